@@ -1,0 +1,13 @@
+export type ObjectErrorCode = 'invalid-object' | 'link-failed' | 'invalid-metadata' | 'invalid-kernel';
+
+/** A code object that cannot be read, linked or built. */
+export class ObjectError extends Error {
+  override readonly name: string = 'ObjectError';
+
+  constructor(
+    readonly code: ObjectErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
