@@ -1,0 +1,264 @@
+import type { TargetChoice } from '../target/select';
+import {
+  ACCUM_OFFSET,
+  type Bits,
+  descriptorFields,
+  hasUnifiedVgprs,
+  maxUserSgprs,
+  SGPR_BLOCKS,
+  userSgprCountBits,
+  VGPR_BLOCKS,
+  WAVE32,
+} from './descriptor-fields';
+import { isOnOrAny, targetId } from './header';
+import { alignUp, type Int64 } from './model';
+
+export const DESCRIPTOR_SIZE = 64;
+/** Where a descriptor holds the 64-bit distance from itself to the kernel's first instruction. */
+export const DESCRIPTOR_ENTRY_OFFSET = 16;
+
+const NEXT_FREE_VGPR = '.amdhsa_next_free_vgpr';
+const NEXT_FREE_SGPR = '.amdhsa_next_free_sgpr';
+const USER_SGPR_COUNT = '.amdhsa_user_sgpr_count';
+const ACCUM = '.amdhsa_accum_offset';
+const RESERVE_VCC = '.amdhsa_reserve_vcc';
+const RESERVE_FLAT_SCRATCH = '.amdhsa_reserve_flat_scratch';
+const RESERVE_XNACK = '.amdhsa_reserve_xnack_mask';
+const PRELOAD_LENGTH = '.amdhsa_user_sgpr_kernarg_preload_length';
+
+const SGPR_GRANULE = 8;
+/** Processors with `sgpr-init-bug` must always allocate this many. */
+const SGPRS_WITH_INIT_BUG = 96;
+
+/** The highest register of each file that some code names, or -1. */
+export interface HighestRegisters {
+  readonly s: number;
+  readonly v: number;
+  readonly a: number;
+}
+
+export interface DescriptorProblem {
+  readonly severity: 'error' | 'warning';
+  /** The directive at fault, where one is. */
+  readonly directive?: string;
+  readonly message: string;
+}
+
+/** Why a directive cannot stand in an `.amdhsa_kernel` block for this target, if it cannot. */
+export function checkKernelDirective(target: TargetChoice, directive: string): string | undefined {
+  const field = descriptorFields(target).get(directive);
+  if (!field) return `unknown .amdhsa_kernel directive ${directive}`;
+  return field.refusal && `${field.refusal}: ${target.processor.name} has no ${directive}`;
+}
+
+function vgprGranule(target: TargetChoice, wave32: boolean): number {
+  if (hasUnifiedVgprs(target)) return 8;
+  return (wave32 ? 8 : 4) * (target.features.has('1024-addressable-vgprs') ? 2 : 1);
+}
+
+/** The SGPRs that vcc, xnack_mask and flat_scratch take, above the numbered ones. */
+export function extraSgprs(target: TargetChoice, vcc: boolean, flatScratch: boolean): number {
+  const major = target.processor.version[0];
+  if (major < 10) {
+    if (flatScratch || target.features.has('architected-flat-scratch')) return major < 8 ? 4 : 6;
+    if (major >= 8 && isOnOrAny(target.xnack)) return 4;
+  }
+  return vcc ? 2 : 0;
+}
+
+const blocks = (count: number, granule: number): number => Math.ceil(Math.max(1, count) / granule) - 1;
+
+class DescriptorPacker {
+  readonly bytes = new Uint8Array(DESCRIPTOR_SIZE);
+  readonly problems: DescriptorProblem[] = [];
+  private readonly view = new DataView(this.bytes.buffer);
+
+  constructor(
+    private readonly target: TargetChoice,
+    private readonly values: ReadonlyMap<string, Int64>,
+  ) {}
+
+  pack(used: HighestRegisters | undefined): void {
+    const impliedUserSgprs = this.packFields();
+    if (this.problems.length > 0) return;
+    const userSgprs = this.packUserSgprs(impliedUserSgprs);
+    this.packVgprs();
+    // Preloaded arguments land in SGPRs whether or not the code names them.
+    this.packSgprs(Math.max(this.value(NEXT_FREE_SGPR), this.value(PRELOAD_LENGTH) > 0 ? userSgprs : 0));
+    if (used && !this.problems.some(({ severity }) => severity === 'error')) this.checkUse(used);
+  }
+
+  private value(directive: string): number {
+    return Number(this.values.get(directive) ?? descriptorFields(this.target).get(directive)?.initial);
+  }
+
+  private put({ word, shift }: Bits, value: number): void {
+    this.view.setUint32(word, this.view.getUint32(word, true) | (value << shift), true);
+  }
+
+  private error(directive: string | undefined, message: string): void {
+    this.problems.push({ severity: 'error', directive, message });
+  }
+
+  private outOfRange(directive: string, maximum: number, reason: string = ''): void {
+    const given = this.values.get(directive);
+    this.error(directive, `value out of range: ${directive} is ${given}, and must be 0 to ${maximum}${reason}`);
+  }
+
+  /** Returns how many user SGPRs the fields ask for. */
+  private packFields(): number {
+    let userSgprs = 0;
+    for (const field of descriptorFields(this.target).values()) {
+      if (field.refusal) continue;
+      const value = this.values.get(field.directive) ?? field.initial;
+      if (value === undefined) this.error(undefined, `${field.directive} directive is required`);
+      else if (value < 0 || value > field.maximum) this.outOfRange(field.directive, field.maximum);
+      else if (field.bits && value > 0) {
+        this.put(field.bits, Number(value));
+        userSgprs += (field.userSgprs ?? 0) * Number(value);
+      }
+    }
+    if (this.value(RESERVE_XNACK) !== Number(isOnOrAny(this.target.xnack))) {
+      const cause = `xnack is ${this.target.xnack} for ${targetId(this.target)}`;
+      this.error(RESERVE_XNACK, `${RESERVE_XNACK} does not match target id: ${cause}`);
+    }
+    return userSgprs;
+  }
+
+  private packUserSgprs(implied: number): number {
+    const directive = this.values.has(USER_SGPR_COUNT) ? USER_SGPR_COUNT : undefined;
+    const count = directive ? this.value(directive) : implied;
+    const bits = userSgprCountBits(this.target);
+    const loaded = maxUserSgprs(this.target);
+    if (count < implied) {
+      const cause = `it is ${count}, and they take ${implied}`;
+      this.error(directive, `amdgpu_user_sgpr_count smaller than implied by enabled user SGPRs: ${cause}`);
+    } else if (count >= 2 ** bits.width) {
+      this.error(directive, `too many user SGPRs enabled: ${count}, and the hardware loads ${loaded} at most`);
+    } else if (count > loaded) {
+      const message = `the kernel asks for ${count} user SGPRs, but the hardware loads ${loaded} at most`;
+      this.problems.push({ severity: 'warning', directive, message });
+    }
+    this.put(bits, count);
+
+    const length = this.value(PRELOAD_LENGTH);
+    const end = 4 * (length + this.value('.amdhsa_user_sgpr_kernarg_preload_offset'));
+    const size = this.value('.amdhsa_kernarg_size');
+    if (length > 0 && size > 0 && end > size) {
+      const message = 'Kernarg preload length + offset is larger than the kernarg segment size';
+      this.error(PRELOAD_LENGTH, `${message}: it ends at byte ${end} of ${size}`);
+    }
+    return count;
+  }
+
+  private packVgprs(): void {
+    const count = this.value(NEXT_FREE_VGPR);
+    const wave32 = this.value('.amdhsa_wavefront_size32') === 1;
+    const granule = vgprGranule(this.target, wave32);
+    const most = 2 ** VGPR_BLOCKS.width;
+    if (count > most * granule) return this.outOfRange(NEXT_FREE_VGPR, most * granule);
+    this.put(VGPR_BLOCKS, blocks(count, granule));
+
+    const sharedDirective = '.amdhsa_shared_vgpr_count';
+    const shared = this.value(sharedDirective);
+    if (shared > 0 && wave32 && this.values.has('.amdhsa_wavefront_size32')) {
+      this.error(sharedDirective, 'shared_vgpr_count directive not valid on wavefront size 32');
+    } else if (shared * 2 + blocks(count, granule) >= most) {
+      const message = 'shared_vgpr_count*2 + compute_pgm_rsrc1.GRANULATED_WORKITEM_VGPR_COUNT cannot exceed 63';
+      this.error(sharedDirective, message);
+    }
+
+    if (!hasUnifiedVgprs(this.target)) return;
+    const offset = this.value(ACCUM);
+    if (offset < 4 || offset > 256 || offset % 4 !== 0) {
+      this.error(ACCUM, `accum_offset should be in range [4..256] in increments of 4: it is ${offset}`);
+    } else if (offset > alignUp(Math.max(1, count), 4)) {
+      this.error(ACCUM, `accum_offset exceeds total VGPR allocation: it is ${offset}, and ${NEXT_FREE_VGPR} ${count}`);
+    } else this.put(ACCUM_OFFSET, offset / 4 - 1);
+  }
+
+  private packSgprs(count: number): void {
+    const major = this.target.processor.version[0];
+    // From gfx10 on a wave always gets every SGPR.
+    if (major >= 10) return;
+    const initBug = this.target.features.has('sgpr-init-bug');
+    const extra = extraSgprs(this.target, this.value(RESERVE_VCC) === 1, this.value(RESERVE_FLAT_SCRATCH) === 1);
+    const addressable = initBug ? SGPRS_WITH_INIT_BUG : major >= 8 ? 102 : 104;
+    const reserved = initBug || major < 8 ? extra : 0;
+    if (count + reserved > addressable) {
+      const reason = reserved > 0 ? `, since ${reserved} more are reserved for vcc and the like` : '';
+      return this.outOfRange(NEXT_FREE_SGPR, addressable - reserved, reason);
+    }
+    this.put(SGPR_BLOCKS, blocks(initBug ? SGPRS_WITH_INIT_BUG : count + extra, SGPR_GRANULE));
+  }
+
+  private checkUse(used: HighestRegisters): void {
+    const warn = (directive: string, register: string, detail: string = ''): void => {
+      const message = `the kernel uses ${register}, but ${directive} is ${this.value(directive)}${detail}`;
+      this.problems.push({ severity: 'warning', directive, message });
+    };
+    const vgprs = this.value(NEXT_FREE_VGPR);
+    const accumOffset = hasUnifiedVgprs(this.target) ? this.value(ACCUM) : 0;
+    if (used.v >= vgprs) warn(NEXT_FREE_VGPR, `v${used.v}`);
+    else if (used.a >= 0 && accumOffset > 0 && used.v >= accumOffset) warn(ACCUM, `v${used.v}`, ', where a0 is');
+    else if (used.a >= 0 && accumOffset + used.a >= vgprs) {
+      warn(NEXT_FREE_VGPR, `a${used.a}`, accumOffset > 0 ? ` and AGPRs start at ${accumOffset}` : '');
+    }
+    if (this.target.processor.version[0] < 10 && used.s >= this.value(NEXT_FREE_SGPR)) {
+      warn(NEXT_FREE_SGPR, `s${used.s}`);
+    }
+  }
+}
+
+/**
+ * The descriptor for some `.amdhsa_*` values, which `checkKernelDirective` has passed, with its entry offset left 0.
+ * The bytes mean nothing if there is an error. Registers in `used` beyond those that the values allocate are warnings.
+ */
+export function packKernelDescriptor(
+  target: TargetChoice,
+  values: ReadonlyMap<string, Int64>,
+  used?: HighestRegisters,
+): { bytes: Uint8Array; problems: DescriptorProblem[] } {
+  const packer = new DescriptorPacker(target, values);
+  packer.pack(used);
+  return { bytes: packer.bytes, problems: packer.problems };
+}
+
+function readBits(descriptor: Uint8Array, { word, shift, width }: Bits): number {
+  const view = new DataView(descriptor.buffer, descriptor.byteOffset, DESCRIPTOR_SIZE);
+  return (view.getUint32(word, true) >>> shift) % 2 ** width;
+}
+
+export const isWave32Descriptor = (descriptor: Uint8Array): boolean => readBits(descriptor, WAVE32) === 1;
+
+/**
+ * The directives that give a descriptor. Register counts are the largest with these bits. The result is not `exact`
+ * where bits are set that no directive sets.
+ */
+export function unpackKernelDescriptor(
+  target: TargetChoice,
+  descriptor: Uint8Array,
+): { values: Map<string, number>; exact: boolean } {
+  const derived = new Map<string, number>([
+    [USER_SGPR_COUNT, readBits(descriptor, userSgprCountBits(target))],
+    [NEXT_FREE_VGPR, (readBits(descriptor, VGPR_BLOCKS) + 1) * vgprGranule(target, isWave32Descriptor(descriptor))],
+    [ACCUM, (readBits(descriptor, ACCUM_OFFSET) + 1) * 4],
+    [NEXT_FREE_SGPR, target.processor.registers.s],
+  ]);
+  if (target.processor.version[0] < 10) {
+    const allocated = (readBits(descriptor, SGPR_BLOCKS) + 1) * SGPR_GRANULE;
+    derived.set(NEXT_FREE_SGPR, Math.min(allocated - extraSgprs(target, true, true), target.processor.registers.s));
+  }
+
+  const values = new Map<string, number>();
+  for (const { directive, bits, refusal } of descriptorFields(target).values()) {
+    const value = bits ? readBits(descriptor, bits) : derived.get(directive);
+    if (!refusal && value !== undefined) values.set(directive, value);
+  }
+  const { bytes, problems } = packKernelDescriptor(target, values);
+  const isEntry = (at: number): boolean => at >= DESCRIPTOR_ENTRY_OFFSET && at < DESCRIPTOR_ENTRY_OFFSET + 8;
+  const exact =
+    problems.every(({ severity }) => severity !== 'error') &&
+    bytes.every((byte, at) => isEntry(at) || byte === descriptor[at]);
+  return { values, exact };
+}
