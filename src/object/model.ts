@@ -76,6 +76,9 @@ export function relocationWidth(type: number): number {
   return type === RelocationType.rel16 ? 2 : type === RelocationType.none ? 0 : 4;
 }
 
+export const usesGot = (type: number): boolean =>
+  type >= RelocationType.gotPcRel && type <= RelocationType.gotPcRel32Hi;
+
 export interface Section {
   name: string;
   /** A `SectionType`. */
@@ -144,5 +147,16 @@ export const createSection = (
   alignment: number,
   bytes: Uint8Array,
 ): Section => ({ name, type, flags, alignment, entrySize: 0, bytes, size: bytes.length, relocations: [] });
+
+/** A plain local symbol. */
+export const createSymbol = (name: string, place: ObjectSymbol['place'], value: Int64): ObjectSymbol => ({
+  name,
+  place,
+  value,
+  size: 0,
+  binding: Binding.local,
+  type: SymbolType.none,
+  visibility: Visibility.default,
+});
 
 export const alignUp = (value: number, alignment: number): number => Math.ceil(value / alignment) * alignment;

@@ -1,0 +1,39 @@
+import type { Section } from './model';
+
+/** A place in a section. */
+export interface Location {
+  readonly section: Section;
+  readonly offset: number;
+}
+
+/** The index of the last item whose key is at most `value`, or -1. The keys ascend. */
+export function lastAtOrBefore<Item>(items: readonly Item[], key: (item: Item) => number, value: number): number {
+  let low = 0;
+  let high = items.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (key(items[middle]) <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/** Where the sections of a linked object are loaded. */
+export class AddressMap {
+  private readonly ascending: [Section, number][];
+
+  constructor(private readonly addresses: ReadonlyMap<Section, number>) {
+    this.ascending = [...addresses].sort((left, right) => left[1] - right[1] || left[0].size - right[0].size);
+  }
+
+  /** 0 for a section that is not loaded. */
+  addressOf(section: Section): number {
+    return this.addresses.get(section) ?? 0;
+  }
+
+  /** The section that holds an address, or that ends at it. */
+  locate(address: number): Location | undefined {
+    const entry = this.ascending[lastAtOrBefore(this.ascending, ([, start]) => start, address)];
+    return entry && address - entry[1] <= entry[0].size ? { section: entry[0], offset: address - entry[1] } : undefined;
+  }
+}

@@ -1,0 +1,294 @@
+import {
+  addInt64,
+  addStrings,
+  ElfImage,
+  FileType,
+  localsFirst,
+  numberSections,
+  OutputSection,
+  placeInFile,
+  RELOCATION_SIZE,
+  setInt64,
+  SPECIAL_INDEX,
+  SYMBOL_SIZE,
+} from './elf-image';
+import { isLoaded, outputName, placeLoadedSections, RELRO_PADDING, sortSections } from './link-layout';
+import { applyRelocation, isExported, isPreemptible, needsLoader, treatment } from './link-relocations';
+import {
+  Binding,
+  createSection,
+  createSymbol,
+  type Int64,
+  type ObjectFile,
+  type ObjectSymbol,
+  type Relocation,
+  RelocationType,
+  type Section,
+  SectionFlag,
+  SectionType,
+  Visibility,
+} from './model';
+import { hashSymbols } from './symbol-hashes';
+
+const { alloc, write, merge, strings } = SectionFlag;
+const DynamicTag = {
+  end: 0,
+  hash: 4,
+  strings: 5,
+  symbols: 6,
+  relocations: 7,
+  relocationsSize: 8,
+  relocationSize: 9,
+  stringsSize: 10,
+  symbolSize: 11,
+  initArray: 25,
+  finiArray: 26,
+  initArraySize: 27,
+  finiArraySize: 28,
+  gnuHash: 0x6ffffef5,
+  relativeCount: 0x6ffffff9,
+} as const;
+const DYNAMIC_ENTRY_SIZE = 16;
+const NO_BYTES = new Uint8Array(0);
+
+/** A place in the output. */
+interface Position {
+  readonly section: OutputSection;
+  readonly offset: number;
+}
+
+/** An address that the loader stores. */
+interface Pointer extends Position {
+  readonly symbol: ObjectSymbol;
+  readonly addend: Int64;
+}
+
+const addressOf = ({ section, offset }: Position): number => section.address + offset;
+
+class Linker {
+  private readonly outputs = new Map<string, OutputSection>();
+  /** Where each input section and each common symbol went. */
+  private readonly positions = new Map<Section | ObjectSymbol, Position>();
+  private readonly symbols: Set<ObjectSymbol>;
+  private readonly gotSlots = new Map<ObjectSymbol, Position>();
+  private readonly pointers: Pointer[] = [];
+  private readonly resolvedNow: { section: Section; position: Position; relocation: Relocation; slot?: Position }[] =
+    [];
+
+  private readonly dynamicSymbols = new OutputSection('.dynsym', SectionType.dynsym, alloc, 8, SYMBOL_SIZE);
+  private readonly gnuHash = new OutputSection('.gnu.hash', SectionType.gnuHash, alloc, 8);
+  private readonly hash = new OutputSection('.hash', SectionType.hash, alloc, 4, 4);
+  private readonly dynamicStrings = new OutputSection('.dynstr', SectionType.strtab, alloc, 1);
+  private readonly dynamicRelocations = new OutputSection('.rela.dyn', SectionType.rela, alloc, 8, RELOCATION_SIZE);
+  private readonly dynamic = new OutputSection('.dynamic', SectionType.dynamic, alloc | write, 8, DYNAMIC_ENTRY_SIZE);
+  private readonly got = new OutputSection('.got', SectionType.progbits, alloc | write, 8);
+  private readonly symbolTable = new OutputSection('.symtab', SectionType.symtab, 0, 8, SYMBOL_SIZE);
+  private readonly sectionNames = new OutputSection('.shstrtab', SectionType.strtab, 0, 1);
+  private readonly symbolNames = new OutputSection('.strtab', SectionType.strtab, 0, 1);
+
+  constructor(private readonly object: ObjectFile) {
+    this.symbols = new Set(object.symbols);
+  }
+
+  link(): Uint8Array {
+    this.gatherSections();
+    this.scanRelocations();
+    const symbols = this.listSymbols();
+    const exported = symbols.filter(isExported);
+    const hashes = hashSymbols(exported);
+    const exportedNames = addStrings(
+      this.dynamicStrings,
+      exported.map(({ name }) => name),
+    );
+    const names = addStrings(
+      this.symbolNames,
+      symbols.map(({ name }) => name),
+    );
+
+    this.sizeSymbolTable(this.dynamicSymbols, this.dynamicStrings, exported.length, 0);
+    this.sizeSymbolTable(this.symbolTable, this.symbolNames, symbols.length, symbols.length - exported.length);
+    this.gnuHash.add(hashes.gnu.byteLength);
+    this.hash.add(hashes.systemV.byteLength);
+    this.dynamicRelocations.add(this.pointers.length * RELOCATION_SIZE);
+    this.dynamic.add(this.dynamicEntries().length * DYNAMIC_ENTRY_SIZE);
+    this.gnuHash.link = this.hash.link = this.dynamicRelocations.link = this.dynamicSymbols;
+    this.dynamic.link = this.dynamicStrings;
+
+    const image = this.layOut();
+    const indices = new Map(hashes.order.map((symbol, index) => [symbol, index + 1]));
+    const indexOf = (symbol: ObjectSymbol): number => (isPreemptible(symbol) ? (indices.get(symbol) ?? 0) : 0);
+    exported.forEach((symbol, at) =>
+      this.writeSymbol(image, this.dynamicSymbols, indices.get(symbol) ?? 0, exportedNames[at], symbol),
+    );
+    symbols.forEach((symbol, at) => this.writeSymbol(image, this.symbolTable, at + 1, names[at], symbol));
+    image.words(this.gnuHash, hashes.gnu);
+    image.words(this.hash, hashes.systemV);
+    this.dynamicEntries()
+      .flat()
+      .forEach((value, at) => setInt64(image.view, this.dynamic.offset + 8 * at, value));
+    this.writePointers(image, indexOf);
+    this.resolveRelocations(image);
+    return image.bytes;
+  }
+
+  private gatherSections(): void {
+    for (const section of this.object.sections) {
+      if (section.flags & SectionFlag.exclude || section.name === '.note.GNU-stack') continue;
+      this.positions.set(section, this.gather(section));
+    }
+    for (const symbol of this.symbols) {
+      if (symbol.place !== 'common') continue;
+      const room = createSection('.bss', SectionType.nobits, alloc | write, Number(symbol.value), NO_BYTES);
+      this.positions.set(symbol, this.gather({ ...room, size: Number(symbol.size) }));
+    }
+  }
+
+  private gather(input: Section): Position {
+    const name = outputName(input.name);
+    const flags = input.flags & ~(SectionFlag.group | SectionFlag.linkOrder);
+    let section = this.outputs.get(name);
+    if (!section) this.outputs.set(name, (section = new OutputSection(name, input.type, flags, 1, input.entrySize)));
+    if (section.type !== input.type) section.type = SectionType.progbits;
+    const isUniform = section.entrySize === input.entrySize;
+    section.flags = (section.flags | flags) & (isUniform ? ~0 : ~(merge | strings));
+    if (!isUniform) section.entrySize = 0;
+    return { section, offset: section.add(input.size, input.bytes, input.alignment) };
+  }
+
+  private scanRelocations(): void {
+    for (const section of this.object.sections) {
+      const position = this.positions.get(section);
+      if (!position) continue;
+      for (const relocation of section.relocations) {
+        const { symbol, addend, offset } = relocation;
+        const way = treatment(section, relocation);
+        if (symbol && isExported(symbol)) this.symbols.add(symbol);
+        if (symbol && way === 'dynamic') {
+          this.pointers.push({ section: position.section, offset: position.offset + offset, symbol, addend });
+        } else {
+          const slot = symbol && way === 'got' ? this.gotSlot(symbol) : undefined;
+          this.resolvedNow.push({ section, position, relocation, slot });
+        }
+      }
+    }
+  }
+
+  private gotSlot(symbol: ObjectSymbol): Position {
+    let slot = this.gotSlots.get(symbol);
+    if (!slot) {
+      this.gotSlots.set(symbol, (slot = { section: this.got, offset: this.got.add(8) }));
+      if (needsLoader(symbol)) this.pointers.push({ ...slot, symbol, addend: 0 });
+    }
+    return slot;
+  }
+
+  /** The symbol table: hidden symbols become local, and those without an address go. */
+  private listSymbols(): ObjectSymbol[] {
+    const dynamic = { ...createSymbol('_DYNAMIC', 'absolute', 0), visibility: Visibility.hidden };
+    this.positions.set(dynamic, { section: this.dynamic, offset: 0 });
+    const hasAddress = ({ place }: ObjectSymbol): boolean =>
+      typeof place === 'string' ? place !== 'lds' : this.positions.has(place);
+    return localsFirst([...this.symbols, dynamic].filter(hasAddress), (symbol) => !isExported(symbol));
+  }
+
+  private sizeSymbolTable(table: OutputSection, names: OutputSection, count: number, locals: number): void {
+    table.add((count + 1) * SYMBOL_SIZE);
+    table.link = names;
+    table.info = locals + 1;
+  }
+
+  private layOut(): ElfImage {
+    const sections = sortSections([
+      ...this.outputs.values(),
+      ...[this.dynamicSymbols, this.gnuHash, this.hash, this.dynamicStrings],
+      ...[this.dynamicRelocations, this.dynamic, this.got].filter(({ size }) => size > 0),
+      new OutputSection(RELRO_PADDING, SectionType.nobits, alloc | write, 1),
+      ...[this.symbolTable, this.sectionNames, this.symbolNames],
+    ]);
+    numberSections(sections);
+    const nameOffsets = addStrings(
+      this.sectionNames,
+      sections.map(({ name }) => name),
+    );
+    const { segments, end } = placeLoadedSections(sections.filter(isLoaded), this.dynamic);
+    return new ElfImage({
+      type: FileType.shared,
+      header: this.object.header,
+      segments,
+      sections,
+      nameTable: this.sectionNames,
+      nameOffsets,
+      end: placeInFile(
+        sections.filter((section) => !isLoaded(section)),
+        end,
+      ),
+    });
+  }
+
+  private dynamicEntries(): [tag: number, value: number][] {
+    const entries: [number, number][] = [];
+    if (this.pointers.length > 0) {
+      const { address, size } = this.dynamicRelocations;
+      const relative = this.pointers.filter(({ symbol }) => !isPreemptible(symbol)).length;
+      entries.push([DynamicTag.relocations, address], [DynamicTag.relocationsSize, size]);
+      entries.push([DynamicTag.relocationSize, RELOCATION_SIZE]);
+      if (relative > 0) entries.push([DynamicTag.relativeCount, relative]);
+    }
+    entries.push([DynamicTag.symbols, this.dynamicSymbols.address], [DynamicTag.symbolSize, SYMBOL_SIZE]);
+    entries.push([DynamicTag.strings, this.dynamicStrings.address], [DynamicTag.stringsSize, this.dynamicStrings.size]);
+    entries.push([DynamicTag.gnuHash, this.gnuHash.address], [DynamicTag.hash, this.hash.address]);
+    const init = this.outputs.get('.init_array');
+    if (init) entries.push([DynamicTag.initArray, init.address], [DynamicTag.initArraySize, init.size]);
+    const fini = this.outputs.get('.fini_array');
+    if (fini) entries.push([DynamicTag.finiArray, fini.address], [DynamicTag.finiArraySize, fini.size]);
+    entries.push([DynamicTag.end, 0]);
+    return entries;
+  }
+
+  private positionOf(symbol: ObjectSymbol): Position | undefined {
+    return this.positions.get(typeof symbol.place === 'string' ? symbol : symbol.place);
+  }
+
+  private valueOf(symbol: ObjectSymbol): Int64 {
+    const position = this.positionOf(symbol);
+    return addInt64(position ? addressOf(position) : 0, symbol.place === 'common' ? 0 : symbol.value);
+  }
+
+  private writeSymbol(image: ElfImage, table: OutputSection, index: number, name: number, symbol: ObjectSymbol): void {
+    const section =
+      this.positionOf(symbol)?.section.index ?? (symbol.place === 'absolute' ? SPECIAL_INDEX.absolute : 0);
+    const entry =
+      isExported(symbol) || symbol.binding === Binding.local ? symbol : { ...symbol, binding: Binding.local };
+    image.symbol(table, index, name, entry, section, this.valueOf(symbol));
+  }
+
+  /** Relative relocations come first, as `DT_RELACOUNT` promises. They have symbol 0. */
+  private writePointers(image: ElfImage, indexOf: (symbol: ObjectSymbol) => number): void {
+    this.pointers.sort(
+      (one, other) => indexOf(one.symbol) - indexOf(other.symbol) || addressOf(one) - addressOf(other),
+    );
+    this.pointers.forEach((pointer, row) => {
+      const index = indexOf(pointer.symbol);
+      const type = index > 0 ? RelocationType.abs64 : RelocationType.relative64;
+      const addend = index > 0 ? pointer.addend : addInt64(this.valueOf(pointer.symbol), pointer.addend);
+      image.relocation(this.dynamicRelocations, row, addressOf(pointer), type, index, addend);
+    });
+    for (const [symbol, { offset }] of this.gotSlots) {
+      if (!needsLoader(symbol)) setInt64(image.view, this.got.offset + offset, symbol.value);
+    }
+  }
+
+  private resolveRelocations(image: ElfImage): void {
+    for (const { section, position, relocation, slot } of this.resolvedNow) {
+      const { symbol, offset } = relocation;
+      const target = slot ? addressOf(slot) : symbol ? this.valueOf(symbol) : 0;
+      const at = position.section.offset + position.offset + offset;
+      applyRelocation(image.view, at, section, relocation, target, addressOf(position) + offset);
+    }
+  }
+}
+
+/** The loadable code object that `ld.lld -shared` would make of one object. Throws an `ObjectError`. */
+export function writeSharedObject(object: ObjectFile): Uint8Array {
+  return new Linker(object).link();
+}

@@ -1,0 +1,56 @@
+/**
+ * Real metadata is YAML only as LLVM's assembler and its forgiving parser see it. This makes it plain YAML by
+ * overwriting characters with spaces, so that every offset still points into the user's text.
+ */
+
+/** Everything that needs a decision. The alternatives come in the order of the groups that `tidy` names. */
+const TOKEN = new RegExp(
+  [
+    /(;[^\n]*|\/\/[^\n]*|(?<![^\s])#[^\n]*|\/\*[^]*?(?:\*\/|$))/,
+    /(?<![^\s[{,:])("(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*')/,
+    /[[\]{},\r\n]/,
+  ]
+    .map((part) => part.source)
+    .join('|'),
+  'g',
+);
+/** What can stand before a `[` or `{` that opens a collection, and is not part of a scalar such as `int[4]`. */
+const BEFORE_COLLECTION = /[-:\n]/;
+const DOCUMENT_MARKER = /^[ \t]*(?:---|\.\.\.)[ \t]*$/gm;
+const INDENTATION = /^(?:[ \t]|-(?=[ \t]))+/gm;
+
+const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
+
+/** Blanks comments and doubled commas, and puts each `[...]` and `{...}` on one line: LLVM ignores their indentation. */
+function tidy(text: string): string {
+  let depth = 0;
+  let previous = '\n';
+  let end = 0;
+  return text.replace(TOKEN, (token: string, comment: string | undefined, _: unknown, at: number): string => {
+    const before = text.slice(end, at).trimEnd().at(-1) ?? previous;
+    end = at + token.length;
+    previous = before;
+    if (comment !== undefined || token === '\r') return depth > 0 ? ' '.repeat(token.length) : blank(token);
+    if (token === '\n' && depth > 0) return ' ';
+    previous = token;
+    if (token === '[' || token === '{') depth += Number(depth > 0 || BEFORE_COLLECTION.test(before));
+    else if (token === ']' || token === '}') depth -= Number(depth > 0);
+    else if (token === ',' && depth > 0 && before === ',') return ' ';
+    return token;
+  });
+}
+
+/** Only the first document counts, and its markers may be indented or missing. */
+function firstDocument(text: string): string {
+  let start = 0;
+  for (const { 0: marker, index } of text.matchAll(DOCUMENT_MARKER)) {
+    if (text.slice(start, index).trim() !== '') return blank(text.slice(0, start)) + text.slice(start, index);
+    start = index + marker.length;
+  }
+  return blank(text.slice(0, start)) + text.slice(start);
+}
+
+export function strictYaml(text: string): string {
+  // A tab that indents is one column wide, as it is for LLVM.
+  return firstDocument(tidy(text)).replace(INDENTATION, (indentation) => indentation.replaceAll('\t', ' '));
+}

@@ -1,0 +1,260 @@
+import { AddressMap } from './address-map';
+import {
+  ELF_MAGIC,
+  EM_AMDGPU,
+  FILE_HEADER_SIZE,
+  FileType,
+  narrow,
+  RELOCATION_SIZE,
+  SECTION_HEADER_SIZE,
+  SPECIAL_INDEX,
+  SYMBOL_SIZE,
+  viewOf,
+} from './elf-image';
+import {
+  createSection,
+  type ObjectFile,
+  type ObjectHeader,
+  type ObjectSymbol,
+  type Relocation,
+  relocationWidth,
+  type Section,
+  SectionFlag,
+  SectionType,
+  SymbolType,
+} from './model';
+import { ObjectError } from './object-error';
+
+/**
+ * A file that was read. In a linked one, symbols and relocations are relative to their sections all the same, and
+ * the relocations are those left to the loader.
+ */
+export interface ReadObject extends ObjectFile {
+  /** Where each section is loaded. A relocatable object has none. */
+  addresses: AddressMap | undefined;
+}
+
+interface SectionHeader {
+  readonly index: number;
+  readonly name: number;
+  readonly type: number;
+  readonly flags: number;
+  readonly address: number;
+  readonly offset: number;
+  readonly size: number;
+  readonly link: number;
+  readonly info: number;
+  readonly alignment: number;
+  readonly entrySize: number;
+}
+
+const { symtab, strtab, rela, hash, dynamic, rel, dynsym, group, gnuHash } = SectionType;
+/** Tables that describe the other sections, and have no place in the model. */
+const TABLES: ReadonlySet<number> = new Set([0, symtab, strtab, rela, hash, dynamic, rel, dynsym, group, gnuHash]);
+const SPECIAL_PLACES = new Map(Object.entries(SPECIAL_INDEX).map(([place, index]) => [index as number, place]));
+const decoder = new TextDecoder();
+
+const invalid = (cause: string): ObjectError => new ObjectError('invalid-object', cause);
+
+export const isElf = (bytes: Uint8Array): boolean =>
+  bytes.length >= 4 && viewOf(bytes).getUint32(0, true) === ELF_MAGIC;
+
+function readHeader(bytes: Uint8Array): ObjectHeader {
+  if (!isElf(bytes)) throw invalid('not an ELF file');
+  if (bytes.length < FILE_HEADER_SIZE) {
+    throw invalid(`truncated ELF file: its header takes ${FILE_HEADER_SIZE} bytes, and the file has ${bytes.length}`);
+  }
+  if (bytes[4] !== 2 || bytes[5] !== 1) throw invalid('not an AMD GPU code object: not 64-bit little-endian ELF');
+  const view = viewOf(bytes);
+  const machine = view.getUint16(18, true);
+  if (machine !== EM_AMDGPU) {
+    throw invalid(`not an AMD GPU code object: its ELF machine is ${machine}, not EM_AMDGPU (${EM_AMDGPU})`);
+  }
+  return { osAbi: bytes[7], abiVersion: bytes[8], flags: view.getUint32(48, true) };
+}
+
+class ElfReader {
+  private readonly header: ObjectHeader;
+  private readonly view: DataView;
+  private readonly linked: boolean;
+  private readonly headers: SectionHeader[] = [];
+  /** By index in the file. */
+  private readonly sections = new Map<number, Section>();
+  private readonly addresses = new Map<Section, number>();
+  private readonly symbolTables = new Map<number, (ObjectSymbol | undefined)[]>();
+  /** Overlapping sections and names could make a small file stand for terabytes. */
+  private budget: number;
+
+  constructor(private readonly bytes: Uint8Array) {
+    this.header = readHeader(bytes);
+    this.view = viewOf(bytes);
+    const type = this.view.getUint16(16, true);
+    if (type < FileType.relocatable || type > FileType.shared) throw invalid(`ELF file type ${type} holds no code`);
+    this.linked = type !== FileType.relocatable;
+    this.budget = 16 * bytes.length;
+  }
+
+  read(): ReadObject {
+    this.readSectionHeaders();
+    const names = this.table(this.view.getUint16(62, true), 'the section names');
+    for (const header of this.headers) if (!TABLES.has(header.type)) this.readSection(header, names);
+    const symbols = this.readSymbols();
+    const addresses = this.linked ? new AddressMap(this.addresses) : undefined;
+    for (const header of this.headers) {
+      if (header.type === rela) this.readRelocations(header, addresses);
+      else if (header.type === group) this.readGroup(header);
+      else if (header.type === rel) throw invalid('relocations without addends (SHT_REL) are not supported');
+    }
+    return { header: this.header, sections: [...this.sections.values()], symbols, addresses };
+  }
+
+  private unsigned(at: number): number {
+    return this.view.getUint32(at, true) + this.view.getUint32(at + 4, true) * 2 ** 32;
+  }
+
+  private checkRange(what: string, offset: number, size: number): void {
+    if (offset + size <= this.bytes.length) return;
+    const cause = `${what} would end at byte ${offset + size}, and the file has ${this.bytes.length}`;
+    throw invalid(`truncated or damaged ELF file: ${cause}`);
+  }
+
+  private spend(size: number): void {
+    this.budget -= size;
+    if (this.budget < 0) throw invalid('damaged ELF file: its sections or names overlap many times over');
+  }
+
+  private readSectionHeaders(): void {
+    const { view } = this;
+    const start = this.unsigned(40);
+    const count = view.getUint16(60, true);
+    if (count === 0) throw invalid('the ELF file has no section headers');
+    this.checkRange('the section headers', start, count * SECTION_HEADER_SIZE);
+    for (let index = 0, at = start; index < count; index++, at += SECTION_HEADER_SIZE) {
+      const header = {
+        index,
+        name: view.getUint32(at, true),
+        type: view.getUint32(at + 4, true),
+        flags: view.getUint32(at + 8, true),
+        address: this.unsigned(at + 16),
+        offset: this.unsigned(at + 24),
+        size: this.unsigned(at + 32),
+        link: view.getUint32(at + 40, true),
+        info: view.getUint32(at + 44, true),
+        alignment: this.unsigned(at + 48) || 1,
+        entrySize: this.unsigned(at + 56),
+      };
+      if (header.type !== SectionType.nobits && header.type !== 0) {
+        this.checkRange(`section ${index}`, header.offset, header.size);
+        this.spend(header.size);
+      }
+      this.headers.push(header);
+    }
+  }
+
+  private contents({ offset, size }: SectionHeader): Uint8Array {
+    return this.bytes.subarray(offset, offset + size);
+  }
+
+  private table(index: number, what: string): Uint8Array {
+    if (this.headers[index]?.type === strtab) return this.contents(this.headers[index]);
+    throw invalid(`damaged ELF file: ${what} should be in section ${index}, which is no string table`);
+  }
+
+  private string(table: Uint8Array, offset: number): string {
+    const end = table.indexOf(0, offset);
+    if (end < 0) throw invalid(`damaged ELF file: a name at offset ${offset} runs past the end of its string table`);
+    this.spend(end - offset);
+    return decoder.decode(table.subarray(offset, end));
+  }
+
+  private readSection(header: SectionHeader, names: Uint8Array): void {
+    const { type, flags, alignment, size, entrySize } = header;
+    const name = this.string(names, header.name);
+    if (!Number.isInteger(Math.log2(alignment)) || alignment > 2 ** 31) {
+      throw invalid(`damaged ELF file: section ${header.index} has an alignment of ${alignment}`);
+    }
+    if (!Number.isSafeInteger(header.address + size)) {
+      throw invalid(`damaged ELF file: section ${header.index} ends outside the address space`);
+    }
+    const bytes = type === SectionType.nobits ? new Uint8Array(0) : this.contents(header);
+    const section = { ...createSection(name, type, flags, alignment, bytes), size, entrySize };
+    this.sections.set(header.index, section);
+    if (this.linked && flags & SectionFlag.alloc) this.addresses.set(section, header.address);
+  }
+
+  /** Reads the static table, and what only the dynamic one has. A symbol that is in both is one object. */
+  private readSymbols(): ObjectSymbol[] {
+    const all: ObjectSymbol[] = [];
+    const globals = new Map<string, ObjectSymbol>();
+    for (const type of [symtab, dynsym]) {
+      const header = this.headers.find((candidate) => candidate.type === type);
+      if (!header) continue;
+      const names = this.table(header.link, 'the symbol names');
+      const table: (ObjectSymbol | undefined)[] = [undefined];
+      for (let at = SYMBOL_SIZE; at + SYMBOL_SIZE <= header.size; at += SYMBOL_SIZE) {
+        const symbol = this.readSymbol(header.offset + at, names);
+        const known = symbol && type === dynsym ? globals.get(symbol.name) : undefined;
+        table.push(known ?? symbol);
+        if (!symbol || known || symbol.type === SymbolType.section) continue;
+        all.push(symbol);
+        if (symbol.binding !== 0) globals.set(symbol.name, symbol);
+      }
+      this.symbolTables.set(header.index, table);
+    }
+    return all;
+  }
+
+  /** There is no result for a symbol in one of the tables, such as `_DYNAMIC`. */
+  private readSymbol(at: number, names: Uint8Array): ObjectSymbol | undefined {
+    const { view } = this;
+    const name = this.string(names, view.getUint32(at, true));
+    const index = view.getUint16(at + 6, true);
+    const place = this.sections.get(index) ?? (SPECIAL_PLACES.get(index) as ObjectSymbol['place'] | undefined);
+    if (!place && index < this.headers.length) return undefined;
+    if (!place)
+      throw invalid(`damaged ELF file: symbol ${JSON.stringify(name)} is in section ${index}, which is missing`);
+    const start = typeof place === 'string' ? 0 : (this.addresses.get(place) ?? 0);
+    const value = narrow(view.getBigInt64(at + 8, true) - BigInt(start));
+    const size = narrow(view.getBigInt64(at + 16, true));
+    const info = view.getUint8(at + 4);
+    return { name, place, value, size, binding: info >> 4, type: info & 15, visibility: view.getUint8(at + 5) & 3 };
+  }
+
+  private symbolAt(header: SectionHeader, index: number): ObjectSymbol | undefined {
+    const symbol = this.symbolTables.get(header.link)?.[index];
+    if (symbol || index === 0) return symbol;
+    throw invalid(`damaged ELF file: section ${header.index} refers to symbol ${index}, which is missing`);
+  }
+
+  private readRelocations(header: SectionHeader, addresses: AddressMap | undefined): void {
+    // Static relocations in a linked file are a record of what the linker has already done.
+    if (this.linked && !(header.flags & SectionFlag.alloc)) return;
+    const { view } = this;
+    for (let at = header.offset; at + RELOCATION_SIZE <= header.offset + header.size; at += RELOCATION_SIZE) {
+      const written = this.unsigned(at);
+      const type = view.getUint32(at + 8, true);
+      const { section, offset } = addresses
+        ? (addresses.locate(written) ?? { section: undefined, offset: 0 })
+        : { section: this.sections.get(header.info), offset: written };
+      if (!section || offset + relocationWidth(type) > section.bytes.length) {
+        throw invalid(`damaged ELF file: a relocation at 0x${written.toString(16)} is outside its section`);
+      }
+      const symbol = this.symbolAt(header, view.getUint32(at + 12, true));
+      const relocation: Relocation = { offset, type, symbol, addend: narrow(view.getBigInt64(at + 16, true)) };
+      section.relocations.push(relocation);
+    }
+  }
+
+  private readGroup(header: SectionHeader): void {
+    const signature = this.symbolAt(header, header.info)?.name;
+    for (let at = header.offset + 4; signature && at + 4 <= header.offset + header.size; at += 4) {
+      const section = this.sections.get(this.view.getUint32(at, true));
+      if (section) section.group = { signature, comdat: (this.view.getUint32(header.offset, true) & 1) === 1 };
+    }
+  }
+}
+
+/** Reads a relocatable or linked code object. Its sections are views of `bytes`. Throws an `ObjectError`. */
+export function readObject(bytes: Uint8Array): ReadObject {
+  return new ElfReader(bytes).read();
+}

@@ -1,0 +1,168 @@
+import {
+  addInt64,
+  addStrings,
+  ElfImage,
+  FILE_HEADER_SIZE,
+  FileType,
+  isLocalSymbol,
+  localsFirst,
+  numberSections,
+  OutputSection,
+  placeInFile,
+  RELOCATION_SIZE,
+  SPECIAL_INDEX,
+  SYMBOL_SIZE,
+} from './elf-image';
+import {
+  createSymbol,
+  type ObjectFile,
+  type ObjectSymbol,
+  type Relocation,
+  type Section,
+  SectionFlag,
+  SectionType,
+  SymbolType,
+  usesGot,
+} from './model';
+
+const GROUP_COMDAT = 1;
+
+interface Group {
+  readonly table: OutputSection;
+  readonly signature: ObjectSymbol;
+  readonly comdat: boolean;
+  readonly members: OutputSection[];
+}
+
+class RelocatableWriter {
+  private readonly symbols: Set<ObjectSymbol>;
+  private readonly sectionSymbols = new Map<Section, ObjectSymbol>();
+  private readonly outputs = new Map<Section, OutputSection>();
+  private readonly relocationTables: { table: OutputSection; target: OutputSection; rows: Relocation[] }[] = [];
+  private readonly groups = new Map<string, Group>();
+  private readonly strings = new OutputSection('.strtab', SectionType.strtab, 0, 1);
+  private readonly symbolTable = new OutputSection('.symtab', SectionType.symtab, 0, 8, SYMBOL_SIZE);
+  private readonly sections = [this.strings];
+  private symbolsByName: Map<string, ObjectSymbol> | undefined;
+
+  constructor(private readonly object: ObjectFile) {
+    this.symbols = new Set(object.symbols);
+  }
+
+  write(): Uint8Array {
+    const { sections, strings, symbolTable } = this;
+    for (const section of this.object.sections) this.addSection(section);
+    sections.push(symbolTable);
+    numberSections(sections);
+
+    const symbols = localsFirst([...this.symbols], isLocalSymbol);
+    const indices = new Map(symbols.map((symbol, index) => [symbol, index + 1]));
+    const indexOf = (symbol: ObjectSymbol | undefined): number => (symbol && indices.get(symbol)) ?? 0;
+    symbolTable.add((symbols.length + 1) * SYMBOL_SIZE);
+    symbolTable.link = strings;
+    symbolTable.info = symbols.filter(isLocalSymbol).length + 1;
+    for (const { table, target } of this.relocationTables) table.info = target.index;
+    for (const { table, signature } of this.groups.values()) table.info = indexOf(signature);
+    const nameOffsets = addStrings(
+      strings,
+      [...sections, ...symbols].map(({ name }) => name),
+    );
+
+    const image = new ElfImage({
+      type: FileType.relocatable,
+      header: this.object.header,
+      segments: [],
+      sections,
+      nameTable: strings,
+      nameOffsets,
+      end: placeInFile([...sections.slice(1), strings], FILE_HEADER_SIZE),
+    });
+    symbols.forEach((symbol, index) => {
+      const { place, value } = symbol;
+      const section = typeof place === 'string' ? SPECIAL_INDEX[place] : (this.outputs.get(place)?.index ?? 0);
+      image.symbol(symbolTable, index + 1, nameOffsets[sections.length + index], symbol, section, value);
+    });
+    for (const { table, rows } of this.relocationTables) {
+      rows.forEach((row, index) =>
+        image.relocation(table, index, row.offset, row.type, indexOf(row.symbol), row.addend),
+      );
+    }
+    for (const { table, comdat, members } of this.groups.values()) {
+      image.words(table, [comdat ? GROUP_COMDAT : 0, ...members.map(({ index }) => index)]);
+    }
+    return image.bytes;
+  }
+
+  private addSection(section: Section): void {
+    const group = this.groupOf(section);
+    const add = (output: OutputSection): OutputSection => {
+      this.sections.push(output);
+      if (group) {
+        output.flags |= SectionFlag.group;
+        group.members.push(output);
+        group.table.add(4);
+      }
+      return output;
+    };
+    const target = add(new OutputSection(section.name, section.type, section.flags, 1, section.entrySize));
+    target.add(section.size, section.bytes, section.alignment);
+    this.outputs.set(section, target);
+    if (section.relocations.length === 0) return;
+
+    const name = `.rela${section.name}`;
+    const table = add(new OutputSection(name, SectionType.rela, SectionFlag.infoLink, 8, RELOCATION_SIZE));
+    table.link = this.symbolTable;
+    table.add(section.relocations.length * RELOCATION_SIZE);
+    this.relocationTables.push({ table, target, rows: section.relocations.map((row) => this.asWritten(row)) });
+  }
+
+  private groupOf(section: Section): Group | undefined {
+    if (!section.group) return undefined;
+    const { signature: name, comdat } = section.group;
+    let group = this.groups.get(name);
+    if (!group) {
+      this.symbolsByName ??= new Map(this.object.symbols.map((symbol) => [symbol.name, symbol]));
+      const signature = this.symbolsByName.get(name) ?? createSymbol(name, 'absolute', 0);
+      this.symbols.add(signature);
+      group = { table: new OutputSection('.group', SectionType.group, 0, 4, 4), signature, comdat, members: [] };
+      group.table.link = this.symbolTable;
+      group.table.add(4);
+      this.sections.push(group.table);
+      this.groups.set(name, group);
+    }
+    return group;
+  }
+
+  /** A relocation against a local symbol names its section instead, unless the symbol's own address matters. */
+  private asWritten(relocation: Relocation): Relocation {
+    const { symbol, addend, type } = relocation;
+    if (!symbol) return relocation;
+    const { place, value } = symbol;
+    if (isLocalSymbol(symbol) && place === 'absolute') {
+      return { ...relocation, symbol: undefined, addend: addInt64(addend, value) };
+    }
+    if (
+      !isLocalSymbol(symbol) ||
+      typeof place === 'string' ||
+      // The linker moves each entry of a mergeable section by itself, and would pick the entry by the sum.
+      (place.flags & SectionFlag.merge && addend !== 0 && symbol.type !== SymbolType.section) ||
+      // The addend of a GOT relocation applies to the slot's address, so it cannot carry the symbol's offset.
+      (usesGot(type) && value !== 0)
+    ) {
+      this.symbols.add(symbol);
+      return relocation;
+    }
+    let sectionSymbol = this.sectionSymbols.get(place);
+    if (!sectionSymbol) {
+      sectionSymbol = { ...createSymbol('', place, 0), type: SymbolType.section };
+      this.sectionSymbols.set(place, sectionSymbol);
+      this.symbols.add(sectionSymbol);
+    }
+    return { ...relocation, symbol: sectionSymbol, addend: addInt64(addend, value) };
+  }
+}
+
+/** A relocatable ELF file, as `llvm-mc -filetype=obj` writes it. Throws an `ObjectError` past ELF's limits. */
+export function writeRelocatable(object: ObjectFile): Uint8Array {
+  return new RelocatableWriter(object).write();
+}
