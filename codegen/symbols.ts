@@ -171,10 +171,10 @@ function canBothHold(first: Conditional, second: Conditional): boolean {
   const conditions = [first.if, second.if].filter((condition) => condition !== undefined);
   if (conditions.some((condition) => /[|(]/.test(condition))) return true;
   const terms = conditions.flatMap((condition) => condition.split('&&').map((term) => term.trim()));
-  const level = (term: string): number => Number(/^!?gfx(\d\d?)-insts$/.exec(term)?.[1]);
   // A generation has the `gfxN-insts` of all before it.
   const excludes = (absent: string, present: string): boolean =>
-    absent[0] === '!' && present[0] !== '!' && (absent === `!${present}` || level(absent) <= level(present));
+    absent === `!${present}` ||
+    Number(/^!gfx(\d\d?)-insts$/.exec(absent)?.[1]) <= Number(/^gfx(1\d|[6-9])/.exec(present)?.[1]);
   return !terms.some((absent) => terms.some((present) => excludes(absent, present)));
 }
 
