@@ -8,7 +8,7 @@ const Permission = { execute: 1, write: 2, read: 4 } as const;
 
 export const RELRO_PADDING = '.relro_padding';
 /** `.text.f` is a part of `.text`. A longer name comes before its prefix. */
-const GATHERED = /^\.(?:text|rodata|data\.rel\.ro|data|bss\.rel\.ro|bss|init_array|fini_array)(?=\.)/;
+const GATHERED = /^\.(?:text|rodata|data\.rel\.ro|data|bss\.rel\.ro|bss|init_array|fini_array)(?=\.|$)/;
 /** Written by the loader, and read-only from then on. */
 const RELRO = /^\.(?:dynamic|got|data\.rel\.ro|bss\.rel\.ro|(?:pre)?init_array|fini_array|[cd]tors|relro_padding)$/;
 
@@ -98,7 +98,8 @@ export function placeLoadedSections(
       if (section.name === RELRO_PADDING) section.size = alignUp(address, PAGE_SIZE) - address;
       const isStored = section.type !== SectionType.nobits || section === region[0];
       section.offset = isStored ? startOffset + section.address - start : end;
-      address = section.address + section.size;
+      // The padding fills the page that the next segment leaves anyway.
+      if (section.name !== RELRO_PADDING) address = section.address + section.size;
       end = section.offset + section.fileSize;
     }
     return covering(SegmentType.load, permissions(region[0]), alignment, region);

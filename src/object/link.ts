@@ -3,6 +3,7 @@ import {
   addStrings,
   ElfImage,
   FileType,
+  isLocalSymbol,
   localsFirst,
   numberSections,
   OutputSection,
@@ -26,6 +27,7 @@ import {
   type Section,
   SectionFlag,
   SectionType,
+  usesGot,
   Visibility,
 } from './model';
 import { hashSymbols } from './symbol-hashes';
@@ -72,8 +74,7 @@ class Linker {
   private readonly symbols: Set<ObjectSymbol>;
   private readonly gotSlots = new Map<ObjectSymbol, Position>();
   private readonly pointers: Pointer[] = [];
-  private readonly resolvedNow: { section: Section; position: Position; relocation: Relocation; slot?: Position }[] =
-    [];
+  private readonly resolvedNow: { section: Section; position: Position; relocation: Relocation }[] = [];
 
   private readonly dynamicSymbols = new OutputSection('.dynsym', SectionType.dynsym, alloc, 8, SYMBOL_SIZE);
   private readonly gnuHash = new OutputSection('.gnu.hash', SectionType.gnuHash, alloc, 8);
@@ -156,6 +157,7 @@ class Linker {
   }
 
   private scanRelocations(): void {
+    const inGot = new Set<ObjectSymbol>();
     for (const section of this.object.sections) {
       const position = this.positions.get(section);
       if (!position) continue;
@@ -163,23 +165,19 @@ class Linker {
         const { symbol, addend, offset } = relocation;
         const way = treatment(section, relocation);
         if (symbol && isExported(symbol)) this.symbols.add(symbol);
+        if (symbol && way === 'got') inGot.add(symbol);
         if (symbol && way === 'dynamic') {
           this.pointers.push({ section: position.section, offset: position.offset + offset, symbol, addend });
-        } else {
-          const slot = symbol && way === 'got' ? this.gotSlot(symbol) : undefined;
-          this.resolvedNow.push({ section, position, relocation, slot });
-        }
+        } else this.resolvedNow.push({ section, position, relocation });
       }
     }
-  }
-
-  private gotSlot(symbol: ObjectSymbol): Position {
-    let slot = this.gotSlots.get(symbol);
-    if (!slot) {
-      this.gotSlots.set(symbol, (slot = { section: this.got, offset: this.got.add(8) }));
+    // Global symbols get their slots first, in the order of the symbol table.
+    const globals = [...this.symbols].filter((symbol) => inGot.has(symbol) && !isLocalSymbol(symbol));
+    for (const symbol of new Set([...globals, ...inGot])) {
+      const slot = { section: this.got, offset: this.got.add(8) };
+      this.gotSlots.set(symbol, slot);
       if (needsLoader(symbol)) this.pointers.push({ ...slot, symbol, addend: 0 });
     }
-    return slot;
   }
 
   /** The symbol table: hidden symbols become local, and those without an address go. */
@@ -257,8 +255,7 @@ class Linker {
   private writeSymbol(image: ElfImage, table: OutputSection, index: number, name: number, symbol: ObjectSymbol): void {
     const section =
       this.positionOf(symbol)?.section.index ?? (symbol.place === 'absolute' ? SPECIAL_INDEX.absolute : 0);
-    const entry =
-      isExported(symbol) || symbol.binding === Binding.local ? symbol : { ...symbol, binding: Binding.local };
+    const entry = isExported(symbol) || isLocalSymbol(symbol) ? symbol : { ...symbol, binding: Binding.local };
     image.symbol(table, index, name, entry, section, this.valueOf(symbol));
   }
 
@@ -279,8 +276,9 @@ class Linker {
   }
 
   private resolveRelocations(image: ElfImage): void {
-    for (const { section, position, relocation, slot } of this.resolvedNow) {
+    for (const { section, position, relocation } of this.resolvedNow) {
       const { symbol, offset } = relocation;
+      const slot = symbol && usesGot(relocation.type) ? this.gotSlots.get(symbol) : undefined;
       const target = slot ? addressOf(slot) : symbol ? this.valueOf(symbol) : 0;
       const at = position.section.offset + position.offset + offset;
       applyRelocation(image.view, at, section, relocation, target, addressOf(position) + offset);
