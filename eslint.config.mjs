@@ -1,0 +1,53 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+/** A folder of `src/` imports only from those after it. */
+const LAYERS = [
+  'cli',
+  'inspect',
+  'disassembler',
+  'kernel',
+  'assembler',
+  'object',
+  'instruction',
+  'target',
+  'syntax',
+  'core',
+];
+
+const layerRule = (layer, index) => ({
+  files: [`src/${layer}/**`],
+  rules: {
+    'no-restricted-imports': [
+      'error',
+      {
+        patterns: [
+          {
+            regex: `^(\\.\\./)+(${['codegen', 'defs', ...LAYERS.slice(0, index)].join('|')})(/|$)`,
+            message: 'Imports point downwards.',
+          },
+          ...(layer === 'cli' ? [] : [{ regex: '^node:', message: 'The library also runs in a browser.' }]),
+        ],
+      },
+    ],
+  },
+});
+
+export default defineConfig(
+  { ignores: ['dist', 'generated', 'playground/dist'] },
+  js.configs.recommended,
+  typescript.configs.recommended,
+  {
+    files: ['**/*.ts'],
+    ignores: ['test/**'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }] } },
+  { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+  {
+    files: ['**/*.js', '**/*.mjs', 'test/**'],
+    rules: { '@typescript-eslint/no-require-imports': 'off', 'no-undef': 'off' },
+  },
+  LAYERS.map(layerRule),
+);
