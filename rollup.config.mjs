@@ -1,6 +1,7 @@
 // One CommonJS build serves `import` and `require`, so both see the same interned registers. Rollup, unlike
 // esbuild, writes exports as plain properties and not as getters, which lets V8 inline calls between chunks.
 import { chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import json from '@rollup/plugin-json';
 import esbuild, { minify } from 'rollup-plugin-esbuild';
 
 const { bin, dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -12,6 +13,7 @@ export default {
   input: { index: 'src/index.ts', 'amdgpu-mc': 'src/cli/main.ts', ...Object.fromEntries(processors) },
   external: (id) => id.startsWith('node:') || id in dependencies,
   plugins: [
+    json(),
     esbuild({ target: 'es2022', sourceMap: false }),
     // Less text to scan at start-up. Names stay, for stack traces and profiles.
     minify({ minify: false, minifyWhitespace: true, lineLimit: 200, sourceMap: false }),
