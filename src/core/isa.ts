@@ -1,3 +1,8 @@
+import type { Form, Generation } from './form';
+import { ABSENT, widthBit } from './operand-bits';
+import { FIRST_SLOTS } from './register';
+import type { SymbolTables } from './symbolic';
+
 /** A row of `defs/processors.json`, with what it inherits filled in. */
 export interface Processor {
   /** The name in a target ID: `gfx803`, also where the user wrote `fiji`. */
@@ -15,4 +20,38 @@ export interface Processor {
   /** How many registers of each file an instruction can name. */
   readonly registers: { readonly s: number; readonly v: number; readonly a: number; readonly ttmp: number };
   readonly aliases: readonly string[];
+}
+
+/** What an encoder needs to know of its target beyond the generation that it was generated for. */
+export interface Isa {
+  readonly processor: Processor;
+  readonly features: ReadonlySet<string>;
+  readonly waveSize: 32 | 64;
+  /** The width of a lane mask, as a bit of `Register.widths`. */
+  readonly laneMask: number;
+  /** By `Register.slot`: the code of a scalar register, or `ABSENT`. */
+  readonly codes: Int32Array;
+  readonly symbols: SymbolTables;
+}
+
+/** Room for every special register that the definitions name. */
+const SLOT_COUNT = 256;
+
+function meets(features: ReadonlySet<string>, needs: readonly string[] | undefined): boolean {
+  return needs === undefined || needs.every((need): boolean => (need[0] === '!' ? !features.has(need.slice(1)) : features.has(need)));
+}
+
+export const availableForms = (isa: Isa, forms: readonly Form[]): Form[] =>
+  forms.filter((form): boolean => meets(isa.features, form[3]));
+
+/** `features` holds one of `wavefrontsize32` and `wavefrontsize64`. */
+export function createIsa(generation: Generation, processor: Processor, features: ReadonlySet<string>): Isa {
+  const codes = new Int32Array(SLOT_COUNT).fill(ABSENT, 1);
+  for (let index = 0; index < processor.registers.s; index++) codes[FIRST_SLOTS.s + index] = index;
+  for (let index = 0; index < processor.registers.ttmp; index++) codes[FIRST_SLOTS.ttmp + index] = generation.firstTtmp + index;
+  for (const [register, code, needs] of generation.specials) {
+    if (meets(features, needs)) codes[register.slot] = code;
+  }
+  const waveSize = features.has('wavefrontsize32') ? 32 : 64;
+  return { processor, features, waveSize, laneMask: widthBit(waveSize / 32), codes, symbols: generation.symbols(features) };
 }

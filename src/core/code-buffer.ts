@@ -1,0 +1,236 @@
+import { EncodeError, show } from './errors';
+
+/** A branch holds its distance in words, in 16 signed bits, counted from the end of its own word. */
+const BRANCH_REACH = 0x8000 * 4;
+const MAX_SIZE = 2 ** 30;
+
+/** A place in one buffer's code. `CodeBuffer.label` makes it and `CodeBuffer.bind` places it. */
+export class Label {
+  /** @internal Where the branches are that wait for it. */
+  readonly waiting: number[] = [];
+  /** @internal */
+  position: number | undefined = undefined;
+
+  /** @internal */
+  constructor(
+    readonly name: string,
+    /** @internal The buffer's `labels` when it was made, which `reset` replaces. */
+    readonly family: Label[],
+  ) {}
+
+  /** Its byte offset, once it is bound. */
+  get offset(): number | undefined {
+    return this.position;
+  }
+
+  toString(): string {
+    return `label ${this.name}`;
+  }
+}
+
+function checkInteger(call: string, name: string, value: number, min: number, max: number): void {
+  if (!Number.isInteger(value) || value < min || value > max) {
+    throw new EncodeError('invalid-argument', `${call}: ${name} is ${show(value)}; allowed are integers from ${min} to ${max}`);
+  }
+}
+
+/** Growing memory that `emit` appends to. */
+export class CodeBuffer {
+  /** @internal */
+  data: DataView;
+  /** @internal */
+  capacity: number;
+  /** @internal */
+  end: number = 0;
+  /** @internal */
+  labels: Label[] = [];
+  private memory: Uint8Array;
+
+  /** @param capacity How many bytes to allocate at first. */
+  constructor(capacity: number = 1024) {
+    checkInteger('CodeBuffer', 'capacity', capacity, 0, MAX_SIZE);
+    this.memory = new Uint8Array(capacity);
+    this.data = new DataView(this.memory.buffer);
+    this.capacity = capacity;
+  }
+
+  /** How many bytes it holds: where the next instruction goes. */
+  get offset(): number {
+    return this.end;
+  }
+
+  /** A copy of the code. Every label that a branch refers to must be bound. */
+  bytes(): Uint8Array {
+    this.checkBound();
+    return this.memory.slice(0, this.end);
+  }
+
+  /** The code without a copy, valid until the buffer next changes. */
+  view(): Uint8Array {
+    this.checkBound();
+    return this.memory.subarray(0, this.end);
+  }
+
+  /** Empties the buffer and keeps its memory. Its labels are no longer valid. */
+  reset(): void {
+    this.end = 0;
+    if (this.labels.length > 0) this.labels = [];
+  }
+
+  /** Appends one raw 32-bit word. */
+  word(value: number): void {
+    checkInteger('word', 'the value', value, -0x80000000, 0xffffffff);
+    put1(this, value);
+  }
+
+  byte(value: number): void {
+    this.fill(1, value);
+  }
+
+  /** Appends `count` copies of a byte. */
+  fill(count: number, byte: number): void {
+    checkInteger('fill', 'the count', count, 0, MAX_SIZE);
+    checkInteger('fill', 'the byte', byte, -0x80, 0xff);
+    this.reserve(count);
+    this.memory.fill(byte, this.end, (this.end += count));
+  }
+
+  /** Appends raw bytes. */
+  raw(bytes: Uint8Array): void {
+    if (!(ArrayBuffer.isView(bytes) && bytes.BYTES_PER_ELEMENT === 1)) {
+      throw new EncodeError('invalid-argument', `raw: ${show(bytes)} is no Uint8Array`);
+    }
+    this.reserve(bytes.length);
+    this.memory.set(bytes, this.end);
+    this.end += bytes.length;
+  }
+
+  /** Appends another buffer's code, whose labels must be bound. */
+  append(other: CodeBuffer): void {
+    if (!(other instanceof CodeBuffer)) throw new EncodeError('invalid-argument', `append: ${show(other)} is no CodeBuffer`);
+    this.raw(other.view());
+  }
+
+  /** Pads to a multiple of `alignment` bytes, a power of two. The padding is `s_nop 0` unless a word is given. */
+  align(alignment: number, word: number = 0xbf800000): void {
+    checkInteger('align', 'the alignment', alignment, 1, MAX_SIZE);
+    checkInteger('align', 'the word', word, -0x80000000, 0xffffffff);
+    if (alignment & (alignment - 1)) throw new EncodeError('invalid-argument', `align: ${alignment} is no power of two`);
+    const padding = -this.end & (alignment - 1);
+    this.reserve(padding);
+    this.fill(padding % 4, 0);
+    for (let left = padding >> 2; left > 0; left--) put1(this, word);
+  }
+
+  /** Replaces the 32-bit word at a byte offset. */
+  patch(offset: number, word: number): void {
+    checkInteger('patch', 'the offset', offset, 0, this.end - 4);
+    checkInteger('patch', 'the word', word, -0x80000000, 0xffffffff);
+    this.data.setInt32(offset, word, true);
+  }
+
+  /** Makes a label that branches can refer to, before or after it is bound. The name is for messages. */
+  label(name: string = `#${this.labels.length}`): Label {
+    const label = new Label(name, this.labels);
+    this.labels.push(label);
+    return label;
+  }
+
+  /** Places a label at the present offset, and returns it. */
+  bind(label: Label): Label {
+    if (!(label instanceof Label) || label.family !== this.labels || label.position !== undefined) {
+      throw new EncodeError('invalid-label', `bind: ${show(label)} is no unbound label of this buffer`);
+    }
+    for (const branch of label.waiting) {
+      const fault = distanceFault(label, branch, this.end);
+      if (fault !== undefined) throw new EncodeError('branch-out-of-range', `bind: ${fault}`);
+    }
+    label.position = this.end;
+    for (const branch of label.waiting.splice(0)) setDistance(this, branch, this.end);
+    return label;
+  }
+
+  /** @internal */
+  reserve(count: number): void {
+    const needed = this.end + count;
+    if (needed <= this.capacity) return;
+    if (needed > MAX_SIZE) throw new EncodeError('invalid-argument', `a buffer holds at most ${MAX_SIZE} bytes`);
+    const memory = new Uint8Array(Math.min(MAX_SIZE, Math.max(needed, 2 * this.capacity)));
+    memory.set(this.memory.subarray(0, this.end));
+    this.memory = memory;
+    this.data = new DataView(memory.buffer);
+    this.capacity = memory.length;
+  }
+
+  private checkBound(): void {
+    for (const label of this.labels) {
+      if (label.waiting.length > 0) {
+        throw new EncodeError('unbound-label', `the branch at offset ${label.waiting[0]} refers to ${label}, which is not bound`);
+      }
+    }
+  }
+}
+
+function distanceFault(label: Label, branch: number, target: number): string | undefined {
+  const distance = target - branch - 4;
+  if (distance % 4 !== 0) return `${label} is ${distance} bytes from its branch, which is no whole number of words`;
+  if (distance >= -BRANCH_REACH && distance < BRANCH_REACH) return undefined;
+  return `${label} is ${distance} bytes from the branch at offset ${branch}; a branch reaches from -${BRANCH_REACH} to ${BRANCH_REACH - 4}`;
+}
+
+function setDistance(code: CodeBuffer, branch: number, target: number): void {
+  code.data.setInt16(branch, (target - branch - 4) / 4, true);
+}
+
+/** Why a branch at the end of the buffer cannot refer to the label. */
+export function labelFault(code: CodeBuffer, label: Label): string | undefined {
+  if (label.family !== code.labels) return `${label} belongs to another buffer, or was made before reset()`;
+  return label.position === undefined ? undefined : distanceFault(label, code.end, label.position);
+}
+
+export const reaches = (code: CodeBuffer, label: Label): boolean => labelFault(code, label) === undefined;
+
+/** Follows the store of a branch. */
+export function linkBranch(code: CodeBuffer, target: unknown): void {
+  if (!(target instanceof Label)) return;
+  if (target.position === undefined) target.waiting.push(code.end - 4);
+  else setDistance(code, code.end - 4, target.position);
+}
+
+export function checkBuffer(code: unknown): void {
+  if (code instanceof CodeBuffer) return;
+  throw new EncodeError('invalid-argument', `the first argument of an emit call is a CodeBuffer, not ${show(code)}`);
+}
+
+function grow(code: CodeBuffer, count: number): void {
+  checkBuffer(code);
+  code.reserve(count);
+}
+
+/* The stores of generated code. What is no buffer has no room, and so meets the check in `grow`. */
+
+export function put1(code: CodeBuffer, word0: number): void {
+  const at = code.end;
+  if (!(at + 4 <= code.capacity)) grow(code, 4);
+  code.data.setInt32(at, word0, true);
+  code.end = at + 4;
+}
+
+export function put2(code: CodeBuffer, word0: number, word1: number): void {
+  const at = code.end;
+  if (!(at + 8 <= code.capacity)) grow(code, 8);
+  const data = code.data;
+  data.setInt32(at, word0, true);
+  data.setInt32(at + 4, word1, true);
+  code.end = at + 8;
+}
+
+export function put3(code: CodeBuffer, word0: number, word1: number, word2: number): void {
+  const at = code.end;
+  if (!(at + 12 <= code.capacity)) grow(code, 12);
+  const data = code.data;
+  data.setInt32(at, word0, true);
+  data.setInt32(at + 4, word1, true);
+  data.setInt32(at + 8, word2, true);
+  code.end = at + 12;
+}

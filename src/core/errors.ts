@@ -1,0 +1,44 @@
+/** Why something was refused. The codes are stable; the messages may improve. */
+export type ErrorCode =
+  | 'operand-count'
+  | 'invalid-operand'
+  | 'unknown-modifier'
+  | 'invalid-modifier'
+  | 'missing-modifier'
+  | 'illegal-combination'
+  | 'invalid-register'
+  | 'invalid-constant'
+  | 'invalid-argument'
+  | 'invalid-label'
+  | 'unbound-label'
+  | 'branch-out-of-range'
+  | 'unknown-processor'
+  | 'invalid-feature';
+
+/** What the typed API throws. Nothing has been written when it does. */
+export class EncodeError extends Error {
+  override readonly name: string = 'EncodeError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    /** The mnemonic, where an instruction was refused. */
+    readonly instruction?: string,
+    /** The name of the operand or modifier at fault. */
+    readonly operand?: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Any value that a JavaScript caller may pass, as a message shows it. */
+export function show(value: unknown, depth: number = 0): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'function') return 'a function';
+  if (typeof value !== 'object' || value === null) return String(value);
+  if (depth > 2) return '...';
+  if (Array.isArray(value)) return `[${value.map((item: unknown): string => show(item, depth + 1)).join(', ')}]`;
+  if (value.toString !== undefined && value.toString !== Object.prototype.toString) return String(value);
+  const entries = Object.entries(value).map(([key, item]): string => `${key}: ${show(item, depth + 1)}`);
+  return `{ ${entries.join(', ')} }`;
+}

@@ -1,0 +1,13 @@
+/* All that generated encoders use. */
+
+export * from './checks';
+export { linkBranch, put1, put2, put3 } from './code-buffer';
+export type { CodeBuffer } from './code-buffer';
+export type { ValueType } from './constant-bits';
+export type * from './form';
+export type { Isa, Processor } from './isa';
+export { eitherLiteral, putLiteral } from './literals';
+export { LITERAL, REFUSED } from './operand-bits';
+export { specialRegister } from './register';
+export * from './rules';
+export * from './symbolic';

@@ -1,0 +1,35 @@
+/* The value of a literal waits here between the check of its operand and the store of its instruction. */
+
+import { type CodeBuffer, put1, put2 } from './code-buffer';
+import { BUS, CONSTANT, DEFERRED, LITERAL, SLOT_SHIFT, WIDE_LITERAL } from './operand-bits';
+
+/** More than any instruction has sources, so a ring never needs clearing. Two words a slot. */
+const SLOTS = 8;
+const words = new Int32Array(2 * SLOTS + 1);
+const NEXT = 2 * SLOTS;
+
+/** The operand bits of a literal with this value, but for its code and width. */
+export function keepLiteral(low: number, high: number): number {
+  const slot = (words[NEXT] = (words[NEXT] + 1) & (SLOTS - 1));
+  words[2 * slot] = low;
+  words[2 * slot + 1] = high;
+  return CONSTANT | LITERAL | BUS | (slot << SLOT_SHIFT);
+}
+
+const firstWordOf = (bits: number): number => 2 * ((bits >> SLOT_SHIFT) & (SLOTS - 1));
+
+export function sameLiteral(first: number, second: number): boolean {
+  if ((first | second) & DEFERRED) return false;
+  const x = firstWordOf(first);
+  const y = firstWordOf(second);
+  return words[x] === words[y] && words[x + 1] === words[y + 1] && !((first ^ second) & WIDE_LITERAL);
+}
+
+/** Of two checked operands, the one whose literal goes after the instruction. */
+export const eitherLiteral = (first: number, second: number): number => (first & LITERAL ? first : second);
+
+export function putLiteral(code: CodeBuffer, bits: number): void {
+  const at = firstWordOf(bits);
+  if (bits & WIDE_LITERAL) put2(code, words[at], words[at + 1]);
+  else put1(code, words[at]);
+}

@@ -1,0 +1,14 @@
+/** `v_mfma_f32_16x16x4_f32` is `vMfmaF32_16x16x4F32`: an underscore between digits stays. */
+export function camelCase(name: string): string {
+  return name.replace(/(?<!\d)_(\d)|_(\D)/g, (_match, digit?: string, letter?: string): string => digit ?? letter!.toUpperCase());
+}
+
+export const PAIR_SEPARATOR = ' :: ';
+
+/**
+ * The function for a mnemonic. A dual-issue pair names its second half without what the two share:
+ * `v_dual_mul_f32 :: v_dual_add_f32` is `vDualMulF32AddF32`.
+ */
+export function functionName(mnemonic: string): string {
+  return camelCase(mnemonic.replace(/ :: [a-z]+_[a-z]+/, ''));
+}

@@ -1,0 +1,97 @@
+/* Puts into words why one operand was refused. */
+
+import { type CodeBuffer, Label, labelFault } from './code-buffer';
+import { Constant } from './constant';
+import { constantBits } from './constant-bits';
+import { show } from './errors';
+import { lowWordOf } from './float';
+import type { OperandKind, OperandSlot } from './form';
+import type { Isa } from './isa';
+import { ABS, NEG, SEXT, type Trait, TRAITS, widthBit } from './operand-bits';
+import { Register } from './register';
+import { explainSymbolic } from './symbolic';
+
+export const INVALID_OPERAND = 'invalid operand for instruction';
+
+export interface OperandFault {
+  /** llvm-mc's words. */
+  readonly headline: string;
+  readonly cause: string;
+  /** The operand is of the right sort, so that its form still counts as the one that was meant. */
+  readonly near: boolean;
+}
+
+const TRAIT_CAUSES: Partial<Record<Trait, string>> = {
+  odd: 'the tuple must start at an even register',
+  upper: 'this encoding reaches 16-bit registers up to v127 only',
+  overhang: 'the tuple runs past v255',
+  neg: 'it cannot be negated in this encoding',
+  abs: 'it cannot take abs in this encoding',
+  sext: 'it cannot take sext in this encoding',
+  half: 'it takes no 16-bit half here',
+  readOnly: 'the code of this register does not fit the field',
+};
+
+const traitsIn = (set: number): Trait[] => (Object.keys(TRAITS) as Trait[]).filter((trait): boolean => (set & TRAITS[trait]) !== 0);
+
+export const unavailable = (register: Register): string => `${register.name} register not available on this GPU`;
+
+export function allowedFor(isa: Isa, kind: OperandKind): string {
+  if (kind.syntax !== 'register' || kind.widths !== undefined) return kind.allowed;
+  return `${kind.allowed}, which in wave${isa.waveSize} is ${isa.waveSize === 32 ? 'one register' : 'a pair'}`;
+}
+
+function registerFault(isa: Isa, kind: OperandKind, register: Register): Partial<OperandFault> {
+  if (isa.codes[register.slot] < 0) {
+    return { headline: unavailable(register), cause: `${isa.processor.name} does not have it`, near: true };
+  }
+  const fitsWidth = kind.widths?.some((width): boolean => (register.widths & widthBit(width)) !== 0) ?? (register.widths & isa.laneMask) !== 0;
+  if (!fitsWidth || kind.accepts === undefined) return {};
+  const rejected = traitsIn(register.traits & ~kind.accepts);
+  const late = rejected.every((trait): boolean => kind.refusals?.[trait] !== undefined);
+  const causes = rejected.map((trait): string | undefined => TRAIT_CAUSES[trait]);
+  return {
+    headline: late ? kind.refusals?.[rejected[0]] : undefined,
+    cause: causes.includes(undefined) ? undefined : causes[0],
+    near: late,
+  };
+}
+
+function constantFault(kind: OperandKind, operand: unknown): Partial<OperandFault> {
+  const { type, accepts = 0 } = kind;
+  const value = operand instanceof Constant ? operand.value : operand;
+  if (kind.refusals?.range !== undefined && typeof value === 'number') return { headline: kind.refusals.range, near: true };
+  if (type === undefined || (typeof value !== 'number' && typeof value !== 'bigint')) return {};
+  const takes = (more: number): boolean => constantBits(operand, accepts | more, type) >= 0;
+  const unless = (trait: Trait, cause: string): Partial<OperandFault> => ({
+    headline: kind.refusals?.[trait],
+    cause,
+    near: kind.refusals?.[trait] !== undefined,
+  });
+  if (!(accepts & (TRAITS.inline | TRAITS.literal))) return takes(TRAITS.inline) ? unless('inline', 'it cannot be a constant') : {};
+  if (takes(TRAITS.literal)) return unless('literal', 'it is no inline constant, and a literal cannot stand here');
+  if (takes(NEG | ABS | SEXT)) return { cause: 'it takes no such source modifier in this encoding' };
+  const plain = !(operand instanceof Constant) || operand.kind === 'plain';
+  if (value !== value) return { cause: 'NaN has many encodings: give one with bits()' };
+  if (plain && type.plain === 'none') return { cause: `a packed operand takes only ${type.float}() or bits()` };
+  if (plain && type.plain === 'integer' && typeof value === 'number' && !Number.isInteger(value)) {
+    return { cause: `a plain number here is an integer: write ${type.float}(${value}) for a float` };
+  }
+  if (type.float === 'f64' && type.plain === 'float' && typeof value === 'number' && plain && lowWordOf(value) !== 0) {
+    return { cause: 'the literal holds only the high 32 bits of a double, and its low bits are not zero' };
+  }
+  return { cause: `the value does not fit ${type.name}` };
+}
+
+export function operandFault(isa: Isa, slot: OperandSlot, operand: unknown, code: CodeBuffer, shown: string): OperandFault {
+  const { kind, name } = slot;
+  const found = operand instanceof Register ? registerFault(isa, kind, operand) : constantFault(kind, operand);
+  let allowed = `allowed: ${allowedFor(isa, kind)}`;
+  if (kind.symbolic !== undefined && found.headline === undefined) allowed = explainSymbolic(kind.symbolic, isa.symbols, operand);
+  if (kind.syntax === 'branch' && operand instanceof Label) allowed = labelFault(code, operand) ?? show(operand);
+  return {
+    headline: found.headline ?? INVALID_OPERAND,
+    cause: `${name} is ${shown}${found.cause === undefined ? '' : `, and ${found.cause}`}; ${allowed}`,
+    near: found.near ?? false,
+  };
+}
