@@ -10,7 +10,12 @@ const processors = readdirSync('generated/entries')
   .map((file) => [`entries/${file.slice(0, -3)}`, `generated/entries/${file}`]);
 
 export default {
-  input: { index: 'src/index.ts', 'amdgpu-mc': 'src/cli/main.ts', ...Object.fromEntries(processors) },
+  input: {
+    index: 'src/index.ts',
+    inspect: 'src/inspect/index.ts',
+    'amdgpu-mc': 'src/cli/main.ts',
+    ...Object.fromEntries(processors),
+  },
   external: (id) => id.startsWith('node:') || id in dependencies,
   plugins: [
     json(),

@@ -3,8 +3,15 @@ import { type Field, fieldValue, isInRange, type Layout, nameOf, withField } fro
 
 export type FieldValues = Record<string, string | number | boolean>;
 
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+/**
+ * A plain object, of any realm: a register, an array or a `Map` must not pass for one with every field left out.
+ * Only an instance of a class has a prototype that has one itself.
+ */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== 'object' || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
+}
 
 /** The number that `value` stands for in the field, or -1. */
 function numberFor(field: Field, value: unknown): number {
