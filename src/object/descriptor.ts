@@ -13,7 +13,10 @@ import {
 import { isOnOrAny, targetId } from './header';
 import { alignUp, type Int64 } from './model';
 
+/** Also its alignment. */
 export const DESCRIPTOR_SIZE = 64;
+/** The alignment of a kernel's first instruction. */
+export const KERNEL_ALIGNMENT = 256;
 /** Where a descriptor holds the 64-bit distance from itself to the kernel's first instruction. */
 export const DESCRIPTOR_ENTRY_OFFSET = 16;
 
@@ -232,24 +235,40 @@ function readBits(descriptor: Uint8Array, { word, shift, width }: Bits): number 
 export const isWave32Descriptor = (descriptor: Uint8Array): boolean => readBits(descriptor, WAVE32) === 1;
 
 /**
+ * The bits do not say which of the allocated SGPRs are reserved. This reserves all that the code leaves room for, so
+ * that whoever edits it stays clear of them.
+ */
+function unpackSgprs(target: TargetChoice, descriptor: Uint8Array, highestSgpr: () => number): [string, number][] {
+  const { version, registers } = target.processor;
+  if (version[0] >= 10) return [[NEXT_FREE_SGPR, registers.s]];
+  const allocated = (readBits(descriptor, SGPR_BLOCKS) + 1) * SGPR_GRANULE;
+  const free = (vcc: boolean, flatScratch: boolean): number =>
+    Math.min(allocated - extraSgprs(target, vcc, flatScratch), registers.s);
+  const needed = free(true, true) < free(false, false) ? highestSgpr() + 1 : 0;
+  const vcc = free(true, false) >= needed;
+  const flatScratch = vcc && free(true, true) >= needed;
+  return [
+    [NEXT_FREE_SGPR, free(vcc, flatScratch || version[0] < 7)],
+    [RESERVE_VCC, Number(vcc)],
+    [RESERVE_FLAT_SCRATCH, Number(flatScratch)],
+  ];
+}
+
+/**
  * The directives that give a descriptor. Register counts are the largest with these bits. The result is not `exact`
  * where bits are set that no directive sets.
  */
 export function unpackKernelDescriptor(
   target: TargetChoice,
   descriptor: Uint8Array,
+  highestSgpr: () => number,
 ): { values: Map<string, number>; exact: boolean } {
   const derived = new Map<string, number>([
     [USER_SGPR_COUNT, readBits(descriptor, userSgprCountBits(target))],
     [NEXT_FREE_VGPR, (readBits(descriptor, VGPR_BLOCKS) + 1) * vgprGranule(target, isWave32Descriptor(descriptor))],
     [ACCUM, (readBits(descriptor, ACCUM_OFFSET) + 1) * 4],
-    [NEXT_FREE_SGPR, target.processor.registers.s],
+    ...unpackSgprs(target, descriptor, highestSgpr),
   ]);
-  if (target.processor.version[0] < 10) {
-    const allocated = (readBits(descriptor, SGPR_BLOCKS) + 1) * SGPR_GRANULE;
-    derived.set(NEXT_FREE_SGPR, Math.min(allocated - extraSgprs(target, true, true), target.processor.registers.s));
-  }
-
   const values = new Map<string, number>();
   for (const { directive, bits, refusal } of descriptorFields(target).values()) {
     const value = bits ? readBits(descriptor, bits) : derived.get(directive);

@@ -1,0 +1,97 @@
+import { decodeInstruction, type Instruction } from '../instruction/decoder';
+import { printInstruction } from '../instruction/printer';
+import { RelocationType } from '../object/model';
+import type { InstructionSet } from '../target/load';
+import type { DataWriter } from './data';
+import type { Names } from './names';
+import { pcRelativeLiterals } from './pc-relative';
+import type { References } from './references';
+import { ROLES } from '../kernel/roles';
+
+/** Padding is this many equal words or more, and is written once. */
+const SHORTEST_REPEAT = 16;
+const UNTRACED = ' ; its target is unknown: keep the distance to it when you edit';
+
+/** Writes ranges of one section as instructions, and as data where no instruction has exactly those bits. */
+export class CodeWriter {
+  constructor(
+    private readonly set: InstructionSet,
+    private readonly data: DataWriter,
+    private readonly names: Names,
+    private readonly references: References,
+  ) {}
+
+  /** Returns where it ended, which is past `end` if a relocation is. */
+  write(start: number, end: number): number {
+    const { set, data } = this;
+    const { view, text } = data;
+    let offset = start;
+    let stop = start;
+    while (offset < end) {
+      // Up to `stop`, no relocation starts.
+      if (stop < offset || (stop === offset && !data.references.has(offset))) stop = data.nextStop(offset);
+      const instruction = decodeInstruction(set, view, offset, end);
+      if (!instruction) {
+        offset = data.write(offset, Math.min(offset + 4, end));
+        continue;
+      }
+      const next = offset + instruction.size;
+      const line = !instruction.exact
+        ? undefined
+        : next > stop
+          ? this.relocated(instruction, stop)
+          : this.line(instruction);
+      if (line === undefined) {
+        offset = data.write(offset, next, printInstruction(set, instruction));
+        continue;
+      }
+      const count =
+        instruction.size === 4 && instruction.branchTarget === undefined
+          ? this.equalWords(offset, Math.min(stop, end))
+          : 1;
+      text.add(offset, count > 1 ? `.rept ${count}\n\t${line}\n\t.endr` : line);
+      offset += count * instruction.size;
+    }
+    return offset;
+  }
+
+  private equalWords(start: number, end: number): number {
+    const { view } = this.data;
+    const word = view.getInt32(start, true);
+    let offset = start + 4;
+    while (offset + 4 <= end && view.getInt32(offset, true) === word) offset += 4;
+    return offset - start >= 4 * SHORTEST_REPEAT ? (offset - start) / 4 : 1;
+  }
+
+  /** There is no line for an instruction whose operand cannot stand for its reference. */
+  private line(instruction: Instruction): string | undefined {
+    const { set, data } = this;
+    const { branchTarget, literalOffset, offset } = instruction;
+    if (branchTarget !== undefined && branchTarget >= 0 && branchTarget <= data.section.size) {
+      return printInstruction(set, instruction, this.names.label(data.section, branchTarget));
+    }
+    const role = ROLES.get(instruction.mnemonic);
+    if ((role === 'readPc' || role === 'addToPc') && !this.trace(instruction)) {
+      return printInstruction(set, instruction) + UNTRACED;
+    }
+    const reference = literalOffset === undefined ? undefined : data.references.get(literalOffset);
+    if (literalOffset === undefined || !reference) return printInstruction(set, instruction);
+    const fills = literalOffset + reference.width === offset + instruction.size;
+    return fills ? printInstruction(set, instruction, reference.text(literalOffset - offset)) : undefined;
+  }
+
+  private relocated(instruction: Instruction, at: number): string | undefined {
+    const { section } = this.data;
+    const type = this.references.relocationAt(section, at)?.type;
+    // In an instruction a bare symbol is a distance, so only data can ask for a 32-bit address.
+    if (at === instruction.literalOffset) return type === RelocationType.abs32 ? undefined : this.line(instruction);
+    const isBranch = instruction.branchTarget !== undefined && at === instruction.offset;
+    const reference = isBranch && type === RelocationType.rel16 ? this.data.references.get(at) : undefined;
+    return reference && printInstruction(this.set, instruction, reference.text(0));
+  }
+
+  private trace(instruction: Instruction): boolean {
+    const literals = pcRelativeLiterals(this.set, this.data.view, instruction);
+    return literals.length > 0 && literals.every((literal) => this.references.trace(this.data.section, literal));
+  }
+}

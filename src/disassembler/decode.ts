@@ -1,0 +1,23 @@
+import { decodeInstruction, type Instruction } from '../instruction/decoder';
+import { viewOf } from '../object/elf-image';
+import type { InstructionSet } from '../target/load';
+
+/** A word that starts no instruction, or the last bytes if they are fewer than four. */
+export interface UndecodedWord {
+  readonly mnemonic: undefined;
+  readonly offset: number;
+  readonly size: number;
+}
+
+/** Every byte is in exactly one item of the result. */
+export function decodeAll(set: InstructionSet, bytes: Uint8Array): (Instruction | UndecodedWord)[] {
+  const view = viewOf(bytes);
+  const items: (Instruction | UndecodedWord)[] = [];
+  for (let offset = 0; offset < bytes.length;) {
+    const size = Math.min(4, bytes.length - offset);
+    const item = decodeInstruction(set, view, offset, bytes.length) ?? { mnemonic: undefined, offset, size };
+    items.push(item);
+    offset += item.size;
+  }
+  return items;
+}

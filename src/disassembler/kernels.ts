@@ -1,0 +1,95 @@
+/** Kernel descriptors as `.amdhsa_kernel` blocks. */
+import type { Location } from '../object/address-map';
+import { DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_SIZE, unpackKernelDescriptor } from '../object/descriptor';
+import { viewOf } from '../object/elf-image';
+import { type ObjectSymbol, RelocationType, type Section, SymbolType, Visibility } from '../object/model';
+import type { InstructionSet } from '../target/load';
+import type { Names } from './names';
+import type { References } from './references';
+import { registerUse } from '../kernel/register-use';
+
+const SUFFIX = '.kd';
+
+export interface Descriptor extends Location {
+  readonly symbol: ObjectSymbol;
+  readonly bytes: Uint8Array;
+}
+
+export interface FoundKernel extends Descriptor {
+  /** Its first instruction. */
+  readonly entry: Location | undefined;
+  /** The symbol of its code, if a block gives back these very bytes and symbols. */
+  readonly code: ObjectSymbol | undefined;
+  readonly directives: readonly string[];
+}
+
+export function findDescriptors(symbols: readonly ObjectSymbol[]): Descriptor[] {
+  return symbols.flatMap((symbol) => {
+    const { name, place: section, value: offset, type, size } = symbol;
+    if (!name.endsWith(SUFFIX) || type !== SymbolType.object || size !== DESCRIPTOR_SIZE) return [];
+    if (typeof section === 'string' || typeof offset !== 'number') return [];
+    const bytes = offset < 0 ? [] : section.bytes.subarray(offset, offset + DESCRIPTOR_SIZE);
+    return bytes instanceof Uint8Array && bytes.length === DESCRIPTOR_SIZE ? [{ symbol, section, offset, bytes }] : [];
+  });
+}
+
+function entryOf(descriptor: Descriptor, references: References): Location | undefined {
+  const relocation = references.relocationAt(descriptor.section, descriptor.offset + DESCRIPTOR_ENTRY_OFFSET);
+  if (!relocation) {
+    return references.locate(descriptor, Number(viewOf(descriptor.bytes).getBigInt64(DESCRIPTOR_ENTRY_OFFSET, true)));
+  }
+  const { symbol, type, addend } = relocation;
+  if (!symbol || type !== RelocationType.rel64 || typeof symbol.place === 'string') return undefined;
+  return { section: symbol.place, offset: Number(symbol.value) + Number(addend) - DESCRIPTOR_ENTRY_OFFSET };
+}
+
+function hasOtherRelocations({ section, offset }: Descriptor, references: References): boolean {
+  for (let at = 0; at < DESCRIPTOR_SIZE; at++) {
+    if (at !== DESCRIPTOR_ENTRY_OFFSET && references.relocationAt(section, offset + at)) return true;
+  }
+  return false;
+}
+
+/** Without a size, a kernel's code is taken to end where the next kernel starts. */
+function codeOf({ section, offset }: Location, size: number, entries: readonly (Location | undefined)[]): Uint8Array {
+  const end = entries.reduce(
+    (nearest, other) =>
+      other?.section === section && other.offset > offset ? Math.min(nearest, other.offset) : nearest,
+    section.size,
+  );
+  return section.bytes.subarray(offset, size > 0 ? offset + size : end);
+}
+
+export function findKernels(
+  set: InstructionSet,
+  symbols: readonly ObjectSymbol[],
+  names: Names,
+  references: References,
+): FoundKernel[] {
+  const byName = new Map(symbols.map((symbol) => [symbol.name, symbol]));
+  const descriptors = findDescriptors(symbols);
+  const entries = descriptors.map((descriptor) => entryOf(descriptor, references));
+  const ends = new Map<Section, number>();
+  const kernels = descriptors.map((descriptor, index): FoundKernel => {
+    const entry = entries[index];
+    const code = byName.get(descriptor.symbol.name.slice(0, -SUFFIX.length));
+    const highestSgpr = (): number => (entry ? registerUse(set, codeOf(entry, Number(code?.size), entries)).s : -1);
+    const { values, exact } = unpackKernelDescriptor(set.target, descriptor.bytes, highestSgpr);
+    const unquoted = (symbol: ObjectSymbol): string => names.of(symbol).replace(/^"|"$/g, '');
+    const isBlock =
+      exact &&
+      code?.place === entry?.section &&
+      code?.value === entry?.offset &&
+      code?.binding === descriptor.symbol.binding &&
+      // The block would make it protected.
+      code.visibility !== Visibility.default &&
+      unquoted(code) + SUFFIX === unquoted(descriptor.symbol) &&
+      !hasOtherRelocations(descriptor, references);
+    const directives = [...values].map(([directive, value]) => `${directive} ${value}`);
+    return { ...descriptor, entry, code: isBlock ? code : undefined, directives };
+  });
+  // Of two descriptors that overlap, the later is plain data.
+  return kernels
+    .sort((one, other) => one.offset - other.offset)
+    .filter(({ section, offset }) => offset >= (ends.get(section) ?? 0) && ends.set(section, offset + DESCRIPTOR_SIZE));
+}

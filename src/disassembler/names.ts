@@ -1,0 +1,99 @@
+import { lastAtOrBefore, type Location } from '../object/address-map';
+import { isLocalSymbol } from '../object/elf-image';
+import { isPreemptible } from '../object/link-relocations';
+import { type ObjectSymbol, type Section, SectionFlag } from '../object/model';
+import { quoteName } from '../syntax/name';
+import { type Insertion, labelLine, Order } from './section-text';
+
+/** No quoting lets a name hold these. */
+const CONTROL_CHARACTERS = /[\p{Cc}\p{Zl}\p{Zp}]/gu;
+
+/** A name from a file as one token, whatever it holds. */
+export const token = (name: string): string => quoteName(name.replace(CONTROL_CHARACTERS, '_') || '_');
+
+/** How the source refers to each symbol, and to each place that has none. */
+export class Names {
+  private readonly taken: Set<string>;
+  /** The suffix to try next for each name that has clashed. */
+  private readonly suffixes = new Map<string, number>();
+  private readonly ofSymbol = new Map<ObjectSymbol, string>();
+  /** By ascending offset, the symbols that a reference can name without changing how it is linked. */
+  private readonly anchors = new Map<Section, ObjectSymbol[]>();
+  private readonly labels = new Map<Section, Map<number, string>>();
+
+  constructor(
+    sections: readonly Section[],
+    symbols: readonly ObjectSymbol[],
+    linked: boolean,
+    /** Whether an operand of this name would be read as something else, such as a register. */
+    private readonly isReserved: (name: string) => boolean,
+  ) {
+    this.taken = new Set(['', '.', ...sections.map(({ name }) => name)]);
+    // Local symbols of linked objects can share a name. The global one keeps it.
+    for (const symbol of symbols) if (!isLocalSymbol(symbol)) this.of(symbol);
+    for (const section of sections) this.anchors.set(section, []);
+    for (const symbol of symbols) {
+      this.of(symbol);
+      const isAnchor = linked ? !isPreemptible(symbol) : isLocalSymbol(symbol);
+      if (isAnchor && typeof symbol.place !== 'string') this.anchors.get(symbol.place)?.push(symbol);
+    }
+    for (const anchors of this.anchors.values()) {
+      anchors.sort((one, other) => Number(one.value) - Number(other.value) || Number(one.size) - Number(other.size));
+    }
+  }
+
+  of(symbol: ObjectSymbol): string {
+    let name = this.ofSymbol.get(symbol);
+    if (name === undefined) {
+      const unique = this.unique(symbol.name.replace(CONTROL_CHARACTERS, '_'));
+      this.ofSymbol.set(symbol, (name = this.isReserved(unique) ? `"${unique}"` : token(unique)));
+    }
+    return name;
+  }
+
+  /** A local name for an offset. A branch needs one, because a branch to a global symbol is left to the linker. */
+  label(section: Section, offset: number): string {
+    const anchor = this.anchorBefore(section, offset);
+    if (anchor?.value === offset && isLocalSymbol(anchor)) return this.of(anchor);
+    let labels = this.labels.get(section);
+    if (!labels) this.labels.set(section, (labels = new Map()));
+    let name = labels.get(offset);
+    if (name === undefined) labels.set(offset, (name = this.unique(`.L${offset.toString(16)}`)));
+    return name;
+  }
+
+  /** A name for a place, and the distance from it. In code that is 0, since instructions may be put in between. */
+  near({ section, offset }: Location, exactly: boolean): { name: string; distance: number } {
+    const anchor = this.anchorBefore(section, offset);
+    const distance = anchor ? offset - Number(anchor.value) : -1;
+    const hasInside = !exactly && !(section.flags & (SectionFlag.execute | SectionFlag.merge));
+    if (anchor && (distance === 0 || (hasInside && distance < anchor.size))) return { name: this.of(anchor), distance };
+    const inside = Math.min(Math.max(offset, 0), section.size);
+    return { name: this.label(section, inside), distance: offset - inside };
+  }
+
+  /** The definitions of the labels that were made up so far. */
+  insertions(section: Section): Insertion[] {
+    return [...(this.labels.get(section) ?? [])].map(([offset, name]) => ({
+      offset,
+      order: Order.label,
+      text: (here) => labelLine(name, here),
+    }));
+  }
+
+  private anchorBefore(section: Section, offset: number): ObjectSymbol | undefined {
+    const anchors = this.anchors.get(section) ?? [];
+    return anchors[lastAtOrBefore(anchors, ({ value }) => Number(value), offset)];
+  }
+
+  private unique(name: string): string {
+    let candidate = name;
+    while (this.taken.has(candidate)) {
+      const suffix = this.suffixes.get(name) ?? 1;
+      this.suffixes.set(name, suffix + 1);
+      candidate = `${name}_${suffix}`;
+    }
+    this.taken.add(candidate);
+    return candidate;
+  }
+}

@@ -1,0 +1,133 @@
+import { isRegisterName } from '../instruction/registers';
+import { OS_ABI, targetId } from '../object/header';
+import { isLoaded, RELRO_PADDING } from '../object/link-layout';
+import {
+  Binding,
+  type ObjectHeader,
+  type ObjectSymbol,
+  type Section,
+  SectionFlag,
+  SectionType,
+  SymbolType,
+  Visibility,
+} from '../object/model';
+import { type ReadObject, readObject } from '../object/read';
+import type { InstructionSet } from '../target/load';
+import type { TargetChoice } from '../target/select';
+import { bindingLine, placelessLines, sectionDirective, visibilityLine } from './declarations';
+import { findKernels } from './kernels';
+import { Names } from './names';
+import { isGot, References } from './references';
+import { type Contents, isCode, SectionWriter } from './section';
+import { codeObjectVersion } from './target';
+
+export { objectTarget } from './target';
+
+/** Debug information would be wrong after the first edit. The others are made anew, or only name the old tools. */
+const LEFT_OUT = /^\.(?:z?debug_|comment$|llvm_addrsig$)/;
+/** The assembler defines these itself. */
+const PREDEFINED = /^\.(?:amdgcn|option|kernel)\./;
+const OLDEST_WRITTEN_VERSION = 4;
+
+function isKept(section: Section, linked: boolean): boolean {
+  if (linked && (isGot(section) || section.name === RELRO_PADDING)) return false;
+  return isLoaded(section) || !LEFT_OUT.test(section.name);
+}
+
+/** The `-mattr` items that the target ID cannot carry. */
+function extraAttributes({ processor, features, waveSize }: TargetChoice): string[] {
+  const trueHalves = features.has('real-true16');
+  return [
+    ...(waveSize === processor.waveSizes[0] ? [] : [`+wavefrontsize${waveSize}`]),
+    ...(trueHalves === processor.features.includes('real-true16') ? [] : [`${trueHalves ? '+' : '-'}real-true16`]),
+  ];
+}
+
+function preamble(target: TargetChoice, header: ObjectHeader): string {
+  const system = Object.entries(OS_ABI).find(([, osAbi]) => osAbi === header.osAbi && osAbi !== OS_ABI.none)?.[0];
+  const triple =
+    system === undefined ? 'amdgcn-unknown-unknown' : `amdgcn-${system === 'mesa3d' ? 'mesa' : 'amd'}-${system}`;
+  const attributes = extraAttributes(target);
+  const version = codeObjectVersion(header);
+  let text = `\t.amdgcn_target "${triple}--${targetId(target)}"`;
+  if (attributes.length > 0) text += ` ; -mattr=${attributes.join(',')}`;
+  if (version === undefined) return text;
+  text += `\n\t.amdhsa_code_object_version ${Math.max(version, OLDEST_WRITTEN_VERSION)}`;
+  return version < OLDEST_WRITTEN_VERSION ? `${text} ; the object was version ${version}` : text;
+}
+
+function keptSymbols({ symbols, addresses }: ReadObject, sections: ReadonlySet<Section>): ObjectSymbol[] {
+  const kept = symbols.filter(
+    ({ name, type, place }) =>
+      name !== '' &&
+      type !== SymbolType.file &&
+      !PREDEFINED.test(name) &&
+      (typeof place === 'string' || sections.has(place)),
+  );
+  for (const symbol of kept) {
+    // The linker made hidden symbols local.
+    const wasGlobal = addresses !== undefined && symbol.visibility !== Visibility.default;
+    if (symbol.binding === Binding.local && (wasGlobal || symbol.place === 'undefined'))
+      symbol.binding = Binding.global;
+  }
+  return kept;
+}
+
+/** Code comes first and notes last. Sections that a linker would put next to each other keep their order. */
+const readingOrder = (section: Section): number => (isCode(section) ? 0 : section.type === SectionType.note ? 2 : 1);
+
+/** Source that assembles to the same code, data, descriptors and metadata. Throws an `ObjectError`. */
+export function disassembleObject(set: InstructionSet, bytes: Uint8Array): string {
+  const object = readObject(bytes);
+  const linked = object.addresses !== undefined;
+  const sections = object.sections.filter((section) => isKept(section, linked));
+  sections.sort((one, other) => readingOrder(one) - readingOrder(other));
+  const symbols = keptSymbols(object, new Set(sections));
+  const names = new Names(sections, symbols, linked, (name) => isRegisterName(name));
+  const references = new References(object.sections, names, object.addresses);
+  const kernels = findKernels(set, symbols, names, references);
+
+  const contents = new Map<ObjectSymbol['place'], Contents>();
+  const contentsOf = (place: ObjectSymbol['place']): Contents =>
+    contents.get(place) ?? contents.set(place, { symbols: [], descriptors: [], entries: [] }).get(place)!;
+  for (const symbol of symbols) contentsOf(symbol.place).symbols.push(symbol);
+  for (const kernel of kernels) {
+    contentsOf(kernel.section).descriptors.push(kernel);
+    if (kernel.entry) contentsOf(kernel.entry.section).entries.push(kernel.entry.offset);
+  }
+
+  const context = { set, names, references, isHsa: object.header.osAbi === OS_ABI.amdhsa };
+  const writers = sections.map((section) => new SectionWriter(section, contentsOf(section), context));
+  // Naming the targets of pointers first lets data break its lines at them.
+  for (const section of sections) if (!isCode(section)) references.nameTargets(section);
+  for (const writer of writers) writer.writeContents();
+
+  const namesSeen = new Set<string>();
+  const bodies = writers.map((writer, index) => {
+    const { name, flags } = writer.section;
+    const unique = namesSeen.has(name) ? index : undefined;
+    namesSeen.add(name);
+    // What is linked has been merged already.
+    const unmerged = linked ? flags & ~(SectionFlag.merge | SectionFlag.strings) : flags;
+    return sectionDirective(writer.section, unmerged, unique) + writer.finish();
+  });
+
+  // A block gives its descriptor the visibility that the kernel has just then.
+  const setLast = new Set(
+    kernels.flatMap(({ code, symbol }) => (code && code.visibility !== symbol.visibility ? [code, symbol] : [])),
+  );
+  const lines = (list: Iterable<ObjectSymbol>, line: (symbol: ObjectSymbol, name: string) => string): string =>
+    Array.from(list, (symbol) => line(symbol, names.of(symbol))).join('');
+  const placeless = symbols.filter(({ place }) => typeof place === 'string');
+  const ending = lines(setLast, visibilityLine) + lines(placeless, placelessLines);
+  return [
+    preamble(set.target, object.header),
+    lines(
+      symbols,
+      (symbol, name) => bindingLine(symbol, name) + (setLast.has(symbol) ? '' : visibilityLine(symbol, name)),
+    ),
+    ...bodies,
+    ending && `\n${ending}`,
+    '\n',
+  ].join('');
+}

@@ -1,0 +1,128 @@
+/**
+ * Finds the literals that code adds to the program counter. Compilers write
+ *
+ *     read the PC into a pair;  add a literal to its low half;  add a literal and the carry to its high half
+ *
+ * or one 64-bit addition. Generators such as Tensile first build the distance in another register.
+ */
+import { Constant } from '../core/constant';
+import { Register } from '../core/register';
+import { decodeInstruction, type Instruction } from '../instruction/decoder';
+import type { InstructionSet } from '../target/load';
+import type { Part, PcRelativeLiteral } from './references';
+import { ROLES } from '../kernel/roles';
+
+/** How many instructions after the read are searched. */
+const REACH = 32;
+
+/** A 32-bit value that comes from one literal. */
+interface Term {
+  readonly offset: number;
+  readonly value: number;
+  readonly bias: number;
+  /** Code that may go backwards subtracts the magnitude. */
+  readonly isMagnitude?: boolean;
+}
+
+/** A number for each 32-bit register, the same whether it is named alone or as the start of a pair. */
+const keyOf = (operand: unknown): number | undefined =>
+  operand instanceof Register && (operand.file === 's' || operand.file === 'ttmp')
+    ? operand.slot - operand.width + 1
+    : undefined;
+
+function inlineValue(operands: readonly unknown[], index: number): number | undefined {
+  const operand = operands[index];
+  return operand instanceof Constant ? operand.low : typeof operand === 'number' ? operand | 0 : undefined;
+}
+
+class Tracer {
+  /** The registers that hold a term. */
+  private readonly terms = new Map<number | undefined, Term>();
+  private next: number;
+
+  constructor(
+    private readonly set: InstructionSet,
+    private readonly view: DataView,
+    private readonly base: number,
+    private readonly low: number,
+  ) {
+    this.next = base;
+  }
+
+  trace(): PcRelativeLiteral[] {
+    for (const instruction of this.following()) {
+      const role = ROLES.get(instruction.mnemonic);
+      const [destination, ...sources] = instruction.operands.map(keyOf);
+      if (destination !== this.low) {
+        this.note(instruction, destination, sources);
+        continue;
+      }
+      if (!sources.includes(this.low)) break;
+      if (role === 'add64') return wholeLiteral(this.view, instruction, this.base);
+      const term = this.literalOf(instruction) ?? this.terms.get(sources.find((source) => source !== this.low));
+      if (term && role === (term.isMagnitude ? 'subtract' : 'add')) return this.withHighHalf(term);
+      break;
+    }
+    return [];
+  }
+
+  private *following(): Generator<Instruction> {
+    for (let count = 0; count < REACH && this.next < this.view.byteLength; count++) {
+      const instruction = decodeInstruction(this.set, this.view, this.next, this.view.byteLength);
+      if (!instruction) return;
+      this.next += instruction.size;
+      yield instruction;
+    }
+  }
+
+  private literalOf({ literalOffset: offset }: Instruction): Term | undefined {
+    return offset === undefined ? undefined : { offset, value: this.view.getInt32(offset, true), bias: 0 };
+  }
+
+  /** Follows what an instruction puts into another register. */
+  private note(instruction: Instruction, destination: number | undefined, sources: (number | undefined)[]): void {
+    if (destination === undefined) return;
+    const role = ROLES.get(instruction.mnemonic);
+    const literal = this.literalOf(instruction);
+    const source = this.terms.get(sources[0]);
+    if (role === 'move' && literal) this.terms.set(destination, literal);
+    else if (role === 'absolute' && source) this.terms.set(destination, { ...source, isMagnitude: true });
+    else if (role === 'add' && literal && sources.every((key) => key === undefined)) {
+      const { operands } = instruction;
+      const other = inlineValue(operands, inlineValue(operands, 1) === literal.value ? 2 : 1);
+      if (other !== undefined) this.terms.set(destination, { ...literal, value: literal.value + other, bias: -other });
+    } else if (role !== undefined) this.terms.delete(destination);
+  }
+
+  private withHighHalf({ offset, value, bias, isMagnitude }: Term): PcRelativeLiteral[] {
+    const literal = (at: number, part: Part, distance: number): PcRelativeLiteral => {
+      return { offset: at, part, base: this.base, distance, bias };
+    };
+    for (const instruction of isMagnitude ? [] : this.following()) {
+      const { operands, mnemonic } = instruction;
+      if (ROLES.get(mnemonic) !== 'addCarry') continue;
+      if (keyOf(operands[0]) !== this.low + 1) break;
+      const high = this.literalOf(instruction);
+      const upper = high?.value ?? inlineValue(operands, 2) ?? inlineValue(operands, 1) ?? value >> 31;
+      const distance = upper * 2 ** 32 + (value >>> 0);
+      return [literal(offset, 'low', distance), ...(high ? [literal(high.offset, 'high', distance)] : [])];
+    }
+    return [literal(offset, 'low', value)];
+  }
+}
+
+function wholeLiteral(view: DataView, instruction: Instruction, base: number): PcRelativeLiteral[] {
+  const offset = instruction.literalOffset;
+  if (offset === undefined) return [];
+  const isWide = instruction.offset + instruction.size - offset === 8;
+  const distance = isWide ? Number(view.getBigInt64(offset, true)) : view.getInt32(offset, true);
+  return [{ offset, part: isWide ? 'whole' : 'low', base, distance, bias: 0 }];
+}
+
+/** The literals that go with an instruction that reads or adds to the program counter. */
+export function pcRelativeLiterals(set: InstructionSet, view: DataView, instruction: Instruction): PcRelativeLiteral[] {
+  const base = instruction.offset + instruction.size;
+  if (ROLES.get(instruction.mnemonic) === 'addToPc') return wholeLiteral(view, instruction, base);
+  const low = keyOf(instruction.operands[0]);
+  return low === undefined ? [] : new Tracer(set, view, base, low).trace();
+}

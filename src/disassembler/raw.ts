@@ -1,0 +1,16 @@
+import { createSection, SectionFlag, SectionType } from '../object/model';
+import type { InstructionSet } from '../target/load';
+import { CodeWriter } from './code';
+import { DataWriter } from './data';
+import { Names } from './names';
+import { References } from './references';
+
+/** Source that assembles to exactly these bytes, whatever they are. */
+export function disassembleCode(set: InstructionSet, bytes: Uint8Array): string {
+  const section = createSection('.text', SectionType.progbits, SectionFlag.alloc | SectionFlag.execute, 4, bytes);
+  const names = new Names([section], [], false, () => false);
+  const references = new References([section], names, undefined);
+  const data = new DataWriter(section, references.of(section), []);
+  new CodeWriter(set, data, names, references).write(0, bytes.length);
+  return `\t.text${data.text.finish(bytes.length, names.insertions(section))}\n`;
+}

@@ -1,0 +1,189 @@
+import type { AddressMap, Location } from '../object/address-map';
+import { addInt64 } from '../object/elf-image';
+import {
+  type Int64,
+  type ObjectSymbol,
+  type Relocation,
+  RELOCATION_SPECIFIERS,
+  RelocationType,
+  relocationWidth,
+  type Section,
+  SectionFlag,
+  SymbolType,
+  usesGot,
+} from '../object/model';
+import { ObjectError } from '../object/object-error';
+import type { Names } from './names';
+import { hex, signed } from './section-text';
+
+/** Bytes of a section that stand for an address or a distance. */
+export interface Reference {
+  readonly width: number;
+  /** The expression for an instruction that starts `lead` bytes before it, or for a data directive. */
+  readonly text: (lead: number | 'data') => string;
+}
+
+/** Which part of a 64-bit distance a literal holds. */
+export type Part = 'low' | 'high' | 'whole';
+
+/** A literal that is added to the program counter as it was read at `base`. */
+export interface PcRelativeLiteral {
+  readonly offset: number;
+  readonly part: Part;
+  readonly base: number;
+  /** From `base` to the target. */
+  readonly distance: number;
+  /** What the literal holds beyond that, and the code takes away again. */
+  readonly bias: number;
+}
+
+type Target = ObjectSymbol | Location | undefined;
+
+const { rel32, rel32Lo, rel32Hi, rel64, abs64, gotPcRel32Lo, gotPcRel32Hi, relative64 } = RelocationType;
+const SPECIFIERS = new Map([...RELOCATION_SPECIFIERS].map(([specifier, type]) => [type, `@${specifier}`]));
+const KNOWN_TYPES: ReadonlySet<number> = new Set(Object.values(RelocationType));
+const DIRECT = { low: rel32Lo, high: rel32Hi, whole: rel64 };
+const THROUGH_GOT = { low: gotPcRel32Lo, high: gotPcRel32Hi, whole: undefined };
+const PC_RELATIVE: ReadonlySet<number> = new Set([rel32, rel32Lo, rel32Hi, rel64, gotPcRel32Lo, gotPcRel32Hi]);
+
+export const isGot = (section: Section): boolean => section.name === '.got';
+
+/** The references of all sections: their relocations, and the literals that tracing has shown to be distances. */
+export class References {
+  private readonly relocations = new Map<Section, Map<number, Relocation>>();
+  private readonly references = new Map<Section, Map<number, Reference>>();
+
+  constructor(
+    sections: readonly Section[],
+    private readonly names: Names,
+    private readonly addresses: AddressMap | undefined,
+  ) {
+    for (const section of sections) {
+      const relocations = section.relocations.filter(({ type }) => type !== RelocationType.none);
+      relocations
+        .sort((one, other) => one.offset - other.offset)
+        .forEach((relocation, index) => {
+          checkRelocation(section, relocation, relocations[index + 1]);
+        });
+      this.relocations.set(section, new Map(relocations.map((relocation) => [relocation.offset, relocation])));
+      this.references.set(
+        section,
+        new Map(relocations.map((relocation) => [relocation.offset, this.plain(relocation)])),
+      );
+    }
+  }
+
+  /** By offset. */
+  of(section: Section): Map<number, Reference> {
+    return this.references.get(section) ?? new Map();
+  }
+
+  relocationAt(section: Section, offset: number): Relocation | undefined {
+    return this.relocations.get(section)?.get(offset);
+  }
+
+  /** The place that is `distance` bytes from `origin`, as far as it can be known before linking. */
+  locate(origin: Location, distance: number): Location | undefined {
+    const { section } = origin;
+    const offset = origin.offset + distance;
+    if (offset >= 0 && offset < section.size) return { section, offset };
+    if (this.addresses) return this.addresses.locate(this.addresses.addressOf(section) + offset);
+    return offset === section.size ? { section, offset } : undefined;
+  }
+
+  /** Makes a literal follow its target. Returns whether the target was found. */
+  trace(section: Section, literal: PcRelativeLiteral): boolean {
+    const reference = this.traced(section, literal);
+    if (reference) this.of(section).set(literal.offset, reference);
+    return reference !== undefined;
+  }
+
+  /** Has the 64 bits at `offset` hold the distance from `origin` to `target`, as a kernel descriptor's do. */
+  pointAt(origin: Location, offset: number, target: Location): void {
+    if (this.relocationAt(origin.section, offset)) return;
+    const reference = this.addresses
+      ? this.relocated(rel64, target, offset - origin.offset)
+      : this.difference(origin, target, 'whole', 0);
+    this.of(origin.section).set(offset, reference);
+  }
+
+  /** Makes the labels that a section's references need. */
+  nameTargets(section: Section): void {
+    for (const { text } of this.of(section).values()) text('data');
+  }
+
+  private traced(section: Section, { offset, part, base, distance, bias }: PcRelativeLiteral): Reference | undefined {
+    const origin = { section, offset: base };
+    const relocation = this.relocationAt(section, offset);
+    if (relocation) {
+      const { symbol, type } = relocation;
+      const isMerged = symbol?.type === SymbolType.section && (symbol.place as Section).flags & SectionFlag.merge;
+      if (!PC_RELATIVE.has(type) || type === rel32 || isMerged) return this.plain(relocation);
+      const addend = addInt64(relocation.addend, base - offset - bias);
+      const [target, rest] = usesGot(type) ? [this.targetOf(symbol, 0)[0], addend] : this.targetOf(symbol, addend);
+      return this.relocated(type, target, addInt64(rest, bias), origin);
+    }
+
+    const target = this.locate(origin, distance);
+    if (!target) return undefined;
+    if (!this.addresses) return this.difference(origin, target, part, bias);
+    if (!isGot(target.section)) return this.relocated(DIRECT[part], target, bias, origin);
+    const slot = this.relocationAt(target.section, target.offset);
+    const type = THROUGH_GOT[part];
+    return slot && type ? this.relocated(type, this.resolve(slot)[0], bias, origin) : undefined;
+  }
+
+  private plain(relocation: Relocation): Reference {
+    return this.relocated(relocation.type === relative64 ? abs64 : relocation.type, ...this.resolve(relocation));
+  }
+
+  private resolve({ type, symbol, addend }: Relocation): [Target, Int64] {
+    if (type !== relative64)
+      return usesGot(type) ? [this.targetOf(symbol, 0)[0], addend] : this.targetOf(symbol, addend);
+    const location = this.addresses?.locate(Number(addend));
+    if (location) return [location, 0];
+    throw new ObjectError('invalid-object', `damaged ELF file: a pointer to ${addend} leads outside every section`);
+  }
+
+  private targetOf(symbol: ObjectSymbol | undefined, addend: Int64): [Target, Int64] {
+    if (symbol?.type !== SymbolType.section || typeof symbol.place === 'string') return [symbol, addend];
+    return typeof addend === 'number'
+      ? [{ section: symbol.place, offset: addend }, 0]
+      : [{ section: symbol.place, offset: 0 }, addend];
+  }
+
+  /** With an `origin`, the distance to it is written out, so that instructions can also be put inside the sequence. */
+  private relocated(type: number, target: Target, addend: Int64, origin?: Location): Reference {
+    const text = (lead: number | 'data'): string => {
+      const { name, distance } =
+        target && 'section' in target
+          ? this.names.near(target, usesGot(type))
+          : { name: target ? this.names.of(target) : '0', distance: 0 };
+      const isData = lead === 'data';
+      const specifier = (isData && type === abs64) || !target ? '' : (SPECIFIERS.get(type) ?? '');
+      const since = origin ? `+(.-${this.names.label(origin.section, origin.offset)})` : '';
+      const rest = addInt64(addend, distance + (origin && !isData ? lead : 0));
+      // A bare symbol is a distance in an instruction, and an address in data.
+      return `${name}${specifier}${since}${signed(rest)}${isData && type === rel32 ? '-.' : ''}`;
+    };
+    return { width: relocationWidth(type), text };
+  }
+
+  /** Within a section of a relocatable object the assembler knows the distance, and no relocation is wanted. */
+  private difference(origin: Location, target: Location, part: Part, bias: number): Reference {
+    const text = (): string => {
+      const [to, from] = [target, origin].map(({ section, offset }) => this.names.label(section, offset));
+      const distance = `${to}-${from}${signed(bias)}`;
+      return part === 'whole' ? distance : `(${distance})${part === 'low' ? '&0xffffffff' : '>>32'}`;
+    };
+    return { width: part === 'whole' ? 8 : 4, text };
+  }
+}
+
+function checkRelocation(section: Section, { type, offset }: Relocation, next: Relocation | undefined): void {
+  const place = `${hex(offset, 1)} of section ${JSON.stringify(section.name)}`;
+  if (!KNOWN_TYPES.has(type)) throw new ObjectError('invalid-object', `unknown relocation type ${type} at ${place}`);
+  if (next && next.offset < offset + relocationWidth(type)) {
+    throw new ObjectError('invalid-object', `two relocations overlap at ${place}`);
+  }
+}

@@ -1,0 +1,140 @@
+import { DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_SIZE, KERNEL_ALIGNMENT } from '../object/descriptor';
+import { type ObjectSymbol, type Section, SectionFlag, SectionType, SymbolType } from '../object/model';
+import { noteRecords } from '../object/note';
+import type { InstructionSet } from '../target/load';
+import { CodeWriter } from './code';
+import { DataWriter } from './data';
+import { alignmentLine, symbolInsertions } from './declarations';
+import type { FoundKernel } from './kernels';
+import { readMetadata } from './metadata-block';
+import type { Names } from './names';
+import type { References } from './references';
+import { type Insertion, Order } from './section-text';
+
+/** What all sections of an object share. */
+export interface Context {
+  readonly set: InstructionSet;
+  readonly names: Names;
+  readonly references: References;
+  /** Whether the `.amdhsa_kernel` and `.amdgpu_metadata` directives exist. */
+  readonly isHsa: boolean;
+}
+
+/** What lies in one section, besides its bytes. */
+export interface Contents {
+  readonly symbols: ObjectSymbol[];
+  readonly descriptors: FoundKernel[];
+  /** Where kernels start. */
+  readonly entries: number[];
+}
+
+/** A range that is not written in its section's usual way. */
+interface Island {
+  readonly start: number;
+  readonly end: number;
+  /** The statement for all of it. Without one, it is data. */
+  readonly block?: string;
+  readonly comment?: string;
+}
+
+export const isCode = ({ flags, type }: Section): boolean =>
+  (flags & SectionFlag.execute) !== 0 && type !== SectionType.nobits;
+
+const asComment = (heading: string, lines: readonly string[]): string => [heading, ...lines].join('\n\t;   ');
+
+/** Writes one section in two steps, because code in any other may yet need a label in it. */
+export class SectionWriter {
+  private data: DataWriter | undefined;
+  /** The symbols that their `.amdhsa_kernel` block defines. */
+  private readonly defined = new Set<ObjectSymbol>();
+
+  constructor(
+    readonly section: Section,
+    private readonly contents: Contents,
+    private readonly context: Context,
+  ) {}
+
+  writeContents(): void {
+    const { section } = this;
+    const { set, names, references } = this.context;
+    const islands = [...this.descriptorIslands(), ...this.noteIslands(), ...this.dataIslands()];
+    const starts = this.contents.symbols.map(({ value }) => Number(value));
+    const labels = isCode(section) ? [] : this.insertions().map(({ offset }) => offset);
+    const stops = [...references.of(section).keys(), ...labels].sort((one, other) => one - other);
+    const data = (this.data = new DataWriter(section, references.of(section), stops));
+    const usual = isCode(section) ? new CodeWriter(set, data, names, references) : data;
+
+    // Decoding starts afresh at each symbol.
+    const marks: Island[] = [...islands, ...[...starts, section.size].map((start) => ({ start, end: start }))];
+    let offset = 0;
+    for (const { start, end, block, comment } of marks.sort((one, other) => one.start - other.start)) {
+      if (start < offset || end > section.size) continue;
+      offset = usual.write(offset, start);
+      if (offset === start && block !== undefined) {
+        data.text.add(start, block);
+        offset = end;
+      } else offset = data.write(offset, end, comment);
+    }
+  }
+
+  finish(): string {
+    return this.data?.text.finish(this.section.size, this.insertions()) ?? '';
+  }
+
+  private insertions(): Insertion[] {
+    const { section, contents } = this;
+    const { names } = this.context;
+    const aligned = (offset: number, alignment: number): Insertion[] =>
+      offset > 0 && offset % alignment === 0 && section.alignment >= alignment
+        ? [{ offset, order: Order.alignment, text: (here) => (here === '.' ? alignmentLine(alignment) : '') }]
+        : [];
+    return [
+      ...contents.entries.flatMap((offset) => aligned(offset, KERNEL_ALIGNMENT)),
+      ...contents.descriptors.flatMap(({ offset }) => aligned(offset, DESCRIPTOR_SIZE)),
+      ...contents.symbols.flatMap((symbol) =>
+        this.defined.has(symbol) ? [] : symbolInsertions(symbol, names.of(symbol), section),
+      ),
+      ...names.insertions(section),
+    ];
+  }
+
+  private descriptorIslands(): Island[] {
+    const { names, references, isHsa } = this.context;
+    return this.contents.descriptors.map((kernel): Island => {
+      const { offset: start, code, entry, directives } = kernel;
+      const end = start + DESCRIPTOR_SIZE;
+      if (code && isHsa) {
+        this.defined.add(kernel.symbol);
+        const lines = directives.map((directive) => `\n\t\t${directive}`).join('');
+        return { start, end, block: `.amdhsa_kernel ${names.of(code)}${lines}\n\t.end_amdhsa_kernel` };
+      }
+      if (entry) references.pointAt(kernel, start + DESCRIPTOR_ENTRY_OFFSET, entry);
+      return {
+        start,
+        end,
+        comment: asComment('no .amdhsa_kernel block gives this descriptor. The nearest has:', directives),
+      };
+    });
+  }
+
+  private noteIslands(): Island[] {
+    const { name, type, flags, bytes, relocations } = this.section;
+    if (type !== SectionType.note) return [];
+    const takesBlocks =
+      this.context.isHsa && name === '.note' && flags === SectionFlag.alloc && relocations.length === 0;
+    return [...noteRecords(bytes)].map(({ start, end, metadata }): Island => {
+      const read = metadata && readMetadata(bytes.subarray(start, end), metadata);
+      if (!read) return { start, end };
+      if (read.exact && takesBlocks)
+        return { start, end, block: `.amdgpu_metadata\n${read.yaml}\t.end_amdgpu_metadata` };
+      const lines = read.yaml.trimEnd().split('\n');
+      return { start, end, comment: asComment('no .amdgpu_metadata block gives this note. It reads:', lines) };
+    });
+  }
+
+  private dataIslands(): Island[] {
+    if (!isCode(this.section)) return [];
+    const objects = this.contents.symbols.filter(({ type, size }) => type === SymbolType.object && size > 0);
+    return objects.map(({ value, size }) => ({ start: Number(value), end: Number(value) + Number(size) }));
+  }
+}

@@ -1,0 +1,67 @@
+import { processors } from '../../generated/processors';
+import { isWave32Descriptor } from '../object/descriptor';
+import {
+  ABI_VERSION_BIAS,
+  FEATURE_SETTINGS,
+  OS_ABI,
+  SRAMECC_SHIFT,
+  SRAMECC_V3,
+  XNACK_SHIFT,
+  XNACK_V3,
+} from '../object/header';
+import type { ObjectHeader } from '../object/model';
+import { ObjectError } from '../object/object-error';
+import { readObject } from '../object/read';
+import { selectTarget, type TargetChoice } from '../target/select';
+import { findDescriptors } from './kernels';
+
+const MACHINE_MASK = 0xff;
+
+/** Only objects for `amdhsa` have a version. */
+export const codeObjectVersion = ({ osAbi, abiVersion }: ObjectHeader): number | undefined =>
+  osAbi === OS_ABI.amdhsa ? abiVersion + ABI_VERSION_BIAS : undefined;
+
+/** `+xnack`, `-xnack`, or nothing where the code runs either way. */
+function featureAttribute(header: ObjectHeader, feature: string, shift: number, oldBit: number): string[] {
+  const setting =
+    (codeObjectVersion(header) ?? 0) >= 4
+      ? FEATURE_SETTINGS[(header.flags >>> shift) & 3]
+      : header.flags & oldBit
+        ? 'any'
+        : 'off';
+  return setting === 'any' ? [] : [`${setting === 'on' ? '+' : '-'}${feature}`];
+}
+
+/**
+ * The target that an ELF file is for. Its header has no wave size, so that is the one of its kernels, unless they
+ * differ or `attributes` (the items of `-mattr`) choose one.
+ */
+export function objectTarget(bytes: Uint8Array, attributes: readonly string[] = []): TargetChoice {
+  const { header, symbols } = readObject(bytes);
+  const version = codeObjectVersion(header);
+  if (version !== undefined && (version < 3 || version > 6)) {
+    throw new ObjectError('invalid-object', `code object v${version} is not supported; versions 3 to 6 are`);
+  }
+  const machine = header.flags & MACHINE_MASK;
+  const processor = processors.find(({ elfMachine }) => elfMachine === machine);
+  if (!processor) {
+    throw new ObjectError(
+      'invalid-object',
+      `the ELF header names an unknown processor: EF_AMDGPU_MACH 0x${machine.toString(16)}`,
+    );
+  }
+  const supported = (feature: string, shift: number, oldBit: number): string[] =>
+    processor.features.includes(`${feature}-support`) ? featureAttribute(header, feature, shift, oldBit) : [];
+  const descriptors = findDescriptors(symbols);
+  const isWave64 =
+    processor.waveSizes.includes(64) &&
+    descriptors.length > 0 &&
+    !descriptors.some((descriptor) => isWave32Descriptor(descriptor.bytes)) &&
+    !attributes.some((attribute) => attribute.includes('wavefrontsize'));
+  return selectTarget(processor.name, [
+    ...(isWave64 ? ['+wavefrontsize64'] : []),
+    ...attributes,
+    ...supported('xnack', XNACK_SHIFT, XNACK_V3),
+    ...supported('sramecc', SRAMECC_SHIFT, SRAMECC_V3),
+  ]);
+}

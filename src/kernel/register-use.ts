@@ -1,0 +1,49 @@
+import { Register } from '../core/register';
+import { decodeInstruction } from '../instruction/decoder';
+import { viewOf } from '../object/elf-image';
+import type { InstructionSet } from '../target/load';
+import { ROLES } from './roles';
+
+const VGPRS_PER_BANK = 256;
+
+export interface RegisterUse {
+  /** The highest register of each file that the code names, or -1. */
+  s: number;
+  v: number;
+  a: number;
+  /** The offset of the first word that is no instruction, whose registers are not counted. */
+  undecoded: number | undefined;
+}
+
+function note(use: RegisterUse, operands: readonly unknown[]): void {
+  for (const operand of operands) {
+    if (Array.isArray(operand)) note(use, operand);
+    else if (operand instanceof Register) {
+      const { file } = operand;
+      const last = operand.index + operand.width - 1;
+      if (file === 'v') use.v = Math.max(use.v, last);
+      else if (file === 's') use.s = Math.max(use.s, last);
+      else if (file === 'a') use.a = Math.max(use.a, last);
+    }
+  }
+}
+
+/** Where VGPRs have banks, each is taken to be in the highest bank that the code ever selects. */
+export function registerUse(set: InstructionSet, code: Uint8Array): RegisterUse {
+  const use: RegisterUse = { s: -1, v: -1, a: -1, undecoded: undefined };
+  const view = viewOf(code);
+  const hasBanks = set.target.features.has('1024-addressable-vgprs');
+  let bank = 0;
+  for (let offset = 0; offset < code.length;) {
+    const instruction = decodeInstruction(set, view, offset, code.length);
+    if (!instruction) use.undecoded ??= offset;
+    else note(use, instruction.operands);
+    if (hasBanks && instruction && ROLES.get(instruction.mnemonic) === 'setVgprBanks') {
+      // Its low byte holds two bits for each of four operands.
+      for (let banks = code[offset]; banks > 0; banks >>= 2) bank = Math.max(bank, banks & 3);
+    }
+    offset += instruction?.size ?? 4;
+  }
+  if (use.v >= 0) use.v += bank * VGPRS_PER_BANK;
+  return use;
+}

@@ -1,0 +1,86 @@
+/** What the hardware puts into registers before a kernel's first instruction (AMDGPUUsage, "Initial Kernel Execution State"). */
+import { show } from '../core/errors';
+import { checkKernelDirective } from '../object/descriptor';
+import { descriptorFields } from '../object/descriptor-fields';
+import type { TargetChoice } from '../target/select';
+import { invalidKernel } from './arguments';
+import type { KernelSpec } from './spec';
+
+const PREFIX = '.amdhsa_';
+const ARGUMENT_POINTER = '.amdhsa_user_sgpr_kernarg_segment_ptr';
+const USER_SGPR_COUNT = '.amdhsa_user_sgpr_count';
+const WORKGROUP_IDS = ['x', 'y', 'z'].map((axis) => `.amdhsa_system_sgpr_workgroup_id_${axis}`);
+const WORKGROUP_INFO = '.amdhsa_system_sgpr_workgroup_info';
+const SCRATCH_OFFSET = '.amdhsa_system_sgpr_private_segment_wavefront_offset';
+const WORKITEM_IDS = '.amdhsa_system_vgpr_workitem_id';
+/** The metadata repeats these, or the layout of registers rests on them. */
+const DERIVED =
+  /^(?:next_free_|accum_offset|kernarg_size|wavefront_size32|user_sgpr_kernarg_segment_ptr|system_\w+_id)|_fixed_size$/;
+/** With `user-sgpr-init16-bug`, a wave32 kernel must have this many SGPRs set up. */
+const SGPRS_WITH_INIT16_BUG = 16;
+const KEEP_DENORMALS = 3;
+
+export interface Setup {
+  /** Descriptor directives, but for those that count registers. */
+  readonly values: ReadonlyMap<string, number>;
+  /** The first SGPR of the pointer to the arguments, and that of the work-group IDs where they are in SGPRs. */
+  readonly argumentPointer: number;
+  readonly workgroupId: number | undefined;
+  /** How many registers are written. */
+  readonly sgprs: number;
+  readonly vgprs: number;
+}
+
+function directives(target: TargetChoice, spec: KernelSpec, argumentsSize: number): Map<string, number> {
+  const { dimensions = 1, ldsSize = 0, scratchSize = 0 } = spec;
+  const values = new Map<string, number>([
+    ['.amdhsa_group_segment_fixed_size', ldsSize],
+    ['.amdhsa_private_segment_fixed_size', scratchSize],
+    ['.amdhsa_kernarg_size', argumentsSize],
+    ['.amdhsa_float_denorm_mode_32', KEEP_DENORMALS],
+    [ARGUMENT_POINTER, 1],
+    [WORKITEM_IDS, dimensions - 1],
+    ...WORKGROUP_IDS.map((directive, axis) => [directive, Number(axis < dimensions)] as const),
+  ]);
+  if (scratchSize > 0 && target.features.has('architected-flat-scratch'))
+    values.set('.amdhsa_enable_private_segment', 1);
+  else if (scratchSize > 0) values.set('.amdhsa_user_sgpr_private_segment_buffer', 1).set(SCRATCH_OFFSET, 1);
+
+  for (const [field, value] of Object.entries(spec.descriptor ?? {})) {
+    const fault =
+      checkKernelDirective(target, PREFIX + field) ??
+      (DERIVED.test(field) ? `${field} is worked out from the options and the code` : undefined) ??
+      (Number.isInteger(value) ? undefined : `${field} is ${show(value)}, which is no integer`);
+    if (fault !== undefined) throw invalidKernel(spec.name, fault);
+    values.set(PREFIX + field, value);
+  }
+  return values;
+}
+
+export function setUp(target: TargetChoice, spec: KernelSpec, argumentsSize: number): Setup {
+  const { features, waveSize } = target;
+  const values = directives(target, spec, argumentsSize);
+  const value = (directive: string): number => values.get(directive) ?? 0;
+
+  // User SGPRs come in the order of their fields.
+  let userSgprs = 0;
+  let argumentPointer = 0;
+  for (const { directive, userSgprs: width = 0 } of descriptorFields(target).values()) {
+    if (directive === ARGUMENT_POINTER) argumentPointer = userSgprs;
+    userSgprs += width * value(directive);
+  }
+  const dimensions = value(WORKITEM_IDS) + 1;
+  const idsInSgprs = !features.has('architected-sgprs');
+  const systemSgprs = (idsInSgprs ? dimensions : 0) + value(WORKGROUP_INFO) + value(SCRATCH_OFFSET);
+  if (features.has('user-sgpr-init16-bug') && waveSize === 32) {
+    userSgprs = Math.max(userSgprs, SGPRS_WITH_INIT16_BUG - systemSgprs);
+  }
+  if (!values.has(USER_SGPR_COUNT)) values.set(USER_SGPR_COUNT, userSgprs);
+  return {
+    values,
+    argumentPointer,
+    workgroupId: idsInSgprs ? value(USER_SGPR_COUNT) : undefined,
+    sgprs: value(USER_SGPR_COUNT) + systemSgprs,
+    vgprs: features.has('packed-tid') ? 1 : dimensions,
+  };
+}
