@@ -8,16 +8,15 @@ const TOKEN = new RegExp(
   [
     /(;[^\n]*|\/\/[^\n]*|(?<![^\s])#[^\n]*|\/\*[^]*?(?:\*\/|$))/,
     /(?<![^\s[{,:])("(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*')/,
-    /[[\]{},\r\n]/,
+    /[[\]{},\r\n\t]/,
   ]
     .map((part) => part.source)
     .join('|'),
   'g',
 );
-/** What can stand before a `[` or `{` that opens a collection, and is not part of a scalar such as `int[4]`. */
-const BEFORE_COLLECTION = /[-:\n]/;
+/** What stands before a key or a value. Elsewhere a bracket is part of a scalar, such as `int[4]`. */
+const BEFORE_VALUE = /[-:,[{\n]/;
 const DOCUMENT_MARKER = /^[ \t]*(?:---|\.\.\.)[ \t]*$/gm;
-const INDENTATION = /^(?:[ \t]|-(?=[ \t]))+/gm;
 
 const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
 
@@ -32,8 +31,10 @@ function tidy(text: string): string {
     previous = before;
     if (comment !== undefined || token === '\r') return depth > 0 ? ' '.repeat(token.length) : blank(token);
     if (token === '\n' && depth > 0) return ' ';
+    // A tab that indents is one column wide, as it is for LLVM.
+    if (token === '\t') return BEFORE_VALUE.test(before) ? ' ' : token;
     previous = token;
-    if (token === '[' || token === '{') depth += Number(depth > 0 || BEFORE_COLLECTION.test(before));
+    if (token === '[' || token === '{') depth += Number(depth > 0 || (before !== ',' && BEFORE_VALUE.test(before)));
     else if (token === ']' || token === '}') depth -= Number(depth > 0);
     else if (token === ',' && depth > 0 && before === ',') return ' ';
     return token;
@@ -50,7 +51,4 @@ function firstDocument(text: string): string {
   return blank(text.slice(0, start)) + text.slice(start);
 }
 
-export function strictYaml(text: string): string {
-  // A tab that indents is one column wide, as it is for LLVM.
-  return firstDocument(tidy(text)).replace(INDENTATION, (indentation) => indentation.replaceAll('\t', ' '));
-}
+export const strictYaml = (text: string): string => firstDocument(tidy(text));
