@@ -1,0 +1,30 @@
+import { lineEnd } from '../syntax/scanner';
+import type { Assembler } from './assembler';
+import { SourceFile } from './source-file';
+
+const MAX_DIRECTIVE_BYTES = 1024;
+/** With a blank after the `#` only what cannot be prose counts. */
+const PREPROCESSOR_DIRECTIVE =
+  /^#(?:(if|ifdef|ifndef|elif|else|endif|define|undef|include|pragma)\b|\s+(ifdef|ifndef|elif|endif|undef|include(?=\s*["<])|define(?=\s+[A-Z_]{2})|if(?=\s+(?:[01]\s*$|!?defined\b))))/;
+const LINE_MARKER = /^#(?:line)?\s+(\d{1,9})\s+"([^"]*)"/;
+
+/** Passes over a comment that starts with `#`, which may be input or output of the C preprocessor. */
+export function skipHashComment(assembler: Assembler): void {
+  const { scanner, input } = assembler;
+  const { frame } = input;
+  const at = scanner.at;
+  scanner.at = lineEnd(scanner.bytes, at);
+  if (assembler.warnedOfPreprocessor && frame.title !== undefined) return;
+  const text = scanner.text(at, Math.min(scanner.at, at + MAX_DIRECTIVE_BYTES));
+
+  const marker = LINE_MARKER.exec(text);
+  if (marker && frame.origin instanceof SourceFile) {
+    frame.origin.addMarker({ at, line: Math.max(1, Number(marker[1])), file: marker[2] });
+  }
+  const directive = assembler.warnedOfPreprocessor ? null : PREPROCESSOR_DIRECTIVE.exec(text);
+  if (directive) {
+    assembler.warnedOfPreprocessor = true;
+    const effect = 'is a comment here, like every line that starts with #, and has no effect';
+    assembler.warn(at, `this file needs the C preprocessor: #${directive[1] ?? directive[2]} ${effect}`);
+  }
+}

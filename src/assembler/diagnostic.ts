@@ -1,0 +1,62 @@
+/** A message about a place in the source. */
+export interface Note {
+  readonly message: string;
+  readonly file: string;
+  /** From 1; 0 where the message is about the whole file. */
+  readonly line: number;
+  /** From 1, in the bytes of `text`, as llvm-mc counts. */
+  readonly column: number;
+  /** The line; within a macro, with its arguments filled in. */
+  readonly text: string;
+}
+
+export interface Diagnostic extends Note {
+  readonly severity: 'error' | 'warning';
+  /** The macro calls and includes that led here, from the innermost outwards. */
+  readonly notes: readonly Note[];
+}
+
+const TAB_STOP = 8;
+const STYLES = { error: '1;31', warning: '1;35', note: '1;36', bold: '1', caret: '1;32' } as const;
+
+/** Expands tabs, so that a caret lines up, and keeps the source's control characters from the terminal. */
+function printable(text: string): string {
+  let added = 0;
+  // eslint-disable-next-line no-control-regex
+  return text.replace(/[\x00-\x1f\x7f-\x9f]/g, (character: string, at: number): string => {
+    if (character !== '\t') return '\ufffd';
+    const width = TAB_STOP - ((at + added) % TAB_STOP);
+    added += width - 1;
+    return ' '.repeat(width);
+  });
+}
+
+const encoder = new TextEncoder();
+
+function formatNote(kind: 'error' | 'warning' | 'note', note: Note, colour: boolean): string {
+  const paint = (style: keyof typeof STYLES, text: string): string =>
+    colour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
+  const { file, line, column, message, text } = note;
+  const place = line > 0 ? `${file}:${line}:${column}: ` : `${file}: `;
+  const head = `${paint('bold', printable(place))}${paint(kind, `${kind}: `)}${paint('bold', printable(message))}\n`;
+  if (line === 0) return head;
+  const { read, written } = encoder.encodeInto(text, new Uint8Array(Math.min(column - 1, 3 * text.length)));
+  if (written < column - 1 && read === text.length) return `${head}${printable(text)}\n`;
+  return `${head}${printable(text)}\n${' '.repeat(printable(text.slice(0, read)).length)}${paint('caret', '^')}\n`;
+}
+
+/** As llvm-mc prints it: `file:line:column: error: message`, the line, a caret, then the notes in the same way. */
+export function formatDiagnostic(diagnostic: Diagnostic, colour: boolean = false): string {
+  const notes = diagnostic.notes.map((note) => formatNote('note', note, colour));
+  return formatNote(diagnostic.severity, diagnostic, colour) + notes.join('');
+}
+
+export const fileError = (file: string, message: string): Diagnostic => ({
+  severity: 'error',
+  message,
+  file,
+  line: 0,
+  column: 0,
+  text: '',
+  notes: [],
+});

@@ -1,0 +1,150 @@
+/** Directives that write values. */
+import { COMMA, DOT, MINUS, PLUS, QUOTE } from '../../syntax/characters';
+import { fitsBytes, type Integer, wrap } from '../../syntax/integer';
+import {
+  atFloat,
+  floatBits,
+  quoteBytes,
+  scanFloat,
+  scanString,
+  scanStringText,
+  scanUnboundedInteger,
+} from '../../syntax/literals';
+import { isDigit, type Scanner } from '../../syntax/scanner';
+import { SourceError } from '../../syntax/source-error';
+import type { Assembler } from '../assembler';
+import { isDropped } from '../sections';
+import type { SymbolTerm } from '../symbols';
+import { type Directive, type DirectiveTable, forEachOperand } from './directive';
+
+const LISTED_AS: Readonly<Record<number, string>> = { 1: '.byte', 2: '.short', 4: '.long', 8: '.quad' };
+
+function writeValue(assembler: Assembler, value: SymbolTerm, size: number, at: number): void {
+  const { sections, listing } = assembler;
+  const line = listing ? `\t${LISTED_AS[size]}\t${value}` : '';
+  if (typeof value === 'object') {
+    const { offset } = sections.current;
+    sections.appendInteger(0, size, at);
+    assembler.addFixup('data', offset, size, value, at).listed = listing?.addRemovable(line, at) ?? -1;
+    return;
+  }
+  if (!fitsBytes(value, size)) {
+    throw new SourceError(at, `out of range literal value: ${value} does not fit in ${8 * size} bits`);
+  }
+  sections.appendInteger(value, size, at);
+  listing?.add(line, at);
+}
+
+const integers =
+  (size: number): Directive =>
+  (assembler) =>
+    forEachOperand(assembler, (at) => writeValue(assembler, assembler.expression(), size, at));
+
+function octaWords(assembler: Assembler): void {
+  const { scanner } = assembler;
+  forEachOperand(assembler, (at) => {
+    if (!isDigit(scanner.peek())) throw new SourceError(at, 'unknown token in expression');
+    const value = BigInt(scanUnboundedInteger(scanner));
+    if (value >> 128n !== 0n) throw new SourceError(at, 'out of range literal value: it does not fit in 128 bits');
+    writeValue(assembler, wrap(value), 8, at);
+    writeValue(assembler, wrap(value >> 64n), 8, at);
+  });
+}
+
+/** The bits of a number with its sign, `inf` or `nan`. */
+function scanReal(scanner: Scanner, size: 4 | 8): Integer {
+  const negative = scanner.accept(MINUS);
+  if (!negative) scanner.accept(PLUS);
+  const first = scanner.peek();
+  const at = scanner.at;
+  let value = Infinity;
+  if (first === DOT && isDigit(scanner.bytes[at + 1])) value = scanFloat(scanner);
+  else if (isDigit(first) && (atFloat(scanner) || (scanner.bytes[at + 1] | 0x20) !== 0x78)) value = scanFloat(scanner);
+  else {
+    const word = scanner.identifier()?.toLowerCase();
+    // LLVM's NaN has every bit of its payload set.
+    if (word === 'nan') return wrap((1n << BigInt(8 * size - (negative ? 0 : 1))) - 1n);
+    if (word !== 'inf' && word !== 'infinity') throw new SourceError(at, 'invalid floating point literal');
+  }
+  return floatBits(negative ? -value : value, size);
+}
+
+const reals =
+  (size: 4 | 8): Directive =>
+  (assembler) =>
+    forEachOperand(assembler, (at) => writeValue(assembler, scanReal(assembler.scanner, size), size, at));
+
+function writeBytes(assembler: Assembler, bytes: Uint8Array, at: number): void {
+  assembler.sections.appendBytes(bytes, at);
+  // In pieces, so that a huge file meets the listing's limit before it has become one string.
+  for (let start = 0; assembler.listing && start < bytes.length; start += 1024) {
+    assembler.list(`.ascii\t${quoteBytes(bytes.subarray(start, start + 1024))}`);
+  }
+}
+
+const strings =
+  (terminated: boolean): Directive =>
+  (assembler) => {
+    const { scanner } = assembler;
+    forEachOperand(assembler, (at) => {
+      do writeBytes(assembler, scanString(scanner), at);
+      while (!terminated && scanner.peek() === QUOTE);
+      if (terminated) writeValue(assembler, 0, 1, at);
+    });
+  };
+
+function leb128(value: Integer, signed: boolean): Uint8Array {
+  const bytes: number[] = [];
+  let rest = signed ? BigInt(value) : BigInt.asUintN(64, BigInt(value));
+  for (;;) {
+    const byte = Number(rest & 0x7fn);
+    rest >>= 7n;
+    if (rest === (signed && byte & 0x40 ? -1n : 0n)) return Uint8Array.from([...bytes, byte]);
+    bytes.push(byte | 0x80);
+  }
+}
+
+const variableLength =
+  (signed: boolean): Directive =>
+  (assembler) =>
+    forEachOperand(assembler, (at) => {
+      const { sections } = assembler;
+      const term = assembler.expression();
+      // The sizes in a section that is not kept are not worth another pass.
+      const value = isDropped(sections.current.section) ? 0 : assembler.sizeFrom(term, at);
+      sections.appendBytes(leb128(value, signed), at);
+      if (assembler.listing) assembler.list(`.${signed ? 's' : 'u'}leb128 ${term}`);
+    });
+
+function includeBinary(assembler: Assembler): void {
+  const { scanner, job, input } = assembler;
+  const at = scanner.tokenStart();
+  const name = scanStringText(scanner, "expected string in '.incbin' directive");
+  const operand = (what: string): number | undefined => {
+    if (!scanner.accept(COMMA) || scanner.peek() === COMMA) return undefined;
+    const operandAt = scanner.at;
+    const value = Number(assembler.absolute());
+    if (value < 0) throw new SourceError(operandAt, `${what} is negative`);
+    return value;
+  };
+  const skip = operand('skip') ?? 0;
+  const count = operand('count') ?? Infinity;
+  scanner.expectEndOfStatement();
+  const { bytes } = job.includes.find(name, input.frame.fileName, at, 'incbin');
+  writeBytes(assembler, bytes.subarray(skip, skip + count), at);
+}
+
+export const DATA_DIRECTIVES: DirectiveTable = {
+  '.byte .dc.b': integers(1),
+  '.short .2byte .value .dc .dc.w': integers(2),
+  '.long .int .4byte .dc.l': integers(4),
+  '.quad .8byte .dc.a': integers(8),
+  '.octa': octaWords,
+  '.float .single .dc.s': reals(4),
+  '.double .dc.d': reals(8),
+  '.ascii': strings(false),
+  '.asciz .string': strings(true),
+  '.uleb128': variableLength(false),
+  '.sleb128': variableLength(true),
+  '.incbin': includeBinary,
+};

@@ -1,0 +1,178 @@
+/** Directives that give symbols values and attributes. */
+import { Binding, RelocationType, SymbolType, Visibility } from '../../object/model';
+import { AT, COMMA, DOT, HASH, PERCENT } from '../../syntax/characters';
+import { quoteName } from '../../syntax/name';
+import { SourceError } from '../../syntax/source-error';
+import type { Assembler } from '../assembler';
+import { sectionNamed } from '../sections';
+import type { Attributes, SourceSymbol } from '../symbols';
+import { type Directive, type DirectiveTable, forEachOperand } from './directive';
+import { advanceTo, alignmentPower, alignSection } from './padding';
+
+const SYMBOL_TYPES: ReadonlyMap<string, number> = new Map([
+  ['function', SymbolType.function],
+  ['STT_FUNC', SymbolType.function],
+  ['object', SymbolType.object],
+  ['STT_OBJECT', SymbolType.object],
+  ['common', SymbolType.object],
+  ['STT_COMMON', SymbolType.object],
+  ['tls_object', SymbolType.tls],
+  ['STT_TLS', SymbolType.tls],
+  ['notype', SymbolType.none],
+  ['STT_NOTYPE', SymbolType.none],
+]);
+
+/** Sets the name that has just been read to the expression that follows. */
+export function assign(assembler: Assembler, at: number, redefinable: boolean): void {
+  const { scanner, symbols, name } = assembler;
+  const valueAt = scanner.tokenStart();
+  const value = assembler.expression();
+  scanner.expectEndOfStatement();
+  if (name.end - name.start === 1 && name.bytes[name.start] === DOT) return advanceTo(assembler, value, 0, valueAt);
+
+  let symbol = symbols.obtain(name, at);
+  if (symbol.kind !== 'undefined' && !(redefinable && symbol.redefinable)) {
+    throw new SourceError(valueAt, `redefinition of '${symbol.name}'`);
+  }
+  if (symbol.kind === 'counter') {
+    if (typeof value === 'object') throw new SourceError(valueAt, 'expected absolute expression');
+    assembler.registerUse.collect();
+    symbol.offset = Number(value);
+  } else {
+    if (symbol.referenced && symbol.kind !== 'undefined') symbol = symbols.supersede(symbol, name, at);
+    symbol.kind = 'variable';
+    symbol.redefinable = redefinable;
+    symbol.section = undefined;
+    symbol.constant = typeof value === 'object' ? undefined : value;
+    symbol.formula =
+      typeof value === 'object'
+        ? { expression: value, position: assembler.keep(valueAt), evaluation: undefined, visiting: false }
+        : undefined;
+  }
+  assembler.listing?.add(`.set ${quoteName(symbol.name)}, ${value}`, at);
+}
+
+const set =
+  (redefinable: boolean): Directive =>
+  (assembler, at) => {
+    assembler.name.expect(assembler.scanner);
+    assembler.scanner.expect(COMMA, 'expected comma');
+    assign(assembler, at, redefinable);
+  };
+
+export function namedSymbol({ scanner, name, symbols }: Assembler): SourceSymbol {
+  const at = scanner.tokenStart();
+  return symbols.obtain(name.expect(scanner), at);
+}
+
+const attribute =
+  (listedAs: string, change: Partial<Attributes>): Directive =>
+  (assembler) =>
+    forEachOperand(assembler, () => {
+      const symbol = namedSymbol(assembler);
+      Object.assign(symbol.declare(), change);
+      if (assembler.listing) assembler.list(`${listedAs}\t${quoteName(symbol.name)}`);
+    });
+
+function type(assembler: Assembler): void {
+  const { scanner, name } = assembler;
+  const symbol = namedSymbol(assembler);
+  scanner.accept(COMMA);
+  if (!scanner.accept(AT) && !scanner.accept(PERCENT)) scanner.accept(HASH);
+  const at = scanner.tokenStart();
+  const written = name.expect(scanner, 'expected symbol type').toString();
+  const value = SYMBOL_TYPES.get(written);
+  if (value === undefined)
+    throw new SourceError(at, `unsupported attribute '${written}': a kernel is @function, and data @object`);
+  scanner.expectEndOfStatement('expected end of directive');
+  const attributes = symbol.declare();
+  // The more telling type wins, whichever came first.
+  attributes.type = Math.max(attributes.type, value);
+  if (assembler.listing) assembler.list(`.type\t${quoteName(symbol.name)},@${written}`);
+}
+
+function size(assembler: Assembler): void {
+  const { scanner } = assembler;
+  const symbol = namedSymbol(assembler);
+  scanner.expect(COMMA, 'expected comma');
+  const at = scanner.tokenStart();
+  const value = assembler.expression();
+  scanner.expectEndOfStatement('unexpected token');
+  symbol.describe().size = { value, position: assembler.keep(at) };
+  if (assembler.listing) assembler.list(`.size\t${quoteName(symbol.name)}, ${value}`);
+}
+
+/** Reads `name, size` of a symbol that only asks for room, and makes it an object of that size. */
+export function reservedObject(assembler: Assembler, most: number): { symbol: SourceSymbol; size: number } {
+  const { scanner } = assembler;
+  const nameAt = scanner.tokenStart();
+  const symbol = namedSymbol(assembler);
+  if (symbol.kind !== 'undefined') throw new SourceError(nameAt, `invalid symbol redefinition: '${symbol.name}'`);
+  scanner.expect(COMMA, 'expected comma');
+  const at = scanner.tokenStart();
+  const value = Number(assembler.absolute());
+  if (value < 0) throw new SourceError(at, 'size must be non-negative');
+  if (value > most) throw new SourceError(at, `size is too large: it is ${value}, and the limit is ${most}`);
+  Object.assign(symbol.declare(), { type: SymbolType.object, size: { value, position: assembler.keep(at) } });
+  return { symbol, size: value };
+}
+
+const common =
+  (local: boolean): Directive =>
+  (assembler, at) => {
+    const { scanner, sections } = assembler;
+    const { symbol, size: bytes } = reservedObject(assembler, Number.MAX_SAFE_INTEGER);
+    const power = scanner.accept(COMMA) ? alignmentPower(assembler, false) : 0;
+    scanner.expectEndOfStatement();
+    assembler.listAsWritten(at);
+    if (!local && symbol.binding !== Binding.local) {
+      Object.assign(symbol, { kind: 'common', offset: 2 ** power });
+      return;
+    }
+    symbol.describe().binding = Binding.local;
+    sections.within(sections.declare(sectionNamed('.bss')), at, () => {
+      alignSection(assembler, power, at);
+      Object.assign(symbol, { kind: 'label', section: sections.current.section, offset: sections.current.offset });
+      sections.fill(bytes, 0, 1, at);
+    });
+  };
+
+function relocation(assembler: Assembler, at: number): void {
+  const { scanner, sections } = assembler;
+  const place = assembler.expression();
+  scanner.expect(COMMA, 'expected comma');
+  const nameAt = scanner.tokenStart();
+  const written = scanner.identifier() ?? '';
+  const spelling = (key: string): string => `RAMDGPU${key.toUpperCase()}`;
+  const found = Object.entries(RelocationType).find(([key]) => spelling(key) === written.replaceAll('_', ''));
+  if (!found) throw new SourceError(nameAt, 'unknown relocation name: it is one of R_AMDGPU_*');
+  const value = scanner.accept(COMMA) ? assembler.expression() : 0;
+  scanner.expectEndOfStatement();
+  assembler.explicitRelocations.push({
+    ...assembler.keep(at),
+    section: sections.current.section,
+    place,
+    type: found[1],
+    value,
+  });
+  if (assembler.listing) assembler.list(`.reloc ${place}, ${written}, ${value}`);
+}
+
+export const SYMBOL_DIRECTIVES: DirectiveTable = {
+  '.set .equ': set(true),
+  '.equiv': set(false),
+  '.globl .global': attribute('.globl', { binding: Binding.global }),
+  '.weak': attribute('.weak', { binding: Binding.weak }),
+  '.local': attribute('.local', { binding: Binding.local }),
+  '.extern': attribute('.extern', {}),
+  '.hidden': attribute('.hidden', { visibility: Visibility.hidden }),
+  '.protected': attribute('.protected', { visibility: Visibility.protected }),
+  '.internal': attribute('.internal', { visibility: Visibility.internal }),
+  // llvm-mc's listings have it after each `.set`, and it means nothing in ELF.
+  '.no_dead_strip': (assembler) => forEachOperand(assembler, () => namedSymbol(assembler)),
+  '.type': type,
+  '.size': size,
+  '.comm .common': common(false),
+  '.lcomm': common(true),
+  '.reloc': relocation,
+};

@@ -1,0 +1,170 @@
+import type { FixupKind } from '../instruction/host';
+import { Binding, RELOCATION_SPECIFIERS, RelocationType, type Section } from '../object/model';
+import { Binary, forEachReference, Reference, Unary } from '../syntax/expression';
+import { add, fitsBytes, highWord, type Integer, lowWord, Operator, subtract } from '../syntax/integer';
+import type { Evaluator, Value } from './evaluator';
+import type { Position } from './frame';
+import type { SourceSymbol, SymbolTable, SymbolTerm } from './symbols';
+
+/** A branch holds its distance from the next word, in words, in 16 signed bits. */
+const BRANCH_REACH = 0x8000 * 4;
+
+/** Some bytes whose value is not known where they stand. */
+export interface Fixup extends Position {
+  readonly section: Section;
+  readonly offset: number;
+  readonly size: number;
+  readonly kind: FixupKind | 'data';
+  readonly value: SymbolTerm;
+  /** Its statement in the listing, or -1. */
+  listed: number;
+}
+
+/** What is left to the linker or the loader. */
+export interface PendingRelocation {
+  readonly section: Section;
+  readonly offset: number;
+  readonly type: number;
+  readonly symbol: SourceSymbol | undefined;
+  readonly addend: Integer;
+  readonly position: Position;
+}
+
+/** llvm-mc takes an address in a literal as relative to the literal, unless it is subtracted from or `@abs`. */
+function asksPcRelative(term: SymbolTerm): boolean {
+  if (term instanceof Reference) return !term.specifier?.startsWith('abs');
+  if (term instanceof Unary) return asksPcRelative(term.operand);
+  if (!(term instanceof Binary) || term.operator === Operator.subtract) return false;
+  return asksPcRelative(term.left) || asksPcRelative(term.right);
+}
+
+const isPcRelative = ({ kind, value }: Fixup): boolean =>
+  kind === 'branch' || (kind !== 'data' && asksPcRelative(value));
+
+/** LLVM's name for a kind of fixup, which a listing shows. */
+export const llvmKindOf = (fixup: Fixup): string =>
+  fixup.kind === 'branch' ? 'fixup_si_sopp_br' : `FK_${isPcRelative(fixup) ? 'PCRel' : 'Data'}_${fixup.size}`;
+
+/** The relocations that hold a distance, or half of one. */
+const DISTANCES: readonly number[] = [
+  RelocationType.rel16,
+  RelocationType.rel32,
+  RelocationType.rel32Lo,
+  RelocationType.rel32Hi,
+  RelocationType.rel64,
+];
+
+function partOf(value: Integer, type: number): Integer {
+  if (type === RelocationType.abs32Lo || type === RelocationType.rel32Lo) return lowWord(value);
+  return type === RelocationType.abs32Hi || type === RelocationType.rel32Hi ? highWord(value) : value;
+}
+
+/** Each method returns a message if the fixup cannot be resolved. */
+export class FixupResolver {
+  readonly relocations: PendingRelocation[] = [];
+
+  /** @param raw Whether no linker follows, so that every distance within a section is filled in now. */
+  constructor(
+    private readonly evaluator: Evaluator,
+    private readonly symbols: SymbolTable,
+    private readonly raw: boolean,
+  ) {}
+
+  resolve(fixup: Fixup): string | undefined {
+    const { value: term, kind } = fixup;
+    // Nearly all are branches to a label.
+    if (kind === 'branch' && term instanceof Reference && term.symbol.kind === 'label' && !term.specifier) {
+      return this.resolveAddress(fixup, term.symbol, { constant: 0 });
+    }
+    const evaluation = this.evaluator.evaluate(term, fixup.at);
+    const { value, missing, constant, cyclic } = evaluation;
+    const typo = missing && !cyclic ? this.undefinedFault(fixup, missing, value) : undefined;
+    if (typo) return typo;
+    // A symbol that turns out to be a number is that number, as it would be had it been set earlier.
+    if (constant !== undefined) return store(fixup, constant);
+    if (!value?.plus) return `expected relocatable expression: ${evaluation.cause}`;
+    return this.resolveAddress(fixup, value.plus, value);
+  }
+
+  private undefinedFault(
+    { kind, value: term }: Fixup,
+    missing: SourceSymbol,
+    value: Value | undefined,
+  ): string | undefined {
+    let symbol = value?.plus?.kind === 'undefined' ? value.plus : missing;
+    forEachReference(term, (reference) => {
+      if (this.symbols.awaited.has(reference.symbol)) symbol = reference.symbol;
+    });
+    const { name } = symbol;
+    const numeric = this.symbols.awaited.get(symbol);
+    if (numeric) return `directional label undefined: no '${numeric.slice(0, -1)}:' follows this ${numeric}`;
+    if (kind === 'branch') return `undefined label '${name}'`;
+    if (name.startsWith('.L')) return `Undefined temporary symbol ${name}`;
+    if (value?.specifier || symbol.attributes?.declared || name.startsWith('SCRATCH_RSRC_DWORD')) return undefined;
+    return `undefined symbol '${name}': define it, or declare it with .globl if another object has it`;
+  }
+
+  private resolveAddress(fixup: Fixup, symbol: SourceSymbol, value: Value): string | undefined {
+    const { section, offset, kind } = fixup;
+    const { minus, specifier } = value;
+    let addend = value.constant;
+    if (minus) {
+      if (minus.section !== section || isPcRelative(fixup)) {
+        return `Cannot represent a difference across sections: '${minus.name}' is not in ${section.name}`;
+      }
+      addend = add(addend, offset - minus.offset);
+    }
+    if (kind === 'branch' && specifier) return `a branch target cannot have @${specifier}`;
+    if (fixup.size < 4 && kind !== 'branch') return `an address does not fit in ${fixup.size * 8} bits`;
+    const type = relocationType(fixup, symbol, specifier, minus !== undefined);
+    if (type === undefined) return `@${specifier} needs 8 bytes, and there are ${fixup.size}`;
+
+    const local = symbol.binding === Binding.local;
+    if (symbol.kind === 'variable' && !symbol.section && (local || this.raw)) {
+      const constant = symbol.constant ?? symbol.formula!.evaluation!.constant!;
+      if (specifier?.startsWith('abs')) return store(fixup, partOf(add(constant, addend), type));
+      return `'${symbol.name}' is a number, and @${specifier} needs an address`;
+    }
+    const within = symbol.section === section && DISTANCES.includes(type);
+    if (within && (this.raw || (local && !specifier))) {
+      const distance = subtract(add(addend, symbol.offset), offset);
+      return kind === 'branch' ? storeBranch(fixup, symbol, distance) : store(fixup, partOf(distance, type));
+    }
+    this.relocations.push({ section, offset, type, symbol, addend, position: fixup });
+    if (kind !== 'branch') return undefined;
+    // The linker could not fill it in either. Where it can, llvm-mc leaves -1 for it.
+    const fault = within ? storeBranch(fixup, symbol, subtract(add(addend, symbol.offset), offset)) : undefined;
+    return fault ?? store(fixup, -1);
+  }
+}
+
+function relocationType(
+  fixup: Fixup,
+  symbol: SourceSymbol,
+  specifier: string | undefined,
+  subtracts: boolean,
+): number | undefined {
+  if (fixup.kind === 'branch') return RelocationType.rel16;
+  // The two halves of the scratch buffer's address, which a Mesa driver fills in.
+  if (/^SCRATCH_RSRC_DWORD[01]$/.test(symbol.name)) return RelocationType.abs32Lo;
+  if (specifier) return specifier.endsWith('64') && fixup.size < 8 ? undefined : RELOCATION_SPECIFIERS.get(specifier);
+  if (subtracts || isPcRelative(fixup)) return fixup.size === 8 ? RelocationType.rel64 : RelocationType.rel32;
+  return fixup.size === 8 ? RelocationType.abs64 : RelocationType.abs32;
+}
+
+function storeBranch(fixup: Fixup, label: SourceSymbol, fromBranch: Integer): string | undefined {
+  const distance = Number(fromBranch) - 4;
+  if (distance % 4 === 0 && distance >= -BRANCH_REACH && distance < BRANCH_REACH) return store(fixup, distance / 4);
+  const where = `'${label.name}' is ${distance} bytes away`;
+  if (distance % 4 !== 0) return `branch target is not aligned: ${where}, which is no whole number of words`;
+  return `branch size exceeds simm16: ${where}, and a branch reaches from -${BRANCH_REACH} to ${BRANCH_REACH - 4} (128 KiB)`;
+}
+
+function store({ section, offset, size }: Fixup, value: Integer): string | undefined {
+  if (!fitsBytes(value, size)) return `value evaluated as ${value} is out of range: it must fit in ${size * 8} bits`;
+  const low = lowWord(value);
+  for (let byte = 0; byte < size; byte++) {
+    section.bytes[offset + byte] = (byte < 4 ? low : highWord(value)) >>> (8 * (byte & 3));
+  }
+  return undefined;
+}

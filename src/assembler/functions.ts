@@ -1,0 +1,61 @@
+/** The functions of AMDGPUUsage, "Target-specific expressions", in which compilers work out register counts. */
+import { hasUnifiedVgprs } from '../object/descriptor-fields';
+import type { ExpressionFunction } from '../syntax/expression-parser';
+import { applyBinary, type Integer, Operator, wrap } from '../syntax/integer';
+import type { TargetChoice } from '../target/select';
+
+/** LLVM's numbers for the generations at which `occupancy` changes. */
+const VOLCANIC_ISLANDS = 7;
+const GFX10 = 9;
+/** The most SGPRs with which 10, 9, 8 and so on waves fit. */
+const SGPR_STEPS_OLD = [48, 56, 64, 72, 80, Infinity];
+const SGPR_STEPS_NEW = [80, 88, 100, Infinity];
+
+const max = (operands: readonly Integer[]): Integer => operands.reduce((most, each) => (each > most ? each : most));
+
+function alignTo(value: Integer, alignment: Integer): Integer | undefined {
+  const step = BigInt.asUintN(64, BigInt(alignment));
+  return step === 0n ? undefined : wrap(((BigInt.asUintN(64, BigInt(value)) + step - 1n) / step) * step);
+}
+
+function extraSgprs({ processor, features }: TargetChoice, [vcc, flatScratch, xnack]: readonly Integer[]): number {
+  const major = processor.version[0];
+  if (major < 10 && (flatScratch !== 0 || features.has('architected-flat-scratch'))) return major < 8 ? 4 : 6;
+  if (major < 10 && major >= 8 && xnack !== 0) return 4;
+  return vcc === 0 ? 0 : 2;
+}
+
+function totalVgprs(target: TargetChoice, [agprs, vgprs]: readonly Integer[]): Integer | undefined {
+  if (!hasUnifiedVgprs(target) || agprs === 0) return max([agprs, vgprs]);
+  return applyBinary(Operator.add, alignTo(vgprs, 4)!, agprs);
+}
+
+function occupancy(operands: readonly Integer[]): number | undefined {
+  const [maxWaves, granule, vgprFile, generation, initial, sgprs, vgprs] = operands.map(Number);
+  if (granule <= 0) return undefined;
+  const steps = generation >= VOLCANIC_ISLANDS ? SGPR_STEPS_NEW : SGPR_STEPS_OLD;
+  const bySgprs = generation >= GFX10 ? maxWaves : 10 - steps.findIndex((most) => sgprs <= most);
+  const fitting = Math.max(1, Math.floor(vgprFile / (Math.ceil(vgprs / granule) * granule)));
+  const byVgprs = vgprs < granule ? maxWaves : Math.min(fitting, maxWaves);
+  const waves = Math.min(initial, sgprs === 0 ? initial : bySgprs, vgprs === 0 ? initial : byVgprs);
+  return Number.isSafeInteger(waves) ? waves : undefined;
+}
+
+export function expressionFunction(target: TargetChoice, name: string): ExpressionFunction | undefined {
+  switch (name) {
+    case 'max':
+      return { apply: max };
+    case 'or':
+      return { apply: (operands) => operands.reduce((bits, each) => applyBinary(Operator.or, bits, each)!) };
+    case 'alignto':
+      return { arity: 2, apply: ([value, alignment]) => alignTo(value, alignment) };
+    case 'extrasgprs':
+      return { arity: 3, apply: (operands) => extraSgprs(target, operands) };
+    case 'totalnumvgprs':
+      return { arity: 2, apply: (operands) => totalVgprs(target, operands) };
+    case 'occupancy':
+      return { arity: 7, apply: occupancy };
+    default:
+      return undefined;
+  }
+}

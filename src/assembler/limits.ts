@@ -1,0 +1,59 @@
+import { SourceError } from '../syntax/source-error';
+
+const MIB = 2 ** 20;
+
+/** What keeps a hostile or mistaken source from taking more than seconds and a gigabyte. docs/limits.md lists them. */
+export const LIMITS = {
+  sourceBytes: 512 * MIB,
+  macroDepth: 256,
+  includeDepth: 64,
+  macroParameters: 1024,
+  macros: 100_000,
+  /** Macro calls, rounds of `.rept`, `.irp` and `.irpc`, and includes. */
+  expansions: 10_000_000,
+  /** The text that those stand for. */
+  expandedBytes: 256 * MIB,
+  outputBytes: 256 * MIB,
+  /** Of one section without contents, such as `.bss`. */
+  reservedBytes: 2 ** 32,
+  /** The listing, and what `.print` prints. */
+  textLength: 256 * MIB,
+  sections: 30_000,
+  /** How many `.if`s and `.pushsection`s can be open. */
+  openBlocks: 10_000,
+  symbols: 1_500_000,
+  /** Values that are filled in at the end. */
+  fixups: 1_500_000,
+  /** Operators and symbols in expressions that are not constant where they stand. */
+  deferredTerms: 6_000_000,
+  /** Each time the value of a symbol that is not constant is worked out counts once for each of its terms. */
+  evaluationSteps: 50_000_000,
+  /** A size that depends on later labels takes another pass. */
+  passes: 10,
+  diagnostics: 200_000,
+  /** A fault in a macro or a loop repeats with every round. */
+  diagnosticsInExpansions: 1000,
+} as const;
+
+/** A fault after which there is no point in reading on. */
+export class FatalError extends SourceError {}
+
+export function limitError(at: number, what: string, limit: number): FatalError {
+  const figure = limit % MIB === 0 ? `${limit / MIB} MiB` : String(limit);
+  return new FatalError(at, `${what}: the limit is ${figure}`);
+}
+
+/** Counts something against its limit. */
+export class Budget {
+  private spent: number = 0;
+
+  constructor(
+    private readonly limit: number,
+    private readonly what: string,
+  ) {}
+
+  spend(amount: number, at: number): void {
+    this.spent += amount;
+    if (this.spent > this.limit) throw limitError(at, this.what, this.limit);
+  }
+}

@@ -1,0 +1,62 @@
+import { Budget, LIMITS } from './limits';
+
+const COMMENT_COLUMN = 40;
+const TAB_WIDTH = 8;
+const LINES_PER_CHUNK = 2048;
+const HEX = Array.from({ length: 256 }, (_, byte) => `0x${byte.toString(16).padStart(2, '0')}`);
+
+/** A part of an instruction that is filled in later. */
+export interface ListedFixup {
+  readonly offset: number;
+  readonly size: number;
+  readonly value: string;
+  readonly kind: string;
+}
+
+/** An instruction's line, which starts with a tab, as `llvm-mc -show-encoding` prints it, with a letter for each byte that is not known yet. */
+export function withEncoding(line: string, bytes: Uint8Array, fixups: readonly ListedFixup[] = []): string {
+  const shown = Array.from(bytes, (byte) => HEX[byte]);
+  let notes = '';
+  fixups.forEach(({ offset, size, value, kind }, index) => {
+    const letter = String.fromCharCode(0x41 + index);
+    shown.fill(letter, offset, offset + size);
+    notes += `\n${' '.repeat(COMMENT_COLUMN)};   fixup ${letter} - offset: ${offset}, value: ${value}, kind: ${kind}`;
+  });
+  return `${line.padEnd(COMMENT_COLUMN - TAB_WIDTH)} ; encoding: [${shown.join(',')}]${notes}`;
+}
+
+/** Text that grows by lines. They are joined as they come, since a flat string takes a fraction of the memory. */
+export class Listing {
+  private readonly chunks: string[] = [];
+  private lines: string[] = [];
+  private readonly budget = new Budget(LIMITS.textLength, 'too much text to print');
+
+  add(line: string, at: number): void {
+    this.budget.spend(line.length + 1, at);
+    if (this.lines.push(line) === LINES_PER_CHUNK) this.flush();
+  }
+
+  /** Adds a line that may turn out to be wrong, and returns what `remove` knows it by. */
+  addRemovable(line: string, at: number): number {
+    this.flush();
+    this.add(line, at);
+    this.flush();
+    return this.chunks.length - 1;
+  }
+
+  remove(entry: number): void {
+    this.chunks[entry] = '';
+  }
+
+  toString(): string {
+    this.flush();
+    return this.chunks.join('');
+  }
+
+  private flush(): void {
+    if (this.lines.length === 0) return;
+    this.lines.push('');
+    this.chunks.push(this.lines.join('\n'));
+    this.lines = [];
+  }
+}

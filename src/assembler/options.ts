@@ -1,0 +1,58 @@
+import type { Diagnostic } from './diagnostic';
+
+/** Source text, or its UTF-8 bytes. */
+export type Source = string | Uint8Array;
+
+/**
+ * Finds the file that `.include` or `.incbin` names, or returns nothing. `from` is the name of the file that asks.
+ * Diagnostics call the file by the returned `name`, or else as the source does.
+ */
+export type IncludeResolver = (name: string, from: string) => Source | { name: string; content: Source } | undefined;
+
+export interface AssembleOptions {
+  /**
+   * `obj` (the default) is a relocatable ELF file, `hsaco` a code object that a runtime loads, and `bin` the code
+   * alone. `asm` gives a listing, and `null` only diagnostics.
+   */
+  readonly output?: 'obj' | 'hsaco' | 'bin' | 'asm' | 'null';
+  /** What diagnostics call the source. */
+  readonly fileName?: string;
+  /** Whether the listing has each instruction's bytes. */
+  readonly showEncoding?: boolean;
+  readonly include?: IncludeResolver;
+  /** Symbols that are defined before the first line, as by `--defsym`. */
+  readonly symbols?: Readonly<Record<string, number | bigint>>;
+  /** The operating system of the triple. Without it `.amdgcn_target` decides, and else it is `amdhsa`. */
+  readonly system?: 'amdhsa' | 'amdpal' | 'mesa3d' | 'none';
+  /** Whether to fill in the result's `lines` and `labels`. */
+  readonly lineMap?: boolean;
+}
+
+/** An instruction, and the line that it came from. */
+export interface MappedLine {
+  /** In the source itself, from 1: for an instruction of a macro or an included file, the line that brought it in. */
+  readonly line: number;
+  readonly section: string;
+  readonly offset: number;
+  readonly bytes: Uint8Array;
+}
+
+export interface MappedLabel {
+  readonly name: string;
+  readonly section: string;
+  readonly offset: number;
+}
+
+export interface AssembleResult {
+  /** Whether there was no error. */
+  readonly ok: boolean;
+  /** The object or the code. Empty after an error, and for `asm` and `null`. */
+  readonly bytes: Uint8Array;
+  /** For `asm`: every statement that has no error. */
+  readonly listing: string;
+  /** What `.print` printed. */
+  readonly printed: string;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly lines: readonly MappedLine[];
+  readonly labels: readonly MappedLabel[];
+}

@@ -1,0 +1,35 @@
+import type { Diagnostic } from './diagnostic';
+import type { Position } from './frame';
+import { LIMITS } from './limits';
+
+/** Collects diagnostics, up to their limits. */
+export class Reporter {
+  readonly diagnostics: Diagnostic[] = [];
+  failed: boolean = false;
+  /** Set once there are more errors than anyone would read. */
+  overflowed: boolean = false;
+  private readonly counts = { error: 0, warning: 0 };
+  private readonly countsInExpansions = { error: 0, warning: 0 };
+
+  report(severity: Diagnostic['severity'], { frame, at }: Position, message: string): void {
+    if (this.overflowed) return;
+    const expanded = frame.parent !== undefined;
+    const count = ++(expanded ? this.countsInExpansions : this.counts)[severity];
+    const limit = expanded ? LIMITS.diagnosticsInExpansions : LIMITS.diagnostics;
+    if (count > limit + 1) return;
+    if (count > limit) {
+      message = severity === 'error' ? `stopping after ${limit} errors` : `no more warnings are shown after ${limit}`;
+      this.overflowed = severity === 'error';
+    }
+    this.add({ severity, ...frame.note(at, message), notes: frame.chain() });
+  }
+
+  add(diagnostic: Diagnostic): void {
+    this.failed ||= diagnostic.severity === 'error';
+    this.diagnostics.push(diagnostic);
+  }
+
+  error(position: Position, message: string): void {
+    this.report('error', position, message);
+  }
+}

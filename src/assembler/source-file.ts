@@ -1,0 +1,66 @@
+import { lastAtOrBefore } from '../object/address-map';
+import { CARRIAGE_RETURN, LINE_FEED } from '../syntax/characters';
+import type { Source } from './options';
+
+const encoder = new TextEncoder();
+
+export const bytesOf = (source: Source): Uint8Array =>
+  // A plain view even of a Node `Buffer`, so that the scanner sees one kind of array.
+  typeof source === 'string' ? encoder.encode(source) : new Uint8Array(source.buffer, source.byteOffset, source.length);
+
+/** Whether a new line starts after this byte. A carriage return counts where it stands alone. */
+export const endsLine = (bytes: Uint8Array, at: number): boolean =>
+  bytes[at] === LINE_FEED || (bytes[at] === CARRIAGE_RETURN && bytes[at + 1] !== LINE_FEED);
+
+/** What `# 12 "file"`, as the C preprocessor writes it, says of the line after it. */
+interface LineMarker {
+  readonly at: number;
+  readonly file: string;
+  readonly line: number;
+}
+
+/** A file's text as the scanner needs it: without a byte-order mark, and ending in a line feed. */
+export class SourceFile {
+  readonly bytes: Uint8Array;
+  private readonly markers: LineMarker[] = [];
+  private lineStarts: number[] | undefined = undefined;
+
+  constructor(
+    readonly name: string,
+    source: Source,
+  ) {
+    let bytes = bytesOf(source);
+    if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) bytes = bytes.subarray(3);
+    this.bytes = bytes;
+    if (bytes.at(-1) !== LINE_FEED) {
+      this.bytes = new Uint8Array(bytes.length + 1).fill(LINE_FEED, bytes.length);
+      this.bytes.set(bytes);
+    }
+  }
+
+  /** The line that holds a byte, from 1. */
+  lineAt(at: number): number {
+    if (!this.lineStarts) {
+      const { bytes } = this;
+      this.lineStarts = [0];
+      for (let end = 0; end < bytes.length; end++) if (endsLine(bytes, end)) this.lineStarts.push(end + 1);
+    }
+    return lastAtOrBefore(this.lineStarts, (start) => start, at) + 1;
+  }
+
+  lineStart(at: number): number {
+    const line = this.lineAt(at);
+    return this.lineStarts![line - 1];
+  }
+
+  /** The file and line that a user knows a byte by. */
+  placeOf(at: number): { file: string; line: number } {
+    const marker = this.markers[lastAtOrBefore(this.markers, (each) => each.at, at)];
+    if (!marker) return { file: this.name, line: this.lineAt(at) };
+    return { file: marker.file, line: marker.line + this.lineAt(at) - this.lineAt(marker.at) - 1 };
+  }
+
+  addMarker(marker: LineMarker): void {
+    if (marker.at > (this.markers.at(-1)?.at ?? -1)) this.markers.push(marker);
+  }
+}

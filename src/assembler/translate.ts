@@ -1,0 +1,110 @@
+/** Reading a source, as often as its layout needs. What is left is to write the output. */
+import { type Integer, wrap } from '../syntax/integer';
+import { quoteName } from '../syntax/name';
+import { SourceError } from '../syntax/source-error';
+import type { InstructionSet } from '../target/load';
+import { selectTarget } from '../target/select';
+import { Assembler, type Job } from './assembler';
+import { fileError } from './diagnostic';
+import { Includes } from './includes';
+import { ExpansionBudget } from './input';
+import { LIMITS } from './limits';
+import type { AssembleOptions, Source } from './options';
+import { predefineSymbols } from './predefined';
+import { SourceFile } from './source-file';
+import { readStatements } from './statements';
+
+/** The last pass over a source. */
+export interface Translation {
+  readonly assembler: Assembler;
+  /** Whether it reached the end of the source. */
+  readonly complete: boolean;
+}
+
+function createJob(
+  set: InstructionSet | undefined,
+  source: Source,
+  options: AssembleOptions,
+  attributes: readonly string[],
+): Job {
+  return {
+    set,
+    // The search for the target needs some target to start from.
+    target: set?.target ?? selectTarget('gfx900'),
+    attributes,
+    file: new SourceFile(options.fileName ?? '<source>', source),
+    options,
+    includes: new Includes(options.include),
+    budget: new ExpansionBudget(),
+  };
+}
+
+/** Why the source and options are not worth reading at all. */
+function refusal({ file: { bytes }, options }: Job): string | undefined {
+  if (bytes.length > LIMITS.sourceBytes)
+    return `the source is too large: the limit is ${LIMITS.sourceBytes / 2 ** 20} MiB`;
+  if (bytes[0] === 0x7f && bytes[1] === 0x45) return 'this is an ELF file, not source text; it can be disassembled';
+  if (bytes[0] + bytes[1] === 0xff + 0xfe) return 'the source is UTF-16; save it as UTF-8';
+  const [name, value] =
+    Object.entries(options.symbols ?? {}).find(([, each]) =>
+      typeof each === 'bigint' ? each < -(2n ** 63n) || each >= 2n ** 64n : !Number.isSafeInteger(each),
+    ) ?? [];
+  return name === undefined
+    ? undefined
+    : `symbol '${name}' must be an integer of 64 bits at most, and is ${String(value)}`;
+}
+
+function runPass(job: Job, knownSizes: readonly Integer[]): Translation {
+  const assembler = new Assembler(job, knownSizes);
+  const refused = refusal(job);
+  if (refused) {
+    assembler.reporter.add(fileError(job.file.name, refused));
+    return { assembler, complete: false };
+  }
+  predefineSymbols(assembler);
+  for (const [name, value] of Object.entries(job.options.symbols ?? {})) {
+    const constant = wrap(BigInt(value));
+    Object.assign(assembler.symbols.obtainByText(name, 0), { kind: 'variable', constant, redefinable: true });
+    assembler.listing?.add(`.set ${quoteName(name)}, ${constant}`, 0);
+  }
+  return { assembler, complete: readStatements(assembler) };
+}
+
+/** Runs a step that comes after the last statement, where only a limit can still be thrown. */
+export function withinLimits<Result>({ reporter, job }: Assembler, step: () => Result): Result | undefined {
+  try {
+    return step();
+  } catch (error) {
+    if (!(error instanceof SourceError)) throw error;
+    reporter.add(fileError(job.file.name, error.message));
+    return undefined;
+  }
+}
+
+export function translate(
+  set: InstructionSet,
+  source: Source,
+  options: AssembleOptions,
+  attributes: readonly string[] = [],
+): Translation {
+  const job = createJob(set, source, options, attributes);
+  let knownSizes: readonly Integer[] = [];
+  for (let pass = 1; ; pass++) {
+    const translation = runPass(job, knownSizes);
+    const { assembler, complete } = translation;
+    if (!complete) return translation;
+    assembler.evaluator.final = true;
+    const unsettled = withinLimits(assembler, () => assembler.guesses.check());
+    if (!unsettled) return translation;
+    if (pass === LIMITS.passes) {
+      assembler.reporter.error(unsettled, `this size depends on itself: it still changes after ${pass} passes`);
+      return { assembler, complete: false };
+    }
+    knownSizes = assembler.guesses.corrected;
+  }
+}
+
+/** What the source's `.amdgcn_target` says, such as `amdgcn-amd-amdhsa--gfx942:xnack-`. It needs no target loaded. */
+export function findTargetId(source: Source, options: AssembleOptions = {}): string | undefined {
+  return runPass(createJob(undefined, source, { ...options, output: 'null' }, []), []).assembler.declaredTarget;
+}

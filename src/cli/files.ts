@@ -1,0 +1,128 @@
+/** All of the command's reading and writing. It is synchronous, since Node's streams take long to start. */
+import {
+  chmodSync,
+  closeSync,
+  fstatSync,
+  openSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { LIMITS } from '../assembler/limits';
+import type { IncludeResolver } from '../assembler/options';
+import { CommandError } from './command-error';
+
+export const STANDARD_OUTPUT = 1;
+export const STANDARD_ERROR = 2;
+const STANDARD_INPUT = 0;
+
+const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
+
+/** Runs a file operation, and words its failure as a shell would. */
+function onFile<Result>(name: string, operation: () => Result): Result {
+  try {
+    return operation();
+  } catch (error) {
+    const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
+    throw cause === undefined ? error : new CommandError(`${name}: ${cause}`);
+  }
+}
+
+/** Another process may have made a pipe or terminal that we share non-blocking. */
+function whenReady(transfer: () => number): number {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (codeOf(error) !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+function readAll(descriptor: number, name: string): Uint8Array {
+  const tooLarge = (): CommandError =>
+    new CommandError(`${name}: the file is too large: the limit is ${LIMITS.sourceBytes / 2 ** 20} MiB`);
+  const { size } = fstatSync(descriptor);
+  if (size > LIMITS.sourceBytes) throw tooLarge();
+  let bytes = new Uint8Array(size === 0 ? 0x10000 : size + 1);
+  for (let end = 0; ;) {
+    const count = whenReady(() => readSync(descriptor, bytes, end, bytes.length - end, null));
+    if (count === 0) return bytes.subarray(0, end);
+    end += count;
+    if (end > LIMITS.sourceBytes) throw tooLarge();
+    if (end === bytes.length) {
+      const larger = new Uint8Array(Math.min(4 * end, LIMITS.sourceBytes + 1));
+      larger.set(bytes);
+      bytes = larger;
+    }
+  }
+}
+
+/** Reads a file, or standard input. */
+export function readInput(path: string | undefined): Uint8Array {
+  if (path === undefined) return onFile('<stdin>', () => readAll(STANDARD_INPUT, '<stdin>'));
+  return onFile(path, () => {
+    const descriptor = openSync(path, 'r');
+    try {
+      return readAll(descriptor, path);
+    } finally {
+      closeSync(descriptor);
+    }
+  });
+}
+
+function isRegularFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Looks in the working directory and the `-I` directories, as llvm-mc does, and then beside the file that asks. */
+export function includeResolver(directories: readonly string[]): IncludeResolver {
+  return (name, from) => {
+    const others = isAbsolute(name) ? [] : [...directories, dirname(from)].map((directory) => join(directory, name));
+    const path = [name, ...others].find(isRegularFile);
+    return path === undefined ? undefined : { name: path, content: readInput(path) };
+  };
+}
+
+/** Writes to standard output or error. A reader that has gone, as `head` does, is no fault. */
+export function print(descriptor: number, data: string | Uint8Array): void {
+  const bytes = typeof data === 'string' ? Buffer.from(data) : data;
+  onFile(descriptor === STANDARD_OUTPUT ? '<stdout>' : '<stderr>', () => {
+    try {
+      for (let done = 0; done < bytes.length;) done += whenReady(() => writeSync(descriptor, bytes, done));
+    } catch (error) {
+      if (codeOf(error) !== 'EPIPE') throw error;
+    }
+  });
+}
+
+/** A file is written under another name and then moved into place, so that nobody ever sees a part of it. */
+export function writeOutput(path: string | undefined, data: string | Uint8Array): void {
+  if (path === undefined) return print(STANDARD_OUTPUT, data);
+  onFile(path, () => {
+    const existing = statSync(path, { throwIfNoEntry: false });
+    // A device or a pipe, such as /dev/null, cannot be replaced.
+    if (existing && !existing.isFile()) return writeFileSync(path, data);
+    const destination = existing ? realpathSync(path) : path;
+    const temporary = join(dirname(destination), `.amdgpu-mc-${process.pid}-${Date.now()}`);
+    try {
+      writeFileSync(temporary, data, { flag: 'wx' });
+      if (existing) chmodSync(temporary, existing.mode);
+      renameSync(temporary, destination);
+    } catch (error) {
+      rmSync(temporary, { force: true });
+      throw error;
+    }
+  });
+}

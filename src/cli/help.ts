@@ -1,0 +1,46 @@
+export const HELP = `Usage: amdgpu-mc [flags] [FILE]
+
+Assembles and disassembles AMD GPU code, gfx600 to gfx1251. It reads FILE, or standard input where there is
+none or it is -. Flags are llvm-mc's, with one dash or two.
+
+Target
+  -mcpu=NAME          The processor, or a target ID such as gfx90a:xnack-. Without it, the source's
+                      .amdgcn_target or the object's header decides. -mcpu=help lists the processors.
+  -mattr=+A,-B        Features, such as +wavefrontsize64, +real-true16 and -xnack. -mattr=help lists them.
+  -triple=TRIPLE      amdgcn-amd-amdhsa unless this or .amdgcn_target says otherwise.
+  -arch=amdgcn        The only architecture.
+
+Output
+  -filetype=TYPE      asm    a listing (the default)
+                      obj    a relocatable ELF object
+                      hsaco  a code object that a GPU runtime loads
+                      bin    the raw code; with -disassemble, the input is raw code
+                      ts     a TypeScript module of emit calls that gives the same bytes
+                      null   nothing but diagnostics
+  -o FILE             Where the output goes, in place of standard output. After an error FILE stays as it was.
+  -show-encoding      List each instruction's bytes.
+  -color[=false]      Colour the diagnostics, or do not. The default is to on a terminal, unless NO_COLOR is set.
+
+Assembling
+  -assemble           Read source text (the default).
+  -I DIRECTORY        Look here for the files of .include and .incbin. It can be repeated.
+  -defsym=NAME=VALUE  Define a symbol before the first line. It can be repeated.
+
+Taking apart
+  -disassemble        Read an ELF object or .hsaco, or bytes as text (0x00 0x00 0x81 0xbf), and write source.
+  -explain            Show the bit fields of each instruction, of source or, with -disassemble, of bytes.
+
+Asking
+  -list               List the processors or, with -mcpu, that processor's mnemonics.
+  -describe MNEMONIC  Show which processors have an instruction, and its operands, modifiers and aliases.
+  -json               Answer -explain, -list and -describe in JSON.
+  -help               Show this text.
+  -version            Show the version.
+
+Examples
+  echo 'v_add_f32 v0, 1.0, v1' | amdgpu-mc -mcpu=gfx942 -show-encoding
+  amdgpu-mc -mcpu=gfx1100 -filetype=hsaco -o kernel.hsaco kernel.s
+  amdgpu-mc -disassemble kernel.hsaco
+
+The exit status is 0, or 1 after any error.
+`;

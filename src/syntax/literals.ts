@@ -1,0 +1,175 @@
+/** Numbers, character constants and strings. */
+import { APOSTROPHE, BACKSLASH, DOT, isLineEnd, MINUS, PLUS, QUOTE, ZERO } from './characters';
+import { type Integer, wrap } from './integer';
+import { isDigit, type Scanner, textOf } from './scanner';
+import { SourceError } from './source-error';
+
+const LOWER_CASE = 0x20;
+const [B, E, L, P, U, X] = [...'belpux'].map((letter) => letter.charCodeAt(0));
+/** Longer digit strings than any 128-bit number needs are refused before they are converted. */
+const MAX_DIGITS = 1024;
+const RADIX_NAMES: Readonly<Record<number, string>> = { 2: 'binary', 8: 'octal', 10: 'decimal', 16: 'hexadecimal' };
+const RADIX_PREFIXES: Readonly<Record<number, string>> = { 2: '0b', 8: '0o', 10: '', 16: '0x' };
+
+/** 16 for a byte that is no digit. */
+function hexDigit(byte: number): number {
+  if (isDigit(byte)) return byte - ZERO;
+  const letter = (byte | LOWER_CASE) - 0x61;
+  return letter >= 0 && letter < 6 ? letter + 10 : 16;
+}
+
+/** Takes the integer at the cursor, whatever its size. */
+export function scanUnboundedInteger(scanner: Scanner): number | bigint {
+  const { bytes, at: start } = scanner;
+  let radix = 10;
+  let first = start;
+  if (bytes[start] === ZERO) {
+    const second = bytes[start + 1] | LOWER_CASE;
+    // `0b` alone refers back to the label `0:`.
+    radix = second === X ? 16 : second === B && isDigit(bytes[start + 2]) ? 2 : 8;
+    if (radix !== 8) first += 2;
+  }
+  const digits = radix === 16 ? 16 : 10;
+  let at = first;
+  let value = 0;
+  let valid = true;
+  for (let digit = hexDigit(bytes[at]); digit < digits; digit = hexDigit(bytes[++at])) {
+    value = value * radix + digit;
+    if (digit >= radix) valid = false;
+  }
+  if (!valid || at === first || at - first > MAX_DIGITS) {
+    const cause = radix === 8 && !valid ? ': a leading 0 makes a number octal' : '';
+    throw new SourceError(start, `invalid ${RADIX_NAMES[radix]} number${cause}`);
+  }
+  const end = at;
+  // C's suffixes mean nothing here.
+  if ((bytes[at] | LOWER_CASE) === U) at++;
+  if ((bytes[at] | LOWER_CASE) === L) at++;
+  if ((bytes[at] | LOWER_CASE) === L) at++;
+  scanner.at = at;
+  return value <= Number.MAX_SAFE_INTEGER ? value : BigInt(RADIX_PREFIXES[radix] + scanner.text(first, end));
+}
+
+export function scanInteger(scanner: Scanner): Integer {
+  const start = scanner.at;
+  const value = scanUnboundedInteger(scanner);
+  if (typeof value === 'number') return value;
+  if (value >> 64n !== 0n)
+    throw new SourceError(start, 'literal value out of range for directive: it has over 64 bits');
+  return wrap(value);
+}
+
+function skipDigits(bytes: Uint8Array, start: number, radix: number): number {
+  let at = start;
+  while (hexDigit(bytes[at]) < radix) at++;
+  return at;
+}
+
+/** Whether the number at the cursor has a point or an exponent. */
+export function atFloat({ bytes, at }: Scanner): boolean {
+  const hex = bytes[at] === ZERO && (bytes[at + 1] | LOWER_CASE) === X;
+  const next = bytes[hex ? skipDigits(bytes, at + 2, 16) : skipDigits(bytes, at, 10)];
+  return next === DOT || (next | LOWER_CASE) === (hex ? P : E);
+}
+
+/** Takes the decimal or hexadecimal floating-point number at the cursor. */
+export function scanFloat(scanner: Scanner): number {
+  const { bytes, at: start } = scanner;
+  const hex = bytes[start] === ZERO && (bytes[start + 1] | LOWER_CASE) === X;
+  const radix = hex ? 16 : 10;
+  const point = skipDigits(bytes, hex ? start + 2 : start, radix);
+  const fractionEnd = bytes[point] === DOT ? skipDigits(bytes, point + 1, radix) : point;
+  let end = fractionEnd;
+  if ((bytes[end] | LOWER_CASE) === (hex ? P : E)) {
+    end = skipDigits(bytes, bytes[end + 1] === PLUS || bytes[end + 1] === MINUS ? end + 2 : end + 1, 10);
+  }
+  scanner.at = end;
+  const exponent = Number(scanner.text(fractionEnd + 1, end)) || 0;
+  if (!hex) return Number(`${scanner.text(start, fractionEnd)}e${exponent}`);
+
+  const fraction = scanner.text(point + 1, fractionEnd);
+  const digits = scanner.text(start + 2, point) + fraction;
+  if (digits === '' || digits.length > 64 || end === fractionEnd || !isDigit(bytes[end - 1])) {
+    throw new SourceError(start, 'invalid hexadecimal floating-point constant: the form is 0x1.8p3');
+  }
+  // In two steps, since the power alone can be out of range where the product is not.
+  const power = Math.min(exponent - 4 * fraction.length, 2000);
+  return Number(BigInt(`0x${digits}`)) * 2 ** Math.ceil(power / 2) * 2 ** Math.floor(power / 2);
+}
+
+const floatView = new DataView(new ArrayBuffer(8));
+
+export function floatBits(value: number, size: 4 | 8): Integer {
+  if (size === 4) floatView.setFloat32(0, value);
+  else floatView.setFloat64(0, value);
+  return size === 4 ? floatView.getUint32(0) : wrap(floatView.getBigInt64(0));
+}
+
+const ESCAPES: Readonly<Record<string, number>> = { b: 8, t: 9, n: 10, f: 12, r: 13, '"': QUOTE, '\\': BACKSLASH };
+
+/** Takes the `'a'` at the cursor. */
+export function scanCharacter(scanner: Scanner): number {
+  const { bytes, at: start } = scanner;
+  const escaped = bytes[start + 1] === BACKSLASH;
+  const at = start + (escaped ? 2 : 1);
+  if (isLineEnd(bytes[at])) throw new SourceError(start, 'unterminated single quote');
+  if (bytes[at + 1] !== APOSTROPHE) throw new SourceError(start, 'single quote way too long: it holds one character');
+  scanner.at = at + 2;
+  return (escaped ? ESCAPES[String.fromCharCode(bytes[at])] : undefined) ?? bytes[at];
+}
+
+/** Takes the string that is next, and returns what stands between its quotation marks as it is. */
+export function scanRawString(scanner: Scanner, message: string = 'expected string'): Uint8Array {
+  if (scanner.peek() !== QUOTE) throw new SourceError(scanner.at, message);
+  const { bytes, at: start } = scanner;
+  let at = start + 1;
+  for (; bytes[at] !== QUOTE; at++) {
+    if (bytes[at] === BACKSLASH) at++;
+    if (isLineEnd(bytes[at])) throw new SourceError(start, 'unterminated string constant');
+  }
+  scanner.at = at + 1;
+  return bytes.subarray(start + 1, at);
+}
+
+/** Takes the string that is next, and returns the bytes that it stands for. */
+export function scanString(scanner: Scanner, message?: string): Uint8Array {
+  const start = scanner.tokenStart();
+  const raw = scanRawString(scanner, message);
+  const bytes = new Uint8Array(raw.length);
+  let size = 0;
+  for (let at = 0; at < raw.length;) {
+    let byte = raw[at++];
+    if (byte === BACKSLASH) {
+      const hex = (raw[at] | LOWER_CASE) === X;
+      const first = hex ? at + 1 : at;
+      const end = hex ? skipDigits(raw, first, 16) : Math.min(skipDigits(raw, first, 8), first + 3);
+      if (end === first) byte = ESCAPES[String.fromCharCode(raw[at++])];
+      else byte = hex ? parseInt(textOf(raw, Math.max(first, end - 2), end), 16) : parseInt(textOf(raw, first, end), 8);
+      if (byte === undefined) {
+        throw new SourceError(
+          start,
+          hex ? 'invalid hexadecimal escape sequence' : 'invalid escape sequence (unrecognized character)',
+        );
+      }
+      if (byte > 0xff) throw new SourceError(start, 'invalid octal escape sequence (out of range)');
+      at = Math.max(at, end);
+    }
+    bytes[size++] = byte;
+  }
+  return bytes.subarray(0, size);
+}
+
+export function scanStringText(scanner: Scanner, message?: string): string {
+  const bytes = scanString(scanner, message);
+  return textOf(bytes, 0, bytes.length);
+}
+
+const ESCAPE_OF_BYTE = new Map(Object.entries(ESCAPES).map(([letter, byte]) => [byte, `\\${letter}`]));
+
+/** A string literal for some bytes. */
+export function quoteBytes(bytes: Uint8Array): string {
+  const spell = (byte: number): string =>
+    ESCAPE_OF_BYTE.get(byte) ??
+    (byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : `\\${byte.toString(8).padStart(3, '0')}`);
+  return `"${Array.from(bytes, spell).join('')}"`;
+}
