@@ -1,3 +1,4 @@
+import { EncodeError, show } from '../core/errors';
 import { decodeInstruction, type Instruction } from '../instruction/decoder';
 import { viewOf } from '../object/elf-image';
 import type { InstructionSet } from '../target/load';
@@ -9,8 +10,15 @@ export interface UndecodedWord {
   readonly size: number;
 }
 
+/** Unlike `instanceof`, the test holds for an array of another window or worker too. */
+export function checkBytes(call: string, bytes: Uint8Array): void {
+  if (ArrayBuffer.isView(bytes) && bytes.BYTES_PER_ELEMENT === 1) return;
+  throw new EncodeError('invalid-argument', `${call}: ${show(bytes)} is no Uint8Array`);
+}
+
 /** Every byte is in exactly one item of the result. */
 export function decodeAll(set: InstructionSet, bytes: Uint8Array): (Instruction | UndecodedWord)[] {
+  checkBytes('decode', bytes);
   const view = viewOf(bytes);
   const items: (Instruction | UndecodedWord)[] = [];
   for (let offset = 0; offset < bytes.length;) {

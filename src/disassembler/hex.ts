@@ -16,13 +16,12 @@ const TOKEN = /[#;][^\n]*|\/\/[^\n]*|[[\]]|[^\t-\r ,#;[\]]+/g;
 const NUMBER = /^(?:0x[\da-f]+|0b[01]+|0o?[0-7]+|0|[1-9]\d*)$/i;
 /** One character for each byte, so that offsets are the source's. */
 const singleByte = new TextDecoder('latin1');
-const BYTE_ORDER_MARK = 'ï»¿';
 
 class HexDisassembler {
   readonly lines: string[] = [];
   readonly problems: HexProblem[] = [];
-  /** The bytes since the last bracket or fault, and where each is written. */
-  private bytes: number[] = [];
+  readonly bytes: number[] = [];
+  /** Where each byte since the last bracket or fault is written. */
   private places: number[] = [];
   private blockStart: number | undefined;
 
@@ -33,7 +32,6 @@ class HexDisassembler {
 
   run(text: string): void {
     const tokens = new RegExp(TOKEN);
-    tokens.lastIndex = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
     for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
       const { 0: token, index: at } = match;
       const value = NUMBER.test(token) ? Number(token.replace(/^0(?=\d)/, '0o')) : NaN;
@@ -62,10 +60,10 @@ class HexDisassembler {
 
   /** A bracketed block must decode as a whole. Elsewhere a word that does not is skipped. */
   private decode(isCutShort: boolean): void {
-    const bytes = Uint8Array.from(this.bytes);
+    if (this.places.length === 0) return;
+    const bytes = Uint8Array.from(this.bytes.slice(this.bytes.length - this.places.length));
     const view = new DataView(bytes.buffer);
     const { places, set } = this;
-    this.bytes = [];
     this.places = [];
     for (let offset = 0; offset < bytes.length;) {
       const instruction = decodeInstruction(set, view, offset, bytes.length);
@@ -99,8 +97,9 @@ export function disassembleHex(
   set: InstructionSet,
   source: Uint8Array,
   options: { showEncoding?: boolean } = {},
-): { text: string; problems: HexProblem[] } {
+): { text: string; bytes: Uint8Array; problems: HexProblem[] } {
   const disassembler = new HexDisassembler(set, options.showEncoding ?? false);
   disassembler.run(singleByte.decode(source));
-  return { text: [...disassembler.lines, ''].join('\n'), problems: disassembler.problems };
+  const { lines, bytes, problems } = disassembler;
+  return { text: [...lines, ''].join('\n'), bytes: Uint8Array.from(bytes), problems };
 }

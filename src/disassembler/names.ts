@@ -1,3 +1,4 @@
+import { specialNames } from '../../generated/registers';
 import { lastAtOrBefore, type Location } from '../object/address-map';
 import { isLocalSymbol } from '../object/elf-image';
 import { isPreemptible } from '../object/link-relocations';
@@ -11,6 +12,10 @@ const CONTROL_CHARACTERS = /[\p{Cc}\p{Zl}\p{Zp}]/gu;
 /** A name from a file as one token, whatever it holds. */
 export const token = (name: string): string => quoteName(name.replace(CONTROL_CHARACTERS, '_') || '_');
 
+const NAMED_REGISTERS = new Set(['off', ...specialNames.flatMap(([, names]) => names)]);
+const readsAsRegister = (name: string): boolean =>
+  NAMED_REGISTERS.has(name) || /^(?:[vsa]|acc|ttmp)\d+(?:\.[lh])?$/.test(name);
+
 /** How the source refers to each symbol, and to each place that has none. */
 export class Names {
   private readonly taken: Set<string>;
@@ -21,13 +26,7 @@ export class Names {
   private readonly anchors = new Map<Section, ObjectSymbol[]>();
   private readonly labels = new Map<Section, Map<number, string>>();
 
-  constructor(
-    sections: readonly Section[],
-    symbols: readonly ObjectSymbol[],
-    linked: boolean,
-    /** Whether an operand of this name would be read as something else, such as a register. */
-    private readonly isReserved: (name: string) => boolean,
-  ) {
+  constructor(sections: readonly Section[], symbols: readonly ObjectSymbol[], linked: boolean) {
     this.taken = new Set(['', '.', ...sections.map(({ name }) => name)]);
     // Local symbols of linked objects can share a name. The global one keeps it.
     for (const symbol of symbols) if (!isLocalSymbol(symbol)) this.of(symbol);
@@ -46,7 +45,7 @@ export class Names {
     let name = this.ofSymbol.get(symbol);
     if (name === undefined) {
       const unique = this.unique(symbol.name.replace(CONTROL_CHARACTERS, '_'));
-      this.ofSymbol.set(symbol, (name = this.isReserved(unique) ? `"${unique}"` : token(unique)));
+      this.ofSymbol.set(symbol, (name = readsAsRegister(unique) ? `"${unique}"` : token(unique)));
     }
     return name;
   }

@@ -1,4 +1,3 @@
-import { isRegisterName } from '../instruction/registers';
 import { OS_ABI, targetId } from '../object/header';
 import { isLoaded, RELRO_PADDING } from '../object/link-layout';
 import {
@@ -35,7 +34,7 @@ function isKept(section: Section, linked: boolean): boolean {
 }
 
 /** The `-mattr` items that the target ID cannot carry. */
-function extraAttributes({ processor, features, waveSize }: TargetChoice): string[] {
+export function extraAttributes({ processor, features, waveSize }: TargetChoice): string[] {
   const trueHalves = features.has('real-true16');
   return [
     ...(waveSize === processor.waveSizes[0] ? [] : [`+wavefrontsize${waveSize}`]),
@@ -83,7 +82,7 @@ export function disassembleObject(set: InstructionSet, bytes: Uint8Array): strin
   const sections = object.sections.filter((section) => isKept(section, linked));
   sections.sort((one, other) => readingOrder(one) - readingOrder(other));
   const symbols = keptSymbols(object, new Set(sections));
-  const names = new Names(sections, symbols, linked, (name) => isRegisterName(name));
+  const names = new Names(sections, symbols, linked);
   const references = new References(object.sections, names, object.addresses);
   const kernels = findKernels(set, symbols, names, references);
 

@@ -8,7 +8,7 @@ import { References } from './references';
 /** Source that assembles to exactly these bytes, whatever they are. */
 export function disassembleCode(set: InstructionSet, bytes: Uint8Array): string {
   const section = createSection('.text', SectionType.progbits, SectionFlag.alloc | SectionFlag.execute, 4, bytes);
-  const names = new Names([section], [], false, () => false);
+  const names = new Names([section], [], false);
   const references = new References([section], names, undefined);
   const data = new DataWriter(section, references.of(section), []);
   new CodeWriter(set, data, names, references).write(0, bytes.length);

@@ -1,0 +1,21 @@
+// Writes the examples' code objects to a folder: npx ts-node examples/build.ts FOLDER
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { tiledScale } from './tiled-scale';
+import { vectorAdd as cdna } from './vector-add-cdna';
+import { vectorAdd as rdna } from './vector-add-rdna';
+
+async function main(folder: string): Promise<void> {
+  const objects = {
+    'vector-add-gfx942.hsaco': await cdna(),
+    'vector-add-gfx1100.hsaco': await rdna(),
+    'scale-8-gfx942.hsaco': await tiledScale(8),
+  };
+  await mkdir(folder, { recursive: true });
+  for (const [name, bytes] of Object.entries(objects)) {
+    await writeFile(join(folder, name), bytes);
+    console.log(`${join(folder, name)}: ${bytes.length} bytes`);
+  }
+}
+
+void main(process.argv[2] ?? '.');

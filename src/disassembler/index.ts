@@ -1,0 +1,92 @@
+/** Disassembly as the library offers it. The command loads the parts by themselves. */
+import { type Diagnostic, fileError } from '../assembler/diagnostic';
+import { fileFrame } from '../assembler/frame';
+import { SourceFile } from '../assembler/source-file';
+import { ObjectError } from '../object/object-error';
+import { isElf } from '../object/read';
+import { type InstructionSet, instructionSetFor, loadInstructionSet } from '../target/load';
+import { checkBytes } from './decode';
+import { disassembleHex } from './hex';
+import { extraAttributes, objectTarget, disassembleObject as sourceOfObject } from './object';
+import { disassembleCode } from './raw';
+
+export interface DisassembleOptions {
+  /** What diagnostics call the input. */
+  readonly fileName?: string;
+  /** Takes bytes for code even if they start like an ELF file. */
+  readonly raw?: boolean;
+  /** For bytes as text: whether the listing has each instruction's bytes. */
+  readonly showEncoding?: boolean;
+}
+
+export interface DisassembleObjectOptions extends Pick<DisassembleOptions, 'fileName'> {
+  /** The items of `-mattr`, such as `+real-true16`. */
+  readonly attributes?: readonly string[];
+}
+
+export interface DisassembleResult {
+  /** Whether there was no error. */
+  readonly ok: boolean;
+  readonly text: string;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+const DEFAULT_FILE_NAME = '<input>';
+
+const success = (text: string): DisassembleResult => ({ ok: true, text, diagnostics: [] });
+
+function failure(error: unknown, fileName: string = DEFAULT_FILE_NAME): DisassembleResult {
+  if (!(error instanceof ObjectError)) throw error;
+  return { ok: false, text: '', diagnostics: [fileError(fileName, error.message)] };
+}
+
+function fromText(set: InstructionSet, source: string, options: DisassembleOptions): DisassembleResult {
+  const file = new SourceFile(options.fileName ?? DEFAULT_FILE_NAME, source);
+  const frame = fileFrame(file);
+  const { text, problems } = disassembleHex(set, file.bytes, options);
+  const diagnostics = problems.map(({ severity, at, message }) => ({
+    severity,
+    ...frame.note(at, message),
+    notes: [],
+  }));
+  return { ok: problems.every(({ severity }) => severity !== 'error'), text, diagnostics };
+}
+
+function fromObject(set: InstructionSet, bytes: Uint8Array): string {
+  const { processor } = objectTarget(bytes);
+  if (processor === set.target.processor) {
+    return sourceOfObject(instructionSetFor(objectTarget(bytes, extraAttributes(set.target)))!, bytes);
+  }
+  throw new ObjectError(
+    'invalid-object',
+    `the object is for ${processor.name}, and the target is ${set.target.processor.name}`,
+  );
+}
+
+/** Source for an ELF file or for raw code, or a listing for a string of bytes such as `0x00,0x00,0x81,0xbf`. */
+export function disassemble(
+  set: InstructionSet,
+  input: Uint8Array | string,
+  options: DisassembleOptions = {},
+): DisassembleResult {
+  if (typeof input === 'string') return fromText(set, input, options);
+  checkBytes('disassemble', input);
+  try {
+    return success(isElf(input) && !options.raw ? fromObject(set, input) : disassembleCode(set, input));
+  } catch (error) {
+    return failure(error, options.fileName);
+  }
+}
+
+/** Source for an ELF object or `.hsaco`, for the processor that its header names. */
+export async function disassembleObject(
+  bytes: Uint8Array,
+  options: DisassembleObjectOptions = {},
+): Promise<DisassembleResult> {
+  checkBytes('disassembleObject', bytes);
+  try {
+    return success(sourceOfObject(await loadInstructionSet(objectTarget(bytes, options.attributes)), bytes));
+  } catch (error) {
+    return failure(error, options.fileName);
+  }
+}
