@@ -72,6 +72,7 @@ export class Evaluator {
         const { plus, minus, specifier, constant } = formula.evaluation.value ?? { constant: 0 };
         symbol.section = minus || specifier ? undefined : plus?.section;
         symbol.offset = (plus?.offset ?? 0) + Number(constant);
+        formula.label = symbol.section && (plus!.formula?.label ?? plus);
       }
       if (this.holds(formula.evaluation)) stack.pop();
       else {

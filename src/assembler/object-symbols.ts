@@ -58,7 +58,7 @@ export class ObjectSymbols {
     const value = place === 'absolute' ? (symbol.constant ?? evaluation?.constant ?? 0) : offset;
     const made = createSymbol(name, place, value);
     // Another name for a label has its type and size, unless it has its own.
-    const original = section && evaluation?.value?.plus;
+    const original = formula?.label;
     made.binding = symbol.binding;
     made.type = Math.max(attributes?.type ?? 0, original?.attributes?.type ?? 0);
     if (section && section.flags & SectionFlag.tls) made.type = SymbolType.tls;

@@ -71,6 +71,8 @@ export interface Formula {
   readonly position: Position;
   /** What it came to when it was last worked out. */
   evaluation: Evaluation | undefined;
+  /** The label that it comes down to, through any other variables. */
+  label: SourceSymbol | undefined;
   /** Set while the symbols that it names are being worked out. */
   visiting: boolean;
 }

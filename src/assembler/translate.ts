@@ -44,7 +44,9 @@ function refusal({ file: { bytes }, options }: Job): string | undefined {
   if (bytes.length > LIMITS.sourceBytes)
     return `the source is too large: the limit is ${LIMITS.sourceBytes / 2 ** 20} MiB`;
   if (bytes[0] === 0x7f && bytes[1] === 0x45) return 'this is an ELF file, not source text; it can be disassembled';
-  if (bytes[0] + bytes[1] === 0xff + 0xfe) return 'the source is UTF-16; save it as UTF-8';
+  if (bytes[0] + bytes[1] === 0xff + 0xfe || bytes.subarray(0, 8).includes(0)) {
+    return 'this is not UTF-8 text: it is binary, or UTF-16 that must be saved as UTF-8';
+  }
   const [name, value] =
     Object.entries(options.symbols ?? {}).find(([, each]) =>
       typeof each === 'bigint' ? each < -(2n ** 63n) || each >= 2n ** 64n : !Number.isSafeInteger(each),

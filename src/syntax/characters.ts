@@ -36,7 +36,7 @@ export const isLineEnd = (byte: number): boolean => byte === LINE_FEED || byte =
 
 /** Characters that word processors and web pages slip into code, and that look like something else or like nothing. */
 const LOOKALIKES: Readonly<Record<number, string>> = {
-  0x00: 'null; a UTF-16 file must be saved as UTF-8',
+  0x00: 'null',
   0x0b: 'vertical tab',
   0x0c: 'form feed',
   0x1a: 'Ctrl-Z',

@@ -46,7 +46,13 @@ export function assign(assembler: Assembler, at: number, redefinable: boolean): 
     symbol.constant = typeof value === 'object' ? undefined : value;
     symbol.formula =
       typeof value === 'object'
-        ? { expression: value, position: assembler.keep(valueAt), evaluation: undefined, visiting: false }
+        ? {
+            expression: value,
+            position: assembler.keep(valueAt),
+            evaluation: undefined,
+            label: undefined,
+            visiting: false,
+          }
         : undefined;
   }
   assembler.listing?.add(`.set ${quoteName(symbol.name)}, ${value}`, at);
