@@ -9,7 +9,7 @@ import { alignSection } from './directives/padding';
 import { FixupResolver, type PendingRelocation } from './fixups';
 import type { Block } from './input';
 import { ObjectSymbols } from './object-symbols';
-import { isDropped, sectionNamed } from './sections';
+import { isDropped } from './sections';
 import { endsLine } from './source-file';
 
 /** Gives the note for the text of an `.amdgpu_metadata` block. */
@@ -32,7 +32,7 @@ function addMetadata(assembler: Assembler, block: Block, assembleMetadata: Metad
   const { sections, reporter } = assembler;
   try {
     const note = assembleMetadata(textOf(block.frame.bytes, block.at, block.end).replace(/\r\n?/g, '\n'));
-    const section = sections.declare(sectionNamed('.note'));
+    const section = sections.named('.note');
     section.flags |= SectionFlag.alloc;
     sections.within(section, 0, () => {
       alignSection(assembler, 2, 0);

@@ -1,3 +1,4 @@
+import { SPACE, TAB } from '../syntax/characters';
 import { lineEnd } from '../syntax/scanner';
 import type { Assembler } from './assembler';
 import { SourceFile } from './source-file';
@@ -6,6 +7,8 @@ const MAX_DIRECTIVE_BYTES = 1024;
 /** With a blank after the `#` only what cannot be prose counts. */
 const PREPROCESSOR_DIRECTIVE =
   /^#(?:(if|ifdef|ifndef|elif|else|endif|define|undef|include|pragma)\b|\s+(ifdef|ifndef|elif|endif|undef|include(?=\s*["<])|define(?=\s+[A-Z_]{2})|if(?=\s+(?:[01]\s*$|!?defined\b))))/;
+/** With which those and a line marker start. Other comments are not worth making a string of. */
+const FIRST_CHARACTERS = 'deilpu0123456789';
 const LINE_MARKER = /^#(?:line)?\s+(\d{1,9})\s+"([^"]*)"/;
 
 /** Passes over a comment that starts with `#`, which may be input or output of the C preprocessor. */
@@ -14,7 +17,9 @@ export function skipHashComment(assembler: Assembler): void {
   const { frame } = input;
   const at = scanner.at;
   scanner.at = lineEnd(scanner.bytes, at);
-  if (assembler.warnedOfPreprocessor && frame.title !== undefined) return;
+  let word = at + 1;
+  while (scanner.bytes[word] === SPACE || scanner.bytes[word] === TAB) word++;
+  if (!FIRST_CHARACTERS.includes(String.fromCharCode(scanner.bytes[word]))) return;
   const text = scanner.text(at, Math.min(scanner.at, at + MAX_DIRECTIVE_BYTES));
 
   const marker = LINE_MARKER.exec(text);

@@ -4,6 +4,7 @@ import { Binary, forEachReference, Reference, Unary } from '../syntax/expression
 import { add, fitsBytes, highWord, type Integer, lowWord, Operator, subtract } from '../syntax/integer';
 import type { Evaluator, Value } from './evaluator';
 import type { Position } from './frame';
+import { Budget, LIMITS } from './limits';
 import type { SourceSymbol, SymbolTable, SymbolTerm } from './symbols';
 
 /** A branch holds its distance from the next word, in words, in 16 signed bits. */
@@ -62,6 +63,7 @@ function partOf(value: Integer, type: number): Integer {
 /** Each method returns a message if the fixup cannot be resolved. */
 export class FixupResolver {
   readonly relocations: PendingRelocation[] = [];
+  private readonly budget = new Budget(LIMITS.relocations, 'too many relocations');
 
   /** @param raw Whether no linker follows, so that every distance within a section is filled in now. */
   constructor(
@@ -130,6 +132,7 @@ export class FixupResolver {
       const distance = subtract(add(addend, symbol.offset), offset);
       return kind === 'branch' ? storeBranch(fixup, symbol, distance) : store(fixup, partOf(distance, type));
     }
+    this.budget.spend(1, fixup.at);
     this.relocations.push({ section, offset, type, symbol, addend, position: fixup });
     if (kind !== 'branch') return undefined;
     // The linker could not fill it in either. Where it can, llvm-mc leaves -1 for it.

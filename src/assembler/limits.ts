@@ -2,7 +2,7 @@ import { SourceError } from '../syntax/source-error';
 
 const MIB = 2 ** 20;
 
-/** What keeps a hostile or mistaken source from taking more than seconds and a gigabyte. docs/limits.md lists them. */
+/** What keeps a hostile or mistaken source from taking all time and memory. docs/limits.md lists them. */
 export const LIMITS = {
   sourceBytes: 512 * MIB,
   macroDepth: 256,
@@ -24,6 +24,8 @@ export const LIMITS = {
   symbols: 1_500_000,
   /** Values that are filled in at the end. */
   fixups: 1_500_000,
+  /** Those of them that are left to the linker. */
+  relocations: 500_000,
   /** Operators and symbols in expressions that are not constant where they stand. */
   deferredTerms: 6_000_000,
   /** Each time the value of a symbol that is not constant is worked out counts once for each of its terms. */

@@ -62,17 +62,23 @@ export class Sections {
   private elsewhere: number = 0;
 
   constructor() {
-    this.current = this.subsection(this.declare(sectionNamed('.text')), 0, 0);
+    this.current = this.subsection(this.named('.text'), 0, 0);
   }
 
   /** The section of this name, group and unique number: an earlier one, or else the one given. */
   declare(section: Section, unique: Integer = -1): Section {
-    const key = [section.name, section.group?.signature, unique].join('\0');
+    const { name, group } = section;
+    const key = group || unique !== -1 ? [name, group?.signature, unique].join('\0') : name;
     if (!this.byKey.has(key)) {
       this.byKey.set(key, section);
       this.parts.set(section, new Map());
     }
     return this.byKey.get(key)!;
+  }
+
+  /** The plain section of this name. */
+  named(name: string): Section {
+    return this.byKey.get(name) ?? this.declare(sectionNamed(name));
   }
 
   subsection(section: Section, number: number, at: number): Subsection {

@@ -105,7 +105,7 @@ export function alignSection({ sections }: Assembler, power: number, at: number,
   const padding = (alignment - (offset % alignment)) % alignment;
   const { value, size, most } = fill ?? { value: undefined, size: 1, most: Infinity };
   section.alignment = Math.max(section.alignment, alignment);
-  if (padding > most) return;
+  if (padding === 0 || padding > most) return;
   if (value === undefined && section.flags & SectionFlag.execute) {
     sections.fill(padding % 4, 0, 1, at);
     sections.fill(Math.floor(padding / 4), paddingWord(), 4, at);

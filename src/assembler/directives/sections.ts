@@ -1,8 +1,8 @@
 import { type Section, SectionFlag, SectionType } from '../../object/model';
-import { AT, COMMA, PERCENT, QUOTE } from '../../syntax/characters';
+import { AT, COMMA, HASH, PERCENT, QUOTE } from '../../syntax/characters';
 import type { Integer } from '../../syntax/integer';
 import { quoteBytes, scanRawString, scanString } from '../../syntax/literals';
-import { isDigit, textOf } from '../../syntax/scanner';
+import { isDigit, type Scanner, textOf } from '../../syntax/scanner';
 import { SourceError } from '../../syntax/source-error';
 import type { Assembler } from '../assembler';
 import { limitError, LIMITS } from '../limits';
@@ -21,6 +21,13 @@ const FLAG_LETTERS: ReadonlyMap<string, number> = new Map([
   ['T', SectionFlag.tls],
   ['G', SectionFlag.group],
   ['R', SectionFlag.retain],
+]);
+
+const FLAG_WORDS: ReadonlyMap<string | undefined, number> = new Map([
+  ['alloc', SectionFlag.alloc],
+  ['execinstr', SectionFlag.execute],
+  ['write', SectionFlag.write],
+  ['tls', SectionFlag.tls],
 ]);
 
 const TYPE_NAMES: ReadonlyMap<string, number> = new Map([
@@ -44,7 +51,20 @@ function sectionName({ scanner, name }: Assembler): string {
   return /^\S*/.exec(scanner.text(start, scanner.at).replace('/*', ' '))![0];
 }
 
+/** `#alloc, #write`, as Sun's assembler had it and older compilers write it. */
+function flagWords(scanner: Scanner): number {
+  let flags = 0;
+  do {
+    const at = scanner.tokenStart();
+    const flag = scanner.accept(HASH) ? FLAG_WORDS.get(scanner.identifier()) : undefined;
+    if (!flag) throw new SourceError(at, `unknown flag: there are #${[...FLAG_WORDS.keys()].join(', #')}`);
+    flags |= flag;
+  } while (scanner.accept(COMMA));
+  return flags;
+}
+
 function sectionFlags({ scanner }: Assembler): number {
+  if (scanner.peek() === HASH) return flagWords(scanner);
   const at = scanner.tokenStart();
   const raw = scanRawString(scanner);
   const letters = textOf(raw, 0, raw.length);
@@ -186,10 +206,7 @@ function identify(assembler: Assembler, at: number): void {
   if (assembler.listing) assembler.list(`.ident\t${quoteBytes(text)}`);
 }
 
-const shorthand = (name: string): [string, Directive] => [
-  name,
-  numbered(({ sections }) => sections.declare(sectionNamed(name))),
-];
+const shorthand = (name: string): [string, Directive] => [name, numbered(({ sections }) => sections.named(name))];
 
 export const SECTION_DIRECTIVES: DirectiveTable = {
   ...Object.fromEntries(

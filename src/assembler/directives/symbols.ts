@@ -4,7 +4,6 @@ import { AT, COMMA, DOT, HASH, PERCENT } from '../../syntax/characters';
 import { quoteName } from '../../syntax/name';
 import { SourceError } from '../../syntax/source-error';
 import type { Assembler } from '../assembler';
-import { sectionNamed } from '../sections';
 import type { Attributes, SourceSymbol } from '../symbols';
 import { type Directive, type DirectiveTable, forEachOperand } from './directive';
 import { advanceTo, alignmentPower, alignSection } from './padding';
@@ -136,7 +135,7 @@ const common =
       return;
     }
     symbol.describe().binding = Binding.local;
-    sections.within(sections.declare(sectionNamed('.bss')), at, () => {
+    sections.within(sections.named('.bss'), at, () => {
       alignSection(assembler, power, at);
       Object.assign(symbol, { kind: 'label', section: sections.current.section, offset: sections.current.offset });
       sections.fill(bytes, 0, 1, at);
