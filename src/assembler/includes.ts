@@ -2,6 +2,8 @@ import { SourceError } from '../syntax/source-error';
 import type { IncludeResolver } from './options';
 import { bytesOf, SourceFile } from './source-file';
 
+export const NOT_FOUND = 'Could not find';
+
 /** A file that the caller's resolver found. */
 export class IncludedFile {
   private file: SourceFile | undefined = undefined;
@@ -29,7 +31,7 @@ export class Includes {
       const answer = this.resolver?.(name, from);
       if (answer === undefined) {
         const cause = this.resolver ? '' : ': no include resolver was given';
-        throw new SourceError(at, `Could not find ${directive} file '${name}'${cause}`);
+        throw new SourceError(at, `${NOT_FOUND} ${directive} file '${name}'${cause}`);
       }
       const named = typeof answer === 'object' && 'content' in answer ? answer : { name, content: answer };
       this.found.set(key, (file = new IncludedFile(named.name, bytesOf(named.content))));

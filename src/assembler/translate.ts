@@ -5,8 +5,8 @@ import { SourceError } from '../syntax/source-error';
 import type { InstructionSet } from '../target/load';
 import { selectTarget } from '../target/select';
 import { Assembler, type Job } from './assembler';
-import { fileError } from './diagnostic';
-import { Includes } from './includes';
+import { type Diagnostic, fileError } from './diagnostic';
+import { Includes, NOT_FOUND } from './includes';
 import { ExpansionBudget } from './input';
 import { LIMITS } from './limits';
 import type { AssembleOptions, Source } from './options';
@@ -106,7 +106,13 @@ export function translate(
   }
 }
 
-/** What the source's `.amdgcn_target` says, such as `amdgcn-amd-amdhsa--gfx942:xnack-`. It needs no target loaded. */
-export function findTargetId(source: Source, options: AssembleOptions = {}): string | undefined {
-  return runPass(createJob(undefined, source, { ...options, output: 'null' }, []), []).assembler.declaredTarget;
+/**
+ * What the source's `.amdgcn_target` says, such as `amdgcn-amd-amdhsa--gfx942:xnack-`. It needs no target loaded.
+ * `obstacle` is an error that kept a part of the source from being read.
+ */
+export function findTarget(source: Source, options: AssembleOptions = {}): { id?: string; obstacle?: Diagnostic } {
+  const { assembler, complete } = runPass(createJob(undefined, source, { ...options, output: 'null' }, []), []);
+  const { diagnostics } = assembler.reporter;
+  const obstacle = complete ? diagnostics.find(({ message }) => message.startsWith(NOT_FOUND)) : diagnostics.at(-1);
+  return { id: assembler.declaredTarget, obstacle };
 }

@@ -1,6 +1,6 @@
 import type { AssembleOptions } from '../assembler/options';
 import { type Backends, finish } from '../assembler/output';
-import { findTargetId, translate } from '../assembler/translate';
+import { findTarget, translate } from '../assembler/translate';
 import { loadInstructionSet } from '../target/load';
 import { selectTarget } from '../target/select';
 import { CommandError } from './command-error';
@@ -13,14 +13,8 @@ async function loadWriter(fileType: FileType): Promise<Backends['writeObject']> 
   return fileType === 'hsaco' ? (await import('../object/link.js')).writeSharedObject : undefined;
 }
 
-function declaredProcessor(flags: Flags, source: Uint8Array, options: AssembleOptions): string {
-  const id = findTargetId(source, options);
-  // The directive itself will report any fault in the rest of the ID, with its line.
-  if (id !== undefined) return id.replace(/^(\w*-){4}|[:+].*/g, '');
-  throw new CommandError(
-    `${inputName(flags)}: no processor is given: pass -mcpu=gfx942 or the like, or add .amdgcn_target`,
-  );
-}
+/** The directive itself will report any fault in the rest of its ID, with its line. */
+const processorIn = (id: string): string => id.replace(/^(\w*-){4}|[:+].*/g, '');
 
 export async function assembleInput(flags: Flags, source: Uint8Array): Promise<Outcome> {
   const { fileType, attributes } = flags;
@@ -34,9 +28,14 @@ export async function assembleInput(flags: Flags, source: Uint8Array): Promise<O
     system: flags.system,
     lineMap: inspects,
   };
-  const set = await loadInstructionSet(
-    selectTarget(flags.processor ?? declaredProcessor(flags, source, options), attributes),
-  );
+  const { id, obstacle } = flags.processor === undefined ? findTarget(source, options) : {};
+  const processor = flags.processor ?? (id && processorIn(id));
+  if (!processor && obstacle) return { diagnostics: [obstacle] };
+  if (!processor) {
+    const ways = 'pass -mcpu=gfx942 or the like, or add .amdgcn_target';
+    throw new CommandError(`${inputName(flags)}: no processor is given: ${ways}`);
+  }
+  const set = await loadInstructionSet(selectTarget(processor, attributes));
   const translation = translate(set, source, options, attributes);
   const { metadata, target } = translation.assembler;
   const { result, object } = finish(translation, {

@@ -88,10 +88,15 @@ function isRegularFile(path: string): boolean {
 
 /** Looks in the working directory and the `-I` directories, as llvm-mc does, and then beside the file that asks. */
 export function includeResolver(directories: readonly string[]): IncludeResolver {
+  const contents = new Map<string, Uint8Array>();
   return (name, from) => {
     const others = isAbsolute(name) ? [] : [...directories, dirname(from)].map((directory) => join(directory, name));
     const path = [name, ...others].find(isRegularFile);
-    return path === undefined ? undefined : { name: path, content: readInput(path) };
+    if (path === undefined) return undefined;
+    // A file has any number of names, and is read once.
+    const real = realpathSync(path);
+    if (!contents.has(real)) contents.set(real, readInput(path));
+    return { name: path, content: contents.get(real)! };
   };
 }
 
