@@ -31,26 +31,17 @@ export class CodeWriter {
       // Up to `stop`, no relocation starts.
       if (stop < offset || (stop === offset && !data.references.has(offset))) stop = data.nextStop(offset);
       const instruction = decodeInstruction(set, view, offset, end);
-      if (!instruction) {
-        offset = data.write(offset, Math.min(offset + 4, end));
-        continue;
-      }
-      const next = offset + instruction.size;
-      const line = !instruction.exact
-        ? undefined
-        : next > stop
-          ? this.relocated(instruction, stop)
-          : this.line(instruction);
-      if (line === undefined) {
-        offset = data.write(offset, next, printInstruction(set, instruction));
-        continue;
-      }
+      const size = instruction?.size ?? Math.min(4, end - offset);
       const count =
-        instruction.size === 4 && instruction.branchTarget === undefined
-          ? this.equalWords(offset, Math.min(stop, end))
-          : 1;
-      text.add(offset, count > 1 ? `.rept ${count}\n\t${line}\n\t.endr` : line);
-      offset += count * instruction.size;
+        size === 4 && instruction?.branchTarget === undefined ? this.equalWords(offset, Math.min(stop, end)) : 1;
+      let line: string | undefined;
+      if (instruction?.exact) line = offset + size > stop ? this.relocated(instruction, stop) : this.line(instruction);
+      if (line === undefined) {
+        offset = data.write(offset, offset + count * size, instruction && printInstruction(set, instruction));
+      } else {
+        text.add(offset, count > 1 ? `.rept ${count}\n\t${line}\n\t.endr` : line);
+        offset += count * size;
+      }
     }
     return offset;
   }

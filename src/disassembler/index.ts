@@ -31,6 +31,12 @@ export interface DisassembleResult {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+export interface DisassembleObjectResult extends DisassembleResult {
+  /** The target that assembles the text again. Both are absent after an error. */
+  readonly processor?: string;
+  readonly waveSize?: 32 | 64;
+}
+
 const DEFAULT_FILE_NAME = '<input>';
 
 const success = (text: string): DisassembleResult => ({ ok: true, text, diagnostics: [] });
@@ -82,10 +88,12 @@ export function disassemble(
 export async function disassembleObject(
   bytes: Uint8Array,
   options: DisassembleObjectOptions = {},
-): Promise<DisassembleResult> {
+): Promise<DisassembleObjectResult> {
   checkBytes('disassembleObject', bytes);
   try {
-    return success(sourceOfObject(await loadInstructionSet(objectTarget(bytes, options.attributes)), bytes));
+    const target = objectTarget(bytes, options.attributes);
+    const text = sourceOfObject(await loadInstructionSet(target), bytes);
+    return { ...success(text), processor: target.processor.name, waveSize: target.waveSize };
   } catch (error) {
     return failure(error, options.fileName);
   }

@@ -50,14 +50,15 @@ function hasOtherRelocations({ section, offset }: Descriptor, references: Refere
   return false;
 }
 
-/** Without a size, a kernel's code is taken to end where the next kernel starts. */
-function codeOf({ section, offset }: Location, size: number, entries: readonly (Location | undefined)[]): Uint8Array {
-  const end = entries.reduce(
-    (nearest, other) =>
-      other?.section === section && other.offset > offset ? Math.min(nearest, other.offset) : nearest,
-    section.size,
-  );
-  return section.bytes.subarray(offset, size > 0 ? offset + size : end);
+/** Each kernel's code, taken to end where the next kernel of its section starts. */
+function codeRanges(entries: readonly (Location | undefined)[]): Map<Location | undefined, Uint8Array> {
+  const ranges = new Map<Location | undefined, Uint8Array>();
+  const ends = new Map<Section, number>();
+  for (const entry of entries.filter((each) => each !== undefined).sort((one, other) => other.offset - one.offset)) {
+    ranges.set(entry, entry.section.bytes.subarray(entry.offset, ends.get(entry.section)));
+    ends.set(entry.section, entry.offset);
+  }
+  return ranges;
 }
 
 export function findKernels(
@@ -69,11 +70,12 @@ export function findKernels(
   const byName = new Map(symbols.map((symbol) => [symbol.name, symbol]));
   const descriptors = findDescriptors(symbols);
   const entries = descriptors.map((descriptor) => entryOf(descriptor, references));
-  const ends = new Map<Section, number>();
+  const ranges = codeRanges(entries);
   const kernels = descriptors.map((descriptor, index): FoundKernel => {
     const entry = entries[index];
     const code = byName.get(descriptor.symbol.name.slice(0, -SUFFIX.length));
-    const highestSgpr = (): number => (entry ? registerUse(set, codeOf(entry, Number(code?.size), entries)).s : -1);
+    const range = ranges.get(entry)?.subarray(0, Number(code?.size) || undefined);
+    const highestSgpr = (): number => (range ? registerUse(set, range).s : -1);
     const { values, exact } = unpackKernelDescriptor(set.target, descriptor.bytes, highestSgpr);
     const unquoted = (symbol: ObjectSymbol): string => names.of(symbol).replace(/^"|"$/g, '');
     const isBlock =
@@ -89,6 +91,7 @@ export function findKernels(
     return { ...descriptor, entry, code: isBlock ? code : undefined, directives };
   });
   // Of two descriptors that overlap, the later is plain data.
+  const ends = new Map<Section, number>();
   return kernels
     .sort((one, other) => one.offset - other.offset)
     .filter(({ section, offset }) => offset >= (ends.get(section) ?? 0) && ends.set(section, offset + DESCRIPTOR_SIZE));
