@@ -1,0 +1,111 @@
+/** Writes a decoded instruction as the typed call that encodes it. */
+import { special } from '../../generated/registers';
+import { chain } from '../core/api';
+import { CodeBuffer } from '../core/code-buffer';
+import { Constant } from '../core/constant';
+import { floatOfBits } from '../core/float';
+import type { OperandKind } from '../core/form';
+import { availableForms } from '../core/isa';
+import { functionName, splitSuffix } from '../core/names';
+import { ABS, HIGH, NEG, SEXT, TRAITS } from '../core/operand-bits';
+import { Register } from '../core/register';
+import type { Instruction } from '../instruction/decoder';
+import { hex } from '../instruction/fields';
+import { formsOf, type InstructionSet, instructionSetFor } from '../target/load';
+
+/** The typed API always names 16-bit halves, so code is decoded for it with that spelling. */
+export function typedSetOf(set: InstructionSet): InstructionSet {
+  const { target } = set;
+  if (!target.features.has('true16')) return set;
+  return instructionSetFor({ ...target, features: new Set([...target.features, 'real-true16']) })!;
+}
+
+const SOURCE_MODIFIERS = [
+  [ABS, 'abs'],
+  [NEG, 'neg'],
+  [SEXT, 'sext'],
+] as const;
+
+/** An integer above this is more likely a bit pattern than a count. */
+const LAST_DECIMAL = 255;
+const SMALLEST_NORMAL_F32 = 2 ** -126;
+
+/** The shortest decimal that gives a float operand's literal, where a plain number can. */
+function floatLiteral(operand: unknown, { type }: OperandKind): string | undefined {
+  const isLiteral = operand instanceof Constant && operand.kind === 'bits' && operand.flags === 0;
+  if (!isLiteral || type?.plain !== 'float' || type.size !== 32) return undefined;
+  const value = floatOfBits(operand.low);
+  if (!Number.isFinite(value) || Math.abs(value) < SMALLEST_NORMAL_F32) return undefined;
+  for (let digits = 1; ; digits++) {
+    const rounded = Number(value.toPrecision(digits));
+    if (Math.fround(rounded) === value) return String(rounded);
+  }
+}
+
+export class CallPrinter {
+  /** What the calls printed so far need from the processor's entry point. */
+  readonly imports: Set<string> = new Set();
+  private readonly scratch = new CodeBuffer(64);
+
+  /** @param set From `typedSetOf`. */
+  constructor(private readonly set: InstructionSet) {}
+
+  /**
+   * @param bytes The instruction's own.
+   * @param label The variable that stands for its branch target.
+   */
+  call(instruction: Instruction, bytes: Uint8Array, label?: string): string {
+    const slots = instruction.form[0].operands;
+    const parts = instruction.operands.map((operand, index): string => {
+      const { syntax, print } = slots[index].kind;
+      if (syntax === 'branch') return label ?? String(((operand as number) << 16) >> 16);
+      const isPattern = typeof operand === 'number' && operand > LAST_DECIMAL && print !== 'decimal';
+      return isPattern ? hex(operand) : (floatLiteral(operand, slots[index].kind) ?? this.value(operand));
+    });
+    if (Object.keys(instruction.modifiers).length > 0) parts.push(this.value(instruction.modifiers));
+    return `${this.use('emit')}.${this.nameOf(instruction, bytes)}(${['code', ...parts].join(', ')})`;
+  }
+
+  /** Without `E32` or `E64` where the plain function picks that encoding by itself. */
+  private nameOf({ mnemonic, operands, modifiers }: Instruction, bytes: Uint8Array): string {
+    const [stem, suffix] = splitSuffix(mnemonic);
+    if (suffix !== '_e32' && suffix !== '_e64') return functionName(mnemonic);
+    const { isa, generation } = this.set;
+    const forms = availableForms(isa, formsOf(generation, stem)).filter(
+      ([signature]): boolean => signature.operands.length === operands.length,
+    );
+    this.scratch.reset();
+    chain(isa, forms, (): void => {})(this.scratch, ...operands, modifiers);
+    return functionName(this.scratch.view().join() === bytes.join() ? stem : mnemonic);
+  }
+
+  private use(name: string): string {
+    this.imports.add(name);
+    return name;
+  }
+
+  private value(value: unknown): string {
+    if (value instanceof Register) return this.register(value);
+    if (value instanceof Constant) {
+      const text = value.toString();
+      for (const name of text.match(/\w+(?=\()/g) ?? []) this.use(name);
+      return text;
+    }
+    if (Array.isArray(value)) return `[${value.map((item: unknown): string => this.value(item)).join(', ')}]`;
+    // Strings here are names from the definitions, never a user's.
+    if (typeof value === 'string') return `'${value}'`;
+    if (typeof value !== 'object' || value === null) return String(value);
+    const members = Object.entries(value).map(([key, member]): string => `${key}: ${this.value(member)}`);
+    return members.length === 0 ? '{}' : `{ ${members.join(', ')} }`;
+  }
+
+  private register(register: Register): string {
+    const { file, index, width, traits, bits, name } = register;
+    let text: string;
+    if (file === 'special') text = this.use(Object.keys(special).find((key) => special[key].name === name) ?? name);
+    else text = `${this.use(file)}${width > 1 ? `.x${width}` : ''}(${index})`;
+    if (traits & TRAITS.half) text += bits & HIGH ? '.h' : '.l';
+    for (const [flag, modifier] of SOURCE_MODIFIERS) if (traits & flag) text = `${this.use(modifier)}(${text})`;
+    return text;
+  }
+}

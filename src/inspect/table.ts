@@ -1,0 +1,7 @@
+/** Lines of text whose cells stand in columns. */
+export function columns(rows: readonly (readonly string[])[], indent: string = ''): string {
+  const widths = rows[0]?.map((_, column): number => Math.max(...rows.map((row): number => row[column].length)));
+  const line = (row: readonly string[]): string =>
+    row.map((cell, column): string => cell.padEnd(widths[column])).join('  ');
+  return rows.map((row): string => `${indent}${line(row).trimEnd()}\n`).join('');
+}
