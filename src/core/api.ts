@@ -10,7 +10,10 @@ import { functionName } from './names';
 
 /** One function that tries each form in turn. */
 export function chain(isa: Isa, forms: readonly Form[], otherwise: Encoder): Encoder {
-  return forms.reduceRight((next: Encoder, [signature, opcode, opcode2 = 0]): Encoder => signature.routine(isa, next, opcode | 0, opcode2 | 0), otherwise);
+  return forms.reduceRight(
+    (next: Encoder, [signature, opcode, opcode2 = 0]): Encoder => signature.routine(isa, next, opcode | 0, opcode2 | 0),
+    otherwise,
+  );
 }
 
 const operandCount = ([signature]: Form): number => signature.operands.length;
@@ -38,7 +41,9 @@ function emitter(isa: Isa, mnemonic: string, forms: readonly Form[]): Encoder {
   const others = forms.filter((form): boolean => operandCount(form) < most);
   const shorter = chain(isa, others, refusal);
   if (others.every((form): boolean => operandCount(form) === most - 1)) return chain(isa, longest, shorter);
-  return chain(isa, longest, (code, ...given): void => (given[most - 1] === undefined ? shorter : refusal)(code, ...given));
+  return chain(isa, longest, (code, ...given): void =>
+    (given[most - 1] === undefined ? shorter : refusal)(code, ...given),
+  );
 }
 
 type Encode = (...operands: unknown[]) => Uint8Array;
@@ -61,10 +66,16 @@ function returningBytes(emit: Encoder): Encode {
 export function formsBySuffix(forms: readonly Form[]): Map<string, Form[]> {
   const groups = new Map<string, Form[]>([['', [...forms]]]);
   for (const form of forms) {
-    const { suffix } = form[0];
+    const { suffix } = form[0].encoding;
     if (suffix !== '') groups.set(suffix, [...(groups.get(suffix) ?? []), form]);
   }
   return groups;
+}
+
+export function aliasesByMnemonic(aliases: Readonly<Record<string, string>>): Map<string, string[]> {
+  const found = new Map<string, string[]>();
+  for (const [alias, mnemonic] of Object.entries(aliases)) found.set(mnemonic, [...(found.get(mnemonic) ?? []), alias]);
+  return found;
 }
 
 export interface Functions {
@@ -79,8 +90,7 @@ export function bindFunctions(generation: Generation, processor: Processor, feat
   const isa = createIsa(generation, processor, all);
   const emit: Record<string, Encoder> = {};
   const encode: Record<string, Encode> = {};
-  const aliases = new Map<string, string[]>();
-  for (const [alias, mnemonic] of Object.entries(generation.aliases)) aliases.set(mnemonic, [...(aliases.get(mnemonic) ?? []), alias]);
+  const aliases = aliasesByMnemonic(generation.aliases);
   for (const [mnemonic, candidates] of generation.tables.flatMap((table) => Object.entries(table))) {
     const forms = availableForms(isa, candidates);
     if (forms.length === 0) continue;

@@ -44,6 +44,14 @@ export function flag(value: unknown): number {
   return value === true ? 1 : value === false ? 0 : REFUSED;
 }
 
+export const plus = (checked: number, base: number): number => (checked < 0 ? REFUSED : checked + base);
+
+/** The value of a modifier that has not been met yet. Where it is required, it stays a refusal. */
+export const UNSET = -0x3fffffff;
+
+/** Of a modifier's spellings, only one may be given. */
+export const once = (before: number, checked: number): number => (before === UNSET ? checked : REFUSED);
+
 export function choice(value: unknown, values: ReadonlyMap<unknown, number>): number {
   return values.get(value) ?? REFUSED;
 }
@@ -58,8 +66,8 @@ export function list(value: unknown, length: number, size: number): number {
 }
 
 /** A distance in words. That of a label or a symbol is filled in afterwards. */
-export function branchTarget(code: CodeBuffer, operand: unknown): number {
-  if (operand instanceof Label) return reaches(code, operand) ? 0 : REFUSED;
+export function branchTarget(code: CodeBuffer | undefined, operand: unknown): number {
+  if (operand instanceof Label) return code !== undefined && reaches(code, operand) ? 0 : REFUSED;
   return operand instanceof Constant && operand.kind === 'deferred' ? 0 : immediate(operand, -0x8000, 0xffff, 0xffff);
 }
 

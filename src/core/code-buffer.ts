@@ -30,7 +30,10 @@ export class Label {
 
 function checkInteger(call: string, name: string, value: number, min: number, max: number): void {
   if (!Number.isInteger(value) || value < min || value > max) {
-    throw new EncodeError('invalid-argument', `${call}: ${name} is ${show(value)}; allowed are integers from ${min} to ${max}`);
+    throw new EncodeError(
+      'invalid-argument',
+      `${call}: ${name} is ${show(value)}; allowed are integers from ${min} to ${max}`,
+    );
   }
 }
 
@@ -107,7 +110,8 @@ export class CodeBuffer {
 
   /** Appends another buffer's code, whose labels must be bound. */
   append(other: CodeBuffer): void {
-    if (!(other instanceof CodeBuffer)) throw new EncodeError('invalid-argument', `append: ${show(other)} is no CodeBuffer`);
+    if (!(other instanceof CodeBuffer))
+      throw new EncodeError('invalid-argument', `append: ${show(other)} is no CodeBuffer`);
     this.raw(other.view());
   }
 
@@ -115,7 +119,8 @@ export class CodeBuffer {
   align(alignment: number, word: number = 0xbf800000): void {
     checkInteger('align', 'the alignment', alignment, 1, MAX_SIZE);
     checkInteger('align', 'the word', word, -0x80000000, 0xffffffff);
-    if (alignment & (alignment - 1)) throw new EncodeError('invalid-argument', `align: ${alignment} is no power of two`);
+    if (alignment & (alignment - 1))
+      throw new EncodeError('invalid-argument', `align: ${alignment} is no power of two`);
     const padding = -this.end & (alignment - 1);
     this.reserve(padding);
     this.fill(padding % 4, 0);
@@ -165,7 +170,10 @@ export class CodeBuffer {
   private checkBound(): void {
     for (const label of this.labels) {
       if (label.waiting.length > 0) {
-        throw new EncodeError('unbound-label', `the branch at offset ${label.waiting[0]} refers to ${label}, which is not bound`);
+        throw new EncodeError(
+          'unbound-label',
+          `the branch at offset ${label.waiting[0]} refers to ${label}, which is not bound`,
+        );
       }
     }
   }

@@ -15,6 +15,7 @@ export interface ValueType {
   readonly float: FloatFormat;
   /** Whether the literal of a negative 16-bit integer has all 32 bits. */
   readonly signExtends: boolean;
+  readonly unsigned: boolean;
   /** Whether small integers are inline constants. */
   readonly inlineIntegers: boolean;
   /** The inline floats from `FIRST_INLINE_FLOAT` on: their values, their bits, and for 64 bits the low words too. */
@@ -36,7 +37,8 @@ const FORCED = LIT | LIT64;
 const SIGN = 1 << 31;
 
 export const isInlineInteger = (value: number): boolean => value >= -16 && value <= 64;
-const inlineInteger = (value: number): number => CONSTANT | (value >= 0 ? INLINE_ZERO + value : INLINE_MINUS_ZERO - value);
+const inlineInteger = (value: number): number =>
+  CONSTANT | (value >= 0 ? INLINE_ZERO + value : INLINE_MINUS_ZERO - value);
 
 /** Whether a 64-bit integer is a signed or an unsigned one of 32 bits. */
 const fits32Bits = (low: number, high: number): boolean => high === 0 || (high === -1 && low < 0);
@@ -74,8 +76,9 @@ function fromWord(word: number, flags: number, accepts: number, type: ValueType)
 function fromDouble(low: number, high: number, flags: number, accepts: number, type: ValueType): number {
   const inline = flags & FORCED || !(accepts & INLINE) ? 0 : inlineCode64(low, high, type);
   if (inline !== 0) return inline;
-  const mandatory = !(accepts & INLINE);
-  if (flags & FORCED ? accepts & TRAITS.forcedWideLiteral : (low !== 0 || mandatory) && accepts & TRAITS.wideLiteral) {
+  if (
+    flags & FORCED ? accepts & TRAITS.forcedWideLiteral : accepts & (low === 0 ? TRAITS.alwaysWide : TRAITS.wideLiteral)
+  ) {
     return wideLiteral(low, high);
   }
   return low === 0 ? literal(high, accepts, 2) : REFUSED;
@@ -94,13 +97,9 @@ function fromInteger64(low: number, high: number, flags: number, accepts: number
 }
 
 function fromInteger(low: number, high: number, flags: number, accepts: number, type: ValueType): number {
-  if (type.size === 64) {
-    if (!(flags & (NEG | ABS))) return fromInteger64(low, high, flags, accepts, type);
-    // It is unclear which bit of a short integer would be the sign.
-    if (inlineCode64(low, high, type) === 0) return REFUSED;
-    return fromDouble(low, applySign(high, flags, SIGN), flags, accepts, type);
-  }
-  if (!fits32Bits(low, high)) return REFUSED;
+  // It is unclear which bit of an integer would be the sign of a double.
+  if (type.size === 64) return flags & (NEG | ABS) ? REFUSED : fromInteger64(low, high, flags, accepts, type);
+  if (!fits32Bits(low, high) || (type.unsigned && high !== 0)) return REFUSED;
   if (type.size === 32) return fromWord(applySign(low, flags, SIGN), flags, accepts, type);
   if (high === 0 ? low >>> 0 > 0xffff : low < -0x8000) return REFUSED;
   return fromWord(type.signExtends ? low : applySign(low & 0xffff, flags, 0x8000), flags, accepts, type);
@@ -135,7 +134,9 @@ function fromNumber(value: number, flags: number, accepts: number, type: ValueTy
 function fromAssemblyFloat(constant: Constant, flags: number, accepts: number, type: ValueType): number {
   const bits = fromFloat(constant.value, flags, accepts, type);
   constant.truncated = bits < 0 && type.size === 64 && type.plain === 'float' && (accepts & TAKES_LITERAL) !== 0;
-  return constant.truncated ? fromDouble(0, applySign(highWordOf(constant.value), flags, SIGN), flags, accepts, type) : bits;
+  return constant.truncated
+    ? fromDouble(0, applySign(highWordOf(constant.value), flags, SIGN), flags, accepts, type)
+    : bits;
 }
 
 function fromConstant(constant: Constant, flags: number, accepts: number, type: ValueType): number {
@@ -144,13 +145,14 @@ function fromConstant(constant: Constant, flags: number, accepts: number, type: 
   if (kind === 'float') return fromAssemblyFloat(constant, flags, accepts, type);
   if (kind === 'plain') return fromNumber(value, flags, accepts, type);
   if (kind === 'deferred') {
-    if (flags & (NEG | ABS)) return REFUSED;
+    if (flags & (NEG | ABS) || !(accepts & TRAITS.symbol)) return REFUSED;
     if (type.size === 64 && accepts & TRAITS.wideLiteral) return wideLiteral(0, 0) | DEFERRED;
     return literal(0, accepts, type.size === 64 ? 2 : 1) | DEFERRED;
   }
   if (kind === type.float) return fromFloat(value, flags, accepts, type);
   // A float of another format is just bits, which only an integer operand takes.
-  if (type.plain === 'float' || kind === 'f64' || type.size === 64 || (kind === 'f32' && type.size === 16)) return REFUSED;
+  if (type.plain === 'float' || kind === 'f64' || type.size === 64 || (kind === 'f32' && type.size === 16))
+    return REFUSED;
   return fromInteger(roundFloat(value, kind), 0, flags, accepts, type);
 }
 
@@ -159,6 +161,9 @@ function fromModified(constant: Constant, accepts: number, type: ValueType): num
   const folded = constant.flags & ~encoded;
   if (folded & (NEG | ABS) && !(accepts & TRAITS.foldSign)) return REFUSED;
   if (folded & SEXT && !(accepts & TRAITS.foldSext)) return REFUSED;
+  // llvm-mc's rule holds for modifiers that have bits too, so that both encodings mean the same.
+  if (encoded && type.size === 64 && constant.kind === 'bits' && inlineCode64(constant.low, constant.high, type) === 0)
+    return REFUSED;
   return fromConstant(constant, folded, accepts, type) | encoded;
 }
 

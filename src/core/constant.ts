@@ -37,7 +37,9 @@ export class Constant {
   private integerText(): string {
     if (Math.abs(this.value) <= 64) return String(this.value);
     const exact = (BigInt(this.high) << 32n) | BigInt(this.low >>> 0);
-    return this.value < 0 && this.value >= -WORD ? `-0x${(-exact).toString(16)}` : `0x${BigInt.asUintN(64, exact).toString(16)}`;
+    return this.value < 0 && this.value >= -WORD
+      ? `-0x${(-exact).toString(16)}`
+      : `0x${BigInt.asUintN(64, exact).toString(16)}`;
   }
 
   /** The call that makes it. Assembly is printed elsewhere. */

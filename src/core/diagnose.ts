@@ -53,7 +53,8 @@ export function findSpelling(signature: Signature, key: string): [Modifier, Spel
 }
 
 const spelled = (call: Call, spelling: Spelling): string => (call.written ? spelling.name : spelling.key);
-const spellingsOf = (call: Call, modifier: Modifier): string => modifier.spellings.map((each): string => spelled(call, each)).join(', ');
+const spellingsOf = (call: Call, modifier: Modifier): string =>
+  modifier.spellings.map((each): string => spelled(call, each)).join(', ');
 
 function countFault(signature: Signature, call: Call): Fault | undefined {
   const wanted = signature.operands.length;
@@ -61,10 +62,18 @@ function countFault(signature: Signature, call: Call): Fault | undefined {
   if (wanted === given) return undefined;
   const names = signature.operands.map((slot): string => slot.name).join(', ');
   const cause = `it takes ${wanted} operand${wanted === 1 ? '' : 's'}${names && ` (${names})`}, and got ${given}`;
-  if (given > wanted) return { code: 'operand-count', headline: INVALID_OPERAND, cause, at: wanted, progress: wanted - 0.5 };
+  if (given > wanted)
+    return { code: 'operand-count', headline: INVALID_OPERAND, cause, at: wanted, progress: wanted - 0.5 };
   const at = Object.keys(call.modifiers)[0];
   const name = signature.operands[given].name;
-  return { code: 'operand-count', headline: at === undefined ? TOO_FEW : INVALID_OPERAND, cause, name, at, progress: given - 0.5 };
+  return {
+    code: 'operand-count',
+    headline: at === undefined ? TOO_FEW : INVALID_OPERAND,
+    cause,
+    name,
+    at,
+    progress: given - 0.5,
+  };
 }
 
 /** The first operand that does not fit at all, or else the first that nearly does. */
@@ -75,10 +84,23 @@ function operandsFault(isa: Isa, signature: Signature, call: Call): Fault | unde
     if (slot.kind.check(isa, operand, call.code) >= 0) continue;
     const found = operandFault(isa, slot, operand, call.code, call.written?.[at] ?? show(operand));
     const isBranch = slot.kind.syntax === 'branch' && operand instanceof Label;
-    const code = !isBranch ? 'invalid-operand' : operand.family === call.code.labels ? 'branch-out-of-range' : 'invalid-label';
+    const code = !isBranch
+      ? 'invalid-operand'
+      : operand.family === call.code.labels
+        ? 'branch-out-of-range'
+        : 'invalid-label';
     // An operand that would do without its source modifiers came closer than one of the wrong sort.
-    const onlyModifiers = operand instanceof Register && operand.traits & (NEG | ABS | SEXT) && slot.kind.check(isa, operand.modified(0), call.code) >= 0;
-    const fault: Fault = { ...found, code, name: slot.name, at, progress: found.near ? FITS : at + (onlyModifiers ? 0.25 : 0) };
+    const onlyModifiers =
+      operand instanceof Register &&
+      operand.traits & (NEG | ABS | SEXT) &&
+      slot.kind.check(isa, operand.modified(0), call.code) >= 0;
+    const fault: Fault = {
+      ...found,
+      code,
+      name: slot.name,
+      at,
+      progress: found.near ? FITS : at + (onlyModifiers ? 0.25 : 0),
+    };
     if (!found.near) return fault;
     near ??= fault;
   }
@@ -88,19 +110,30 @@ function operandsFault(isa: Isa, signature: Signature, call: Call): Fault | unde
 /** A modifier that the form lacks, or that comes out of order or twice. */
 function outlineFault(signature: Signature, call: Call, keys: readonly string[]): Fault | undefined {
   const seen: [Modifier, Spelling][] = [];
+  const rankOf = (modifier: Modifier): number => signature.modifiers.ranks[signature.modifiers.list.indexOf(modifier)];
   for (const [position, key] of keys.entries()) {
     const found = findSpelling(signature, key);
     const fault = (code: ErrorCode, cause: string): Fault => {
-      return { code, headline: INVALID_OPERAND, cause, name: key, at: key, progress: signature.operands.length + position };
+      return {
+        code,
+        headline: INVALID_OPERAND,
+        cause,
+        name: key,
+        at: key,
+        progress: signature.operands.length + position,
+      };
     };
     if (found === undefined) {
       const known = signature.modifiers.list.map((modifier): string => spellingsOf(call, modifier)).join(', ');
-      return fault('unknown-modifier', `this form has no such modifier${call.written ? '' : ` as ${key}`}; it takes ${known || 'none'}`);
+      return fault(
+        'unknown-modifier',
+        `this form has no such modifier${call.written ? '' : ` as ${key}`}; it takes ${known || 'none'}`,
+      );
     }
     const name = spelled(call, found[1]);
     const twin = seen.find(([modifier]): boolean => modifier === found[0]);
     if (twin !== undefined) return fault('illegal-combination', `${name} does not go with ${spelled(call, twin[1])}`);
-    const later = call.written && seen.find(([modifier]): boolean => modifier.rank > found[0].rank);
+    const later = call.written && seen.find(([modifier]): boolean => rankOf(modifier) > rankOf(found[0]));
     if (later) return fault('illegal-combination', `${name} must come before ${later[1].name}`);
     seen.push(found);
   }
@@ -109,11 +142,15 @@ function outlineFault(signature: Signature, call: Call, keys: readonly string[])
 
 function modifierValueFault(isa: Isa, signature: Signature, call: Call, keys: readonly string[]): Fault | undefined {
   const { list, read } = signature.modifiers;
-  const given = (modifier: Modifier): Spelling | undefined => modifier.spellings.find((each): boolean => keys.includes(each.key));
+  const given = (modifier: Modifier): Spelling | undefined =>
+    modifier.spellings.find((each): boolean => keys.includes(each.key));
   const missing = list.find((modifier): boolean => modifier.default === undefined && given(modifier) === undefined);
   if (missing !== undefined) {
     const { spellings, message, name } = missing;
-    const cause = spellings.length > 1 ? `it needs one of ${spellingsOf(call, missing)}` : `it needs ${spelled(call, spellings[0])} (${spellings[0].allowed})`;
+    const cause =
+      spellings.length > 1
+        ? `it needs one of ${spellingsOf(call, missing)}`
+        : `it needs ${spelled(call, spellings[0])} (${spellings[0].allowed})`;
     const progress = message === undefined ? signature.operands.length + keys.length - 0.75 : FITS;
     return { code: 'missing-modifier', headline: message ?? TOO_FEW, cause, name, progress };
   }
@@ -122,7 +159,9 @@ function modifierValueFault(isa: Isa, signature: Signature, call: Call, keys: re
     const spelling = given(modifier);
     if (spelling === undefined || spelling.check(isa, call.modifiers[spelling.key]) >= 0) continue;
     const value = call.modifiers[spelling.key];
-    const allowed = spelling.symbolic ? explainSymbolic(spelling.symbolic, isa.symbols, value) : `allowed: ${spelling.allowed}`;
+    const allowed = spelling.symbolic
+      ? explainSymbolic(spelling.symbolic, isa.symbols, value)
+      : `allowed: ${spelling.allowed}`;
     const headline = spelling.message ?? modifier.message ?? `invalid ${spelling.name} value.`;
     const cause = `${spelled(call, spelling)} is ${show(value)}; ${allowed}`;
     return { code: 'invalid-modifier', headline, cause, name: spelling.key, at: spelling.key, progress: FITS };
@@ -146,7 +185,12 @@ function ruleFault(isa: Isa, [signature, opcode, opcode2 = 0]: Form, call: Call)
     const needed = wanted === 0 ? 'off' : `${wanted} register${wanted === 1 ? '' : 's'}`;
     cause = `${signature.operands[operand].name} is ${show(call.operands[operand])}, where these modifiers need ${needed}`;
   }
-  const at = position >= 0 ? position : name in call.modifiers ? name : undefined;
+  const at =
+    position >= 0
+      ? position
+      : signature.modifiers.list
+          .find((each): boolean => each.name === name)
+          ?.spellings.find(({ key }): boolean => key in call.modifiers)?.key;
   return { code: 'illegal-combination', headline: rule.message, cause, name, at, progress: FITS };
 }
 
@@ -173,11 +217,17 @@ function affinity([signature]: Form, call: Call): number {
 }
 
 export function diagnose(isa: Isa, forms: readonly Form[], call: Call): Fault {
-  let best: Fault = { code: 'invalid-operand', headline: INVALID_OPERAND, cause: 'no form takes these operands', progress: -1 };
+  let best: Fault = {
+    code: 'invalid-operand',
+    headline: INVALID_OPERAND,
+    cause: 'no form takes these operands',
+    progress: -1,
+  };
   let bestScore = -Infinity;
   for (const form of forms) {
     const fault = formFault(isa, form, call);
-    const score = fault === undefined ? -Infinity : fault.progress === FITS ? 100 * FITS : fault.progress + affinity(form, call);
+    const score =
+      fault === undefined ? -Infinity : fault.progress === FITS ? 100 * FITS : fault.progress + affinity(form, call);
     if (score > bestScore) [best, bestScore] = [fault!, score];
   }
   return best;

@@ -12,6 +12,7 @@ export type ErrorCode =
   | 'invalid-label'
   | 'unbound-label'
   | 'branch-out-of-range'
+  | 'unknown-mnemonic'
   | 'unknown-processor'
   | 'invalid-feature';
 

@@ -16,6 +16,12 @@ export function highWordOf(value: number): number {
   return doubleWords[1];
 }
 
+export function doubleOfHighWord(high: number): number {
+  doubleWords[0] = 0;
+  doubleWords[1] = high;
+  return double[0];
+}
+
 export function floatOfBits(bits: number): number {
   singleWord[0] = bits;
   return single[0];

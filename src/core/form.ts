@@ -44,7 +44,8 @@ export type OperandSyntax =
 
 export interface OperandKind {
   readonly syntax: OperandSyntax;
-  readonly check: (isa: Isa, operand: unknown, code: CodeBuffer) => number;
+  /** Only a branch needs the buffer. */
+  readonly check: (isa: Isa, operand: unknown, code?: CodeBuffer) => number;
   /** What it takes, in words. */
   readonly allowed: string;
   /** A set of traits. */
@@ -79,6 +80,8 @@ export interface OperandSlot {
   readonly acc?: number;
   readonly scalar?: number;
   readonly enabled?: BitRuns;
+  /** The bit whose inverse is the low bit that `shift` leaves out. */
+  readonly opposite?: number;
   /** Assembly may leave it out. */
   readonly optional?: boolean;
   /** What is printed before it, where that is no comma: the second mnemonic of a pair is put after `::`. */
@@ -106,7 +109,8 @@ export interface Spelling {
   readonly length?: number;
   readonly size?: number;
   readonly symbolic?: SymbolicKind;
-  readonly hex?: boolean;
+  /** When an integer is printed in hex: always, or above 10. */
+  readonly hex?: 'always' | 'large';
   /** In assembly, `:0` turns the switch on too. */
   readonly zeroIsOn?: boolean;
   /** llvm-mc's words for a wrong value. */
@@ -124,8 +128,6 @@ export interface Modifier {
   readonly default?: number;
   /** The value that a listing leaves out; none, where it is always printed. */
   readonly unprinted?: number;
-  /** Assembly gives modifiers by rising rank. Those of one rank may come in any order. */
-  readonly rank: number;
   /** llvm-mc's words for one that is missing. */
   readonly message?: string;
   /** For a value with more to it than its field holds. */
@@ -134,6 +136,8 @@ export interface Modifier {
 
 export interface ModifierSet {
   readonly list: readonly Modifier[];
+  /** Assembly gives modifiers by rising rank. Those of one rank may come in any order. */
+  readonly ranks: readonly number[];
   /** Checks an options object. The result is overwritten by the next call. */
   readonly read: (isa: Isa, modifiers: unknown) => ModifierValues | undefined;
 }
@@ -147,18 +151,22 @@ export interface Rule {
   readonly sized?: { readonly operand: number; readonly width: (values: ModifierValues) => number };
 }
 
-/** All that opcodes share when they share a routine. */
-export interface Signature {
+export interface Encoding {
   readonly format: Format;
   /** The suffix that asks for this encoding, and whether a listing shows it. */
   readonly suffix: string;
   readonly printsSuffix: boolean;
-  readonly operands: readonly OperandSlot[];
-  readonly modifiers: ModifierSet;
-  readonly rules: readonly Rule[];
   /** By word, the bits that tell this form from others of its opcode, then their values. */
   readonly fixedMask: readonly number[];
   readonly fixedBits: readonly number[];
+}
+
+/** All that opcodes share when they share a routine. */
+export interface Signature {
+  readonly encoding: Encoding;
+  readonly operands: readonly OperandSlot[];
+  readonly modifiers: ModifierSet;
+  readonly rules: readonly Rule[];
   readonly routine: Routine;
 }
 
@@ -179,4 +187,3 @@ export interface Generation {
   readonly specials: readonly (readonly [register: Register, code: number, needs?: readonly string[]])[];
   readonly symbols: (features: ReadonlySet<string>) => SymbolTables;
 }
-

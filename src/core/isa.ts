@@ -1,5 +1,5 @@
 import type { Form, Generation } from './form';
-import { ABSENT, widthBit } from './operand-bits';
+import { ABSENT, INLINE_VALUE, widthBit } from './operand-bits';
 import { FIRST_SLOTS } from './register';
 import type { SymbolTables } from './symbolic';
 
@@ -27,7 +27,7 @@ export interface Isa {
   readonly processor: Processor;
   readonly features: ReadonlySet<string>;
   readonly waveSize: 32 | 64;
-  /** The width of a lane mask, as a bit of `Register.widths`. */
+  /** The width of a lane mask, as bits of `Register.widths`. */
   readonly laneMask: number;
   /** By `Register.slot`: the code of a scalar register, or `ABSENT`. */
   readonly codes: Int32Array;
@@ -38,7 +38,10 @@ export interface Isa {
 const SLOT_COUNT = 256;
 
 function meets(features: ReadonlySet<string>, needs: readonly string[] | undefined): boolean {
-  return needs === undefined || needs.every((need): boolean => (need[0] === '!' ? !features.has(need.slice(1)) : features.has(need)));
+  return (
+    needs === undefined ||
+    needs.every((need): boolean => (need[0] === '!' ? !features.has(need.slice(1)) : features.has(need)))
+  );
 }
 
 export const availableForms = (isa: Isa, forms: readonly Form[]): Form[] =>
@@ -48,10 +51,18 @@ export const availableForms = (isa: Isa, forms: readonly Form[]): Form[] =>
 export function createIsa(generation: Generation, processor: Processor, features: ReadonlySet<string>): Isa {
   const codes = new Int32Array(SLOT_COUNT).fill(ABSENT, 1);
   for (let index = 0; index < processor.registers.s; index++) codes[FIRST_SLOTS.s + index] = index;
-  for (let index = 0; index < processor.registers.ttmp; index++) codes[FIRST_SLOTS.ttmp + index] = generation.firstTtmp + index;
+  for (let index = 0; index < processor.registers.ttmp; index++)
+    codes[FIRST_SLOTS.ttmp + index] = generation.firstTtmp + index;
   for (const [register, code, needs] of generation.specials) {
     if (meets(features, needs)) codes[register.slot] = code;
   }
   const waveSize = features.has('wavefrontsize32') ? 32 : 64;
-  return { processor, features, waveSize, laneMask: widthBit(waveSize / 32), codes, symbols: generation.symbols(features) };
+  return {
+    processor,
+    features,
+    waveSize,
+    laneMask: widthBit(waveSize / 32) | INLINE_VALUE,
+    codes,
+    symbols: generation.symbols(features),
+  };
 }

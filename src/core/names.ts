@@ -1,6 +1,9 @@
 /** `v_mfma_f32_16x16x4_f32` is `vMfmaF32_16x16x4F32`: an underscore between digits stays. */
 export function camelCase(name: string): string {
-  return name.replace(/(?<!\d)_(\d)|_(\D)/g, (_match, digit?: string, letter?: string): string => digit ?? letter!.toUpperCase());
+  return name.replace(
+    /(?<!\d)_(\d)|_(\D)/g,
+    (_match, digit?: string, letter?: string): string => digit ?? letter!.toUpperCase(),
+  );
 }
 
 export const PAIR_SEPARATOR = ' :: ';
@@ -11,4 +14,9 @@ export const PAIR_SEPARATOR = ' :: ';
  */
 export function functionName(mnemonic: string): string {
   return camelCase(mnemonic.replace(/ :: [a-z]+_[a-z]+/, ''));
+}
+
+export function splitSuffix(name: string): [stem: string, suffix: string] {
+  const suffix = /_(e64_dpp|e32|e64|dpp|sdwa)$/.exec(name)?.[0] ?? '';
+  return [name.slice(0, name.length - suffix.length), suffix];
 }

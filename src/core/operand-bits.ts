@@ -65,6 +65,10 @@ export const TRAITS = {
   wideLiteral: 1 << 20,
   /** Takes one where it is asked for, with `lit()` or `lit64()`. */
   forcedWideLiteral: 1 << 21,
+  /** Its literal has 64 bits whatever the value. */
+  alwaysWide: 1 << 24,
+  /** Its literal can be an expression that is worked out later, or relocated. */
+  symbol: 1 << 25,
   /** The encoding has no `neg` and `abs` bits, so they are applied to a constant itself. */
   foldSign: 1 << 22,
   /** `sext` of a whole constant changes nothing. */
@@ -75,3 +79,6 @@ export type Trait = keyof typeof TRAITS;
 
 /** The bit of `Register.widths` that stands for a width. */
 export const widthBit = (width: number): number => 1 << Math.min(width, 17);
+
+/** Among `Register.widths`: it stands wherever an inline constant does, as `src_scc` and `null` do. */
+export const INLINE_VALUE = 1 << 18;

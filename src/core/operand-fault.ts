@@ -7,7 +7,7 @@ import { show } from './errors';
 import { lowWordOf } from './float';
 import type { OperandKind, OperandSlot } from './form';
 import type { Isa } from './isa';
-import { ABS, NEG, SEXT, type Trait, TRAITS, widthBit } from './operand-bits';
+import { ABS, INLINE_VALUE, NEG, SEXT, type Trait, TRAITS, widthBit } from './operand-bits';
 import { Register } from './register';
 import { explainSymbolic } from './symbolic';
 
@@ -32,7 +32,8 @@ const TRAIT_CAUSES: Partial<Record<Trait, string>> = {
   readOnly: 'the code of this register does not fit the field',
 };
 
-const traitsIn = (set: number): Trait[] => (Object.keys(TRAITS) as Trait[]).filter((trait): boolean => (set & TRAITS[trait]) !== 0);
+const traitsIn = (set: number): Trait[] =>
+  (Object.keys(TRAITS) as Trait[]).filter((trait): boolean => (set & TRAITS[trait]) !== 0);
 
 export const unavailable = (register: Register): string => `${register.name} register not available on this GPU`;
 
@@ -45,8 +46,11 @@ function registerFault(isa: Isa, kind: OperandKind, register: Register): Partial
   if (isa.codes[register.slot] < 0) {
     return { headline: unavailable(register), cause: `${isa.processor.name} does not have it`, near: true };
   }
-  const fitsWidth = kind.widths?.some((width): boolean => (register.widths & widthBit(width)) !== 0) ?? (register.widths & isa.laneMask) !== 0;
-  if (!fitsWidth || kind.accepts === undefined) return {};
+  const widths = kind.widths?.reduce(
+    (mask, width): number => mask | widthBit(width),
+    kind.accepts! & TRAITS.inline ? INLINE_VALUE : 0,
+  );
+  if (!(register.widths & (widths ?? isa.laneMask)) || kind.accepts === undefined) return {};
   const rejected = traitsIn(register.traits & ~kind.accepts);
   const late = rejected.every((trait): boolean => kind.refusals?.[trait] !== undefined);
   const causes = rejected.map((trait): string | undefined => TRAIT_CAUSES[trait]);
@@ -60,7 +64,8 @@ function registerFault(isa: Isa, kind: OperandKind, register: Register): Partial
 function constantFault(kind: OperandKind, operand: unknown): Partial<OperandFault> {
   const { type, accepts = 0 } = kind;
   const value = operand instanceof Constant ? operand.value : operand;
-  if (kind.refusals?.range !== undefined && typeof value === 'number') return { headline: kind.refusals.range, near: true };
+  if (kind.refusals?.range !== undefined && typeof value === 'number')
+    return { headline: kind.refusals.range, near: true };
   if (type === undefined || (typeof value !== 'number' && typeof value !== 'bigint')) return {};
   const takes = (more: number): boolean => constantBits(operand, accepts | more, type) >= 0;
   const unless = (trait: Trait, cause: string): Partial<OperandFault> => ({
@@ -68,9 +73,13 @@ function constantFault(kind: OperandKind, operand: unknown): Partial<OperandFaul
     cause,
     near: kind.refusals?.[trait] !== undefined,
   });
-  if (!(accepts & (TRAITS.inline | TRAITS.literal))) return takes(TRAITS.inline) ? unless('inline', 'it cannot be a constant') : {};
-  if (takes(TRAITS.literal)) return unless('literal', 'it is no inline constant, and a literal cannot stand here');
+  if (!(accepts & (TRAITS.inline | TRAITS.literal)))
+    return takes(TRAITS.inline) ? unless('inline', 'it cannot be a constant') : {};
+  if (takes(TRAITS.literal | (accepts & TRAITS.literal ? 0 : TRAITS.symbol)))
+    return unless('literal', 'it is no inline constant, and a literal cannot stand here');
   if (takes(NEG | ABS | SEXT)) return { cause: 'it takes no such source modifier in this encoding' };
+  if (operand instanceof Constant && operand.kind === 'deferred')
+    return { cause: 'its value must be known here, as this operand cannot be filled in later' };
   const plain = !(operand instanceof Constant) || operand.kind === 'plain';
   if (value !== value) return { cause: 'NaN has many encodings: give one with bits()' };
   if (plain && type.plain === 'none') return { cause: `a packed operand takes only ${type.float}() or bits()` };
@@ -83,11 +92,18 @@ function constantFault(kind: OperandKind, operand: unknown): Partial<OperandFaul
   return { cause: `the value does not fit ${type.name}` };
 }
 
-export function operandFault(isa: Isa, slot: OperandSlot, operand: unknown, code: CodeBuffer, shown: string): OperandFault {
+export function operandFault(
+  isa: Isa,
+  slot: OperandSlot,
+  operand: unknown,
+  code: CodeBuffer,
+  shown: string,
+): OperandFault {
   const { kind, name } = slot;
   const found = operand instanceof Register ? registerFault(isa, kind, operand) : constantFault(kind, operand);
   let allowed = `allowed: ${allowedFor(isa, kind)}`;
-  if (kind.symbolic !== undefined && found.headline === undefined) allowed = explainSymbolic(kind.symbolic, isa.symbols, operand);
+  if (kind.symbolic !== undefined && found.headline === undefined)
+    allowed = explainSymbolic(kind.symbolic, isa.symbols, operand);
   if (kind.syntax === 'branch' && operand instanceof Label) allowed = labelFault(code, operand) ?? show(operand);
   return {
     headline: found.headline ?? INVALID_OPERAND,

@@ -47,6 +47,9 @@ export interface Sgpr<Width extends number = 1> extends NamedRegister, Iterable<
   slice<Part extends number>(offset: number, width: Part): Sgpr<KnownWidth<Part>>;
 }
 
+/** `nullReg`, `srcScc` and the like, which stand for any number of scalar registers. */
+export type AnyWidth = Sgpr<never>;
+
 /** `vcc` or `vccLo`, which some encodings imply. */
 export interface Vcc<Width extends number> extends Sgpr<Width> {
   readonly [phantom]: { file: 's'; width: Width; vcc: true };

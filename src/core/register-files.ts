@@ -22,7 +22,8 @@ function namesOfWidth(file: NumberedFile, width: number): (first: number) => Reg
 function registerNames<File extends NumberedFile>(file: File): RegisterNames<File> {
   const names = namesOfWidth(file, 1);
   // Defined one by one, since assigning this many computed keys would turn the function into a slow dictionary.
-  const define = (key: string, value: unknown): unknown => Object.defineProperty(names, key, { value, enumerable: true });
+  const define = (key: string, value: unknown): unknown =>
+    Object.defineProperty(names, key, { value, enumerable: true });
   for (const width of TUPLE_WIDTHS.slice(1)) define(`x${width}`, namesOfWidth(file, width));
   define('tuple', (first: number, width: number): Register => tuple(file, first, width));
   return names as unknown as RegisterNames<File>;

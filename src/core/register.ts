@@ -1,5 +1,19 @@
 import { EncodeError, show } from './errors';
-import { ABS, ACC, BUS, HIGH, LOW, NEG, OFF, SEXT, TRAITS, VECTOR, WIDTH_SHIFT, widthBit } from './operand-bits';
+import {
+  ABS,
+  ACC,
+  BUS,
+  HIGH,
+  INLINE_VALUE,
+  LOW,
+  NEG,
+  OFF,
+  SEXT,
+  TRAITS,
+  VECTOR,
+  WIDTH_SHIFT,
+  widthBit,
+} from './operand-bits';
 
 export type RegisterFile = 'v' | 'a' | 's' | 'ttmp' | 'special';
 
@@ -138,7 +152,16 @@ function makeTuple(file: NumberedFile, first: number, width: number): Register {
     (width > 1 && first % 2 === 1 ? TRAITS.odd : 0) |
     (first >= 128 ? TRAITS.upper : 0) |
     (first + width > FILE_SIZES[file] ? TRAITS.overhang : 0);
-  return new Register(file, first, width, name, traits, widthBit(width), bits | VECTOR | (file === 'a' ? ACC : 0) | first, 0);
+  return new Register(
+    file,
+    first,
+    width,
+    name,
+    traits,
+    widthBit(width),
+    bits | VECTOR | (file === 'a' ? ACC : 0) | first,
+    0,
+  );
 }
 
 export function tuple(file: NumberedFile, first: number, width: number): Register {
@@ -151,9 +174,15 @@ export function tuple(file: NumberedFile, first: number, width: number): Registe
 /** The register that stands where an address or an export source is not used. */
 export const OFF_REGISTER = new Register('special', -1, 0, 'off', TRAITS.off, widthBit(0), OFF, 0);
 
-/** One of the named registers of `defs/registers.json`. A width of 0 stands for any. */
-export function specialRegister(index: number, name: string, traits: number, width: number, onBus: boolean): Register {
-  const bits = ((width || 1) << WIDTH_SHIFT) | (onBus ? BUS : 0);
-  const widths = width === 0 ? ~widthBit(0) & (widthBit(32) * 2 - 1) : widthBit(width);
-  return new Register('special', index, width || 1, name, traits, widths, bits, FIRST_SLOTS.special + index);
+/** One of the named registers of `defs/registers.json`. */
+export function specialRegister(
+  index: number,
+  name: string,
+  traits: number,
+  widths: readonly number[],
+  inlineValue: boolean,
+): Register {
+  const bits = (widths[0] << WIDTH_SHIFT) | (traits & (TRAITS.null | TRAITS.ldsDirect) ? 0 : BUS);
+  const fits = widths.reduce((mask, width): number => mask | widthBit(width), inlineValue ? INLINE_VALUE : 0);
+  return new Register('special', index, widths[0], name, traits, fits, bits, FIRST_SLOTS.special + index);
 }

@@ -1,7 +1,7 @@
 /* The functions that a rule in `defs/` can call. Their arguments are checked operands, or plain numbers. */
 
 import { sameLiteral } from './literals';
-import { ABS, ACC, BUS, CODE, CONSTANT, HIGH, LITERAL, LOW, OFF, VECTOR, WIDTH, WIDTH_SHIFT } from './operand-bits';
+import { ACC, BUS, CODE, CONSTANT, HIGH, LITERAL, LOW, OFF, VECTOR, WIDTH, WIDTH_SHIFT } from './operand-bits';
 
 /** Which rule of its form the last refused instruction broke, and which argument of a check below was at fault. */
 export const broken = { rule: -1, argument: 0 };
@@ -18,13 +18,11 @@ function blame(argument: number): true {
 }
 
 export const width = (operand: number): number => (operand & WIDTH) >> WIDTH_SHIFT;
+export const codeOf = (operand: number): number => operand & CODE;
 export const index = (operand: number): number => operand & 0xff;
 export const isVector = (operand: number): boolean => (operand & VECTOR) !== 0;
-export const isAcc = (operand: number): boolean => (operand & ACC) !== 0;
-export const isConstant = (operand: number): boolean => (operand & CONSTANT) !== 0;
 export const isOff = (operand: number): boolean => (operand & OFF) !== 0;
-export const readsBus = (operand: number): boolean => (operand & BUS) !== 0;
-export const hasAbs = (operand: number): boolean => (operand & ABS) !== 0;
+export const readsRegisterOnBus = (operand: number): boolean => (operand & (BUS | CONSTANT)) === BUS;
 
 export function bitCount(mask: number): number {
   return (mask & 1) + ((mask >> 1) & 1) + ((mask >> 2) & 1) + ((mask >> 3) & 1);
@@ -36,9 +34,18 @@ export function overlaps(first: number, second: number): boolean {
   return index(first) < index(second) + width(second) && index(second) < index(first) + width(first);
 }
 
-/** Whether two operands are VGPRs whose numbers agree under `mask`. */
+/** Whether two operands are VGPRs with a bank in common. `mask` gives the bank of a register's number. */
 export function sameBank(first: number, second: number, mask: number): boolean {
-  return (first & second & VECTOR) !== 0 && ((first ^ second) & mask) === 0;
+  if (!(first & second & VECTOR)) return false;
+  return ((second - first) & mask) < width(first) || ((first - second) & mask) < width(second);
+}
+
+/** Source modifiers aside. */
+export const sameRegister = (first: number, second: number): boolean => ((first ^ second) & (CODE | WIDTH)) === 0;
+
+/** Whether some operands are AGPRs and others are not. */
+export function mixesFiles(a: number, b: number, c: number = b): boolean {
+  return (a ^ b) & ACC ? blame(1) : ((a ^ c) & ACC) !== 0 && blame(2);
 }
 
 /** Whether a register's `.l` or `.h` says otherwise than its bit of `op_sel`. */
@@ -48,16 +55,42 @@ export function contradicts(operand: number, selected: number): boolean {
 
 const IDENTITY = CODE | WIDTH | BUS;
 
+const busReads = new Int32Array(6);
+
+function countBus(limit: number, count: number): boolean {
+  for (let source = 0, reads = 0; source < count; source++) {
+    const read = (busReads[source] &= IDENTITY);
+    let repeated = (read & BUS) === 0;
+    for (let earlier = 0; earlier < source; earlier++) repeated ||= busReads[earlier] === read;
+    if (!repeated && ++reads > limit) return blame(source);
+  }
+  return false;
+}
+
+function distinctOverflow(limit: number, a: number, b: number, c: number, d: number, e: number, f: number): boolean {
+  busReads[0] = a;
+  busReads[1] = b;
+  busReads[2] = c;
+  busReads[3] = d;
+  busReads[4] = e;
+  busReads[5] = f;
+  return countBus(limit, busReads.length);
+}
+
 /** Whether the sources read more than `limit` different scalar values. A literal is one. */
-export function overflowsBus(limit: number, a: number, b: number, c: number = 0, d: number = 0): boolean {
-  const first = a & IDENTITY;
-  const second = b & IDENTITY;
-  const third = c & IDENTITY;
-  const fourth = d & IDENTITY;
-  let reads = first & BUS ? 1 : 0;
-  if (second & BUS && second !== first && ++reads > limit) return blame(1);
-  if (third & BUS && third !== first && third !== second && ++reads > limit) return blame(2);
-  return (fourth & BUS) !== 0 && fourth !== first && fourth !== second && fourth !== third && reads >= limit && blame(3);
+export function overflowsBus(
+  limit: number,
+  a: number,
+  b: number,
+  c: number = 0,
+  d: number = 0,
+  e: number = 0,
+  f: number = 0,
+): boolean {
+  return (
+    (a & BUS) + (b & BUS) + (c & BUS) + (d & BUS) + (e & BUS) + (f & BUS) > limit * BUS &&
+    distinctOverflow(limit, a, b, c, d, e, f)
+  );
 }
 
 function differs(operand: number, earlier: number): boolean {

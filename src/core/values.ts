@@ -44,7 +44,9 @@ function asConstant(call: string, value: unknown): Constant {
 
 function literal(call: string, value: Value64, flag: number): ExplicitValue {
   const constant = asConstant(call, value);
-  return constant.modified((constant.flags & ~(LIT | LIT64)) | flag) as unknown as ExplicitValue;
+  if (constant.flags & (NEG | ABS | SEXT))
+    throw new EncodeError('invalid-operand', `${call}(${constant}): a forced literal takes no source modifier`);
+  return constant.modified(flag) as unknown as ExplicitValue;
 }
 
 /** Makes a value a literal even where an inline constant has it, so that it can be patched. */
@@ -58,6 +60,9 @@ function modify(call: string, source: unknown, clear: number, flip: number): unk
   const after = (before & ~clear) ^ flip;
   if (after & SEXT && after & (NEG | ABS)) {
     throw new EncodeError('invalid-operand', `${call}(${operand}): sext does not go with neg or abs`);
+  }
+  if (operand instanceof Constant && after & (LIT | LIT64)) {
+    throw new EncodeError('invalid-operand', `${call}(${operand}): a forced literal takes no source modifier`);
   }
   return operand.modified(after);
 }

@@ -46,7 +46,8 @@ function chooseWaveSize(processor: Processor, settings: ReadonlyMap<string, bool
   const asked = ([32, 64] as const).filter((size): boolean => settings.get(`wavefrontsize${size}`) === true);
   if (asked.length > 1) refuseFeature('wavefrontsize32 and wavefrontsize64 exclude each other');
   const size = asked[0] ?? processor.waveSizes.find((each): boolean => settings.get(`wavefrontsize${each}`) !== false);
-  if (!processor.waveSizes.includes(size)) refuseFeature(`${processor.name} has wave${processor.waveSizes.join(' and wave')} only`);
+  if (!processor.waveSizes.includes(size))
+    refuseFeature(`${processor.name} has wave${processor.waveSizes.join(' and wave')} only`);
   return size;
 }
 
@@ -55,7 +56,8 @@ function chooseWaveSize(processor: Processor, settings: ReadonlyMap<string, bool
  * @param attributes The items of `-mattr`, such as `+wavefrontsize64`.
  */
 export function selectTarget(id: string, attributes: readonly string[] = []): TargetChoice {
-  if (typeof id !== 'string') throw new EncodeError('unknown-processor', `a target is named by a string, not by ${show(id)}`);
+  if (typeof id !== 'string')
+    throw new EncodeError('unknown-processor', `a target is named by a string, not by ${show(id)}`);
   const [name, ...idFeatures] = id.replace(/^amdgcn-\w*-\w*-\w*-(?=\w)/, '').split(':');
   const processor = findProcessor(name);
   const settings = readSettings(idFeatures, attributes);
@@ -63,7 +65,9 @@ export function selectTarget(id: string, attributes: readonly string[] = []): Ta
   const features = new Set([...processor.features, `wavefrontsize${waveSize}`]);
   for (const [feature, on] of settings) {
     if (!switchableFeatures.includes(feature) && features.has(feature) !== on) {
-      refuseFeature(`'${on ? '+' : '-'}${feature}' is not a feature that can be set; those are ${switchableFeatures.join(', ')}`);
+      refuseFeature(
+        `'${on ? '+' : '-'}${feature}' is not a feature that can be set; those are ${switchableFeatures.join(', ')}`,
+      );
     }
     if (feature.startsWith('wavefrontsize')) continue;
     if (on) features.add(feature);

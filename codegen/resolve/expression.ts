@@ -1,0 +1,113 @@
+/*
+ * Expressions in definitions are a small part of JavaScript: numbers, names, operators, calls and table lookups.
+ * They are parsed, folded and printed again, so nothing but those reaches generated code.
+ */
+
+import jsep from 'jsep';
+
+export type Constant = number | boolean;
+/** A known value, or TypeScript that works it out. */
+export type Folded = Constant | { readonly code: string };
+
+export interface Names {
+  value(name: string): Folded;
+  call(name: string, parameters: readonly jsep.Expression[]): Folded;
+  lookup(table: string, index: Folded): Folded;
+}
+
+/** Whoever evaluates an expression knows where it stands, and says so. */
+export class ExpressionError extends Error {}
+
+const BINARY: Readonly<Record<string, (a: number, b: number) => Constant>> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '&': (a, b) => a & b,
+  '|': (a, b) => a | b,
+  '^': (a, b) => a ^ b,
+  '<<': (a, b) => a << b,
+  '>>': (a, b) => a >> b,
+  '==': (a, b) => a === b,
+  '!=': (a, b) => a !== b,
+  '<': (a, b) => a < b,
+  '<=': (a, b) => a <= b,
+  '>': (a, b) => a > b,
+  '>=': (a, b) => a >= b,
+};
+
+export const isKnown = (folded: Folded): folded is Constant => typeof folded !== 'object';
+export const codeOf = (folded: Folded): string => (isKnown(folded) ? String(folded) : `(${folded.code})`);
+
+function logical(operator: string, left: Folded, right: () => Folded): Folded {
+  const decides = operator === '||';
+  if (isKnown(left)) return Boolean(left) === decides ? left : right();
+  const second = right();
+  if (isKnown(second) && !second) return decides ? left : false;
+  if (second === true) return decides ? true : left;
+  return { code: `${codeOf(left)} ${operator} ${codeOf(second)}` };
+}
+
+function binary(operator: string, left: Folded, right: Folded): Folded {
+  if (!Object.hasOwn(BINARY, operator)) throw new ExpressionError(`the operator ${operator} is not supported`);
+  if (isKnown(left) && isKnown(right)) return BINARY[operator](Number(left), Number(right));
+  const [a, b] = [left, right].map((side): Folded => (isKnown(side) ? Number(side) : side));
+  if (b === 0 && ['+', '-', '|', '>>'].includes(operator)) return a;
+  if (a === 0 && ['+', '|'].includes(operator)) return b;
+  if ((a === 0 || b === 0) && ['*', '&'].includes(operator)) return 0;
+  return { code: `${codeOf(a)} ${/^[=!]=$/.test(operator) ? `${operator}=` : operator} ${codeOf(b)}` };
+}
+
+function nameOf(node: jsep.Expression): string {
+  if (node.type !== 'Identifier') throw new ExpressionError('a name is expected before ( or [');
+  return (node as jsep.Identifier).name;
+}
+
+export function foldNode(expression: jsep.Expression, names: Names): Folded {
+  const node = expression as jsep.CoreExpression;
+  const fold = (child: jsep.Expression): Folded => foldNode(child, names);
+  if (node.type === 'Literal' && (typeof node.value === 'number' || typeof node.value === 'boolean')) return node.value;
+  if (node.type === 'Identifier') return names.value(node.name);
+  if (node.type === 'CallExpression') return names.call(nameOf(node.callee), node.arguments);
+  if (node.type === 'MemberExpression' && node.computed) return names.lookup(nameOf(node.object), fold(node.property));
+  if (node.type === 'UnaryExpression' && (node.operator === '!' || node.operator === '-')) {
+    const argument = fold(node.argument);
+    if (isKnown(argument)) return node.operator === '!' ? !argument : -argument;
+    return { code: node.operator + codeOf(argument) };
+  }
+  if (node.type === 'BinaryExpression') {
+    if (node.operator === '&&' || node.operator === '||')
+      return logical(node.operator, fold(node.left), (): Folded => fold(node.right));
+    return binary(node.operator, fold(node.left), fold(node.right));
+  }
+  if (node.type === 'ConditionalExpression') {
+    const test = fold(node.test);
+    if (isKnown(test)) return fold(test ? node.consequent : node.alternate);
+    const [yes, no] = [fold(node.consequent), fold(node.alternate)];
+    return yes === no ? yes : { code: `${codeOf(test)} ? ${codeOf(yes)} : ${codeOf(no)}` };
+  }
+  throw new ExpressionError('only numbers, names, operators, calls and table lookups can stand in an expression');
+}
+
+// Here `null` is the register.
+jsep.removeLiteral('null');
+
+const parsed = new Map<string, jsep.Expression>();
+
+export function fold(text: string, names: Names): Folded {
+  if (!parsed.has(text)) {
+    try {
+      parsed.set(text, jsep(text.replace(/\b0x[\da-f]+\b/gi, (digits): string => String(Number(digits)))));
+    } catch (error) {
+      throw new ExpressionError((error as Error).message);
+    }
+  }
+  return foldNode(parsed.get(text)!, names);
+}
+
+/** For expressions that know names, or nothing at all. */
+export function onlyNames(value: (name: string) => Folded): Names {
+  const refuse = (name: string): never => {
+    throw new ExpressionError(`${name} cannot be called or indexed here`);
+  };
+  return { value, call: refuse, lookup: refuse };
+}

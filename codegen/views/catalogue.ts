@@ -1,0 +1,75 @@
+/* The view of `catalogue.ts`: who has which mnemonic and modifier, for messages about what a processor lacks. */
+
+import { PAIR_SEPARATOR } from '../../src/core/names';
+import { type Definitions, listOf } from '../definitions';
+import { satisfies } from '../resolve/generations';
+import type { ResolvedInstruction } from '../resolve/instructions';
+import type { Context } from '../resolve/scope';
+import { literal } from './source-text';
+
+export interface Resolved {
+  readonly context: Context;
+  readonly instructions: readonly ResolvedInstruction[];
+  readonly aliases: Record<string, string>;
+}
+
+class Owners {
+  private readonly byName = new Map<string, Set<string>>();
+
+  add(name: string, processors: readonly string[]): void {
+    if (!this.byName.has(name)) this.byName.set(name, new Set());
+    for (const processor of processors) this.byName.get(name)!.add(processor);
+  }
+
+  /** Names that the same processors have share a row. */
+  rows(): string[] {
+    const rows = new Map<string, string[]>();
+    for (const [name, processors] of this.byName) {
+      const key = [...processors].sort().join(' ');
+      if (!rows.has(key)) rows.set(key, []);
+      rows.get(key)!.push(name);
+    }
+    return [...rows].map(([processors, names]): string => literal([processors, names.join(' ')]));
+  }
+}
+
+export function catalogueView(definitions: Definitions, generations: readonly Resolved[]): object {
+  const mnemonics = new Owners();
+  const modifiers = new Owners();
+  for (const { context, instructions, aliases } of generations) {
+    const owners = new Map<string, string[]>();
+    for (const { mnemonic, forms } of instructions) {
+      for (const { needs, signature } of forms) {
+        const having = context.generation.configurations.filter(({ features }): boolean => satisfies(features, needs));
+        const processors = [...new Set(having.map(({ processor }): string => processor.name))];
+        for (const half of mnemonic.split(PAIR_SEPARATOR))
+          owners.set(half, [...new Set([...(owners.get(half) ?? []), ...processors])]);
+        for (const { name, must } of signature.modifiers.flatMap(({ spellings }) => spellings)) {
+          if (must !== false) modifiers.add(name, processors);
+        }
+      }
+    }
+    for (const name of [...owners.keys(), ...Object.keys(aliases)])
+      mnemonics.add(name, owners.get(name) ?? owners.get(aliases[name])!);
+  }
+  const renames = new Set(
+    [...definitions.aliases.values()].flatMap(({ value }): string[] =>
+      Object.entries(value).map((pair): string => pair.join('=')),
+    ),
+  );
+  const wordings = [...definitions.modifiers].flatMap(([id, { value }]) =>
+    listOf(value).flatMap(({ name = id, unsupported }) => (unsupported === undefined ? [] : [[name, unsupported]])),
+  );
+  return {
+    mnemonics: mnemonics.rows(),
+    modifiers: modifiers.rows(),
+    unsupported: literal(
+      Object.fromEntries([
+        ...wordings,
+        ...[...definitions.registers].map(([name, { value }]) => [name, value.missing]),
+      ]),
+    ),
+    renames: literal([...renames].join(' ')),
+    successors: literal(Object.fromEntries([...definitions.successors].map(([name, { value }]) => [name, value]))),
+  };
+}

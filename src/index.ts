@@ -1,0 +1,16 @@
+/* The root of the package: for programs that learn their processor at run time. */
+
+export * from './core/public';
+export { type Diagnostic, formatDiagnostic, type Note } from './assembler/diagnostic';
+export type { AssembleOptions, AssembleResult, IncludeResolver, MappedLabel, MappedLine } from './assembler/options';
+export {
+  type DisassembleObjectOptions,
+  disassembleObject,
+  type DisassembleOptions,
+  type DisassembleResult,
+} from './disassembler';
+export type { UndecodedWord } from './disassembler/decode';
+export type { Instruction, Operand } from './instruction/instruction';
+export type { ArgumentType, Kernel, KernelSpec, RegisterCounts } from './kernel/kernel';
+export { type AnyProcessor, loadTarget, type Target, type TargetOptions } from './load-target';
+export { ObjectError } from './object/object-error';

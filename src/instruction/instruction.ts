@@ -1,0 +1,34 @@
+import type { Form } from '../core/form';
+import type { ExplicitValue, Extended, NamedRegister, Signed } from '../core/operand-types';
+
+/** The very value that the typed API takes in an operand's place. A plain object or a string is a symbolic one. */
+export type Operand =
+  | NamedRegister
+  | readonly NamedRegister[]
+  | number
+  | ExplicitValue
+  | Signed<unknown>
+  | Extended<unknown>
+  | string
+  | object;
+
+export interface Instruction {
+  /** As a listing shows it, with any suffix. A dual-issue pair is `v_dual_x :: v_dual_y`. */
+  readonly mnemonic: string;
+  readonly operands: readonly Operand[];
+  /** Those that do not have their default value, as the typed API takes them. */
+  readonly modifiers: Readonly<Record<string, unknown>>;
+  readonly offset: number;
+  /** In bytes, with any literal. */
+  readonly size: number;
+  /** Whether its text and its typed call give back the same bits. Else it is only the best reading. */
+  readonly exact: boolean;
+  /** Where its literal is, counted as `offset` is. */
+  readonly literalOffset: number | undefined;
+  /** Where it branches to, counted as `offset` is. */
+  readonly branchTarget: number | undefined;
+  /** @internal */
+  readonly form: Form;
+  /** @internal Its modifiers as a listing shows them. */
+  readonly modifierText: string;
+}

@@ -1,0 +1,168 @@
+/* Turns the cause of a refusal into an error at the right column, with any way out that assembly has. */
+
+import { unsupported } from '../../generated/catalogue';
+import type { CodeBuffer } from '../core/code-buffer';
+import { type Call, diagnose, type Fault, FITS, formFault, messageOf } from '../core/diagnose';
+import type { Form } from '../core/form';
+import { availableForms, createIsa, type Isa } from '../core/isa';
+import { ABS, NEG, SEXT, TRAITS } from '../core/operand-bits';
+import { INVALID_OPERAND } from '../core/operand-fault';
+import { Register } from '../core/register';
+import { Constant } from '../core/constant';
+import type { Scanner } from '../syntax/scanner';
+import { SourceError } from '../syntax/source-error';
+import { formsOf, type InstructionSet } from '../target/load';
+import { describeOwners, modifierOwners } from './catalogue';
+import { COLON } from '../syntax/characters';
+import { withSuffix } from './mnemonics';
+import { type Statement, withImplied } from './statement';
+
+const WRONG_MODE = 'operands are not valid for this GPU or mode';
+const NOT_AN_OPERAND = 'not a valid operand.';
+
+interface Mode {
+  readonly isa: Isa;
+  readonly advice: string;
+}
+
+const modesBySet = new WeakMap<InstructionSet, Mode[]>();
+
+/** The same processor under other flags. */
+function otherModes(set: InstructionSet): Mode[] {
+  if (!modesBySet.has(set)) {
+    const { processor, features, waveSize } = set.isa;
+    const changed = (added: string, removed: string): Isa =>
+      createIsa(
+        set.generation,
+        processor,
+        new Set([...features, added].filter((feature): boolean => feature !== removed)),
+      );
+    const modes = processor.waveSizes
+      .filter((size): boolean => size !== waveSize)
+      .map((size): Mode => ({
+        isa: changed(`wavefrontsize${size}`, `wavefrontsize${waveSize}`),
+        advice: `wave${waveSize} takes ${waveSize === 32 ? 'vcc_lo or one SGPR' : 'vcc or an SGPR pair'} as a lane mask; these are the operands of wave${size}, which needs -mattr=+wavefrontsize${size}`,
+      }));
+    if (features.has('true16') && !features.has('real-true16')) {
+      modes.push({
+        isa: changed('real-true16', ''),
+        advice: 'this syntax for 16-bit operands needs -mattr=+real-true16',
+      });
+    }
+    modesBySet.set(set, modes);
+  }
+  return modesBySet.get(set)!;
+}
+
+function wrongMode(set: InstructionSet, { mnemonic }: Statement, call: Call): string | undefined {
+  const all = withSuffix(formsOf(set.generation, mnemonic.name), mnemonic.suffix);
+  const fits = (isa: Isa, forms: readonly Form[]): boolean =>
+    forms.some((form): boolean => (formFault(isa, form, call)?.progress ?? FITS) === FITS);
+  return otherModes(set).find(({ isa }): boolean => fits(isa, availableForms(isa, all)))?.advice;
+}
+
+function modifierMessage(set: InstructionSet, { mnemonic }: Statement, name: string, headline: string): string {
+  const owners = modifierOwners().get(name);
+  const processor = set.isa.processor.name;
+  if (owners !== undefined && !owners.includes(processor)) {
+    const special = Object.hasOwn(unsupported, name) ? unsupported[name] : headline;
+    return messageOf({ headline: special, cause: `${name} exists on ${describeOwners(owners)} only` });
+  }
+  const names = new Set(
+    mnemonic.forms.flatMap(([{ modifiers }]) =>
+      modifiers.list.flatMap(({ spellings }) => spellings.map((each): string => each.name)),
+    ),
+  );
+  return messageOf({
+    headline,
+    cause: `${mnemonic.name + mnemonic.suffix} has no modifier ${name}; it takes ${[...names].join(', ') || 'none'}`,
+  });
+}
+
+/** For something that stands where only a modifier can. */
+export function unknownModifier(
+  set: InstructionSet,
+  statement: Statement,
+  scanner: Scanner,
+  start: number,
+): SourceError {
+  const end = scanner.identifierEnd(start);
+  const name = scanner.text(start, end);
+  const hasValue = scanner.bytes[end] === COLON;
+  if (hasValue || modifierOwners().has(name)) {
+    return new SourceError(start, modifierMessage(set, statement, name, hasValue ? NOT_AN_OPERAND : INVALID_OPERAND));
+  }
+  const at =
+    statement.operandCount < statement.mnemonic.fewest && statement.modifierCount > 0
+      ? statement.modifierStarts[0]
+      : start;
+  return new SourceError(
+    at,
+    `${INVALID_OPERAND}: ${scanner.text(start, scanner.at).trim()} is no modifier, and no further operand can stand here`,
+  );
+}
+
+const flagsOf = (operand: unknown): number =>
+  (operand instanceof Register ? operand.traits : operand instanceof Constant ? operand.flags : 0) & (NEG | ABS | SEXT);
+
+/** llvm-mc reads a source modifier only where some form has one of its sort, and points inside it otherwise. */
+function operandError({ mnemonic, operandSpans }: Statement, call: Call, position: number, fault: Fault): SourceError {
+  const flags = flagsOf(call.operands[position]);
+  const start = operandSpans[2 * position];
+  if (flags === 0) return new SourceError(start, messageOf(fault));
+  const sort = flags & SEXT ? TRAITS.sext : TRAITS.neg | TRAITS.abs;
+  const readable = mnemonic.forms.some(
+    ([{ operands }]): boolean => ((operands[position]?.kind.accepts ?? 0) & sort) !== 0,
+  );
+  if (!readable && fault.progress < FITS)
+    return new SourceError(start, messageOf({ ...fault, headline: NOT_AN_OPERAND }));
+  return new SourceError(
+    start + /^(?:\s|-(?=\D)|\||(?:neg|abs|sext)\s*\()*/.exec(call.written![position])![0].length,
+    messageOf(fault),
+  );
+}
+
+export function refusal(set: InstructionSet, statement: Statement, scanner: Scanner, code: CodeBuffer): SourceError {
+  const { mnemonic, operandCount, operandSpans, start } = statement;
+  if (mnemonic.pairs !== undefined)
+    return new SourceError(start, `too few operands for instruction: ${mnemonic.name} needs :: and a second half`);
+  const operands = statement.operands.slice(0, operandCount);
+  const written = operands.map((_, index): string =>
+    scanner.text(operandSpans[2 * index], operandSpans[2 * index + 1]).trim(),
+  );
+  const call: Call = { operands, modifiers: statement.modifiers ?? {}, code, written };
+
+  // Where operands were left out, the fault is looked for with them put in.
+  const short = mnemonic.attempts.find(
+    ({ count, implied }): boolean => count === operandCount && implied !== undefined,
+  );
+  if (short !== undefined) {
+    const fault = formFault(set.isa, short.form, {
+      ...call,
+      operands: withImplied(operands, short.implied!),
+      written: withImplied(written, short.implied!).map(String),
+    });
+    if (fault?.progress === FITS) {
+      const position =
+        typeof fault.at === 'number'
+          ? short.implied!.slice(0, fault.at).filter((each): boolean => each === undefined).length
+          : operandCount;
+      return new SourceError(position < operandCount ? operandSpans[2 * position] : start, messageOf(fault));
+    }
+  }
+
+  const fault = diagnose(set.isa, mnemonic.forms, call);
+  const advice = fault.progress < FITS ? wrongMode(set, statement, call) : undefined;
+  if (advice !== undefined) return new SourceError(start, `${WRONG_MODE}: ${advice}`);
+  if (typeof fault.at === 'number') {
+    const isName = modifierOwners().has(written[fault.at]) && operands[fault.at] instanceof Constant;
+    if (isName)
+      return new SourceError(
+        operandSpans[2 * fault.at],
+        modifierMessage(set, statement, written[fault.at], INVALID_OPERAND),
+      );
+    return operandError(statement, call, fault.at, fault);
+  }
+  const position = statement.words.slice(0, statement.modifierCount).findIndex(({ key }): boolean => key === fault.at);
+  return new SourceError(position < 0 ? start : statement.modifierStarts[position], messageOf(fault));
+}
