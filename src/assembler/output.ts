@@ -53,7 +53,7 @@ const mapLines = ({ placed, job }: Assembler): MappedLine[] =>
 
 const mapLabels = ({ placed, symbols }: Assembler): MappedLabel[] =>
   (placed ? symbols.table.values : [])
-    .filter(({ kind }) => kind === 'label')
+    .filter(({ kind, unlisted }) => kind === 'label' && !unlisted)
     .map(({ name, section, offset }) => ({ name, section: section!.name, offset }));
 
 export function finish(

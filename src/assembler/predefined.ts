@@ -36,3 +36,12 @@ export function predefineSymbols({ symbols, registerUse, target, job: { set } }:
   for (const [name, file] of COUNTERS) registerUse.counters.push([file, define(name, undefined)]);
   if (set) for (const [name, value] of versionSymbols(set.isa.symbols)) define(name, value);
 }
+
+/** A section's name stands for its start, unless the source has given it another meaning. */
+export function defineSectionSymbols({ symbols, sections }: Assembler): void {
+  for (const section of sections.parts.keys()) {
+    const symbol = symbols.find(section.name);
+    if (symbol?.kind === 'undefined' && !symbol.attributes)
+      Object.assign(symbol, { kind: 'label', section, unlisted: true });
+  }
+}

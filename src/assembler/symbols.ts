@@ -99,6 +99,10 @@ export class SymbolTable {
     return symbol;
   }
 
+  find(name: string): SourceSymbol | undefined {
+    return nameOf(name).lookUp(this.table);
+  }
+
   obtainByText(name: string, at: number): SourceSymbol {
     return this.obtain(nameOf(name), at);
   }

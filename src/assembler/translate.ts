@@ -10,7 +10,7 @@ import { Includes, NOT_FOUND } from './includes';
 import { ExpansionBudget } from './input';
 import { LIMITS } from './limits';
 import type { AssembleOptions, Source } from './options';
-import { predefineSymbols } from './predefined';
+import { defineSectionSymbols, predefineSymbols } from './predefined';
 import { SourceFile } from './source-file';
 import { readStatements } from './statements';
 
@@ -95,6 +95,7 @@ export function translate(
     const translation = runPass(job, knownSizes);
     const { assembler, complete } = translation;
     if (!complete) return translation;
+    defineSectionSymbols(assembler);
     assembler.evaluator.final = true;
     const unsettled = withinLimits(assembler, () => assembler.guesses.check());
     if (!unsettled) return translation;

@@ -10,6 +10,8 @@ import type { Directive, DirectiveTable } from './directive';
 
 const MAX_ALIGNMENT_POWER = 31;
 
+const listedValue = (value: Integer): string => (value < 0 ? String(value) : `0x${value.toString(16)}`);
+
 /** Takes `, value` if that is next, and warns if it has more bytes than are written. */
 function fillValue(assembler: Assembler, size: number): Integer | undefined {
   const { scanner } = assembler;
@@ -52,7 +54,7 @@ function fill(assembler: Assembler): void {
   if (size > 8) assembler.warn(sizeAt, "'.fill' directive with size greater than 8 has been truncated to 8");
   if (size > 4 && value < 0) assembler.warn(valueAt, "'.fill' directive pattern has been truncated to 32-bits");
   sections.fill(count, lowWord(value), Math.min(size, 8), at);
-  if (assembler.listing) assembler.list(`.fill\t${term}, ${Math.min(size, 8)}, 0x${lowWord(value).toString(16)}`);
+  if (assembler.listing) assembler.list(`.fill\t${term}, ${Math.min(size, 8)}, ${listedValue(value)}`);
 }
 
 /** Pads up to an offset in the section: `.org offset` and `. = offset`. */
@@ -138,11 +140,7 @@ const align =
     scanner.expectEndOfStatement();
     alignSection(assembler, power, at, { value, size, most });
     if (!assembler.listing) return;
-    const operands = [
-      power,
-      value === undefined ? '' : `0x${lowWord(value).toString(16)}`,
-      most === Infinity ? '' : most,
-    ];
+    const operands = [power, value === undefined ? '' : listedValue(value), most === Infinity ? '' : most];
     assembler.list(`.p2align${size === 1 ? '' : size === 2 ? 'w' : 'l'}\t${operands.join(', ').replace(/(, )+$/, '')}`);
   };
 
