@@ -57,32 +57,41 @@ export class CodeWriter {
   /** There is no line for an instruction whose operand cannot stand for its reference. */
   private line(instruction: Instruction): string | undefined {
     const { set, data } = this;
-    const { branchTarget, literalOffset, offset } = instruction;
+    const { branchTarget } = instruction;
     if (branchTarget !== undefined && branchTarget >= 0 && branchTarget <= data.section.size) {
       return printInstruction(set, instruction, this.names.label(data.section, branchTarget));
     }
     const role = ROLES.get(instruction.mnemonic);
-    if ((role === 'readPc' || role === 'addToPc') && !this.trace(instruction)) {
-      return printInstruction(set, instruction) + UNTRACED;
-    }
-    const reference = literalOffset === undefined ? undefined : data.references.get(literalOffset);
-    if (literalOffset === undefined || !reference) return printInstruction(set, instruction);
-    const fills = literalOffset + reference.width === offset + instruction.size;
-    return fills ? printInstruction(set, instruction, reference.text(literalOffset - offset)) : undefined;
+    return role === 'readPc' || role === 'addToPc' ? this.traced(instruction) : this.withLiteral(instruction);
+  }
+
+  private withLiteral(instruction: Instruction): string | undefined {
+    const { literalOffset, offset, size } = instruction;
+    const reference = literalOffset === undefined ? undefined : this.data.references.get(literalOffset);
+    if (literalOffset === undefined || !reference) return printInstruction(this.set, instruction);
+    const fills = literalOffset + reference.width === offset + size;
+    return fills ? printInstruction(this.set, instruction, reference.text(literalOffset - offset)) : undefined;
   }
 
   private relocated(instruction: Instruction, at: number): string | undefined {
     const { section } = this.data;
     const type = this.references.relocationAt(section, at)?.type;
     // In an instruction a bare symbol is a distance, so only data can ask for a 32-bit address.
-    if (at === instruction.literalOffset) return type === RelocationType.abs32 ? undefined : this.line(instruction);
+    if (at === instruction.literalOffset)
+      return type === RelocationType.abs32 ? undefined : this.withLiteral(instruction);
     const isBranch = instruction.branchTarget !== undefined && at === instruction.offset;
     const reference = isBranch && type === RelocationType.rel16 ? this.data.references.get(at) : undefined;
     return reference && printInstruction(this.set, instruction, reference.text(0));
   }
 
-  private trace(instruction: Instruction): boolean {
-    const literals = pcRelativeLiterals(this.set, this.data.view, instruction);
-    return literals.length > 0 && literals.every((literal) => this.references.trace(this.data.section, literal));
+  /** Its label shares its line, so that nothing is inserted between them. */
+  private traced(instruction: Instruction): string {
+    const { set, data } = this;
+    const origin = { label: this.names.unique(`.Lpc${instruction.offset.toString(16)}`), after: instruction.size };
+    const found = pcRelativeLiterals(set, data.view, instruction).filter((literal) =>
+      this.references.trace(data.section, literal, origin),
+    );
+    const line = this.withLiteral(instruction) ?? printInstruction(set, instruction);
+    return found.length > 0 ? `${origin.label}: ${line}` : line + UNTRACED;
   }
 }

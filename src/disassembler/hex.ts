@@ -12,7 +12,7 @@ export interface HexProblem {
 }
 
 /** A comment, a bracket, or a run of anything else up to a separator. */
-const TOKEN = /[#;][^\n]*|\/\/[^\n]*|[[\]]|[^\t-\r ,#;[\]]+/g;
+const TOKEN = /[#;][^\n]*|\/\/[^\n]*|[[\]]|[^\t-\r ,#;/[\]]+|\//g;
 const NUMBER = /^(?:0x[\da-f]+|0b[01]+|0o?[0-7]+|0|[1-9]\d*)$/i;
 /** One character for each byte, so that offsets are the source's. */
 const singleByte = new TextDecoder('latin1');

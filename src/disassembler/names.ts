@@ -85,7 +85,8 @@ export class Names {
     return anchors[lastAtOrBefore(anchors, ({ value }) => Number(value), offset)];
   }
 
-  private unique(name: string): string {
+  /** A name that nothing else has. */
+  unique(name: string): string {
     let candidate = name;
     while (this.taken.has(candidate)) {
       const suffix = this.suffixes.get(name) ?? 1;

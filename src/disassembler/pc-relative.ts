@@ -61,6 +61,9 @@ class Tracer {
       if (role === 'add64') return wholeLiteral(this.view, instruction, this.base);
       const term = this.literalOf(instruction) ?? this.terms.get(sources.find((source) => source !== this.low));
       if (term && role === (term.isMagnitude ? 'subtract' : 'add')) return this.withHighHalf(term);
+      if (term && role === 'subtract' && sources[0] === this.low) {
+        return [{ offset: term.offset, part: 'negated', base: this.base, distance: -term.value, bias: term.bias }];
+      }
       break;
     }
     return [];
@@ -113,10 +116,9 @@ class Tracer {
 
 function wholeLiteral(view: DataView, instruction: Instruction, base: number): PcRelativeLiteral[] {
   const offset = instruction.literalOffset;
-  if (offset === undefined) return [];
-  const isWide = instruction.offset + instruction.size - offset === 8;
-  const distance = isWide ? Number(view.getBigInt64(offset, true)) : view.getInt32(offset, true);
-  return [{ offset, part: isWide ? 'whole' : 'low', base, distance, bias: 0 }];
+  // A symbol in a 64-bit operand always gets a 64-bit literal, so it cannot stand for a shorter one.
+  if (offset === undefined || instruction.offset + instruction.size - offset !== 8) return [];
+  return [{ offset, part: 'whole', base, distance: Number(view.getBigInt64(offset, true)), bias: 0 }];
 }
 
 /** The literals that go with an instruction that reads or adds to the program counter. */

@@ -23,8 +23,8 @@ export interface Reference {
   readonly text: (lead: number | 'data') => string;
 }
 
-/** Which part of a 64-bit distance a literal holds. */
-export type Part = 'low' | 'high' | 'whole';
+/** Which part of a 64-bit distance a literal holds. Code that subtracts it has the distance negated. */
+export type Part = 'low' | 'high' | 'whole' | 'negated';
 
 /** A literal that is added to the program counter as it was read at `base`. */
 export interface PcRelativeLiteral {
@@ -35,6 +35,12 @@ export interface PcRelativeLiteral {
   readonly distance: number;
   /** What the literal holds beyond that, and the code takes away again. */
   readonly bias: number;
+}
+
+/** What a distance is counted from: `after` bytes past a label. */
+export interface Origin {
+  readonly label: string;
+  readonly after: number;
 }
 
 type Target = ObjectSymbol | Location | undefined;
@@ -92,8 +98,8 @@ export class References {
   }
 
   /** Makes a literal follow its target. Returns whether the target was found. */
-  trace(section: Section, literal: PcRelativeLiteral): boolean {
-    const reference = this.traced(section, literal);
+  trace(section: Section, literal: PcRelativeLiteral, origin: Origin): boolean {
+    const reference = this.traced(section, literal, origin);
     if (reference) this.of(section).set(literal.offset, reference);
     return reference !== undefined;
   }
@@ -103,7 +109,7 @@ export class References {
     if (this.relocationAt(origin.section, offset)) return;
     const reference = this.addresses
       ? this.relocated(rel64, target, offset - origin.offset)
-      : this.difference(origin, target, 'whole', 0);
+      : this.difference({ label: this.names.label(origin.section, origin.offset), after: 0 }, target, 'whole', 0);
     this.of(origin.section).set(offset, reference);
   }
 
@@ -112,21 +118,26 @@ export class References {
     for (const { text } of this.of(section).values()) text('data');
   }
 
-  private traced(section: Section, { offset, part, base, distance, bias }: PcRelativeLiteral): Reference | undefined {
-    const origin = { section, offset: base };
+  private traced(
+    section: Section,
+    { offset, part, base, distance, bias }: PcRelativeLiteral,
+    origin: Origin,
+  ): Reference | undefined {
     const relocation = this.relocationAt(section, offset);
     if (relocation) {
       const { symbol, type } = relocation;
       const isMerged = symbol?.type === SymbolType.section && (symbol.place as Section).flags & SectionFlag.merge;
-      if (!PC_RELATIVE.has(type) || type === rel32 || isMerged) return this.plain(relocation);
+      if (part === 'negated' || !PC_RELATIVE.has(type) || type === rel32 || isMerged) return this.plain(relocation);
       const addend = addInt64(relocation.addend, base - offset - bias);
       const [target, rest] = usesGot(type) ? [this.targetOf(symbol, 0)[0], addend] : this.targetOf(symbol, addend);
       return this.relocated(type, target, addInt64(rest, bias), origin);
     }
 
-    const target = this.locate(origin, distance);
+    const target = this.locate({ section, offset: base }, distance);
     if (!target) return undefined;
-    if (!this.addresses) return this.difference(origin, target, part, bias);
+    if (!this.addresses || part === 'negated') {
+      return target.section === section ? this.difference(origin, target, part, bias) : undefined;
+    }
     if (!isGot(target.section)) return this.relocated(DIRECT[part], target, bias, origin);
     const slot = this.relocationAt(target.section, target.offset);
     const type = THROUGH_GOT[part];
@@ -153,7 +164,7 @@ export class References {
   }
 
   /** With an `origin`, the distance to it is written out, so that instructions can also be put inside the sequence. */
-  private relocated(type: number, target: Target, addend: Int64, origin?: Location): Reference {
+  private relocated(type: number, target: Target, addend: Int64, origin?: Origin): Reference {
     const text = (lead: number | 'data'): string => {
       const { name, distance } =
         target && 'section' in target
@@ -161,8 +172,8 @@ export class References {
           : { name: target ? this.names.of(target) : '0', distance: 0 };
       const isData = lead === 'data';
       const specifier = (isData && type === abs64) || !target ? '' : (SPECIFIERS.get(type) ?? '');
-      const since = origin ? `+(.-${this.names.label(origin.section, origin.offset)})` : '';
-      const rest = addInt64(addend, distance + (origin && !isData ? lead : 0));
+      const since = origin ? `+(.-${origin.label})` : '';
+      const rest = addInt64(addend, distance + (origin ? (isData ? 0 : lead) - origin.after : 0));
       // A bare symbol is a distance in an instruction, and an address in data.
       return `${name}${specifier}${since}${signed(rest)}${isData && type === rel32 ? '-.' : ''}`;
     };
@@ -170,10 +181,11 @@ export class References {
   }
 
   /** Within a section of a relocatable object the assembler knows the distance, and no relocation is wanted. */
-  private difference(origin: Location, target: Location, part: Part, bias: number): Reference {
+  private difference(origin: Origin, target: Location, part: Part, bias: number): Reference {
     const text = (): string => {
-      const [to, from] = [target, origin].map(({ section, offset }) => this.names.label(section, offset));
-      const distance = `${to}-${from}${signed(bias)}`;
+      const label = this.names.label(target.section, target.offset);
+      if (part === 'negated') return `${origin.label}-${label}${signed(bias + origin.after)}`;
+      const distance = `${label}-${origin.label}${signed(bias - origin.after)}`;
       return part === 'whole' ? distance : `(${distance})${part === 'low' ? '&0xffffffff' : '>>32'}`;
     };
     return { width: part === 'whole' ? 8 : 4, text };

@@ -1,0 +1,33 @@
+import { readFileSync } from 'node:fs';
+import { disassembleObject } from '../../src/disassembler/object';
+import { build, load, loadAsRocm, sectionOf, toHex } from '../object/support';
+
+// The examples import the package by its name, as a user's code does.
+jest.doMock('amdgpu-encoder', () => require('../../src'), { virtual: true });
+for (const name of ['gfx942', 'gfx1100']) {
+  jest.doMock(`amdgpu-encoder/${name}`, () => require(`../../generated/entries/${name}`), { virtual: true });
+}
+
+const instructions = async (id: string, file: Uint8Array) =>
+  disassembleObject(await load(id), file).match(/(?<=^\t)[a-z].*|^\.L.*/gm);
+
+test('the typed vector add for CDNA has the code and descriptor of the one in assembly', async () => {
+  const typed = await require('../../examples/vector-add-cdna').vectorAdd();
+  const assembled = build(await load('gfx942'), readFileSync(`${__dirname}/../../examples/vector-add.s`, 'utf8'));
+  for (const name of ['.text', '.rodata', '.note']) {
+    expect(toHex(sectionOf(typed, name).bytes)).toBe(toHex(sectionOf(assembled, name).bytes));
+  }
+});
+
+test('the vector add for RDNA', async () => {
+  const file = await require('../../examples/vector-add-rdna').vectorAdd();
+  expect(loadAsRocm(file).kernels['vector_add.kd']).toMatchObject({ argumentsSize: 28, waveSize: 32 });
+  expect(await instructions('gfx1100', file)).toMatchSnapshot();
+});
+
+test('the generator unrolls for its tile', async () => {
+  const { tiledScale } = require('../../examples/tiled-scale');
+  expect(await instructions('gfx942', await tiledScale(2))).toMatchSnapshot();
+  expect(disassembleObject(await load('gfx942'), await tiledScale(16))).toContain('.vgpr_count: 17');
+  await expect(tiledScale(17)).rejects.toThrow(/offset/);
+});
