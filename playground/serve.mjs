@@ -1,0 +1,23 @@
+// Builds the playground into playground/dist, which any static host can serve, and serves it on this computer.
+// Usage: node playground/serve.mjs [port]
+import { context } from 'esbuild';
+import { rmSync } from 'node:fs';
+
+const outdir = 'playground/dist';
+rmSync(outdir, { recursive: true, force: true });
+const build = await context({
+  entryPoints: ['playground/index.html', 'playground/style.css', 'playground/main.ts'],
+  loader: { '.html': 'copy' },
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  minify: true,
+  outdir,
+});
+await build.rebuild();
+await build.dispose();
+
+// A context with nothing to build only serves files.
+const server = await context({});
+const { port } = await server.serve({ servedir: outdir, host: '127.0.0.1', port: Number(process.argv[2] ?? 8000) });
+console.log(`The playground is at http://127.0.0.1:${port}/`);
