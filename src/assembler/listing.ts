@@ -1,7 +1,6 @@
 import { Budget, LIMITS } from './limits';
 
 const COMMENT_COLUMN = 40;
-const TAB_WIDTH = 8;
 const LINES_PER_CHUNK = 2048;
 const HEX = Array.from({ length: 256 }, (_, byte) => `0x${byte.toString(16).padStart(2, '0')}`);
 
@@ -22,7 +21,7 @@ export function withEncoding(line: string, bytes: Uint8Array, fixups: readonly L
     shown.fill(letter, offset, offset + size);
     notes += `\n${' '.repeat(COMMENT_COLUMN)};   fixup ${letter} - offset: ${offset}, value: ${value}, kind: ${kind}`;
   });
-  return `${line.padEnd(COMMENT_COLUMN - TAB_WIDTH)} ; encoding: [${shown.join(',')}]${notes}`;
+  return `${line.padEnd(COMMENT_COLUMN)} ; encoding: [${shown.join(',')}]${notes}`;
 }
 
 /** Text that grows by lines. They are joined as they come, since a flat string takes a fraction of the memory. */

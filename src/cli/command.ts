@@ -3,7 +3,6 @@ import { version } from '../../package.json';
 import { fileError, formatDiagnostic } from '../assembler/diagnostic';
 import { EncodeError } from '../core/errors';
 import { ObjectError } from '../object/object-error';
-import { assembleInput } from './assemble';
 import { CommandError } from './command-error';
 import { print, readInput, STANDARD_ERROR, STANDARD_OUTPUT, writeOutput } from './files';
 import { type Flags, parseFlags } from './flags';
@@ -29,7 +28,7 @@ async function perform(flags: Flags): Promise<Outcome> {
   if (binary && flags.output === undefined && (await isTerminal(STANDARD_OUTPUT))) {
     throw new CommandError(`-filetype=${flags.fileType} is not text: name a file with -o, or redirect the output`);
   }
-  return assembleInput(flags, readInput(flags.input));
+  return (await import('./assemble.js')).assembleInput(flags, readInput(flags.input));
 }
 
 function deliver(flags: Flags, { output, printed, diagnostics = [] }: Outcome): void {

@@ -12,8 +12,13 @@ const command = join(folder, 'bin', 'main.mjs');
 const inFolder = (name: string) => join(folder, name);
 
 beforeAll(() => {
+  const entry = JSON.stringify(`${__dirname}/../../src/cli/command`);
+  writeFileSync(
+    inFolder('main.js'),
+    `import { runCommand } from ${entry}; process.exitCode = await runCommand(process.argv.slice(2));`,
+  );
   buildSync({
-    entryPoints: [`${__dirname}/../../src/cli/main.ts`],
+    entryPoints: [inFolder('main.js')],
     bundle: true,
     splitting: true,
     format: 'esm',
