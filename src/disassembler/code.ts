@@ -1,3 +1,4 @@
+import { TRAITS } from '../core/operand-bits';
 import { decodeInstruction, type Instruction } from '../instruction/decoder';
 import { printInstruction } from '../instruction/printer';
 import { RelocationType } from '../object/model';
@@ -11,6 +12,10 @@ import { ROLES } from '../kernel/roles';
 /** Padding is this many equal words or more, and is written once. */
 const SHORTEST_REPEAT = 16;
 const UNTRACED = ' ; its target is unknown: keep the distance to it when you edit';
+
+/** A symbol in such an operand always gets a 64-bit literal. */
+const takesWideLiteral = ({ form }: Instruction): boolean =>
+  form[0].operands.some(({ kind }) => kind.type?.size === 64 && ((kind.accepts ?? 0) & TRAITS.wideLiteral) !== 0);
 
 /** Writes ranges of one section as instructions, and as data where no instruction has exactly those bits. */
 export class CodeWriter {
@@ -69,16 +74,20 @@ export class CodeWriter {
     const { literalOffset, offset, size } = instruction;
     const reference = literalOffset === undefined ? undefined : this.data.references.get(literalOffset);
     if (literalOffset === undefined || !reference) return printInstruction(this.set, instruction);
-    const fills = literalOffset + reference.width === offset + size;
-    return fills ? printInstruction(this.set, instruction, reference.text(literalOffset - offset)) : undefined;
+    const isWide = offset + size - literalOffset === 8;
+    const fits = isWide
+      ? reference.width === 8 || this.data.view.getInt32(literalOffset + 4, true) === 0
+      : reference.width === 4 && !takesWideLiteral(instruction);
+    return fits ? printInstruction(this.set, instruction, reference.text(literalOffset - offset)) : undefined;
   }
 
   private relocated(instruction: Instruction, at: number): string | undefined {
     const { section } = this.data;
     const type = this.references.relocationAt(section, at)?.type;
-    // In an instruction a bare symbol is a distance, so only data can ask for a 32-bit address.
-    if (at === instruction.literalOffset)
-      return type === RelocationType.abs32 ? undefined : this.withLiteral(instruction);
+    // In an instruction a bare symbol is a distance as wide as the literal. Only data can ask for anything else.
+    const isWide = instruction.offset + instruction.size - at === 8;
+    const needsData = type === RelocationType.abs32 || (type === RelocationType.rel32 && isWide);
+    if (at === instruction.literalOffset) return needsData ? undefined : this.withLiteral(instruction);
     const isBranch = instruction.branchTarget !== undefined && at === instruction.offset;
     const reference = isBranch && type === RelocationType.rel16 ? this.data.references.get(at) : undefined;
     return reference && printInstruction(this.set, instruction, reference.text(0));

@@ -45,12 +45,20 @@ export interface Origin {
 
 type Target = ObjectSymbol | Location | undefined;
 
-const { rel32, rel32Lo, rel32Hi, rel64, abs64, gotPcRel32Lo, gotPcRel32Hi, relative64 } = RelocationType;
+const { rel32, rel32Lo, rel32Hi, rel64, abs64, gotPcRel, gotPcRel32Lo, gotPcRel32Hi, relative64 } = RelocationType;
 const SPECIFIERS = new Map([...RELOCATION_SPECIFIERS].map(([specifier, type]) => [type, `@${specifier}`]));
 const KNOWN_TYPES: ReadonlySet<number> = new Set(Object.values(RelocationType));
 const DIRECT = { low: rel32Lo, high: rel32Hi, whole: rel64 };
-const THROUGH_GOT = { low: gotPcRel32Lo, high: gotPcRel32Hi, whole: undefined };
-const PC_RELATIVE: ReadonlySet<number> = new Set([rel32, rel32Lo, rel32Hi, rel64, gotPcRel32Lo, gotPcRel32Hi]);
+const THROUGH_GOT = { low: gotPcRel32Lo, high: gotPcRel32Hi, whole: gotPcRel };
+const PC_RELATIVE: ReadonlySet<number> = new Set([
+  rel32,
+  rel32Lo,
+  rel32Hi,
+  rel64,
+  gotPcRel,
+  gotPcRel32Lo,
+  gotPcRel32Hi,
+]);
 
 export const isGot = (section: Section): boolean => section.name === '.got';
 
@@ -140,8 +148,9 @@ export class References {
     }
     if (!isGot(target.section)) return this.relocated(DIRECT[part], target, bias, origin);
     const slot = this.relocationAt(target.section, target.offset);
-    const type = THROUGH_GOT[part];
-    return slot && type ? this.relocated(type, this.resolve(slot)[0], bias, origin) : undefined;
+    // No GOT relocation has 64 bits, so the upper half of a whole literal stays 0.
+    if (!slot || (part === 'whole' && distance < 0)) return undefined;
+    return this.relocated(THROUGH_GOT[part], this.resolve(slot)[0], bias, origin);
   }
 
   private plain(relocation: Relocation): Reference {

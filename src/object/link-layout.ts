@@ -117,7 +117,7 @@ export function placeLoadedSections(
   const relro = sections.filter((section) => regionOf(section) === Region.relro);
   const segments = [
     span(SegmentType.headers, read, FILE_HEADER_SIZE, headersSize, 8),
-    ...loads,
+    ...loads.filter(({ memorySize }) => memorySize > 0),
     covering(SegmentType.dynamic, read | write, 8, [dynamic]),
     covering(SegmentType.relro, read, 1, relro),
     span(SegmentType.stack, read | write, 0, 0, 0),

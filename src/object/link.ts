@@ -133,14 +133,14 @@ class Linker {
   }
 
   private gatherSections(): void {
-    for (const section of this.object.sections) {
-      if (section.flags & SectionFlag.exclude || section.name === '.note.GNU-stack') continue;
-      this.positions.set(section, this.gather(section));
-    }
     for (const symbol of this.symbols) {
       if (symbol.place !== 'common') continue;
       const room = createSection('.bss', SectionType.nobits, alloc | write, Number(symbol.value), NO_BYTES);
       this.positions.set(symbol, this.gather({ ...room, size: Number(symbol.size) }));
+    }
+    for (const section of this.object.sections) {
+      if (section.flags & SectionFlag.exclude || section.name === '.note.GNU-stack') continue;
+      this.positions.set(section, this.gather(section));
     }
   }
 

@@ -103,6 +103,12 @@ test.each([
   roundTrip(build(set, source, 'obj'));
 });
 
+test.each(['obj', 'hsaco'] as const)('a GOT slot behind a 64-bit literal in an %s', async (output) => {
+  const of = await load('gfx1250');
+  const source = 's_get_pc_i64 s[0:1]\ns_add_nc_u64 s[0:1], s[0:1], imported@gotpcrel+4';
+  expect(roundTrip(build(of, source, output), of)).toContain('s[0:1], imported@gotpcrel+(.-.Lpc0)\n');
+});
+
 test('sections of one name stay apart', () => {
   const source = '.section .x,"a",@progbits,unique,1\n.byte 1\n.section .x,"a",@progbits,unique,2\n.byte 2';
   const again = readObject(build(set, disassembleObject(set, build(set, source, 'obj')), 'obj'));
