@@ -16,7 +16,7 @@ export enum Order {
 }
 
 /** Joining lines in batches keeps few strings alive, which spares the garbage collector most of its work. */
-const LINES_PER_CHUNK = 512;
+const LINES_PER_CHUNK = 128;
 
 export const signed = (value: number | bigint): string => (value > 0 ? `+${value}` : value < 0 ? `${value}` : '');
 export const hex = (value: number, digits: number): string => `0x${value.toString(16).padStart(digits, '0')}`;

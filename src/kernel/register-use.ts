@@ -1,7 +1,7 @@
 import { Register } from '../core/register';
 import { decodeInstruction } from '../instruction/decoder';
 import { viewOf } from '../object/elf-image';
-import type { InstructionSet } from '../target/load';
+import { type InstructionSet, instructionSetFor } from '../target/load';
 import { ROLES } from './roles';
 
 const VGPRS_PER_BANK = 256;
@@ -28,8 +28,16 @@ function note(use: RegisterUse, operands: readonly unknown[]): void {
   }
 }
 
+/** The hardware reads the top bit of some 16-bit operands as `.h`, whichever way assembly spells them. */
+function withHalves(set: InstructionSet): InstructionSet {
+  const { target } = set;
+  if (!target.features.has('true16')) return set;
+  return instructionSetFor({ ...target, features: new Set(target.features).add('real-true16') })!;
+}
+
 /** Where VGPRs have banks, each is taken to be in the highest bank that the code ever selects. */
-export function registerUse(set: InstructionSet, code: Uint8Array): RegisterUse {
+export function registerUse(chosen: InstructionSet, code: Uint8Array): RegisterUse {
+  const set = withHalves(chosen);
   const use: RegisterUse = { s: -1, v: -1, a: -1, undecoded: undefined };
   const view = viewOf(code);
   const hasBanks = set.target.features.has('1024-addressable-vgprs');

@@ -47,6 +47,8 @@ test.each([
   ['gfx942', 'v_accvgpr_write_b32 a30, v4', [9, 39, 31]],
   ['gfx1030', 'image_load v0, [v1, v70], s[8:15] dmask:1 dim:2D', [18, 71, undefined]],
   ['gfx1100', 'v_dual_mov_b32 v0, v1 :: v_dual_mov_b32 v99, v2', [18, 100, undefined]],
+  ['gfx1100', '.long 0x7f063902 ; v_mov_b16 v3.h, v2.l', [18, 4, undefined]],
+  ['gfx900', 'buffer_load_dword v[6:7], off, s[0:3], 0 tfe', [10, 8, undefined]],
   ['gfx1250', 's_set_vgpr_msb 0x80\nv_mov_b32 v7, 0', [4, 520, undefined]],
 ])('the registers of %s %j', async (id, source, counts) => {
   const { metadata } = await built(id, source);
