@@ -4,7 +4,7 @@ import { chmodSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import json from '@rollup/plugin-json';
 import esbuild, { minify } from 'rollup-plugin-esbuild';
 
-const { bin, dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const processors = readdirSync('generated/entries')
   .filter((file) => file.endsWith('.ts'))
   .map((file) => [`entries/${file.slice(0, -3)}`, `generated/entries/${file}`]);
@@ -24,8 +24,8 @@ export default {
     minify({ minify: false, minifyWhitespace: true, lineLimit: 200, sourceMap: false }),
     {
       name: 'dist',
-      renderStart: () => rmSync('dist', { recursive: true, force: true }),
-      writeBundle: () => chmodSync(bin['amdgpu-mc'], 0o755),
+      renderStart: ({ dir }) => rmSync(dir, { recursive: true, force: true }),
+      writeBundle: ({ dir }) => chmodSync(`${dir}/amdgpu-mc.js`, 0o755),
     },
   ],
   onwarn(warning) {
