@@ -6,13 +6,17 @@ import type { Block, Input } from './input';
 
 /** What a directive does to the nesting of some kind of block: 1 opens one, -1 closes one, and 0 divides one. */
 export class Delimiters {
+  /** A bit for each letter that can follow the dot, in either case. Most directives are ruled out by it. */
+  readonly initials: number;
   private table: NameTable<number> | undefined = undefined;
 
   constructor(
     private readonly opening: readonly string[],
     private readonly closing: readonly string[],
     private readonly dividing: readonly string[] = [],
-  ) {}
+  ) {
+    this.initials = [...opening, ...closing, ...dividing].reduce((bits, name) => bits | (1 << name.charCodeAt(1)), 0);
+  }
 
   get effects(): NameTable<number> {
     if (!this.table) {
@@ -50,7 +54,7 @@ export function lookUpIgnoringCase<T>(
 export function skipToDelimiter(input: Input, delimiters: Delimiters): boolean {
   const { scanner } = input;
   const { bytes, end } = input.frame;
-  const { effects } = delimiters;
+  const { effects, initials } = delimiters;
   let depth = 0;
   for (scanner.skipLine(); scanner.at < end; scanner.skipLine()) {
     const lineStart = scanner.at;
@@ -60,7 +64,7 @@ export function skipToDelimiter(input: Input, delimiters: Delimiters): boolean {
       input.statementStart = lineStart;
       byte = scanner.peek();
     }
-    if (byte !== DOT) continue;
+    if (byte !== DOT || (initials & (1 << bytes[scanner.at + 1])) === 0) continue;
     const start = scanner.at;
     const nameEnd = scanner.identifierEnd(start);
     const effect = lookUpIgnoringCase(effects, bytes, start, nameEnd);

@@ -13,15 +13,12 @@ function raise(highest: Highest, by: HighestRegisters): void {
   highest.a = Math.max(highest.a, by.a);
 }
 
-/** The code from a label up to the next one. */
-interface Stretch extends Highest {
-  readonly label: SourceSymbol;
-}
-
 /** Follows which registers the instructions name, for the counter symbols and for each kernel's descriptor. */
 export class RegisterUse {
   readonly counters: (readonly [RegisterFile, SourceSymbol])[] = [];
-  private readonly stretches: Stretch[] = [];
+  /** Each label, and the registers of the code from it up to the next one, if that names any. */
+  private readonly labels: SourceSymbol[] = [];
+  private readonly stretches: (Highest | undefined)[] = [];
   /** What the instruction parser raises, and `collect` takes. */
   private pending: Highest = none();
 
@@ -34,14 +31,15 @@ export class RegisterUse {
     const { pending, stretches } = this;
     if (pending.s < 0 && pending.v < 0 && pending.a < 0) return;
     for (const [file, counter] of this.counters) counter.offset = Math.max(counter.offset, pending[file] + 1);
-    if (stretches.length > 0) raise(stretches[stretches.length - 1], pending);
+    if (stretches.length > 0) raise((stretches[stretches.length - 1] ??= none()), pending);
     pending.s = pending.v = pending.a = -1;
   }
 
   /** Told of each label in code that could start a kernel or a function. */
   startStretch(label: SourceSymbol): void {
     this.collect();
-    this.stretches.push({ label, s: -1, v: -1, a: -1 });
+    this.labels.push(label);
+    this.stretches.push(undefined);
   }
 
   /** The highest registers of each kernel, whose code reaches up to the next kernel or function of its section. */
@@ -49,14 +47,14 @@ export class RegisterUse {
     this.collect();
     const used = new Map<SourceSymbol, Highest>();
     const open = new Map<Section | undefined, Highest | undefined>();
-    for (const stretch of this.stretches) {
-      const { label } = stretch;
-      if (kernels.has(label)) used.set(label, none());
-      if (kernels.has(label) || label.attributes?.type === SymbolType.function)
-        open.set(label.section, used.get(label));
-      const highest = open.get(label.section);
+    this.labels.forEach((label, index) => {
+      const isKernel = kernels.has(label);
+      if (isKernel) used.set(label, none());
+      if (isKernel || label.attributes?.type === SymbolType.function) open.set(label.section, used.get(label));
+      const stretch = this.stretches[index];
+      const highest = stretch && open.get(label.section);
       if (highest) raise(highest, stretch);
-    }
+    });
     return used;
   }
 }

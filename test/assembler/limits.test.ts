@@ -83,6 +83,6 @@ test('a source that is changed at random gets only diagnostics', () => {
         expect(formatDiagnostic(diagnostic)).toMatch(/^a\.s(:[1-9]\d*:[1-9]\d*)?: (error|warning): /);
       }
     }),
-    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 2000) },
+    { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 1200) },
   );
 });

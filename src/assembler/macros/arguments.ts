@@ -121,14 +121,15 @@ function scanAngled(scanner: Scanner, into: Arguments): boolean {
 }
 
 const encoder = new TextEncoder();
+/** Room for a 64-bit number with its sign. */
+const digits = new Uint8Array(20);
 
 /** Appends one argument in any of the forms that a call can have. */
 export function scanCallArgument(assembler: Assembler, into: Arguments, rest: boolean): boolean {
   const { scanner } = assembler;
   if (assembler.macros.alternate) {
     if (scanner.accept(PERCENT)) {
-      const digits = encoder.encode(String(assembler.absolute()));
-      into.append(digits, 0, digits.length);
+      into.append(digits, 0, encoder.encodeInto(String(assembler.absolute()), digits).written);
       return true;
     }
     if (scanner.peek() === LESS && scanAngled(scanner, into)) return true;

@@ -11,7 +11,7 @@ const CALL_NUMBER = -2;
 /** `\+`: how often this body has been expanded. */
 const ROUND_NUMBER = -3;
 /** From this length on, one block copy is quicker than a loop. */
-const LONG_RUN = 96;
+const LONG_RUN = 48;
 
 const isNamePart = (byte: number): boolean => isIdentifierPart(byte) && byte !== 0x3f;
 
