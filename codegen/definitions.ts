@@ -148,7 +148,7 @@ export interface ClassDefinition {
   readonly extends?: readonly Guarded[];
   readonly with?: readonly Guarded[];
   readonly format?: Guarded | readonly Guarded[];
-  readonly suffix?: Guarded | readonly Guarded[];
+  readonly suffix?: string;
   readonly bare?: string;
   readonly synonym?: boolean;
   readonly half?: string;

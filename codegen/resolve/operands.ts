@@ -116,6 +116,8 @@ function resolveKind(
     const takesConstants =
       kept.includes('inline') || kept.includes('literal') || ('inline' in refusals && type.size !== undefined);
     const halfInNumber = (kept.includes('half') && scope.holds(operand.halfInNumber ?? 'false')) || undefined;
+    if (halfInNumber && kept.includes('upper'))
+      scope.fail('where the half is the top bit of the number, the kind must not accept "upper"');
     return {
       base,
       syntax,

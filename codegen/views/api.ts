@@ -100,8 +100,8 @@ class Declarations {
   private parametersOf(signatures: readonly ResolvedSignature[]): string {
     const [{ operands, className }] = signatures;
     const list = operands.map(
-      ({ name }, position): string =>
-        `${name}: ${operandType(
+      ({ name, kind }, position): string =>
+        `${name}${kind.print === 'optional' ? '?' : ''}: ${operandType(
           this.context,
           signatures.map((each) => each.operands[position].kind),
         )}`,

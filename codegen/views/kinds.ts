@@ -67,7 +67,7 @@ function checkOf(kind: ResolvedKind, name: string): string {
     case 'register':
       return kind.halfInNumber ? `halfInNumber(${registerCheck(kind)})` : registerCheck(kind);
     case 'immediate':
-      return `immediate(operand, ${min}, ${max}, ${hex(2 ** size - 1)})`;
+      return `immediate(${kind.print === 'optional' ? 'operand === undefined ? 0 : ' : ''}operand, ${min}, ${max}, ${hex(2 ** size - 1)})`;
     case 'branch':
       return 'branchTarget(code, operand)';
     case 'symbolic':

@@ -70,6 +70,7 @@ export class ModifierSets {
     if (must !== undefined) return `value === ${must} ? ${Number(must)} : REFUSED`;
     if (syntax === 'word') return `value === true ? ${hex(base)} : REFUSED`;
     if (syntax === 'choice') return `choice(value, ${this.choiceName(spelling)})`;
+    if (syntax === 'list' && spelling.size === 1) return `bitList(value, ${spelling.length})`;
     if (syntax === 'list') return `list(value, ${spelling.length}, ${spelling.size})`;
     if (syntax === 'symbolic') return `encode${capitalized(spelling.symbolic!)}(isa.symbols, value)`;
     const check = syntax === 'integer' ? `integer(value, ${min}, ${max}, ${hex(2 ** fieldSize - 1)})` : 'flag(value)';

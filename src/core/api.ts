@@ -33,17 +33,22 @@ function refuse(isa: Isa, mnemonic: string, forms: readonly Form[], code: CodeBu
 }
 
 /** A routine hands on two arguments past its own operands, so the forms with most operands go first. */
-function emitter(isa: Isa, mnemonic: string, forms: readonly Form[]): Encoder {
-  const refusal: Encoder = (code, ...given): void => refuse(isa, mnemonic, forms, code, given);
+function byOperandCount(isa: Isa, forms: readonly Form[], refusal: Encoder): Encoder {
   const most = Math.max(...forms.map(operandCount));
   const longest = forms.filter((form): boolean => operandCount(form) === most);
-  if (longest.length === forms.length) return chain(isa, forms, refusal);
   const others = forms.filter((form): boolean => operandCount(form) < most);
-  const shorter = chain(isa, others, refusal);
+  if (others.length === 0) return chain(isa, longest, refusal);
+  const shorter = byOperandCount(isa, others, refusal);
   if (others.every((form): boolean => operandCount(form) === most - 1)) return chain(isa, longest, shorter);
-  return chain(isa, longest, (code, ...given): void =>
-    (given[most - 1] === undefined ? shorter : refusal)(code, ...given),
-  );
+  // Much shorter forms would cut off arguments that the refusal needs.
+  return chain(isa, longest, (code, ...given): void => {
+    const isShorter = given[most - 1] === undefined || isModifiers(given[most - 1]);
+    (isShorter ? shorter : refusal)(code, ...given);
+  });
+}
+
+function emitter(isa: Isa, mnemonic: string, forms: readonly Form[]): Encoder {
+  return byOperandCount(isa, forms, (code, ...given): void => refuse(isa, mnemonic, forms, code, given));
 }
 
 type Encode = (...operands: unknown[]) => Uint8Array;

@@ -65,6 +65,13 @@ export function list(value: unknown, length: number, size: number): number {
   return packed;
 }
 
+/** As in assembly, items that are left out are 0, and there may be up to four where those too many are 0. */
+export function bitList(value: unknown, length: number): number {
+  if (!Array.isArray(value) || value.length === 0 || value.length > 4) return REFUSED;
+  const packed = list(value, value.length, 1);
+  return packed >> length === 0 ? packed : REFUSED;
+}
+
 /** A distance in words. That of a label or a symbol is filled in afterwards. */
 export function branchTarget(code: CodeBuffer | undefined, operand: unknown): number {
   if (operand instanceof Label) return code !== undefined && reaches(code, operand) ? 0 : REFUSED;

@@ -109,7 +109,7 @@ const applySign = (word: number, flags: number, sign: number): number =>
   (flags & ABS ? word & ~sign : word) ^ (flags & NEG ? sign : 0);
 
 function fromFloat(given: number, flags: number, accepts: number, type: ValueType): number {
-  if (given !== given) return REFUSED;
+  if (given !== given || type.unsigned) return REFUSED;
   const magnitude = flags & ABS ? Math.abs(given) : given;
   const value = flags & NEG ? -magnitude : magnitude;
   if (type.size === 64) {

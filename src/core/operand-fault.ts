@@ -22,6 +22,7 @@ export interface OperandFault {
 }
 
 const TRAIT_CAUSES: Partial<Record<Trait, string>> = {
+  a: 'an AGPR cannot stand here',
   odd: 'the tuple must start at an even register',
   upper: 'this encoding reaches 16-bit registers up to v127 only',
   overhang: 'the tuple runs past v255',

@@ -129,6 +129,8 @@ export function tupleFault(file: NumberedFile, first: number, width: number): st
   if (scalar && width > 0 && first % scalarAlignment(width) !== 0) {
     return `invalid register alignment: ${name} must start at a multiple of ${scalarAlignment(width)}`;
   }
+  if (file === 'ttmp' && width & (width - 1))
+    return `invalid or unsupported register size: ${name}; a ttmp tuple has 1, 2, 4, 8 or 16 registers`;
   if (!TUPLE_WIDTHS.includes(width)) {
     return `invalid or unsupported register size: ${name}; a tuple has 1 to 12, 16 or 32 registers`;
   }

@@ -88,9 +88,7 @@ function integerText(value: number, kind: OperandKind, forced: boolean): string 
   const small = isInlineInteger(value) && !forced && (kind.print === 'auto' || kind.accepts! & TRAITS.inline);
   if (small) return String(value);
   if (kind.print === 'auto' && isInlineInteger(value | 0)) return String(value | 0);
-  const splat =
-    kind.type!.plain === 'none' && !forced && value > 0xffff ? kind.type!.inlineBits.indexOf(value | 0) : -1;
-  return splat < 0 ? hex(value) : floatText(kind.type!.inlineValues[splat]);
+  return hex(value);
 }
 
 function wideText({ low, high }: Constant): string {

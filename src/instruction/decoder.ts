@@ -160,7 +160,7 @@ function loadWords(view: DataView, offset: number, available: number): void {
 
 /**
  * The instruction at `offset`, which must end by `end`: an exact reading if there is one, else the best.
- * Without `verify` it is the first reading, and never marked exact.
+ * Without `verify`, a reading that has no rival is taken on trust, and not marked exact.
  */
 export function decodeInstruction(
   set: InstructionSet,
@@ -175,8 +175,9 @@ export function decodeInstruction(
   const candidates = indexOf(set).candidatesFor(words.values[0]);
   let best: Draft | undefined;
   for (let index = 0; index < candidates.length; index++) {
-    const draft = candidates[index].read(offset, available, verify);
-    if (draft !== undefined && (draft.exact || !verify)) return draft;
+    const check = verify || index < candidates.length - 1;
+    const draft = candidates[index].read(offset, available, check);
+    if (draft !== undefined && (draft.exact || !check)) return draft;
     best ??= draft;
   }
   return best;

@@ -2,6 +2,8 @@ import type { Scanner } from '../syntax/scanner';
 
 /** An expression whose value is not known yet: it has a label, a forward reference or a relocation specifier. */
 export interface Deferred {
+  /** 1 for a bare symbol. */
+  readonly depth: number;
   /** The expression as a listing shows it. */
   toString(): string;
 }

@@ -36,9 +36,7 @@ function parseList(scanner: Scanner, host: InstructionHost, spelling: Spelling):
     if (full) refuse(scanner.at, 'expected a closing square bracket', spelling);
     if (!scanner.accept(COMMA)) refuse(scanner.at, 'expected a comma', spelling);
   }
-  // Items that are left out are 0, and those too many may be.
-  while (items.length < length) items.push(0);
-  while (items.length > length && items.at(-1) === 0) items.pop();
+
   return items;
 }
 

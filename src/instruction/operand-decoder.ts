@@ -156,7 +156,16 @@ export class OperandDecoder {
     ) {
       return accepts! & TRAITS.literal ? this.literal(words, number === WIDE_LITERAL_CODE) : undefined;
     }
-    return (known[code] = (type && inlineValue(number, type)) ?? scalarRegister(this.set, number, width));
+    return (known[code] =
+      (type && inlineValue(number, type)) ??
+      scalarRegister(this.set, number, width) ??
+      this.oddRegister(number, width));
+  }
+
+  /** `null` may have an odd code, whose low bit a field of pairs leaves out. */
+  private oddRegister(number: number, width: number): Register | undefined {
+    const register = this.shift === 1 ? scalarRegister(this.set, number + 1, width) : undefined;
+    return register?.traits === TRAITS.null ? register : undefined;
   }
 
   private literal(words: Words, wide: boolean): DecodedValue {

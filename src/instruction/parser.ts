@@ -238,7 +238,7 @@ export class InstructionParser {
     const literalAt = this.offset + encoding.format.size;
     const isBranch = operands.some(({ kind }): boolean => kind.syntax === 'branch');
     const kind = isBranch ? 'branch' : code.end - literalAt === 8 ? 'literal64' : 'literal32';
-    if (isBranch && /[-+*/%&|^~!<>()]/.test(String(this.operands.deferred).replace(/^".*"$/, ''))) {
+    if (isBranch && this.operands.deferred!.depth > 1) {
       code.end = this.offset;
       throw new SourceError(
         this.operands.deferredAt,

@@ -18,6 +18,7 @@ import { withSuffix } from './mnemonics';
 import { type Statement, withImplied } from './statement';
 
 const WRONG_MODE = 'operands are not valid for this GPU or mode';
+const BEFORE_VALUE = /^(?:\s|-(?=\D)|\||(?:neg|abs|sext|lit|lit64)\s*\()*/;
 const NOT_AN_OPERAND = 'not a valid operand.';
 
 interface Mode {
@@ -109,17 +110,15 @@ const flagsOf = (operand: unknown): number =>
 function operandError({ mnemonic, operandSpans }: Statement, call: Call, position: number, fault: Fault): SourceError {
   const flags = flagsOf(call.operands[position]);
   const start = operandSpans[2 * position];
-  if (flags === 0) return new SourceError(start, messageOf(fault));
+  const inner = start + BEFORE_VALUE.exec(call.written![position])![0].length;
+  if (flags === 0) return new SourceError(call.written![position][0] === '-' ? start : inner, messageOf(fault));
   const sort = flags & SEXT ? TRAITS.sext : TRAITS.neg | TRAITS.abs;
   const readable = mnemonic.forms.some(
     ([{ operands }]): boolean => ((operands[position]?.kind.accepts ?? 0) & sort) !== 0,
   );
   if (!readable && fault.progress < FITS)
     return new SourceError(start, messageOf({ ...fault, headline: NOT_AN_OPERAND }));
-  return new SourceError(
-    start + /^(?:\s|-(?=\D)|\||(?:neg|abs|sext)\s*\()*/.exec(call.written![position])![0].length,
-    messageOf(fault),
-  );
+  return new SourceError(inner, messageOf(fault));
 }
 
 export function refusal(set: InstructionSet, statement: Statement, scanner: Scanner, code: CodeBuffer): SourceError {
@@ -153,7 +152,16 @@ export function refusal(set: InstructionSet, statement: Statement, scanner: Scan
 
   const fault = diagnose(set.isa, mnemonic.forms, call);
   const advice = fault.progress < FITS ? wrongMode(set, statement, call) : undefined;
-  if (advice !== undefined) return new SourceError(start, `${WRONG_MODE}: ${advice}`);
+  if (advice !== undefined) {
+    // llvm-mc points at a lane mask of the wrong width, unless it is the implied `vcc`.
+    const slots = mnemonic.forms.map(([signature]) => signature.operands[fault.at as number]);
+    const named = slots.every((slot): boolean => slot?.kind.widths === undefined && slot?.bits.length > 0);
+    if (!named) return new SourceError(start, `${WRONG_MODE}: ${advice}`);
+    return operandError(statement, call, fault.at as number, {
+      ...fault,
+      cause: `${fault.name} is ${written[fault.at as number]}; ${advice}`,
+    });
+  }
   if (typeof fault.at === 'number') {
     const isName = modifierOwners().has(written[fault.at]) && operands[fault.at] instanceof Constant;
     if (isName)
