@@ -27,6 +27,10 @@ const LEFT_OUT = /^\.(?:z?debug_|comment$|llvm_addrsig$)/;
 /** The assembler defines these itself. */
 const PREDEFINED = /^\.(?:amdgcn|option|kernel)\./;
 const OLDEST_WRITTEN_VERSION = 4;
+const OTHER_SYSTEMS: Readonly<Record<number, string>> = {
+  [OS_ABI.amdpal]: 'amd-amdpal',
+  [OS_ABI.mesa3d]: 'mesa-mesa3d',
+};
 
 function isKept(section: Section, linked: boolean): boolean {
   if (linked && (isGot(section) || section.name === RELRO_PADDING)) return false;
@@ -42,16 +46,22 @@ export function extraAttributes({ processor, features, waveSize }: TargetChoice)
   ];
 }
 
+function targetLine(id: string, attributes: readonly string[]): string {
+  return `\t.amdgcn_target "${id}"${attributes.length > 0 ? ` ; -mattr=${attributes.join(',')}` : ''}`;
+}
+
 function preamble(target: TargetChoice, header: ObjectHeader): string {
-  const system = Object.entries(OS_ABI).find(([, osAbi]) => osAbi === header.osAbi && osAbi !== OS_ABI.none)?.[0];
-  const triple =
-    system === undefined ? 'amdgcn-unknown-unknown' : `amdgcn-${system === 'mesa3d' ? 'mesa' : 'amd'}-${system}`;
-  const attributes = extraAttributes(target);
   const version = codeObjectVersion(header);
-  let text = `\t.amdgcn_target "${triple}--${targetId(target)}"`;
-  if (attributes.length > 0) text += ` ; -mattr=${attributes.join(',')}`;
-  if (version === undefined) return text;
-  text += `\n\t.amdhsa_code_object_version ${Math.max(version, OLDEST_WRITTEN_VERSION)}`;
+  if (version === undefined) {
+    // Only the target IDs of amdhsa carry features.
+    const off = (['sramecc', 'xnack'] as const)
+      .filter((feature) => target[feature] === 'off')
+      .map((feature) => `-${feature}`);
+    const id = `amdgcn-${OTHER_SYSTEMS[header.osAbi] ?? '-'}--${target.processor.name}`;
+    return targetLine(id, [...extraAttributes(target), ...off]);
+  }
+  const line = targetLine(`amdgcn-amd-amdhsa--${targetId(target)}`, extraAttributes(target));
+  const text = `${line}\n\t.amdhsa_code_object_version ${Math.max(version, OLDEST_WRITTEN_VERSION)}`;
   return version < OLDEST_WRITTEN_VERSION ? `${text} ; the object was version ${version}` : text;
 }
 

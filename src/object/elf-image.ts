@@ -69,23 +69,25 @@ export class OutputSection {
   }
 }
 
-/** Fills a string table, and returns where each name starts. */
-export function addStrings(table: OutputSection, names: readonly string[]): number[] {
-  const bytes = encoder.encode(`${table.size === 0 ? '\0' : ''}${names.map((name) => `${name}\0`).join('')}`);
-  const start = table.add(bytes.length, bytes);
-  let at = start === 0 ? 1 : 0;
-  return names.map((name) => {
-    const offset = name === '' ? 0 : start + at;
-    at = bytes.indexOf(0, at) + 1;
-    return offset;
-  });
+/** Fills an empty string table, and returns where each name starts. */
+export function addStrings(table: OutputSection, names: readonly string[]): Uint32Array {
+  const text = `\0${names.join('\0')}${names.length > 0 ? '\0' : ''}`;
+  const bytes = encoder.encode(text);
+  table.add(bytes.length, bytes);
+  const isAscii = bytes.length === text.length;
+  const offsets = new Uint32Array(names.length);
+  for (let index = 0, at = 1; index < names.length; index++) {
+    if (names[index] !== '') offsets[index] = at;
+    at = (isAscii ? at + names[index].length : bytes.indexOf(0, at)) + 1;
+  }
+  return offsets;
 }
 
 /** Locals come first in a symbol table. */
 export const localsFirst = (
   symbols: readonly ObjectSymbol[],
   isLocal: (symbol: ObjectSymbol) => boolean,
-): ObjectSymbol[] => [...symbols.filter(isLocal), ...symbols.filter((symbol) => !isLocal(symbol))];
+): ObjectSymbol[] => symbols.filter(isLocal).concat(symbols.filter((symbol) => !isLocal(symbol)));
 
 export function isLocalSymbol(symbol: ObjectSymbol): boolean {
   return symbol.binding === Binding.local;
@@ -126,7 +128,7 @@ export interface FileLayout {
   readonly sections: readonly OutputSection[];
   /** The string table with the sections' names, and where each starts. */
   readonly nameTable: OutputSection;
-  readonly nameOffsets: readonly number[];
+  readonly nameOffsets: Uint32Array;
   /** Where the last section ends. */
   readonly end: number;
 }

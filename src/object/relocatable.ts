@@ -35,7 +35,8 @@ interface Group {
 }
 
 class RelocatableWriter {
-  private readonly symbols: Set<ObjectSymbol>;
+  /** The symbols that relocations and groups name. There can be a million others. */
+  private readonly named = new Set<ObjectSymbol>();
   private readonly sectionSymbols = new Map<Section, ObjectSymbol>();
   private readonly outputs = new Map<Section, OutputSection>();
   private readonly relocationTables: { table: OutputSection; target: OutputSection; rows: Relocation[] }[] = [];
@@ -45,9 +46,7 @@ class RelocatableWriter {
   private readonly sections = [this.strings];
   private symbolsByName: Map<string, ObjectSymbol> | undefined;
 
-  constructor(private readonly object: ObjectFile) {
-    this.symbols = new Set(object.symbols);
-  }
+  constructor(private readonly object: ObjectFile) {}
 
   write(): Uint8Array {
     const { sections, strings, symbolTable } = this;
@@ -55,12 +54,11 @@ class RelocatableWriter {
     sections.push(symbolTable);
     numberSections(sections);
 
-    const symbols = localsFirst([...this.symbols], isLocalSymbol);
-    const indices = new Map(symbols.map((symbol, index) => [symbol, index + 1]));
+    const { symbols, indices } = this.listSymbols();
     const indexOf = (symbol: ObjectSymbol | undefined): number => (symbol && indices.get(symbol)) ?? 0;
     symbolTable.add((symbols.length + 1) * SYMBOL_SIZE);
     symbolTable.link = strings;
-    symbolTable.info = symbols.filter(isLocalSymbol).length + 1;
+    symbolTable.info = symbols.findLastIndex(isLocalSymbol) + 2;
     for (const { table, target } of this.relocationTables) table.info = target.index;
     for (const { table, signature } of this.groups.values()) table.info = indexOf(signature);
     const nameOffsets = addStrings(
@@ -93,6 +91,18 @@ class RelocatableWriter {
     return image.bytes;
   }
 
+  private listSymbols(): { symbols: ObjectSymbol[]; indices: Map<ObjectSymbol, number> } {
+    const { named } = this;
+    const unlisted = new Set(named);
+    for (const symbol of this.object.symbols) if (unlisted.size > 0) unlisted.delete(symbol);
+    const symbols = localsFirst(this.object.symbols.concat([...unlisted]), isLocalSymbol);
+    const indices = new Map<ObjectSymbol, number>();
+    for (let index = symbols.length; index > 0 && indices.size < named.size; index--) {
+      if (named.has(symbols[index - 1])) indices.set(symbols[index - 1], index);
+    }
+    return { symbols, indices };
+  }
+
   private addSection(section: Section): void {
     const group = this.groupOf(section);
     const add = (output: OutputSection): OutputSection => {
@@ -123,7 +133,7 @@ class RelocatableWriter {
     if (!group) {
       this.symbolsByName ??= new Map(this.object.symbols.map((symbol) => [symbol.name, symbol]));
       const signature = this.symbolsByName.get(name) ?? createSymbol(name, 'absolute', 0);
-      this.symbols.add(signature);
+      this.named.add(signature);
       group = { table: new OutputSection('.group', SectionType.group, 0, 4, 4), signature, comdat, members: [] };
       group.table.link = this.symbolTable;
       group.table.add(4);
@@ -149,14 +159,14 @@ class RelocatableWriter {
       // The addend of a GOT relocation applies to the slot's address, so it cannot carry the symbol's offset.
       (usesGot(type) && value !== 0)
     ) {
-      this.symbols.add(symbol);
+      this.named.add(symbol);
       return relocation;
     }
     let sectionSymbol = this.sectionSymbols.get(place);
     if (!sectionSymbol) {
       sectionSymbol = { ...createSymbol('', place, 0), type: SymbolType.section };
       this.sectionSymbols.set(place, sectionSymbol);
-      this.symbols.add(sectionSymbol);
+      this.named.add(sectionSymbol);
     }
     return { ...relocation, symbol: sectionSymbol, addend: addInt64(addend, value) };
   }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
+import { assemble } from '../../src/assembler/assemble';
 import { disassembleObject, objectTarget } from '../../src/disassembler/object';
 import { ObjectError } from '../../src/object/object-error';
 import { readObject } from '../../src/object/read';
@@ -152,6 +153,16 @@ test.each([
   const file = build(of, kernel(fields));
   expect(objectTarget(file)).toMatchObject({ ...of.target, features: expect.anything() });
   expect(roundTrip(file, of)).toContain(line);
+});
+
+test.each([
+  ['none', 'amdgcn----gfx900'],
+  ['amdpal', 'amdgcn-amd-amdpal--gfx900'],
+] as const)('an object for the system %s keeps its header', async (system, id) => {
+  const of = await load('gfx900:xnack-');
+  const { bytes } = assemble(of, 's_endpgm', { system });
+  expect(objectTarget(bytes).xnack).toBe('off');
+  expect(roundTrip(bytes, of)).toContain(`"${id}" ; -mattr=-xnack\n`);
 });
 
 describe('a bad file', () => {

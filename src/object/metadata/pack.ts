@@ -1,4 +1,5 @@
 import { Encoder } from '@msgpack/msgpack';
+import { CodeBuffer } from '../../core/code-buffer';
 import type { MetadataNode } from './parse';
 import type { Scalar } from './scalar';
 
@@ -24,34 +25,48 @@ function packScalar(value: Scalar): Uint8Array {
 /** LLVM sorts keys by type, in this order, and then by value. */
 const KEY_TYPES = ['bigint', 'object', 'boolean', 'number', 'string'];
 
-function compareKeys([left]: [Scalar, unknown], [right]: [Scalar, unknown]): number {
-  return KEY_TYPES.indexOf(typeof left) - KEY_TYPES.indexOf(typeof right) || ((left ?? 0) < (right ?? 0) ? -1 : 1);
+function compareKeys(left: Scalar, right: Scalar): number {
+  if (typeof left !== typeof right) return KEY_TYPES.indexOf(typeof left) - KEY_TYPES.indexOf(typeof right);
+  return (left ?? 0) < (right ?? 0) ? -1 : 1;
 }
 
-/** The library writes a map only from an object, which cannot hold the types or the order of these keys. */
-function packLength(out: number[], length: number, short: number, long: number): void {
-  if (length < 16) out.push(short | length);
-  else if (length <= 0xffff) out.push(long, length >>> 8, length);
-  else out.push(long + 1, length >>> 24, length >>> 16, length >>> 8, length);
-}
+class Packer {
+  readonly out = new CodeBuffer();
+  /** Keys and values repeat from one argument to the next. */
+  private readonly scalars = new Map<Scalar, Uint8Array>();
 
-function packNode(out: number[], node: MetadataNode): void {
-  if (node.kind === 'scalar') for (const byte of packScalar(node.value)) out.push(byte);
-  else if (node.kind === 'list') {
-    packLength(out, node.items.length, 0x90, 0xdc);
-    for (const item of node.items) packNode(out, item);
-  } else {
-    packLength(out, node.entries.size, 0x80, 0xde);
-    for (const [key, value] of [...node.entries].sort(compareKeys)) {
-      for (const byte of packScalar(key)) out.push(byte);
-      packNode(out, value);
+  node(node: MetadataNode): void {
+    if (node.kind === 'scalar') this.scalar(node.value);
+    else if (node.kind === 'list') {
+      this.length(node.items.length, 0x90, 0xdc);
+      for (const item of node.items) this.node(item);
+    } else {
+      this.length(node.entries.size, 0x80, 0xde);
+      for (const key of [...node.entries.keys()].sort(compareKeys)) {
+        this.scalar(key);
+        this.node(node.entries.get(key)!);
+      }
     }
+  }
+
+  private scalar(value: Scalar): void {
+    // A map takes -0 for 0.
+    let bytes = value === 0 ? undefined : this.scalars.get(value);
+    if (!bytes) this.scalars.set(value, (bytes = packScalar(value).slice()));
+    this.out.raw(bytes);
+  }
+
+  /** The library writes a map only from an object, which cannot hold the types or the order of these keys. */
+  private length(length: number, short: number, long: number): void {
+    if (length < 16) this.out.byte(short | length);
+    else if (length <= 0xffff) this.out.raw(Uint8Array.of(long, length >>> 8, length));
+    else this.out.raw(Uint8Array.of(long + 1, length >>> 24, length >>> 16, length >>> 8, length));
   }
 }
 
 /** MessagePack, byte for byte as LLVM writes it. */
 export function packMetadata(root: MetadataNode): Uint8Array {
-  const out: number[] = [];
-  packNode(out, root);
-  return new Uint8Array(out);
+  const packer = new Packer();
+  packer.node(root);
+  return packer.out.view();
 }

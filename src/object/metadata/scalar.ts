@@ -1,6 +1,9 @@
 /** A `bigint` is an integer and a `number` a float, because MessagePack tells 1 from 1.0. */
 export type Scalar = string | boolean | bigint | number | null;
 
+/** Nearly all scalars are one of these two. */
+const NO_NUMBER = /^(?:\.[a-z_]|[a-eg-hj-mo-su-z_])/i;
+const SHORT_DECIMAL = /^[1-9]\d{0,15}$/;
 const INTEGER = /^(-?)(0x[\da-f]+|0b[01]+|0o?[0-7]+|0|[1-9]\d*)$/i;
 const DECIMAL_FLOAT = /^(?:\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)?$/i;
 const HEX_FLOAT = /^\s*([-+]?)0x(?=\.?[\da-f])([\da-f]*)(?:\.([\da-f]*))?(?:p([-+]?\d+))?$/i;
@@ -36,6 +39,8 @@ export function readScalar(text: string, tag: string = ''): Scalar | undefined {
   switch (tag) {
     case '':
     case '!!str':
+      if (NO_NUMBER.test(text)) return text;
+      if (SHORT_DECIMAL.test(text)) return BigInt(text);
       if (text === 'true' || text === 'false') return text === 'true';
       return readInteger(text) ?? readFloat(text) ?? text;
     case '!int':
