@@ -43,7 +43,7 @@ export function registerUse(chosen: InstructionSet, code: Uint8Array): RegisterU
   const hasBanks = set.target.features.has('1024-addressable-vgprs');
   let bank = 0;
   for (let offset = 0; offset < code.length;) {
-    const instruction = decodeInstruction(set, view, offset, code.length);
+    const instruction = decodeInstruction(set, view, offset, code.length, false);
     if (!instruction) use.undecoded ??= offset;
     else note(use, instruction.operands);
     if (hasBanks && instruction && ROLES.get(instruction.mnemonic) === 'setVgprBanks') {
