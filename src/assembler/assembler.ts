@@ -66,8 +66,8 @@ export class Assembler implements InstructionHost {
   /** `.amdgcn_target` may settle its xnack and sramecc. */
   target: TargetChoice;
   system: OperatingSystem;
-  /** What `.amdgcn_target` named. */
-  declaredTarget: string | undefined = undefined;
+  /** What the search for `.amdgcn_target` found. */
+  declaredProcessor: string | undefined = undefined;
   codeObjectVersion: CodeObjectVersion = DEFAULT_CODE_OBJECT_VERSION;
   warnedOfPreprocessor: boolean = false;
 

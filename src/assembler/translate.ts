@@ -108,12 +108,16 @@ export function translate(
 }
 
 /**
- * What the source's `.amdgcn_target` says, such as `amdgcn-amd-amdhsa--gfx942:xnack-`. It needs no target loaded.
- * `obstacle` is an error that kept a part of the source from being read.
+ * The processor that the source's `.amdgcn_target` names. It needs no target loaded. Where there is none, `obstacle`
+ * is an error that may be why.
  */
-export function findTarget(source: Source, options: AssembleOptions = {}): { id?: string; obstacle?: Diagnostic } {
+export function findProcessorIn(
+  source: Source,
+  options: AssembleOptions = {},
+): { processor?: string; obstacle?: Diagnostic } {
   const { assembler, complete } = runPass(createJob(undefined, source, { ...options, output: 'null' }, []), []);
   const { diagnostics } = assembler.reporter;
-  const obstacle = complete ? diagnostics.find(({ message }) => message.startsWith(NOT_FOUND)) : diagnostics.at(-1);
-  return { id: assembler.declaredTarget, obstacle };
+  const hides = ({ message, text }: Diagnostic): boolean =>
+    message.startsWith(NOT_FOUND) || text.includes('.amdgcn_target');
+  return { processor: assembler.declaredProcessor, obstacle: complete ? diagnostics.find(hides) : diagnostics.at(-1) };
 }

@@ -1,6 +1,6 @@
 import type { AssembleOptions } from '../assembler/options';
 import { type Backends, finish } from '../assembler/output';
-import { findTarget, translate } from '../assembler/translate';
+import { findProcessorIn, translate } from '../assembler/translate';
 import { loadInstructionSet } from '../target/load';
 import { selectTarget } from '../target/select';
 import { CommandError } from './command-error';
@@ -12,9 +12,6 @@ async function loadWriter(fileType: FileType): Promise<Backends['writeObject']> 
   if (fileType === 'obj') return (await import('../object/relocatable.js')).writeRelocatable;
   return fileType === 'hsaco' ? (await import('../object/link.js')).writeSharedObject : undefined;
 }
-
-/** The directive itself will report any fault in the rest of its ID, with its line. */
-const processorIn = (id: string): string => id.replace(/^(\w*-){4}|[:+].*/g, '');
 
 export async function assembleInput(flags: Flags, source: Uint8Array): Promise<Outcome> {
   const { fileType, attributes } = flags;
@@ -28,9 +25,10 @@ export async function assembleInput(flags: Flags, source: Uint8Array): Promise<O
     system: flags.system,
     lineMap: inspects,
   };
-  const { id, obstacle } = flags.processor === undefined ? findTarget(source, options) : {};
-  const processor = flags.processor ?? (id && processorIn(id));
-  if (!processor && obstacle) return { diagnostics: [obstacle] };
+  const { processor, obstacle } = flags.processor
+    ? { processor: flags.processor, obstacle: undefined }
+    : findProcessorIn(source, options);
+  if (!processor && obstacle?.severity === 'error') return { diagnostics: [obstacle] };
   if (!processor) {
     const ways = 'pass -mcpu=gfx942 or the like, or add .amdgcn_target';
     throw new CommandError(`${inputName(flags)}: no processor is given: ${ways}`);

@@ -117,8 +117,8 @@ export function writeOutput(path: string | undefined, data: string | Uint8Array)
   if (path === undefined) return print(STANDARD_OUTPUT, data);
   onFile(path, () => {
     const existing = statSync(path, { throwIfNoEntry: false });
-    // A device or a pipe, such as /dev/null, cannot be replaced.
-    if (existing && !existing.isFile()) return writeFileSync(path, data);
+    // A device or a pipe cannot be replaced, nor can the file behind /dev/stdout.
+    if (existing && (!existing.isFile() || /^\/(dev\/(fd\/|std)|proc\/)/.test(path))) return writeFileSync(path, data);
     const destination = existing ? realpathSync(path) : path;
     const temporary = join(dirname(destination), `.amdgpu-mc-${process.pid}-${Date.now()}`);
     try {

@@ -1,4 +1,4 @@
-import { findTarget } from '../../src/assembler/translate';
+import { findProcessorIn } from '../../src/assembler/translate';
 import { readObject } from '../../src/object/read';
 import { hex, KERNEL, loadTargets, messages, output, run } from './support';
 
@@ -79,9 +79,10 @@ describe('.amdgcn_target', () => {
 
   test('is found behind conditions and instructions', () => {
     const source = `s_nop 0\n.if new\n${directive('gfx90a')}\n.else\n${directive('gfx900')}\n.endif`;
-    expect(findTarget(source, { symbols: { new: 1 } }).id).toBe('amdgcn-amd-amdhsa--gfx90a');
-    expect(findTarget('s_nop 0')).toEqual({});
-    expect(findTarget('.include "target.inc"').obstacle?.message).toContain('target.inc');
+    expect(findProcessorIn(source, { symbols: { new: 1 } }).processor).toBe('gfx90a');
+    expect(findProcessorIn(`\n${directive('gfx9')}`).obstacle).toMatchObject({ line: 2, column: 16 });
+    expect(findProcessorIn('s_nop 0')).toEqual({});
+    expect(findProcessorIn('.include "target.inc"').obstacle?.message).toContain('target.inc');
   });
 
   test('settles what is open, and must agree with the rest', () => {

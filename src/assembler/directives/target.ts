@@ -44,10 +44,6 @@ export function declareTarget(assembler: Assembler): void {
   const written = scanStringText(scanner);
   scanner.expectEndOfStatement();
   const parts = TARGET.exec(written);
-  if (!job.set) {
-    assembler.declaredTarget = written;
-    return assembler.input.stop();
-  }
   if (!parts) {
     const old = /^[^:]*\+/.test(written) ? '; +xnack and +sram-ecc are the spelling of code object v3' : '';
     throw new SourceError(at, `a target has the form "amdgcn-amd-amdhsa--gfx90a:sramecc+:xnack-"${old}`);
@@ -55,6 +51,10 @@ export function declareTarget(assembler: Assembler): void {
 
   const system = systemNamed(parts[1]);
   const declared = select(parts[2], [], at);
+  if (!job.set) {
+    assembler.declaredProcessor = declared.processor.name;
+    return assembler.input.stop();
+  }
   const target = { ...assembler.target };
   for (const setting of SETTINGS) if (target[setting] === 'any') target[setting] = declared[setting];
   const agrees = SETTINGS.every((setting) => declared[setting] === 'any' || declared[setting] === target[setting]);
