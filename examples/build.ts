@@ -1,4 +1,4 @@
-// Writes the examples' code objects to a folder: npx ts-node examples/build.ts FOLDER
+// Writes the examples' code objects to a folder: npx ts-node -T examples/build.ts FOLDER
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tiledScale } from './tiled-scale';

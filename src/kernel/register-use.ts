@@ -31,7 +31,7 @@ function note(use: RegisterUse, operands: readonly unknown[]): void {
 /** The hardware reads the top bit of some 16-bit operands as `.h`, whichever way assembly spells them. */
 function withHalves(set: InstructionSet): InstructionSet {
   const { target } = set;
-  if (!target.features.has('true16')) return set;
+  if (!target.features.has('true16') || target.features.has('real-true16')) return set;
   return instructionSetFor({ ...target, features: new Set(target.features).add('real-true16') })!;
 }
 
