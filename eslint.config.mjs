@@ -46,7 +46,7 @@ export default defineConfig(
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }] } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   {
-    files: ['**/*.js', '**/*.mjs', 'test/**', 'bench/worker.ts'],
+    files: ['**/*.js', '**/*.mjs', 'test/**', 'bench/worker.ts', 'src/cli/code-cache.ts'],
     rules: { '@typescript-eslint/no-require-imports': 'off', 'no-undef': 'off' },
   },
   LAYERS.map(layerRule),

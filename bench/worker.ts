@@ -58,7 +58,7 @@ async function perform({ kind, dist, processor, input }: Job): Promise<[figure: 
       const kernel = target.kernel({ name: 'typed', args: { data: 'pointer', count: 'u32' } });
       code.reset();
       for (let round = 0; round * calls < KERNEL_INSTRUCTIONS; round++) run(code, shifts[round % shifts.length]);
-      target.emit.sEndpgm(code, 0);
+      target.emit.sEndpgm(code);
       return kernel.build(code);
     };
     return [timeWarm(build), build()];

@@ -36,12 +36,13 @@ export interface FormInfo {
 }
 
 export interface MnemonicInfo {
-  /** With any alias resolved. */
+  /** The name that was asked for, in lower case and without a suffix. */
   readonly mnemonic: string;
-  /** All processors that have the name that was asked for. */
+  /** All processors that have that name. */
   readonly processors: readonly string[];
   /** The processor whose forms and aliases these are. */
   readonly target: string;
+  /** Its other names there. */
   readonly aliases: readonly string[];
   /** In the order in which they are tried. */
   readonly forms: readonly FormInfo[];
@@ -102,12 +103,12 @@ export async function describeMnemonic(written: string, given?: InstructionSet):
     withSuffix(availableForms(set.isa, formsOf(set.generation, stem)), suffix).map((form) => formInfo(stem, form)),
   );
   if (forms.length === 0) throw unknown(written, unknownMnemonic(set, written));
-  const mnemonic = resolveAlias(set.generation, name);
+  const current = resolveAlias(set.generation, name);
   return {
-    mnemonic,
+    mnemonic: name,
     processors: [...owners!],
     target: set.target.processor.name,
-    aliases: aliasesOf(set, mnemonic),
+    aliases: [current, ...aliasesOf(set, current)].filter((other): boolean => other !== name),
     forms,
   };
 }

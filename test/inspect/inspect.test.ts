@@ -69,7 +69,8 @@ describe('toTypeScript', () => {
       s_cbranch_scc1 end
       s_branch top
       s_branch 100
-      end: .long -1`;
+      end: s_endpgm
+      .long -1`;
     const bytes = bytesOf(gfx1100, source);
     const text = toTypeScript(gfx1100, [{ name: '.text', bytes, labels: [{ name: 'top', offset: 0 }] }]);
     expect(text).toMatchSnapshot();
@@ -130,7 +131,7 @@ describe('questions about the instruction set', () => {
 
   test('a mnemonic, asked for by an alias', async () => {
     const info = await describeMnemonic('S_LOAD_DWORDX2', gfx1100);
-    expect(info).toMatchObject({ mnemonic: 's_load_b64', target: 'gfx1100', aliases: ['s_load_dwordx2'] });
+    expect(info).toMatchObject({ mnemonic: 's_load_dwordx2', target: 'gfx1100', aliases: ['s_load_b64'] });
     expect(info.processors).toEqual(expect.arrayContaining(['gfx600', 'gfx1100']));
     expect(info.forms[0]).toMatchObject({ function: 'sLoadB64', format: 'SMEM', size: 8, opcodes: [1] });
     expect(formatMnemonic(info)).toMatch(/operand +sbase +2 SGPRs/);

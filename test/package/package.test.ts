@@ -4,6 +4,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { runInNewContext } from 'node:vm';
 
 jest.setTimeout(15 * 60_000);
 
@@ -102,25 +103,27 @@ test('publint and attw find nothing', () => {
   );
 });
 
-test('a browser bundle of one processor holds no other generation', () => {
-  const bundle = (processor: string) =>
-    buildSync({
-      stdin: { contents: `export * from 'amdgpu-encoder/${processor}'`, resolveDir: projects.tarball },
-      bundle: true,
-      platform: 'browser',
-      write: false,
-    }).outputFiles[0].text;
-  // Each function is in one of these generations only.
-  const marks = {
-    gfx600: 'vRsqClampF32',
-    gfx942: 'vMfmaF32_16x16x8Xf32',
-    gfx1100: 'ldsParamLoad',
-    gfx1250: 'tensorLoadToLds',
-  };
-  for (const processor in marks) {
-    const text = bundle(processor);
-    expect(Object.keys(marks).filter((owner) => text.includes(marks[owner]))).toEqual([processor]);
-  }
+test.each([
+  ['gfx600', 'gfx6'],
+  ['gfx942', 'gfx940'],
+  ['gfx1100/wave64', 'gfx11'],
+  ['gfx1250', 'gfx1250'],
+])('a browser bundle of %s holds only generation %s, and runs without Node', (processor, generation) => {
+  const { outputFiles, metafile } = buildSync({
+    stdin: {
+      contents: `import { encode, v } from 'amdgpu-encoder/${processor}'; report(encode.vMovB32(v(1), 0))`,
+      resolveDir: projects.tarball,
+    },
+    bundle: true,
+    platform: 'browser',
+    write: false,
+    metafile: true,
+  });
+  const generations = Object.keys(metafile.inputs).flatMap((path) => /chunks\/(gfx\w+?)-/.exec(path)?.[1] ?? []);
+  expect(generations).toEqual([generation]);
+  const report = jest.fn();
+  runInNewContext(outputFiles[0].text, { report });
+  expect([...report.mock.calls[0][0]]).toEqual([0x80, 0x02, 0x02, 0x7e]);
 });
 
 test('a closed pipe ends the command quietly', () => {

@@ -1,0 +1,58 @@
+/** The results, on the terminal and in the manual. */
+import { readFileSync, writeFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { run, type Result } from './harness';
+
+const MANUAL = 'docs/performance.md';
+const WIDTHS = [48, 9, 10, 17, 10, 14, 0];
+
+const hardware = `${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}`;
+
+const figure = (value: number): string => value.toFixed(value < 10 ? 2 : value < 100 ? 1 : 0);
+
+function ratioOf({ ours, theirs, target }: Result): string {
+  if (theirs === undefined) return '';
+  if (target && 'atLeast' in target)
+    return `${figure(theirs / ours)}x${theirs / ours < target.atLeast ? ' (missed)' : ''}`;
+  return `${figure(ours / theirs)}x${target && ours / theirs > target.atMost ? ' (missed)' : ''}`;
+}
+
+function targetOf({ peer, target }: Result): string {
+  if (!target) return peer ? 'none (as long)' : '';
+  return 'atLeast' in target ? `${target.atLeast}x as fast` : `at most ${target.atMost}x as much`;
+}
+
+const printRow = (...cells: string[]): void =>
+  console.log(
+    cells
+      .map((cell, column) => cell.padEnd(WIDTHS[column]))
+      .join(' ')
+      .trimEnd(),
+  );
+
+export function printHeading(withLlvm: boolean): void {
+  console.log(`${hardware}${withLlvm ? '' : ', without LLVM'}\n`);
+  printRow('work', 'processor', 'ours', 'peer', 'theirs', 'ratio', 'target');
+}
+
+export function printResult(processor: string, result: Result): void {
+  const { work, ours, unit, peer = '', theirs } = result;
+  const beside = theirs === undefined ? [] : [peer, `${figure(theirs)} ${unit}`, ratioOf(result), targetOf(result)];
+  printRow(work, processor, `${figure(ours)} ${unit}`, ...beside);
+}
+
+/** Replaces what stands between the manual's two `results` comments. */
+export function recordInManual(results: readonly [processor: string, result: Result][]): void {
+  const processors = [...new Set(results.map(([processor]) => processor))];
+  const rows = new Map<string, string[]>();
+  for (const [, result] of results) {
+    const { work, peer = '', ours, unit } = result;
+    if (!rows.has(work + peer)) rows.set(work + peer, [work, peer, targetOf(result)]);
+    rows.get(work + peer)!.push([ratioOf(result), `${figure(ours)} ${unit}`].filter(Boolean).join(', '));
+  }
+  const head = ['work', 'peer', 'target', ...processors];
+  const table = [head, head.map(() => '---'), ...rows.values()].map((row) => `| ${row.join(' | ')} |`).join('\n');
+  const [before, , after] = readFileSync(MANUAL, 'utf8').split('<!-- results -->');
+  writeFileSync(MANUAL, [before, `\n\nMeasured on ${hardware}.\n\n${table}\n\n`, after].join('<!-- results -->'));
+  run(['npx', 'prettier', '--write', MANUAL]);
+}
