@@ -1,12 +1,13 @@
 /** `npm run bench`: the built package beside its peers. docs/performance.md has the method. */
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { loadTarget, type Target } from '../src';
 import { isInstalled, type Result, type Settings } from './harness';
 import { macroKernel, typedKernel } from './kernels';
 import { assembly, disassembly, memoryLines, scaling, startUp } from './processes';
+import { printHeading, printResult, recordInManual } from './report';
 import { encodeCalls, heapGrowth, hotCalls, manyOpcodes, memoryCalls } from './typed-calls';
 
 const BENCHMARKS: Record<string, (settings: Settings, target: Target) => Result[]> = {
@@ -30,41 +31,8 @@ const USAGE = `Usage: npm run bench -- [flags]
   --lines N      the size of the large sources (500000)
   --no-llvm      our figures alone
   --dist FOLDER  the build to measure (dist)
-  --keep FOLDER  leave the last programs and sources there, for profiling`;
-
-const WIDTHS = [48, 9, 10, 17, 10, 8, 0];
-const printRow = (...cells: string[]): void =>
-  console.log(
-    cells
-      .map((cell, column) => cell.padEnd(WIDTHS[column]))
-      .join(' ')
-      .trimEnd(),
-  );
-
-const figure = (value: number): string => value.toFixed(value < 10 ? 2 : value < 100 ? 1 : 0);
-
-/** The ratio, and how it stands to the target. */
-function verdict({ ours, theirs, target }: Result): string[] {
-  if (theirs === undefined) return [];
-  if (target && 'atLeast' in target) {
-    return [
-      `${figure(theirs / ours)}x`,
-      `at least ${target.atLeast}x as fast${theirs / ours < target.atLeast ? ': MISSED' : ''}`,
-    ];
-  }
-  const bound = target
-    ? `at most ${target.atMost}x as much${ours / theirs > target.atMost ? ': MISSED' : ''}`
-    : 'as long';
-  return [`${figure(ours / theirs)}x`, bound];
-}
-
-function print(processor: string, result: Result): void {
-  const { work, ours, unit, peer = '', theirs } = result;
-  // Peak memory is not known without GNU time.
-  if (Number.isNaN(ours)) return;
-  const beside = theirs === undefined ? [] : [peer, `${figure(theirs)} ${unit}`];
-  printRow(work, processor, `${figure(ours)} ${unit}`, ...beside, ...verdict(result));
-}
+  --keep FOLDER  leave the last programs and sources there, for profiling
+  --record       write the results into docs/performance.md`;
 
 async function main(): Promise<void> {
   const { values } = parseArgs({
@@ -75,6 +43,7 @@ async function main(): Promise<void> {
       'no-llvm': { type: 'boolean' },
       dist: { type: 'string', default: 'dist' },
       keep: { type: 'string' },
+      record: { type: 'boolean' },
       help: { type: 'boolean' },
     },
   });
@@ -86,19 +55,23 @@ async function main(): Promise<void> {
   mkdirSync(scratch, { recursive: true });
   const withLlvm = !values['no-llvm'] && ['llvm-mc-22', 'ld.lld-22'].every(isInstalled);
   const settings = { dist: resolve(values.dist), scratch, lines: Number(values.lines), withLlvm };
-  console.log(
-    `${cpus()[0].model}, ${cpus().length} cores, Node ${process.version}${withLlvm ? '' : ', without LLVM'}\n`,
-  );
-  printRow('work', 'processor', 'ours', 'peer', 'theirs', 'ratio', 'target');
+  const results: [processor: string, result: Result][] = [];
+  printHeading(withLlvm);
   try {
     for (const name of names) {
       for (const processor of values.mcpu.split(',')) {
-        for (const result of BENCHMARKS[name](settings, await loadTarget(processor))) print(processor, result);
+        for (const result of BENCHMARKS[name](settings, await loadTarget(processor))) {
+          // Peak memory is not known without GNU time.
+          if (Number.isNaN(result.ours)) continue;
+          printResult(processor, result);
+          results.push([processor, result]);
+        }
       }
     }
   } finally {
     if (!values.keep) rmSync(scratch, { recursive: true });
   }
+  if (values.record) recordInManual(results);
 }
 
 main().catch((error: Error) => {
