@@ -38,7 +38,7 @@ function renderWithImports(name: string, view: object): string {
   const used = new Set(
     render(name, view)
       .replace(/"(?:\\.|[^"\\])*"|\/\*.*?\*\/|\/\/.*/g, '')
-      .match(/(?<![.\w])(?:\w+(?=[([])|[A-Z]+\b)/g),
+      .match(/(?<![.\w])(?:\w+(?=[([])|[A-Z]\w+)/g),
   );
   return render(name, {
     ...view,
@@ -106,10 +106,16 @@ function addGeneration(files: Files, { symbols }: Loaded, { context, instruction
   files.set(`${name}/modifiers.ts`, renderWithImports('modifiers', sets.view()));
   files.set(`${name}/formats.ts`, render('formats', { formats: formatsView(instructions) }));
   files.set(`${name}/symbols.ts`, render('symbols', symbolsView(symbols, holds)));
-  const tables = families.map((family) => ({ file: family, key: `${processorKey(family)}Table` }));
+  const modules = families.map((family) => ({ file: family, key: `${processorKey(family)}Family` }));
   files.set(
     `${name}/index.ts`,
-    render('generation', { name, firstTtmp, tables, aliases: literal(aliases), specials: specialCodes(context) }),
+    render('generation', {
+      name,
+      firstTtmp,
+      families: modules,
+      aliases: literal(aliases),
+      specials: specialCodes(context),
+    }),
   );
   addEntries(files, context);
 }

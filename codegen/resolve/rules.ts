@@ -1,7 +1,7 @@
 /* Turns the rules of a class into conditions on its checked operands. A rule that cannot be broken is left out. */
 
 import type jsep from 'jsep';
-import { BUS, CODE, WIDTH_SHIFT } from '../../src/core/operand-bits';
+import { BUS, CODE, LITERAL, WIDTH_SHIFT } from '../../src/core/operand-bits';
 import * as ruleFunctions from '../../src/core/rules';
 import { camelCase } from '../../src/core/names';
 import { type Definitions, listOf } from '../definitions';
@@ -46,6 +46,9 @@ function isDeclared(definitions: Definitions, name: string): boolean {
   return declaredNames.get(definitions)!.test(name);
 }
 
+/** Flags are written as numbers: V8 would load a named constant in every call. */
+const BUS_BIT = `0x${BUS.toString(16)}`;
+
 const SCALAR_TRAITS = ['s', 'vcc', 'm0', 'exec', 'readOnly', 'literal'];
 const mayReadBus = ({ kind }: ResolvedOperand): boolean =>
   kind.traits.some((trait): boolean => SCALAR_TRAITS.includes(trait));
@@ -78,12 +81,27 @@ class RuleNames implements Names {
     const callee = (ruleFunctions as Record<string, unknown>)[name];
     if (typeof callee !== 'function' || name === 'breaks')
       throw new ExpressionError(`"${name}" is no function of src/core/rules.ts`);
+    // A test of a few bits comes first, so that the usual instruction makes no call.
     if (name === 'overflowsBus') {
       const limit = Number(foldNode(parameters[0], this));
-      return this.overSources(`${name}(${limit}, `, parameters.slice(1), mayReadBus, limit);
+      const reads = (sources: string[]): string =>
+        `${sources.map((each): string => `(${each} & ${BUS_BIT})`).join(' + ')} > ${limit === 1 ? '' : `${limit} * `}${BUS_BIT}`;
+      return this.overSources(
+        (sources) => `${reads(sources)} && ${name}(${limit}, ${sources.join(', ')})`,
+        parameters.slice(1),
+        mayReadBus,
+        limit,
+      );
     }
-    if (name === 'literalsDiffer') return this.overSources(`${name}(`, parameters, mayBeLiteral, 1);
-    if (name === 'mixesFiles') return this.overSources(`${name}(`, parameters, mayBeAcc, 1);
+    if (name === 'literalsDiffer')
+      return this.overSources(
+        (sources) => `(${sources.join(' | ')}) & 0x${LITERAL.toString(16)} && ${name}(${sources.join(', ')})`,
+        parameters,
+        mayBeLiteral,
+        1,
+      );
+    if (name === 'mixesFiles')
+      return this.overSources((sources) => `${name}(${sources.join(', ')})`, parameters, mayBeAcc, 1);
     const values = parameters.map((parameter): Folded => foldNode(parameter, this));
     if (values.every(isKnown)) return callee(...values) as Folded;
     // An operand that the form lacks overlaps nothing and contradicts nothing.
@@ -99,7 +117,7 @@ class RuleNames implements Names {
 
   /** Leaves out the sources that cannot count, and the whole check where too few remain to break it. */
   private overSources(
-    opening: string,
+    check: (sources: string[]) => string,
     parameters: readonly jsep.Expression[],
     counts: (operand: ResolvedOperand) => boolean,
     limit: number,
@@ -113,7 +131,7 @@ class RuleNames implements Names {
     });
     if (sources.length <= limit) return false;
     this.blamed = sources.map(([name]): string => name);
-    return { code: `${opening}${sources.map(([, folded]): string => codeOf(folded)).join(', ')})` };
+    return { code: check(sources.map(([, folded]): string => codeOf(folded))) };
   }
 }
 

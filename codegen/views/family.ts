@@ -1,6 +1,6 @@
 /* The views of a generation's encoders: a file for each family of instructions, and the formats that they use. */
 
-import { camelCase } from '../../src/core/names';
+import { camelCase, prefixOf } from '../../src/core/names';
 import type { ResolvedSignature } from '../resolve/classes';
 import { deposit, runsOf } from '../resolve/formats';
 import type { ResolvedForm, ResolvedInstruction } from '../resolve/instructions';
@@ -9,6 +9,7 @@ import { laterOpcode, routineView, type RoutineView } from './routine';
 import { Code, hex, Interned, literal, word } from './source-text';
 
 export interface FamilyView {
+  readonly prefixes: string;
   readonly routines: readonly RoutineView[];
   readonly instructions: readonly { mnemonic: string; forms: string }[];
 }
@@ -54,6 +55,7 @@ export function familyView(instructions: readonly ResolvedInstruction[], parts: 
     forms: literal(forms.map((form) => formOf(mnemonic, form))),
   }));
   return {
+    prefixes: literal([...new Set(instructions.map(({ mnemonic }): string => prefixOf(mnemonic)))]),
     instructions: rows,
     routines: routines.entries.map(({ name, value: [example, signature] }) =>
       routineView(name, example, signature, parts),

@@ -7,6 +7,8 @@ import type { ResolvedKind } from '../resolve/operands';
 import { type Context, whereHolds } from '../resolve/scope';
 import { capitalized, Code, comment, either, hex, Interned, literal } from './source-text';
 
+const SCALAR_TRAITS: readonly Trait[] = ['s', 'vcc', 'm0', 'exec', 'execHi', 'null', 'readOnly', 'ldsDirect'];
+
 const TRAIT_WORDS: Partial<Record<Trait, string>> = {
   half: 'a VGPR half',
   vcc: 'vcc',
@@ -51,21 +53,28 @@ const acceptsOf = (kind: ResolvedKind): number => kind.traits.reduce((mask, trai
 const widthMask = (widths: readonly number[], others: number = 0): string =>
   hex(widths.reduce((mask, width): number => mask | widthBit(width), others));
 
-function registerCheck(kind: ResolvedKind): string {
-  const masks = `${hex(acceptsOf(kind))}, ${kind.widths ? widthMask(kind.widths, kind.traits.includes('inline') ? INLINE_VALUE : 0) : 'isa.laneMask'}`;
-  if (kind.traits.includes('inline') || kind.traits.includes('literal'))
-    return `source(isa, operand, ${masks}, ${typeName(kind.type!)})`;
-  const scalar =
-    kind.traits.some((trait): boolean => TRAITS[trait] >= TRAITS.s && TRAITS[trait] <= TRAITS.null) ||
-    kind.traits.includes('ldsDirect');
-  return scalar ? `register(isa, operand, ${masks})` : `vectorRegister(operand, ${masks})`;
+/** Written out in each kind, since V8 inlines only so many levels of calls into a routine. */
+function registerTest(kind: ResolvedKind): { rejects: string; widths: string; bits: string } {
+  const { traits, widths, halfInNumber } = kind;
+  const vectorOnly = traits.every((trait): boolean => !SCALAR_TRAITS.includes(trait));
+  const bits = vectorOnly ? 'operand.bits' : 'operand.bits + isa.codes[operand.slot]';
+  return {
+    rejects: hex(~acceptsOf(kind) & (TRAITS.inline - 1)),
+    widths: widths ? widthMask(widths, traits.includes('inline') ? INLINE_VALUE : 0) : 'isa.laneMask',
+    bits: halfInNumber ? `halfInNumber(${bits})` : bits,
+  };
 }
+
+const takesRegisters = (kind: ResolvedKind): boolean => (acceptsOf(kind) & (TRAITS.inline - 1)) !== 0;
+const takesConstants = ({ traits }: ResolvedKind): boolean => traits.includes('inline') || traits.includes('literal');
 
 function checkOf(kind: ResolvedKind, name: string): string {
   const { range: [min, max] = [0, 0], size = 0 } = kind;
   switch (kind.syntax) {
     case 'register':
-      return kind.halfInNumber ? `halfInNumber(${registerCheck(kind)})` : registerCheck(kind);
+      return takesConstants(kind)
+        ? `constantBits(operand, ${hex(acceptsOf(kind))}, ${typeName(kind.type!)})`
+        : 'REFUSED';
     case 'immediate':
       return `immediate(${kind.print === 'optional' ? 'operand === undefined ? 0 : ' : ''}operand, ${min}, ${max}, ${hex(2 ** size - 1)})`;
     case 'branch':
@@ -99,6 +108,8 @@ export interface KindsView {
     doc: string;
     table?: string;
     parameters: string;
+    checkName: string;
+    register?: ReturnType<typeof registerTest>;
     check: string;
     descriptor: string;
   }[];
@@ -149,6 +160,7 @@ export class Kinds {
           doc,
           table,
           parameters,
+          register: takesRegisters(kind) ? registerTest(kind) : undefined,
           check: checkOf(kind, name),
           descriptor: literal(descriptor),
         };

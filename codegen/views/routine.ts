@@ -1,6 +1,6 @@
 /* The view of one straight-line routine: its checks, and the expression for each word that it stores. */
 
-import { FLAG_POSITIONS } from '../../src/core/operand-bits';
+import { FLAG_POSITIONS, LITERAL } from '../../src/core/operand-bits';
 import type { ResolvedSignature } from '../resolve/classes';
 import { type Bits, runsOf } from '../resolve/formats';
 import type { ResolvedOperand } from '../resolve/operands';
@@ -15,6 +15,7 @@ export interface RoutineView {
   readonly parameters: string;
   readonly reader: string;
   readonly operands: readonly { bits: string; check: string }[];
+  readonly anyRefused: string;
   readonly refusal: string;
   readonly stores: readonly string[];
   readonly descriptor: string;
@@ -89,7 +90,7 @@ function storesOf(signature: ResolvedSignature): string[] {
   if (literals.length > 0) {
     const any = literals.length > 1 ? `(${literals.join(' | ')})` : literals[0];
     stores.push(
-      `if (${any} & LITERAL) putLiteral(code, ${literals.reduce((first, second): string => `eitherLiteral(${first}, ${second})`)});`,
+      `if (${any} & ${hex(LITERAL)}) putLiteral(code, ${literals.reduce((first, second): string => `eitherLiteral(${first}, ${second})`)});`,
     );
   }
   for (const { name } of operands.filter(({ kind }): boolean => kind.syntax === 'branch'))
@@ -104,8 +105,7 @@ export function routineView(name: string, example: string, signature: ResolvedSi
   const modifiers = sets.nameOf(signature);
   const checked = operands.map(({ name: operand }): string => `${operand}Bits`);
   const refusals = [
-    'given === undefined || extra !== undefined',
-    ...(checked.length > 0 ? [`(${checked.join(' | ')}) < 0`] : []),
+    'given === undefined',
     ...rules.map(({ condition }, index): string => `((${condition}) && breaks(${index}))`),
   ];
   return {
@@ -119,6 +119,7 @@ export function routineView(name: string, example: string, signature: ResolvedSi
       bits: checked[index],
       check: `kinds.check${capitalized(kinds.nameOf(kind))}(isa, ${operand}${kind.syntax === 'branch' ? ', code' : ''})`,
     })),
+    anyRefused: [...(checked.length > 0 ? [`(${checked.join(' | ')}) < 0`] : []), 'extra !== undefined'].join(' || '),
     refusal: refusals.join(' || '),
     stores: storesOf(signature),
     descriptor: parts.describe(signature, routine),

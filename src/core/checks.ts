@@ -2,28 +2,13 @@
 
 import { type CodeBuffer, Label, reaches } from './code-buffer';
 import { Constant } from './constant';
-import { constantBits, type ValueType } from './constant-bits';
-import type { Isa } from './isa';
 import { HIGH, REFUSED, TRAITS, VECTOR, WIDTH_SHIFT } from './operand-bits';
 import { Register } from './register';
 
-export function register(isa: Isa, operand: unknown, accepts: number, widths: number): number {
-  return operand instanceof Register && (operand.traits & ~accepts) === 0 && (operand.widths & widths) !== 0
-    ? operand.bits + isa.codes[operand.slot]
-    : REFUSED;
-}
-
-/** For kinds with vector registers alone, whose codes are the same on all processors. */
-export function vectorRegister(operand: unknown, accepts: number, widths: number): number {
+function vgprs(operand: unknown, widths: number): number {
+  const accepts = TRAITS.v | TRAITS.odd | TRAITS.upper;
   return operand instanceof Register && (operand.traits & ~accepts) === 0 && (operand.widths & widths) !== 0
     ? operand.bits
-    : REFUSED;
-}
-
-export function source(isa: Isa, operand: unknown, accepts: number, widths: number, type: ValueType): number {
-  if (!(operand instanceof Register)) return constantBits(operand, accepts, type);
-  return (operand.traits & ~accepts) === 0 && (operand.widths & widths) !== 0
-    ? operand.bits + isa.codes[operand.slot]
     : REFUSED;
 }
 
@@ -100,7 +85,7 @@ export function addressList(operand: unknown, min: number, max: number, lastWidt
   listed.fill(0);
   for (let index = 0; index < operand.length; index++) {
     const part: unknown = operand[index];
-    const bits = vectorRegister(part, TRAITS.v | TRAITS.odd | TRAITS.upper, index === max - 1 ? lastWidths : 2);
+    const bits = vgprs(part, index === max - 1 ? lastWidths : 2);
     if (bits < 0) return REFUSED;
     listed[index] = bits;
     total += (part as Register).width;
@@ -113,7 +98,7 @@ export function addressGroups(operand: unknown, widths: readonly number[]): numb
   if (!Array.isArray(operand) || operand.length !== widths.length) return REFUSED;
   listed.fill(0);
   for (let index = 0; index < widths.length; index++) {
-    const bits = vectorRegister(operand[index], TRAITS.v | TRAITS.odd | TRAITS.upper, 1 << widths[index]);
+    const bits = vgprs(operand[index], 1 << widths[index]);
     if (bits < 0) return REFUSED;
     listed[index] = bits;
   }

@@ -176,9 +176,23 @@ export type Form = readonly [signature: Signature, opcode: number, opcode2?: num
 /** The forms of each mnemonic, in the order in which they are tried. A pair is `v_dual_x :: v_dual_y`. */
 export type InstructionTable = Readonly<Record<string, readonly Form[]>>;
 
+/** The instructions of one file of definitions. Their table is made when it is first needed, for a quick start. */
+export interface Family {
+  /** How its mnemonics start. */
+  readonly prefixes: readonly string[];
+  readonly table: () => InstructionTable;
+}
+
+export function lazyFamily(prefixes: readonly string[], make: () => InstructionTable): Family {
+  let table: InstructionTable | undefined;
+  return { prefixes, table: (): InstructionTable => (table ??= make()) };
+}
+
 /** One folder of `generated/`. */
 export interface Generation {
   readonly name: string;
+  readonly families: readonly Family[];
+  /** Those of all its families. */
   readonly tables: readonly InstructionTable[];
   /** From other names to mnemonics. */
   readonly aliases: Readonly<Record<string, string>>;

@@ -20,3 +20,6 @@ export function splitSuffix(name: string): [stem: string, suffix: string] {
   const suffix = /_(e64_dpp|e32|e64|dpp|sdwa)$/.exec(name)?.[0] ?? '';
   return [name.slice(0, name.length - suffix.length), suffix];
 }
+
+/** Enough of a mnemonic's start to tell which families can have it: `v_dua`, `s_loa`. */
+export const prefixOf = (mnemonic: string): string => mnemonic.slice(0, 5);

@@ -16,7 +16,9 @@ export type RegisterNames<File> = {
 
 function namesOfWidth(file: NumberedFile, width: number): (first: number) => Register {
   const known = tuplesOf(file, width);
-  return (first: number): Register => known[first] ?? tuple(file, first, width);
+  const make = (first: number): Register => tuple(file, first, width);
+  // Short enough that V8 inlines it however many a function calls.
+  return (first: number): Register => known[first] ?? make(first);
 }
 
 function registerNames<File extends NumberedFile>(file: File): RegisterNames<File> {

@@ -57,26 +57,6 @@ const IDENTITY = CODE | WIDTH | BUS;
 
 const busReads = new Int32Array(6);
 
-function countBus(limit: number, count: number): boolean {
-  for (let source = 0, reads = 0; source < count; source++) {
-    const read = (busReads[source] &= IDENTITY);
-    let repeated = (read & BUS) === 0;
-    for (let earlier = 0; earlier < source; earlier++) repeated ||= busReads[earlier] === read;
-    if (!repeated && ++reads > limit) return blame(source);
-  }
-  return false;
-}
-
-function distinctOverflow(limit: number, a: number, b: number, c: number, d: number, e: number, f: number): boolean {
-  busReads[0] = a;
-  busReads[1] = b;
-  busReads[2] = c;
-  busReads[3] = d;
-  busReads[4] = e;
-  busReads[5] = f;
-  return countBus(limit, busReads.length);
-}
-
 /** Whether the sources read more than `limit` different scalar values. A literal is one. */
 export function overflowsBus(
   limit: number,
@@ -87,10 +67,19 @@ export function overflowsBus(
   e: number = 0,
   f: number = 0,
 ): boolean {
-  return (
-    (a & BUS) + (b & BUS) + (c & BUS) + (d & BUS) + (e & BUS) + (f & BUS) > limit * BUS &&
-    distinctOverflow(limit, a, b, c, d, e, f)
-  );
+  busReads[0] = a;
+  busReads[1] = b;
+  busReads[2] = c;
+  busReads[3] = d;
+  busReads[4] = e;
+  busReads[5] = f;
+  for (let source = 0, reads = 0; source < busReads.length; source++) {
+    const read = (busReads[source] &= IDENTITY);
+    let repeated = (read & BUS) === 0;
+    for (let earlier = 0; earlier < source; earlier++) repeated ||= busReads[earlier] === read;
+    if (!repeated && ++reads > limit) return blame(source);
+  }
+  return false;
 }
 
 function differs(operand: number, earlier: number): boolean {
@@ -99,7 +88,6 @@ function differs(operand: number, earlier: number): boolean {
 
 /** Whether the sources need more than the one literal that an instruction can have. */
 export function literalsDiffer(a: number, b: number, c: number = 0, d: number = 0): boolean {
-  if (((a | b | c) & LITERAL) === 0) return false;
   if (differs(b, a)) return blame(1);
   if (differs(c, a) || differs(c, b)) return blame(2);
   return (differs(d, a) || differs(d, b) || differs(d, c)) && blame(3);

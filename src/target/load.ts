@@ -1,6 +1,7 @@
 import { importGeneration } from '../../generated/generations';
 import type { Form, Generation } from '../core/form';
 import { createIsa, type Isa } from '../core/isa';
+import { prefixOf } from '../core/names';
 import type { TargetChoice } from './select';
 
 /** A target with its generation's tables. */
@@ -36,6 +37,11 @@ export function resolveAlias({ aliases }: Generation, name: string): string {
 }
 
 /** All forms of a mnemonic in a generation, those that a given processor lacks included. */
-export function formsOf({ tables }: Generation, mnemonic: string): readonly Form[] {
-  return tables.find((table): boolean => Object.hasOwn(table, mnemonic))?.[mnemonic] ?? [];
+export function formsOf({ families }: Generation, mnemonic: string): readonly Form[] {
+  const prefix = prefixOf(mnemonic);
+  return (
+    families
+      .find(({ prefixes, table }): boolean => prefixes.includes(prefix) && Object.hasOwn(table(), mnemonic))
+      ?.table()[mnemonic] ?? []
+  );
 }

@@ -84,6 +84,9 @@ export class InstructionMaker {
         form[0].rules.find(({ sized }) => sized?.operand === at)?.sized!.width(values),
       );
       const operands = form[0].operands.map((slot, at) => this.accepted(slot, widths[at]));
+      // An instruction has one literal, which two draws seldom agree on.
+      const literals = form[0].operands.flatMap(({ bits, kind }, at) => (bits.length === 0 && kind.type ? [at] : []));
+      for (const at of literals) operands[at] = operands[literals[0]];
       if (this.encode([form], operands, modifiers)) return this.finish(mnemonic, form, siblings, operands, modifiers);
     }
     throw new Error(`no valid operands found for ${mnemonic}${form[0].encoding.suffix}`);
