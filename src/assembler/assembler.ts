@@ -251,12 +251,14 @@ export class Assembler implements InstructionHost {
     this.reporter.report('warning', { frame: this.input.frame, at }, message);
   }
 
-  reportFault(fault: SourceError): void {
+  /** Returns whether reading can go on. */
+  reportFault(fault: SourceError): boolean {
     const { frame, statementStart } = this.input;
     const stray = fault instanceof FatalError ? undefined : strayCharacter(frame, statementStart);
     const { at, message } = stray ?? fault;
     this.reporter.error({ frame, at }, message.endsWith('absolute expression') ? message + this.causeAt(at) : message);
     this.deferred = undefined;
+    return !((stray ?? fault) instanceof FatalError) && !this.reporter.overflowed;
   }
 
   /** Why the expression at an offset is no constant, if it is the last that was not. */

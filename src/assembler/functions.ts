@@ -1,4 +1,5 @@
 /** The functions of AMDGPUUsage, "Target-specific expressions", in which compilers work out register counts. */
+import { extraSgprs } from '../object/descriptor';
 import { hasUnifiedVgprs } from '../object/descriptor-fields';
 import type { ExpressionFunction } from '../syntax/expression-parser';
 import { applyBinary, type Integer, Operator, wrap } from '../syntax/integer';
@@ -16,13 +17,6 @@ const max = (operands: readonly Integer[]): Integer => operands.reduce((most, ea
 function alignTo(value: Integer, alignment: Integer): Integer | undefined {
   const step = BigInt.asUintN(64, BigInt(alignment));
   return step === 0n ? undefined : wrap(((BigInt.asUintN(64, BigInt(value)) + step - 1n) / step) * step);
-}
-
-function extraSgprs({ processor, features }: TargetChoice, [vcc, flatScratch, xnack]: readonly Integer[]): number {
-  const major = processor.version[0];
-  if (major < 10 && (flatScratch !== 0 || features.has('architected-flat-scratch'))) return major < 8 ? 4 : 6;
-  if (major < 10 && major >= 8 && xnack !== 0) return 4;
-  return vcc === 0 ? 0 : 2;
 }
 
 function totalVgprs(target: TargetChoice, [agprs, vgprs]: readonly Integer[]): Integer | undefined {
@@ -50,7 +44,11 @@ export function expressionFunction(target: TargetChoice, name: string): Expressi
     case 'alignto':
       return { arity: 2, apply: ([value, alignment]) => alignTo(value, alignment) };
     case 'extrasgprs':
-      return { arity: 3, apply: (operands) => extraSgprs(target, operands) };
+      return {
+        arity: 3,
+        apply: ([vcc, flatScratch, xnack]) =>
+          extraSgprs({ ...target, xnack: xnack === 0 ? 'off' : 'on' }, vcc !== 0, flatScratch !== 0),
+      };
     case 'totalnumvgprs':
       return { arity: 2, apply: (operands) => totalVgprs(target, operands) };
     case 'occupancy':

@@ -5,6 +5,8 @@ import { Budget, FatalError, LIMITS } from './limits';
 import type { SourceFile } from './source-file';
 
 const SLAB_SIZE = 0x10000;
+/** Room for a copy that runs over by part of a word, and for the line feed that the scanner relies on. */
+const SLACK = 4;
 
 /** The lines between a directive and its end, such as a macro's body. */
 export interface Block extends Position {
@@ -32,7 +34,8 @@ export class Input {
    * Expansions are written one above the other into a slab, and give their room back when they end. What lies below
    * `kept` stays, because a position refers to it.
    */
-  private slab: Uint8Array = new Uint8Array(1);
+  private slab: Uint8Array = new Uint8Array(0);
+  slabView: DataView = new DataView(this.slab.buffer);
   private top: number = 0;
   private kept: number = 0;
 
@@ -52,8 +55,9 @@ export class Input {
 
   /** Room for an expansion: `size` bytes of the returned array, up to `roomEnd`. */
   allocate(size: number): Uint8Array {
-    if (this.top + size >= this.slab.length) {
-      this.slab = new Uint8Array(Math.max(SLAB_SIZE, 2 * size) + 1);
+    if (this.top + size + SLACK > this.slab.length) {
+      this.slab = new Uint8Array(Math.max(SLAB_SIZE, 2 * size) + SLACK);
+      this.slabView = new DataView(this.slab.buffer);
       this.slab[this.slab.length - 1] = LINE_FEED;
       this.top = this.kept = 0;
     }

@@ -7,19 +7,17 @@ import type { Assembler } from './assembler';
 import { skipHashComment } from './comments';
 import { runDirective } from './directives';
 import { assign } from './directives/symbols';
-import { FatalError } from './limits';
 
 /** Reads the whole source, going on after each bad statement. It is false if it had to stop early. */
 export function readStatements(assembler: Assembler): boolean {
-  const { input, scanner, reporter } = assembler;
+  const { input, scanner } = assembler;
   for (;;) {
     try {
       readUntilFault(assembler);
       return true;
     } catch (error) {
       if (!(error instanceof SourceError)) throw error;
-      assembler.reportFault(error);
-      if (error instanceof FatalError || reporter.overflowed) return false;
+      if (!assembler.reportFault(error)) return false;
       scanner.at = input.statementStart;
       scanner.skipLine();
     }

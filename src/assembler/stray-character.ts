@@ -2,6 +2,7 @@ import { APOSTROPHE, describeCharacter, isLineEnd, QUOTE, SPACE, TAB } from '../
 import { Scanner } from '../syntax/scanner';
 import { SourceError } from '../syntax/source-error';
 import type { Frame } from './frame';
+import { FatalError } from './limits';
 
 const DELETE = 0x7f;
 
@@ -16,6 +17,7 @@ export function strayCharacter({ bytes, end }: Frame, statementStart: number): S
     while (scanner.at < end && !scanner.atEndOfStatement()) {
       const { at } = scanner;
       const byte = bytes[at];
+      if (byte === 0) return new FatalError(at, 'invalid character in input: a null byte, so this is no text');
       if (byte >= DELETE || (byte < SPACE && byte !== TAB && !isLineEnd(byte))) {
         return new SourceError(at, `invalid character in input: ${describeCharacter(scanner.text(at, at + 4))}`);
       }

@@ -36,10 +36,10 @@ export const isLineEnd = (byte: number): boolean => byte === LINE_FEED || byte =
 
 /** Characters that word processors and web pages slip into code, and that look like something else or like nothing. */
 const LOOKALIKES: Readonly<Record<number, string>> = {
-  0x00: 'null',
   0x0b: 'vertical tab',
   0x0c: 'form feed',
   0x1a: 'Ctrl-Z',
+  0x1b: 'escape, as in the colour codes of a terminal',
   0xa0: 'no-break space',
   0xad: 'soft hyphen',
   0x2009: 'thin space',

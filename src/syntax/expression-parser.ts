@@ -19,6 +19,7 @@ import {
   PERCENT,
   PLUS,
   SLASH,
+  SPACE,
   STAR,
   TILDE,
   ZERO,
@@ -27,7 +28,7 @@ import { Binary, Call, type Expression, type Named, Reference, type Term, Unary,
 import { applyBinary, applyUnary, type Integer, Operator, type UnaryOperator } from './integer';
 import { atFloat, floatBits, scanCharacter, scanFloat, scanInteger } from './literals';
 import { Name } from './name';
-import { isDigit, isIdentifierPart, type Scanner } from './scanner';
+import { isDigit, isIdentifierPart, isIdentifierStart, type Scanner } from './scanner';
 import { SourceError } from './source-error';
 
 /** How deep parentheses, calls and unary operators nest. */
@@ -63,22 +64,20 @@ const LENGTH = Uint8Array.of(0, 2, 2, 2, 2, 1, 2, 1, 2, 1, 1, 1, 1, 1, 1, 1, 1, 
 const BACKWARD = 0x62;
 const FORWARD = 0x66;
 
-function peekOperator(scanner: Scanner): Operator {
-  const byte = scanner.peek();
-  const next = byte > 0x20 ? scanner.bytes[scanner.at + 1] : 0;
+/** The operator that a byte is by itself, and `PAIRED` for one that depends on the byte after it. */
+const OPERATOR_OF_BYTE = new Uint8Array(256);
+const PAIRED = 0xff;
+OPERATOR_OF_BYTE[PLUS] = Operator.add;
+OPERATOR_OF_BYTE[MINUS] = Operator.subtract;
+OPERATOR_OF_BYTE[STAR] = Operator.multiply;
+OPERATOR_OF_BYTE[PERCENT] = Operator.remainder;
+OPERATOR_OF_BYTE[CARET] = Operator.xor;
+for (const byte of [SLASH, BAR, AMPERSAND, EQUALS, EXCLAMATION, LESS, GREATER]) OPERATOR_OF_BYTE[byte] = PAIRED;
+
+function pairedOperator(byte: number, next: number): Operator {
   switch (byte) {
-    case PLUS:
-      return Operator.add;
-    case MINUS:
-      return Operator.subtract;
-    case STAR:
-      return Operator.multiply;
     case SLASH:
       return next === SLASH ? Operator.none : Operator.divide;
-    case PERCENT:
-      return Operator.remainder;
-    case CARET:
-      return Operator.xor;
     case BAR:
       return next === BAR ? Operator.logicalOr : Operator.or;
     case AMPERSAND:
@@ -90,11 +89,15 @@ function peekOperator(scanner: Scanner): Operator {
     case LESS:
       if (next === LESS) return Operator.shiftLeft;
       return next === EQUALS ? Operator.lessOrEqual : next === GREATER ? Operator.notEqual : Operator.less;
-    case GREATER:
-      return next === GREATER ? Operator.shiftRight : next === EQUALS ? Operator.greaterOrEqual : Operator.greater;
     default:
-      return Operator.none;
+      return next === GREATER ? Operator.shiftRight : next === EQUALS ? Operator.greaterOrEqual : Operator.greater;
   }
+}
+
+function peekOperator(scanner: Scanner): Operator {
+  const byte = scanner.peek();
+  const operator = OPERATOR_OF_BYTE[byte];
+  return operator === PAIRED ? pairedOperator(byte, scanner.bytes[scanner.at + 1]) : (operator as Operator);
 }
 
 /** Reads expressions and folds them as it goes, so a constant one allocates nothing. */
@@ -132,6 +135,15 @@ export class ExpressionParser<S extends Named> {
   primary(scanner: Scanner, nesting: number = 0): Term<S> {
     const byte = scanner.peek();
     if (isDigit(byte)) return this.number(scanner);
+    if (byte === DOT || !isIdentifierStart(byte)) return this.otherPrimary(scanner, byte, nesting);
+    this.name.takePlain(scanner);
+    const next = scanner.bytes[scanner.at];
+    // A call or a specifier may follow, also after a blank or a comment.
+    const plain = next > SPACE && next !== OPEN && next !== AT && next !== SLASH;
+    return plain ? this.scope.valueOf(this.name) : this.named(scanner, nesting);
+  }
+
+  private otherPrimary(scanner: Scanner, byte: number, nesting: number): Term<S> {
     if (byte === DOT && this.atFraction(scanner)) return floatBits(scanFloat(scanner), 8);
     if (this.name.accept(scanner)) return this.named(scanner, nesting);
 

@@ -131,6 +131,15 @@ function applyLogical(operator: Operator, left: Integer, right: Integer): number
 
 /** The result in 64-bit two's complement, or nothing for a division by zero. */
 export function applyBinary(operator: Operator, left: Integer, right: Integer): Integer | undefined {
+  // Kept small, so that V8 inlines it: register numbers and offsets are nearly all sums and products.
+  if (typeof left === 'number' && typeof right === 'number') {
+    const result = operator === Operator.add ? left + right : operator === Operator.multiply ? left * right : NaN;
+    if ((result | 0) === result) return result | 0;
+  }
+  return applyAny(operator, left, right);
+}
+
+function applyAny(operator: Operator, left: Integer, right: Integer): Integer | undefined {
   if (operator < Operator.add) return applyLogical(operator, left, right);
   if (typeof left === 'number' && typeof right === 'number') {
     const result = applyToNumbers(operator, left, right);

@@ -14,9 +14,10 @@ const SLOT = 4;
 
 /** A map from names to values that is searched with a stretch of source bytes, so a lookup makes no string. */
 export class NameTable<T> {
-  private slots: Int32Array = new Int32Array(16 * SLOT);
+  /** V8 makes typed arrays of up to 64 bytes much faster than larger ones, and many tables hold one name. */
+  private slots: Int32Array = new Int32Array(4 * SLOT);
   /** How many of a hash's 32 bits are not part of a slot number. */
-  private shift: number = 28;
+  private shift: number = 30;
   private pool: Uint8Array = new Uint8Array(64);
   private poolSize: number = 0;
   /** In the order in which their names were first set. */

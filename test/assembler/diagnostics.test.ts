@@ -70,6 +70,7 @@ test.each([
   ['s_branch far\n.zero 0x20000\nfar:', /^1:10 error: branch size exceeds simm16: 'far' is 131072 bytes.* 131068/],
   ['.globl b\nb: .zero 0x20000\ns_branch b', /^3:10 error: branch size exceeds simm16: 'b' is -131076 bytes/],
   ['v_mov_b32 v1,\u00a0v2', /^1:14 error: invalid character in input: U\+00A0 \(no-break space\)/],
+  ['s_nop 0 ; text\n\0\nbad', /^2:1 error: .*a null byte/],
   ['.long \u22121', /^1:7 error: .*U\+2212 \(minus sign\)/],
   [
     '.if n > 1\n.long 1\n.else\n.long 2\n.endif',

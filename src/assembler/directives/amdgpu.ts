@@ -1,4 +1,5 @@
 /** The directives of the AMDGPU target. */
+import { descriptorFields } from '../../object/descriptor-fields';
 import type { CodeObjectVersion } from '../../object/header';
 import { COMMA } from '../../syntax/characters';
 import { quoteName } from '../../syntax/name';
@@ -41,11 +42,10 @@ function metadata(assembler: Assembler, at: number): void {
 }
 
 /** LLVM's `LocalMemorySize`: the LDS of a compute unit, or of the two that make a work-group processor. */
-function ldsSize({ features, processor }: TargetChoice): number {
-  const sizes = [...features].map((feature) => Number(/^addressablelocalmemorysize(\d+)$/.exec(feature)?.[1] ?? 0));
-  const major = processor.version[0];
-  const addressable = Math.max(...sizes) || (major < 7 ? 0x8000 : 0x10000);
-  return major >= 10 && !features.has('cumode') ? 2 * addressable : addressable;
+function ldsSize(target: TargetChoice): number {
+  const addressable = Number(/addressablelocalmemorysize(\d+)/.exec([...target.features].join())![1]);
+  const { refusal, initial } = descriptorFields(target).get('.amdhsa_workgroup_processor_mode')!;
+  return !refusal && initial === 1 ? 2 * addressable : addressable;
 }
 
 function lds(assembler: Assembler): void {

@@ -62,6 +62,12 @@ function operatorLength({ bytes, at }: Scanner): number {
 export function scanArgument(scanner: Scanner, into: Arguments): boolean {
   const { bytes } = scanner;
   const first = scanner.tokenStart();
+  const wordEnd = scanner.identifierEnd(first);
+  if (bytes[wordEnd] === COMMA || isLineEnd(bytes[wordEnd])) {
+    into.append(bytes, first, (scanner.at = wordEnd));
+    return wordEnd > first;
+  }
+
   let depth = 0;
   let joined = true;
   let end = first;

@@ -10,21 +10,23 @@ const NOTHING = -1;
 const CALL_NUMBER = -2;
 /** `\+`: how often this body has been expanded. */
 const ROUND_NUMBER = -3;
-/** From this length on, one block copy is quicker than a loop. */
-const LONG_RUN = 48;
 
 const isNamePart = (byte: number): boolean => isIdentifierPart(byte) && byte !== 0x3f;
 
-function copy(from: Uint8Array, start: number, end: number, to: Uint8Array, offset: number): number {
-  if (end - start >= LONG_RUN) to.set(from.subarray(start, end), offset);
-  else for (let at = start, out = offset; at < end; at++) to[out++] = from[at];
+/** Copies four bytes at a time, and so up to three too many. A body is followed by its end, and a slab has slack. */
+function copyWords(from: DataView, start: number, end: number, to: DataView, offset: number): number {
+  for (let at = start, out = offset; at < end; at += 4, out += 4) to.setInt32(out, from.getInt32(at, true), true);
   return offset + end - start;
 }
+
+const numberIn = (hole: number, call: Call, round: number): string =>
+  hole === NOTHING ? '' : String(hole === CALL_NUMBER ? call.number : round);
 
 /** A body that has been searched for parameters once, so that expanding it is only copying. */
 export class Template {
   /** Three numbers for each hole: where it starts in the body, where it ends, and what goes there. */
   private readonly holes: number[] = [];
+  private readonly view: DataView;
 
   /**
    * @param alternate Whether `.altmacro` is on, under which a parameter needs no backslash.
@@ -38,6 +40,7 @@ export class Template {
   ) {
     const { bytes } = body.frame;
     const { holes } = this;
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const bare = alternate && parameters !== undefined;
     for (let at = body.at; at < body.end;) {
       const start = at;
@@ -69,7 +72,7 @@ export class Template {
 
   /** Starts to read an expansion. Parameter 0 is argument `first`. */
   enter(input: Input, call: Call, values: Arguments, first: number, round: number): void {
-    const { body, holes } = this;
+    const { body, holes, view } = this;
     const { bytes } = body.frame;
     const { title, at, conditionDepth } = call;
     if (holes.length === 0) {
@@ -79,29 +82,29 @@ export class Template {
     }
 
     const { starts, ends, text } = values;
-    const numberIn = (hole: number): string =>
-      hole === NOTHING ? '' : String(hole === CALL_NUMBER ? call.number : round);
     let size = body.end - body.at;
     for (let index = 0; index < holes.length; index += 3) {
       const hole = holes[index + 2];
       size += holes[index] - holes[index + 1];
-      size += hole >= 0 ? ends[first + hole] - starts[first + hole] : numberIn(hole).length;
+      size += hole >= 0 ? ends[first + hole] - starts[first + hole] : numberIn(hole, call, round).length;
     }
     // Holes that stay empty take time too.
     input.budget.spend(1, Math.max(size, body.end - body.at), at);
 
     const room = input.allocate(size);
+    const { slabView } = input;
     const start = input.roomEnd - size;
     let from = body.at;
     let to = start;
     for (let index = 0; index < holes.length; index += 3) {
       const hole = holes[index + 2];
-      to = copy(bytes, from, holes[index], room, to);
+      to = copyWords(view, from, holes[index], slabView, to);
       from = holes[index + 1];
-      if (hole >= 0) to = copy(text, starts[first + hole], ends[first + hole], room, to);
-      else for (const digit of numberIn(hole)) room[to++] = digit.charCodeAt(0);
+      if (hole >= 0)
+        for (let byte = starts[first + hole], end = ends[first + hole]; byte < end;) room[to++] = text[byte++];
+      else if (hole !== NOTHING) for (const digit of numberIn(hole, call, round)) room[to++] = digit.charCodeAt(0);
     }
-    copy(bytes, from, body.end, room, to);
+    copyWords(view, from, body.end, slabView, to);
     input.enterExpansion(room, start, start + size, body, title, at, conditionDepth);
   }
 }
