@@ -33,7 +33,7 @@ const SMALLEST_NORMAL_F32 = 2 ** -126;
 /** The shortest decimal that gives a float operand's literal, where a plain number can. */
 function floatLiteral(operand: unknown, { type }: OperandKind): string | undefined {
   const isLiteral = operand instanceof Constant && operand.kind === 'bits' && operand.flags === 0;
-  if (!isLiteral || type?.plain !== 'float' || type.size !== 32) return undefined;
+  if (!isLiteral || type?.plain !== 'float' || type.float !== 'f32') return undefined;
   const value = floatOfBits(operand.low);
   if (!Number.isFinite(value) || Math.abs(value) < SMALLEST_NORMAL_F32) return undefined;
   for (let digits = 1; ; digits++) {

@@ -77,6 +77,15 @@ describe('toTypeScript', () => {
     expect(runModule(gfx1100, text)).toEqual({ emitText: [...bytes] });
   });
 
+  test('only an f32 literal becomes a decimal', async () => {
+    const target = await loadTarget('gfx1151');
+    const calls = explain(target, bytesOf(target, 's_ceil_f32 s0, 0x3dcccccd\ns_ceil_f16 s0, 0x3dcccccd'));
+    expect(calls.map(({ call }) => call)).toEqual([
+      'emit.sCeilF32(code, s(0), 0.1)',
+      'emit.sCeilF16(code, s(0), bits(0x3dcccccd))',
+    ]);
+  });
+
   test('imports the entry point of the wave size', async () => {
     const target = await loadTarget('gfx1100', { waveSize: 64 });
     expect(toTypeScript(target, new Uint8Array())).toContain("from 'amdgpu-encoder/gfx1100/wave64'");
