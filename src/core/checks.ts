@@ -2,6 +2,7 @@
 
 import { type CodeBuffer, Label, reaches } from './code-buffer';
 import { Constant } from './constant';
+import type { ModifierValues } from './form';
 import { HIGH, REFUSED, TRAITS, VECTOR, WIDTH_SHIFT } from './operand-bits';
 import { Register } from './register';
 
@@ -56,6 +57,14 @@ export function bitList(value: unknown, length: number): number {
   const packed = list(value, value.length, 1);
   return packed >> length === 0 ? packed : REFUSED;
 }
+
+/** The assembler checks modifiers one by one, with the checks of their spellings, and passes this in their place. */
+export const CHECKED: unique symbol = Symbol('checked modifiers');
+export const handover: { values: ModifierValues | undefined } = { values: undefined };
+
+/** What a reader of modifiers makes of anything but an object. */
+export const handedOver = (modifiers: unknown): ModifierValues | undefined =>
+  modifiers === CHECKED ? handover.values : undefined;
 
 /** A distance in words. That of a label or a symbol is filled in afterwards. */
 export function branchTarget(code: CodeBuffer | undefined, operand: unknown): number {

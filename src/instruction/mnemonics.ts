@@ -1,49 +1,54 @@
 /* What the parser knows of a mnemonic: the forms to try, and how their operands and modifiers are written. */
 
-import type { Encoder, Form, ModifierSet, OperandKind, Spelling } from '../core/form';
+import type { Encoder, Form, OperandKind, Signature } from '../core/form';
 import { availableForms } from '../core/isa';
-import { PAIR_SEPARATOR, splitSuffix } from '../core/names';
+import { PAIR_SEPARATOR, prefixOf, splitSuffix } from '../core/names';
 import { NameTable } from '../syntax/name-table';
 import { formsOf, type InstructionSet, resolveAlias } from '../target/load';
+import { type ModifierIndex, ModifierIndexes, type ModifierWord, type SpellingUse } from './modifier-index';
 import { impliedRegister } from './operand-decoder';
 
-/** A modifier's name in assembly. `noglc` has the number of `glc`. */
-export interface ModifierWord {
-  readonly number: number;
-  readonly key: string;
-  readonly negated: boolean;
-}
-
-/** A set of modifiers by the numbers of their words. */
-interface ModifierIndex {
-  readonly spellings: (Spelling | undefined)[];
-  /** -1 for a word that is not in the set. */
-  readonly ranks: Int8Array;
-}
-
-const MOST_WORDS = 128;
-
 /** One form, with all its operands or without those that assembly may leave out. */
-export interface Attempt extends ModifierIndex {
-  readonly form: Form;
-  /** How many operands are written. */
-  readonly count: number;
-  /** By operand: the value of one that is left out. Nothing, where all are written. */
-  readonly implied: readonly unknown[] | undefined;
+export class Attempt {
   /** Made when first needed. */
-  encode: Encoder | undefined;
+  encode: Encoder | undefined = undefined;
+  next: Attempt | undefined = undefined;
+
+  constructor(
+    /** How many operands are written. */
+    readonly count: number,
+    readonly modifiers: ModifierIndex,
+    /** By operand: the value of one that is left out. Nothing, where all are written. */
+    readonly implied: readonly unknown[] | undefined,
+    readonly form: Form,
+  ) {}
+}
+
+/** How a signature is written. Many mnemonics share one. */
+interface Outline {
+  readonly modifiers: ModifierIndex;
+  readonly implied: readonly unknown[] | undefined;
+  readonly fewest: number;
+  readonly specials: readonly (OperandKind | undefined)[];
+  readonly leadingFormat: ModifierWord | undefined;
+  readonly firstHalf: number;
 }
 
 export class Mnemonic {
-  readonly attempts: Attempt[] = [];
-  /** By position: the operands that have a syntax of their own. */
-  readonly specials: (OperandKind | undefined)[] = [];
+  /** The first of a chain: a line walks it, and one object less to fetch is time saved. */
+  first: Attempt | undefined = undefined;
   /** Before this many operands, a name is a symbol and not a modifier. */
   fewest: number = 0;
-  /** Where the old spelling of a buffer format may stand, or -1. */
-  leadingFormat: number = -1;
+  /** One bit for each position that may hold something else than a register or a constant. */
+  unusual: number = 0;
+  /** By position: the operands that have a syntax of their own. */
+  readonly specials: (OperandKind | undefined)[] = [];
+  /** For one whose `format` has an old spelling, before the last operand. */
+  leadingFormat: ModifierWord | undefined = undefined;
   /** For the first half of a dual-issue pair: the pairs, by their second half. */
   pairs: NameTable<Mnemonic> | undefined = undefined;
+  /** For a pair: one bit for each count of operands that its first half can have. */
+  firstHalfCounts: number = 0;
 
   constructor(
     /** With any alias resolved, and without a suffix. */
@@ -53,15 +58,41 @@ export class Mnemonic {
   ) {}
 
   /** How a modifier is written, preferably in a form with that many operands. */
-  spelling(word: ModifierWord, count: number): Spelling | undefined {
-    const attempts = this.attempts;
-    let other: Spelling | undefined;
-    for (let index = 0; index < attempts.length; index++) {
-      const spelling = attempts[index].spellings[word.number];
-      if (spelling !== undefined && attempts[index].count === count) return spelling;
-      other ??= spelling;
+  use(word: ModifierWord, count: number): SpellingUse | undefined {
+    let other: SpellingUse | undefined;
+    for (let attempt = this.first; attempt !== undefined; attempt = attempt.next) {
+      const use = attempt.modifiers.uses[word.number];
+      if (use !== undefined && attempt.count === count) return use;
+      other ??= use;
     }
     return other;
+  }
+
+  /** The form that has this many operands once some are left out. */
+  shortened(count: number): Attempt | undefined {
+    let attempt = this.first;
+    while (attempt !== undefined && (attempt.count !== count || attempt.implied === undefined)) attempt = attempt.next;
+    return attempt;
+  }
+
+  /** Puts a form before those that it has. */
+  prepend(form: Form, { modifiers, implied, fewest, specials, leadingFormat, firstHalf }: Outline): void {
+    if (implied !== undefined) this.link(new Attempt(fewest, modifiers, implied, form));
+    this.link(new Attempt(form[0].operands.length, modifiers, undefined, form));
+    for (let position = 0; position < specials.length; position++) {
+      if (specials[position] === undefined) continue;
+      this.specials[position] = specials[position];
+      this.unusual |= 1 << position;
+    }
+    this.leadingFormat = leadingFormat;
+    if (leadingFormat !== undefined) this.unusual |= 1 << (fewest - 1);
+    if (firstHalf >= 0) this.firstHalfCounts |= 1 << firstHalf;
+  }
+
+  private link(attempt: Attempt): void {
+    this.fewest = this.first === undefined ? attempt.count : Math.min(this.fewest, attempt.count);
+    attempt.next = this.first;
+    this.first = attempt;
   }
 }
 
@@ -72,10 +103,8 @@ export const withSuffix = (forms: readonly Form[], suffix: string): Form[] =>
 /** Fills as mnemonics are met, so that a short file pays only for those that it has. */
 export class Mnemonics {
   readonly known: NameTable<Mnemonic> = new NameTable();
-  readonly words: NameTable<ModifierWord> = new NameTable();
-  private readonly numbers = new Map<string, number>();
-  private readonly indexes = new Map<ModifierSet, ModifierIndex>();
-  private halves: Set<string> | undefined;
+  readonly modifiers: ModifierIndexes = new ModifierIndexes();
+  private readonly outlines = new Map<Signature, Outline>();
 
   constructor(private readonly set: InstructionSet) {}
 
@@ -84,7 +113,7 @@ export class Mnemonics {
     const [stem, suffix] = splitSuffix(written.toLowerCase());
     const name = resolveAlias(this.set.generation, stem);
     let mnemonic = this.make(name, suffix);
-    if (mnemonic === undefined && (suffix === '' || suffix === '_e32') && this.firstHalves().has(name)) {
+    if (mnemonic === undefined && (suffix === '' || suffix === '_e32') && this.isFirstHalf(name)) {
       mnemonic = new Mnemonic(name, suffix, []);
       mnemonic.pairs = new NameTable();
     }
@@ -98,78 +127,49 @@ export class Mnemonics {
     return pair;
   }
 
-  private firstHalves(): Set<string> {
+  private isFirstHalf(name: string): boolean {
     const { isa, generation } = this.set;
-    const pairs = (): string[] =>
-      generation.tables.flatMap((table): string[] =>
-        Object.keys(table).filter(
-          (name): boolean => name.includes(PAIR_SEPARATOR) && availableForms(isa, table[name]).length > 0,
-        ),
-      );
-    return (this.halves ??= new Set(pairs().map((name): string => name.split(PAIR_SEPARATOR)[0])));
+    const tables = generation.families
+      .filter(({ prefixes }): boolean => prefixes.includes(prefixOf(name)))
+      .map(({ table }) => table());
+    const start = name + PAIR_SEPARATOR;
+    return tables.some((table): boolean =>
+      Object.keys(table).some((each): boolean => each.startsWith(start) && availableForms(isa, table[each]).length > 0),
+    );
   }
 
   private make(name: string, suffix: string): Mnemonic | undefined {
     const forms = withSuffix(availableForms(this.set.isa, formsOf(this.set.generation, name)), suffix);
     if (forms.length === 0) return undefined;
     const mnemonic = new Mnemonic(name, suffix, forms);
-    for (const form of forms) {
-      const { operands, modifiers } = form[0];
-      const { spellings, ranks } = this.indexOf(modifiers);
-      mnemonic.attempts.push({ form, count: operands.length, implied: undefined, spellings, ranks, encode: undefined });
-      let omitted = 0;
-      for (let position = 0; position < operands.length; position++) {
-        const { kind, optional } = operands[position];
-        if (optional) omitted++;
-        if (kind.syntax !== 'register' && kind.syntax !== 'immediate' && kind.syntax !== 'branch')
-          mnemonic.specials[position] = kind;
-      }
-      if (omitted > 0) {
-        const implied = operands.map(({ kind, optional }): unknown =>
-          !optional ? undefined : kind.syntax === 'register' ? impliedRegister(this.set, kind) : 0,
-        );
-        mnemonic.attempts.push({
-          form,
-          count: operands.length - omitted,
-          implied,
-          spellings,
-          ranks,
-          encode: undefined,
-        });
-      }
-      if (modifiers.list.some(({ spellings: [{ symbolic }] }): boolean => symbolic === 'bufferFormat'))
-        mnemonic.leadingFormat = operands.length - 1;
+    for (let index = forms.length - 1; index >= 0; index--) {
+      const [signature] = forms[index];
+      mnemonic.prepend(forms[index], this.outlines.get(signature) ?? this.outline(signature));
     }
-    mnemonic.fewest = Math.min(...mnemonic.attempts.map(({ count }): number => count));
     return mnemonic;
   }
 
-  private indexOf(set: ModifierSet): ModifierIndex {
-    if (!this.indexes.has(set)) {
-      const index: ModifierIndex = {
-        spellings: new Array<undefined>(MOST_WORDS).fill(undefined),
-        ranks: new Int8Array(MOST_WORDS).fill(-1),
-      };
-      for (const [position, { spellings }] of set.list.entries()) {
-        for (const spelling of spellings) {
-          const number = this.numberOf(spelling);
-          index.spellings[number] = spelling;
-          index.ranks[number] = set.ranks[position];
-        }
-      }
-      this.indexes.set(set, index);
-    }
-    return this.indexes.get(set)!;
-  }
-
-  private numberOf({ name, key, syntax }: Spelling): number {
-    if (!this.numbers.has(name)) {
-      const number = this.numbers.size;
-      this.numbers.set(name, number);
-      this.words.set(name, { number, key, negated: false });
-      if (syntax === 'flag') this.words.set(`no${name}`, { number, key, negated: true });
-    }
-    return this.numbers.get(name)!;
+  private outline(signature: Signature): Outline {
+    const { operands, modifiers } = signature;
+    const fewest = operands.filter(({ optional }): boolean => !optional).length;
+    const implied = operands.map(({ kind, optional }): unknown =>
+      !optional ? undefined : kind.syntax === 'register' ? impliedRegister(this.set, kind) : 0,
+    );
+    const format = modifiers.list
+      .map(({ spellings }) => spellings[0])
+      .find(({ symbolic }): boolean => symbolic === 'bufferFormat');
+    const outline: Outline = {
+      modifiers: this.modifiers.of(modifiers),
+      implied: fewest < operands.length ? implied : undefined,
+      fewest,
+      specials: operands.map(({ kind }) =>
+        ['register', 'immediate', 'branch'].includes(kind.syntax) ? undefined : kind,
+      ),
+      leadingFormat: format && this.modifiers.wordFor(format),
+      firstHalf: operands.findIndex(({ separator }): boolean => separator !== undefined),
+    };
+    this.outlines.set(signature, outline);
+    return outline;
   }
 }
 

@@ -2,11 +2,12 @@
 
 import type { Spelling } from '../core/form';
 import type { Isa } from '../core/isa';
+import type { NameTable } from '../syntax/name-table';
 import type { Scanner } from '../syntax/scanner';
 import { SourceError } from '../syntax/source-error';
 import { CLOSE_BRACKET, COMMA, OPEN_BRACKET } from '../syntax/characters';
 import type { InstructionHost } from './host';
-import { NameTable } from '../syntax/name-table';
+import type { SpellingUse } from './modifier-index';
 import { parseAbsolute } from './number-parser';
 import { parseSymbolic } from './symbolic';
 
@@ -40,23 +41,7 @@ function parseList(scanner: Scanner, host: InstructionHost, spelling: Spelling):
   return items;
 }
 
-const labelTables = new WeakMap<Spelling, NameTable<string>>();
-
-function labelsOf(spelling: Spelling): NameTable<string> {
-  let table = labelTables.get(spelling);
-  if (table === undefined) {
-    labelTables.set(spelling, (table = new NameTable()));
-    for (const label of spelling.values!.keys()) {
-      if (typeof label === 'string')
-        for (const name of [label, (spelling.prefix ?? '') + label]) table.set(name, label);
-    }
-  }
-  return table;
-}
-
-function parseChoice(scanner: Scanner, host: InstructionHost, spelling: Spelling): unknown {
-  const labels = labelsOf(spelling);
-  if (labels.values.length === 0) return parseAbsolute(scanner, host);
+function parseChoice(scanner: Scanner, host: InstructionHost, spelling: Spelling, labels: NameTable<string>): unknown {
   scanner.peek();
   const start = scanner.at;
   const end = scanner.identifierEnd(start);
@@ -76,10 +61,14 @@ function parseChoice(scanner: Scanner, host: InstructionHost, spelling: Spelling
 }
 
 /** The scanner is past the colon. */
-export function parseModifierValue(scanner: Scanner, host: InstructionHost, isa: Isa, spelling: Spelling): unknown {
-  const { syntax } = spelling;
+export function parseModifierValue(
+  scanner: Scanner,
+  host: InstructionHost,
+  isa: Isa,
+  { syntax, spelling, labels }: SpellingUse,
+): unknown {
   if (syntax === 'list') return parseList(scanner, host, spelling);
-  if (syntax === 'choice') return parseChoice(scanner, host, spelling);
+  if (labels !== undefined) return parseChoice(scanner, host, spelling, labels);
   if (syntax === 'symbolic') return parseSymbolic(spelling.symbolic!, isa.symbols, scanner, host);
   const value = parseAbsolute(scanner, host);
   return syntax === 'switch' && (value === 0 || value === 1) ? value === 1 || spelling.zeroIsOn === true : value;

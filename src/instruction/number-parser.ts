@@ -16,7 +16,7 @@ const MOST_DIGITS = 13;
 const LOWER_CASE = 0x20;
 
 /** Takes a decimal or hex integer that no operator follows. Else it takes nothing, and gives NaN. */
-function bareInteger(scanner: Scanner): number {
+export function bareInteger(scanner: Scanner): number {
   const bytes = scanner.bytes;
   const start = scanner.at;
   const negative = bytes[start] === MINUS;

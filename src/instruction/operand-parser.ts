@@ -12,7 +12,7 @@ import { isIdentifierStart, type Scanner } from '../syntax/scanner';
 import { SourceError } from '../syntax/source-error';
 import { BAR, CLOSE_BRACKET, CLOSE, COMMA, MINUS, OPEN_BRACKET, OPEN } from '../syntax/characters';
 import type { Deferred, InstructionHost } from './host';
-import { parseFloatToken, parseInteger } from './number-parser';
+import { bareInteger, parseFloatToken, parseInteger } from './number-parser';
 import { RegisterParser } from './register-parser';
 import { parseSymbolic } from './symbolic';
 
@@ -33,6 +33,20 @@ export class OperandParser {
     private readonly host: InstructionHost,
   ) {
     this.registers = new RegisterParser(isa, host);
+  }
+
+  /** Takes a bare integer, or a register after `-` or in bars, where that is all there is to the operand. */
+  quick(scanner: Scanner): Register | Constant | undefined {
+    const { bytes, at: start } = scanner;
+    const integer = bareInteger(scanner);
+    if (integer === integer) return integerConstant(integer, 0);
+    const negated = bytes[start] === MINUS ? 1 : 0;
+    const barred = bytes[start + negated] === BAR ? 1 : 0;
+    const register = this.registers.met(scanner, start + negated + barred);
+    if (register !== undefined && (barred === 0 || bytes[scanner.at++] === BAR))
+      return register.modified(negated * NEG + barred * ABS);
+    scanner.at = start;
+    return undefined;
   }
 
   /** A register or a constant, with its source modifiers. It is not a bare register: the caller has looked. */

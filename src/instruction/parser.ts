@@ -1,18 +1,20 @@
 /* Assembles one instruction: reads its operands and modifiers, then calls the encoders of the typed API. */
 
+import { CHECKED, handover } from '../core/checks';
 import type { CodeBuffer } from '../core/code-buffer';
 import { Constant } from '../core/constant';
-import { TOO_FEW } from '../core/diagnose';
 import type { Encoder } from '../core/form';
 import { INVALID_OPERAND } from '../core/operand-fault';
+import type { Register } from '../core/register';
 import { hashStep } from '../syntax/name-table';
 import { isIdentifierPart, isIdentifierStart, type Scanner } from '../syntax/scanner';
 import { SourceError } from '../syntax/source-error';
 import type { InstructionSet } from '../target/load';
-import { COLON, COMMA, OPEN_BRACKET } from '../syntax/characters';
+import { COLON, COMMA, LINE_FEED, OPEN_BRACKET, SPACE } from '../syntax/characters';
 import type { InstructionHost } from './host';
 import { Lister } from './listing';
 import { type Attempt, type Mnemonic, type Mnemonics, mnemonicsOf } from './mnemonics';
+import type { ModifierWord } from './modifier-index';
 import { parseModifierValue } from './modifier-parser';
 import { OperandParser } from './operand-parser';
 import { refusal, unknownModifier } from './refusal';
@@ -24,6 +26,9 @@ const TRUNCATED = "Can't encode literal as exact 64-bit floating-point operand. 
 
 /** A form that refuses appends nothing, which is how the parser knows. */
 const NOTHING: Encoder = (): void => {};
+
+const MODIFIER: unique symbol = Symbol('modifier');
+const LAST_POSITION = 1 << MOST_OPERANDS;
 
 export class InstructionParser {
   /** The highest register of each file that has been named, or -1. */
@@ -37,6 +42,8 @@ export class InstructionParser {
   private code: CodeBuffer = undefined!;
   private offset: number = 0;
   private hasFloat: boolean = false;
+  /** The bits of a buffer format in its old spelling, or -1. */
+  private leadingFormat: number = -1;
 
   constructor(
     private readonly set: InstructionSet,
@@ -54,15 +61,11 @@ export class InstructionParser {
     statement.mnemonic = this.readMnemonic(scanner);
     statement.operandCount = 0;
     statement.modifierCount = 0;
-    statement.modifiers = undefined;
     this.operands.deferred = undefined;
+    this.leadingFormat = -1;
     this.hasFloat = false;
-    while (!scanner.atEndOfStatement()) {
-      if (statement.operandCount === statement.mnemonic.leadingFormat && statement.modifiers === undefined)
-        this.readLeadingFormat(scanner);
-      this.readItem(scanner);
-      scanner.accept(COMMA);
-    }
+    this.readItems(scanner);
+    if (this.leadingFormat >= 0) this.addLeadingFormat();
     this.code = code;
     this.offset = code.end;
     if (!this.encode(code)) throw refusal(this.set, statement, scanner, code);
@@ -89,79 +92,129 @@ export class InstructionParser {
     return mnemonic;
   }
 
+  /** Most operands are bare registers between single blanks and commas, and never leave this loop. */
+  private readItems(scanner: Scanner): void {
+    const { statement } = this;
+    const registers = this.operands.registers;
+    const bytes = scanner.bytes;
+    let at = scanner.at;
+    for (;;) {
+      if (bytes[at] === SPACE) at++;
+      if (bytes[at] === LINE_FEED) break;
+      const usual =
+        statement.modifierCount === 0 &&
+        ((statement.mnemonic.unusual | LAST_POSITION) & (1 << statement.operandCount)) === 0;
+      const register = usual ? registers.met(scanner, at) : undefined;
+      if (register !== undefined) {
+        statement.addOperand(register, at, scanner.at);
+      } else {
+        scanner.at = at;
+        if (scanner.atEndOfStatement()) return;
+        this.readItem(scanner);
+      }
+      at = scanner.at;
+      if (bytes[at] === COMMA) at++;
+      else if (bytes[at] !== LINE_FEED) at = scanner.peek() === COMMA ? scanner.at + 1 : scanner.at;
+    }
+    scanner.at = at;
+  }
+
   private readItem(scanner: Scanner): void {
-    const { statement, operands } = this;
+    const { statement } = this;
     const { mnemonic, operandCount } = statement;
     const start = scanner.at;
     const first = scanner.bytes[start];
-    const special = operandCount < mnemonic.specials.length ? mnemonic.specials[operandCount] : undefined;
     let operand: unknown;
-    if (special !== undefined && (first === OPEN_BRACKET || special.syntax !== 'list'))
-      operand = operands.special(scanner, special);
-    else if (first === COLON && scanner.bytes[start + 1] === COLON) return this.readSecondHalf(scanner);
-    else if (isIdentifierStart(first)) {
-      // `a16` is a modifier before it is a register.
-      if (operandCount >= mnemonic.fewest && first !== 0x76 && this.readModifier(scanner)) return;
-      operand = operands.registers.parse(scanner);
-      if (operand === undefined && (this.readModifier(scanner) || this.refuseIfModifier(scanner))) return;
+    if (mnemonic.unusual & (1 << operandCount) && this.readUnusual(scanner)) return;
+    if (isIdentifierStart(first)) {
+      operand = this.readWord(scanner);
+      if (operand === MODIFIER) return;
+    } else if (first === COLON && scanner.bytes[start + 1] === COLON) {
+      return this.readSecondHalf(scanner);
+    } else {
+      operand = this.operands.quick(scanner);
     }
     if (operand === undefined) {
-      operand = operands.source(scanner);
+      operand = this.operands.source(scanner);
       if (operand instanceof Constant && operand.kind === 'float') this.hasFloat = true;
     }
     if (statement.modifierCount > 0 || operandCount === MOST_OPERANDS)
       throw unknownModifier(this.set, statement, scanner, start);
-    statement.operands[operandCount] = operand;
-    statement.operandSpans[2 * operandCount] = start;
-    statement.operandSpans[2 * operandCount + 1] = scanner.at;
-    statement.operandCount++;
+    statement.addOperand(operand, start, scanner.at);
   }
 
-  /** A name before a colon can only be meant as a modifier. */
-  private refuseIfModifier(scanner: Scanner): false {
-    const end = scanner.identifierEnd(scanner.at);
-    if (scanner.bytes[end] !== COLON || scanner.bytes[end + 1] === COLON) return false;
-    throw unknownModifier(this.set, this.statement, scanner, scanner.at);
-  }
-
-  private readModifier(scanner: Scanner): boolean {
+  /** Takes an operand with a syntax of its own, or the `dfmt:`, `nfmt:` or `format:` before the last operand. */
+  private readUnusual(scanner: Scanner): boolean {
     const { statement } = this;
     const start = scanner.at;
-    const end = scanner.identifierEnd(start);
-    const word = this.mnemonics.words.get(scanner.bytes, start, end);
-    const spelling = word && statement.mnemonic.spelling(word, statement.operandCount);
-    if (word === undefined || spelling === undefined) return false;
-    const bare = spelling.syntax === 'flag' || spelling.syntax === 'word';
+    const special = statement.mnemonic.specials[statement.operandCount];
+    if (special === undefined) {
+      if (this.leadingFormat >= 0) return false;
+      this.leadingFormat = parseLeadingFormat(this.set.isa.symbols, scanner, this.host);
+      if (this.leadingFormat >= 0 && scanner.peek() === COMMA)
+        throw new SourceError(scanner.at, 'unknown token in expression');
+      return this.leadingFormat >= 0;
+    }
+    if (special.syntax === 'list' && scanner.bytes[start] !== OPEN_BRACKET) return false;
+    if (statement.modifierCount > 0) throw unknownModifier(this.set, statement, scanner, start);
+    statement.addOperand(this.operands.special(scanner, special), start, scanner.at);
+    return true;
+  }
+
+  private addLeadingFormat(): void {
+    const { statement } = this;
+    const word = statement.mnemonic.leadingFormat!;
+    if (statement.modifierCount > 0 && statement.words[0] === word)
+      throw new SourceError(statement.modifierStarts[0], 'duplicate format');
+    const { words, values, modifierStarts, modifierCount } = statement;
+    for (const list of [words, values, modifierStarts]) list.copyWithin(1, 0, modifierCount);
+    statement.modifierCount = 0;
+    statement.addModifier(word, this.leadingFormat, statement.start);
+    statement.modifierCount = Math.min(modifierCount + 1, MOST_MODIFIERS);
+  }
+
+  /** Takes a modifier or a register. Any other name starts an expression, or a source modifier. */
+  private readWord(scanner: Scanner): Register | typeof MODIFIER | undefined {
+    const bytes = scanner.bytes;
+    const start = scanner.at;
+    let end = start;
+    let hash = 0;
+    while (isIdentifierPart(bytes[end])) hash = hashStep(hash, bytes[end++]);
+    // `a16` is a modifier before it is a register.
+    const word = this.mnemonics.modifiers.words.getHashed(hash, bytes, start, end);
+    if (word !== undefined && this.readModifier(scanner, word, end)) return MODIFIER;
+    const register = this.operands.registers.word(scanner, hash, end);
+    if (register !== undefined || bytes[end] !== COLON || bytes[end + 1] === COLON) return register;
+    throw unknownModifier(this.set, this.statement, scanner, start);
+  }
+
+  private readModifier(scanner: Scanner, word: ModifierWord, end: number): boolean {
+    const { statement } = this;
+    const start = scanner.at;
+    const use = statement.mnemonic.use(word, statement.operandCount);
+    if (use === undefined) return false;
+    const bare = use.syntax === 'flag' || use.syntax === 'word';
     scanner.at = end;
     if (bare ? statement.operandCount < statement.mnemonic.fewest : !scanner.accept(COLON)) {
       scanner.at = start;
       return false;
     }
-    const modifiers = (statement.modifiers ??= {});
-    if (modifiers[word.key] !== undefined || statement.modifierCount === MOST_MODIFIERS) {
-      throw new SourceError(
-        start,
-        `${spelling.symbolic === 'bufferFormat' ? 'duplicate format' : INVALID_OPERAND}: ${spelling.name} is given twice`,
-      );
-    }
-    modifiers[word.key] = bare ? !word.negated : parseModifierValue(scanner, this.host, this.set.isa, spelling);
-    statement.words[statement.modifierCount] = word;
-    statement.modifierStarts[statement.modifierCount++] = start;
+    if (statement.modifierCount === MOST_MODIFIERS)
+      throw new SourceError(start, `${INVALID_OPERAND}: no instruction has so many modifiers`);
+    statement.addModifier(
+      word,
+      bare ? !word.negated : parseModifierValue(scanner, this.host, this.set.isa, use),
+      start,
+    );
     return true;
-  }
-
-  /** `dfmt:` and `nfmt:`, or a numeric `format:`, may stand before the last operand. */
-  private readLeadingFormat(scanner: Scanner): void {
-    const format = parseLeadingFormat(this.set.isa.symbols, scanner, this.host);
-    if (format >= 0) this.statement.modifiers = { format };
-    if (scanner.atEndOfStatement()) throw new SourceError(this.statement.start, `${TOO_FEW}: soffset is missing`);
   }
 
   private readSecondHalf(scanner: Scanner): void {
     const { statement } = this;
     const { pairs, name } = statement.mnemonic;
+    const colons = scanner.at;
     if (pairs === undefined)
-      throw new SourceError(scanner.at, `${INVALID_OPERAND}: ${name} is not the first half of a dual-issue pair`);
+      throw new SourceError(colons, `${INVALID_OPERAND}: ${name} is not the first half of a dual-issue pair`);
     scanner.at += 2;
     if (!isIdentifierStart(scanner.peek())) throw new SourceError(scanner.at, 'expected a VOPDY instruction after ::');
     const start = scanner.at;
@@ -170,51 +223,30 @@ export class InstructionParser {
       pairs.get(scanner.bytes, start, end) ?? this.mnemonics.findPair(statement.mnemonic, scanner.text(start, end));
     if (pair === undefined)
       throw new SourceError(start, `invalid VOPDY instruction: ${scanner.text(start, end)} cannot follow ${name}`);
-    const wanted = pair.forms.map(([{ operands }]): number =>
-      operands.findIndex(({ separator }): boolean => separator !== undefined),
-    );
-    const position = wanted.indexOf(statement.operandCount);
-    if (position < 0)
+    if (!(pair.firstHalfCounts & (1 << statement.operandCount))) {
       throw new SourceError(
-        start - 3,
-        `${INVALID_OPERAND}: ${name} takes ${wanted[0]} operands, and got ${statement.operandCount}`,
+        colons,
+        `${INVALID_OPERAND}: ${name} cannot have ${statement.operandCount} operands before this second half`,
       );
+    }
     statement.mnemonic = pair;
   }
 
   private encode(code: CodeBuffer): boolean {
     const { statement } = this;
-    const { operandCount, modifiers } = statement;
-    const attempts = statement.mnemonic.attempts;
+    const { operandCount, modifierCount, operands } = statement;
     const end = code.end;
-    statement.operands[operandCount] = modifiers;
-    statement.operands[operandCount + 1] = undefined;
-    for (let index = 0; index < attempts.length; index++) {
-      const attempt = attempts[index];
-      if (attempt.count !== operandCount || (modifiers !== undefined && !this.inOrder(attempt.ranks))) continue;
-      const encode = (attempt.encode ??= attempt.form[0].routine(
-        this.set.isa,
-        NOTHING,
-        attempt.form[1] | 0,
-        (attempt.form[2] ?? 0) | 0,
-      ));
-      const given = statement.operands;
-      if (attempt.implied !== undefined) encode(code, ...withImplied(given, attempt.implied), modifiers);
-      else if (operandCount <= 4) encode(code, given[0], given[1], given[2], given[3], given[4], given[5]);
-      else
-        encode(
-          code,
-          given[0],
-          given[1],
-          given[2],
-          given[3],
-          given[4],
-          given[5],
-          given[6],
-          given[7],
-          given[8],
-          given[9],
-        );
+    operands[operandCount] = modifierCount === 0 ? undefined : CHECKED;
+    operands[operandCount + 1] = undefined;
+    for (let attempt = statement.mnemonic.first; attempt !== undefined; attempt = attempt.next) {
+      if (attempt.count !== operandCount) continue;
+      if (modifierCount === 0) {
+        this.call(attempt, code);
+      } else {
+        handover.values = attempt.modifiers.values;
+        if (attempt.modifiers.apply(this.set.isa, statement)) this.call(attempt, code);
+        attempt.modifiers.restore(statement);
+      }
       if (code.end === end) continue;
       this.chosen = attempt;
       return true;
@@ -222,15 +254,31 @@ export class InstructionParser {
     return false;
   }
 
-  /** Whether a form has all the modifiers, and they come in its order. */
-  private inOrder(ranks: Int8Array): boolean {
-    const { words, modifierCount } = this.statement;
-    for (let index = 0, least = 0; index < modifierCount; index++) {
-      const rank = ranks[words[index].number];
-      if (rank < least) return false;
-      least = rank;
-    }
-    return true;
+  private call(attempt: Attempt, code: CodeBuffer): void {
+    const { operands, operandCount } = this.statement;
+    const encode = attempt.encode ?? this.bind(attempt);
+    if (attempt.implied !== undefined) encode(code, ...withImplied(operands, attempt.implied), operands[operandCount]);
+    else if (operandCount <= 4)
+      encode(code, operands[0], operands[1], operands[2], operands[3], operands[4], operands[5]);
+    else
+      encode(
+        code,
+        operands[0],
+        operands[1],
+        operands[2],
+        operands[3],
+        operands[4],
+        operands[5],
+        operands[6],
+        operands[7],
+        operands[8],
+        operands[9],
+      );
+  }
+
+  private bind(attempt: Attempt): Encoder {
+    const [signature, opcode, opcode2 = 0] = attempt.form;
+    return (attempt.encode = signature.routine(this.set.isa, NOTHING, opcode | 0, opcode2 | 0));
   }
 
   private addFixup(code: CodeBuffer): void {

@@ -129,12 +129,21 @@ export function refusal(set: InstructionSet, statement: Statement, scanner: Scan
   const written = operands.map((_, index): string =>
     scanner.text(operandSpans[2 * index], operandSpans[2 * index + 1]).trim(),
   );
-  const call: Call = { operands, modifiers: statement.modifiers ?? {}, code, written };
+  const keys = statement.words.slice(0, statement.modifierCount).map(({ key }): string => key);
+  const repeated = keys.findIndex((key, index): boolean => keys.indexOf(key) < index);
+  if (repeated >= 0) {
+    const at = statement.modifierStarts[repeated];
+    return new SourceError(at, `${INVALID_OPERAND}: ${scanner.text(at, scanner.identifierEnd(at))} repeats a modifier`);
+  }
+  const call: Call = {
+    operands,
+    modifiers: Object.fromEntries(keys.map((key, index) => [key, statement.values[index]])),
+    code,
+    written,
+  };
 
   // Where operands were left out, the fault is looked for with them put in.
-  const short = mnemonic.attempts.find(
-    ({ count, implied }): boolean => count === operandCount && implied !== undefined,
-  );
+  const short = mnemonic.shortened(operandCount);
   if (short !== undefined) {
     const fault = formFault(set.isa, short.form, {
       ...call,
@@ -171,6 +180,6 @@ export function refusal(set: InstructionSet, statement: Statement, scanner: Scan
       );
     return operandError(statement, call, fault.at, fault);
   }
-  const position = statement.words.slice(0, statement.modifierCount).findIndex(({ key }): boolean => key === fault.at);
+  const position = keys.indexOf(fault.at!);
   return new SourceError(position < 0 ? start : statement.modifierStarts[position], messageOf(fault));
 }

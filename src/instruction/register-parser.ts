@@ -6,7 +6,7 @@ import type { Isa } from '../core/isa';
 import { TRAITS } from '../core/operand-bits';
 import { unavailable } from '../core/operand-fault';
 import { type NumberedFile, OFF_REGISTER, type Register, tuple, tupleFault, tuplesOf } from '../core/register';
-import { NameTable } from '../syntax/name-table';
+import { hashStep, NameTable } from '../syntax/name-table';
 import { isDigit, isIdentifierPart, type Scanner } from '../syntax/scanner';
 import { SourceError } from '../syntax/source-error';
 import { CLOSE_BRACKET, COLON, COMMA, DOT, OPEN_BRACKET, ZERO } from '../syntax/characters';
@@ -18,37 +18,84 @@ named.set('off', OFF_REGISTER);
 for (const [register, names] of specialNames) for (const name of names) named.set(name, register);
 
 const MAX_LIST_DEPTH = 8;
-const SINGLE_VGPRS = tuplesOf('v', 1);
 const [A, C, H, L, M, P, S, T, V] = Array.from('achlmpstv', (letter): number => letter.charCodeAt(0));
 
 export class RegisterParser {
   /** The highest register of each file that has been named. */
   readonly highest: Record<'s' | 'v' | 'a', number> = { s: -1, v: -1, a: -1 };
+  /** By width and first register. */
+  private readonly metVectors = new Array<Register | undefined>(32 << 8).fill(undefined);
+  private readonly metScalars = new Array<Register | undefined>(32 << 8).fill(undefined);
 
   constructor(
     private readonly isa: Isa,
     private readonly host: InstructionHost,
   ) {}
 
+  /**
+   * Takes a plain `v5`, `v5.l`, `s5`, `v[4:5]` or `s[4:5]` at `start`, if it has been checked before.
+   * Else it takes nothing: `parse` has the rules and the errors.
+   */
+  met(scanner: Scanner, start: number): Register | undefined {
+    const bytes = scanner.bytes;
+    const letter = bytes[start];
+    if (letter !== V && letter !== S) return undefined;
+    const isRange = bytes[start + 1] === OPEN_BRACKET;
+    let at = isRange ? start + 2 : start + 1;
+    let first = bytes[at++] - ZERO;
+    if (first < 0 || first > 9) return undefined;
+    // In brackets, a leading zero means octal.
+    while (first !== 0 && first < 100 && isDigit(bytes[at])) first = first * 10 + (bytes[at++] - ZERO);
+    let last = first;
+    if (isRange) {
+      last = bytes[at + 1] - ZERO;
+      if (bytes[at] !== COLON || last < 1 || last > 9) return undefined;
+      for (at += 2; last < 100 && isDigit(bytes[at]);) last = last * 10 + (bytes[at++] - ZERO);
+      if (bytes[at++] !== CLOSE_BRACKET) return undefined;
+    }
+    if (first > 255 || last < first || last - first > 31) return undefined;
+    let register = (letter === V ? this.metVectors : this.metScalars)[((last - first) << 8) | first];
+    if (register === undefined) return undefined;
+    if (isIdentifierPart(bytes[at])) {
+      const half = bytes[at + 1];
+      if (bytes[at] !== DOT || letter !== V || isRange || (half !== L && half !== H) || isIdentifierPart(bytes[at + 2]))
+        return undefined;
+      register = half === L ? register.l : register.h;
+      at += 2;
+    }
+    const { highest } = this;
+    if (letter === V) highest.v = Math.max(highest.v, last);
+    else highest.s = Math.max(highest.s, last);
+    scanner.at = at;
+    return register;
+  }
+
   /** Takes a register or `off`, if one is next. The scanner is past any blanks. */
   parse(scanner: Scanner): Register | undefined {
-    const bytes = scanner.bytes;
-    const start = scanner.at;
+    const { bytes, at: start } = scanner;
+    if (bytes[start] === OPEN_BRACKET) return this.list(scanner, 1);
+    const met = this.met(scanner, start);
+    if (met !== undefined) return met;
+    let end = start;
+    let hash = 0;
+    while (isIdentifierPart(bytes[end])) hash = hashStep(hash, bytes[end++]);
+    return this.word(scanner, hash, end);
+  }
+
+  /** Takes the register that starts with the name up to `end`, if it is one. */
+  word(scanner: Scanner, hash: number, end: number): Register | undefined {
+    const { bytes, at: start } = scanner;
+    const special = named.getHashed(hash, bytes, start, end);
+    if (special !== undefined) {
+      scanner.at = end;
+      return this.present(special, start);
+    }
     const first = bytes[start];
-    let found: Register | undefined;
-    if (first === V) found = this.numbered(scanner, 'v', start + 1);
-    else if (first === S) found = this.numbered(scanner, 's', start + 1);
-    else if (first === A)
-      found = this.numbered(scanner, 'a', start + (bytes[start + 1] === C && bytes[start + 2] === C ? 3 : 1));
-    else if (first === T && bytes[start + 1] === T && bytes[start + 2] === M && bytes[start + 3] === P)
-      found = this.numbered(scanner, 'ttmp', start + 4);
-    else if (first === OPEN_BRACKET) return this.list(scanner, 1);
-    if (found !== undefined) return found;
-    const end = scanner.identifierEnd(start);
-    found = named.get(bytes, start, end);
-    if (found === undefined) return undefined;
-    scanner.at = end;
-    return this.present(found, start);
+    if (first === V || first === S) return this.numbered(scanner, first === V ? 'v' : 's', start + 1);
+    if (first === A)
+      return this.numbered(scanner, 'a', start + (bytes[start + 1] === C && bytes[start + 2] === C ? 3 : 1));
+    const isTtmp = first === T && bytes[start + 1] === T && bytes[start + 2] === M && bytes[start + 3] === P;
+    return isTtmp ? this.numbered(scanner, 'ttmp', start + 4) : undefined;
   }
 
   private numbered(scanner: Scanner, file: NumberedFile, digits: number): Register | undefined {
@@ -62,9 +109,7 @@ export class RegisterParser {
     if (half !== 0) at += 2;
     if (isIdentifierPart(bytes[at])) return undefined;
     scanner.at = at;
-    const register =
-      (file === 'v' && index <= this.highest.v ? SINGLE_VGPRS[index] : undefined) ??
-      this.checked(file, index, 1, start);
+    const register = this.checked(file, index, 1, start);
     return half === 0 ? register : half === L ? register.l : register.h;
   }
 
@@ -117,7 +162,10 @@ export class RegisterParser {
     if (register.traits & TRAITS.overhang && !this.isa.features.has('1024-addressable-vgprs')) {
       throw new SourceError(start, `register index is out of range: ${register.name}; the last is v255`);
     }
-    return this.present(register, start);
+    this.present(register, start);
+    if (file === 'v' || file === 's')
+      (file === 'v' ? this.metVectors : this.metScalars)[((width - 1) << 8) | first] = register;
+    return register;
   }
 
   private present(register: Register, start: number): Register {
