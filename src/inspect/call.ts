@@ -63,7 +63,7 @@ export class CallPrinter {
       return isPattern ? hex(operand) : (floatLiteral(operand, slots[index].kind) ?? this.value(operand));
     });
     if (Object.keys(instruction.modifiers).length > 0) parts.push(this.value(instruction.modifiers));
-    else if (slots.at(-1)?.optional && instruction.operands.at(-1) === 0) parts.pop();
+    else if (slots.at(-1)?.kind.print === 'optional' && instruction.operands.at(-1) === 0) parts.pop();
     return `${this.use('emit')}.${this.nameOf(instruction, bytes)}(${['code', ...parts].join(', ')})`;
   }
 
