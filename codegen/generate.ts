@@ -48,17 +48,19 @@ function renderWithImports(name: string, view: object): string {
   });
 }
 
-export function resolveAll(definitions: Definitions): Resolved[] {
+function resolveAll(definitions: Definitions, only: readonly string[] | undefined): Resolved[] {
   const generations = resolveGenerations(definitions);
   const features = generations.flatMap(({ configurations }) =>
     configurations.flatMap((each): string[] => [...each.features]),
   );
   const knownFeatures = new Set([...features, ...definitions.switchableFeatures.keys()]);
-  return generations.map((generation): Resolved => {
-    const context: Context = { definitions, generation, knownFeatures };
-    const instructions = resolveInstructions(context);
-    return { context, instructions, aliases: resolveAliases(context, instructions) };
-  });
+  return generations
+    .filter(({ name }): boolean => only?.includes(name) ?? true)
+    .map((generation): Resolved => {
+      const context: Context = { definitions, generation, knownFeatures };
+      const instructions = resolveInstructions(context);
+      return { context, instructions, aliases: resolveAliases(context, instructions) };
+    });
 }
 
 const processorKey = (name: string): string => camelCase(name.replaceAll('-', '_'));
@@ -128,9 +130,10 @@ function rolesOf({ roles, instructions }: Definitions): string {
   return literal(Object.fromEntries([...roles].map(([role, { value }]) => [role, value])));
 }
 
-export function generate(loaded: Loaded): Files {
+/** @param only The generations to generate, where not all are wanted. */
+export function generate(loaded: Loaded, only?: readonly string[]): Files {
   const { definitions } = loaded;
-  const generations = resolveAll(definitions);
+  const generations = resolveAll(definitions, only);
   const files: Files = new Map();
   for (const resolved of generations) addGeneration(files, loaded, resolved);
   const processors = generations

@@ -27,7 +27,7 @@ export class Parts {
       encoding: this.encoding(signature),
       operands: operands.map((operand): Code => this.slot(operand, operands)),
       modifiers: new Code(`sets.${this.sets.nameOf(signature)}`),
-      rules: rules.map((rule): Code => this.rule(rule)),
+      rules: rules.map((rule): Code => this.rule(rule, operands)),
       routine: new Code(routine),
     });
   }
@@ -71,8 +71,17 @@ export class Parts {
     );
   }
 
-  private rule({ id, message, at, sized }: ResolvedRule): Code {
-    const text = literal({ message, at, sized: sized && { ...sized, width: new Code(`(given) => ${sized.width}`) } });
+  private rule({ id, condition, message, at, sized }: ResolvedRule, operands: readonly ResolvedOperand[]): Code {
+    const test = condition.replace(/(?<!\.)\b(\w+)Bits\b/g, (variable, name: string): string => {
+      const position = operands.findIndex((operand): boolean => operand.name === name);
+      return position < 0 ? variable : `operands[${position}]`;
+    });
+    const text = literal({
+      message,
+      at,
+      isBroken: new Code(`(operands${test.includes('given.') ? ', given' : ''}) => ${test}`),
+      sized: sized && { ...sized, width: new Code(`(given) => ${sized.width}`) },
+    });
     return new Code(`parts.${this.rules.name(text, text, (): string => id)}`);
   }
 }

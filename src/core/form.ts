@@ -147,6 +147,8 @@ export interface Rule {
   readonly message: string;
   /** The operand or modifier to point at. Of several, the check says which. */
   readonly at: readonly string[];
+  /** The condition that the routine tests, for the decoder. `operands` are the checked ones, in assembly order. */
+  readonly isBroken: (operands: Int32Array, given: ModifierValues) => unknown;
   /** For a rule that ties the width of an operand to the modifiers. */
   readonly sized?: { readonly operand: number; readonly width: (values: ModifierValues) => number };
 }

@@ -2,7 +2,7 @@
 
 import { unsupported } from '../../generated/catalogue';
 import type { CodeBuffer } from '../core/code-buffer';
-import { type Call, diagnose, type Fault, FITS, formFault, messageOf } from '../core/diagnose';
+import { type Call, diagnose, type Fault, FITS, formFault, messageOf, TOO_FEW } from '../core/diagnose';
 import type { Form } from '../core/form';
 import { availableForms, createIsa, type Isa } from '../core/isa';
 import { ABS, NEG, SEXT, TRAITS } from '../core/operand-bits';
@@ -121,65 +121,80 @@ function operandError({ mnemonic, operandSpans }: Statement, call: Call, positio
   return new SourceError(inner, messageOf(fault));
 }
 
-export function refusal(set: InstructionSet, statement: Statement, scanner: Scanner, code: CodeBuffer): SourceError {
-  const { mnemonic, operandCount, operandSpans, start } = statement;
-  if (mnemonic.pairs !== undefined)
-    return new SourceError(start, `too few operands for instruction: ${mnemonic.name} needs :: and a second half`);
-  const operands = statement.operands.slice(0, operandCount);
+/** The statement as a call, with only its first `count` operands. */
+function callOf(statement: Statement, count: number, scanner: Scanner, code: CodeBuffer): Call & { written: string[] } {
+  const { operandSpans, words, values, modifierCount } = statement;
+  const operands = statement.operands.slice(0, count);
   const written = operands.map((_, index): string =>
     scanner.text(operandSpans[2 * index], operandSpans[2 * index + 1]).trim(),
   );
-  const keys = statement.words.slice(0, statement.modifierCount).map(({ key }): string => key);
-  const repeated = keys.findIndex((key, index): boolean => keys.indexOf(key) < index);
-  if (repeated >= 0) {
-    const at = statement.modifierStarts[repeated];
-    return new SourceError(at, `${INVALID_OPERAND}: ${scanner.text(at, scanner.identifierEnd(at))} repeats a modifier`);
-  }
-  const call: Call = {
-    operands,
-    modifiers: Object.fromEntries(keys.map((key, index) => [key, statement.values[index]])),
-    code,
-    written,
+  const modifiers = Object.fromEntries(words.slice(0, modifierCount).map(({ key }, index) => [key, values[index]]));
+  return { operands, modifiers, code, written };
+}
+
+/** Where operands were left out, the fault is looked for with them put in. */
+function shortFormError(set: InstructionSet, statement: Statement, call: Call): SourceError | undefined {
+  const { form, implied } = statement.mnemonic.shortened(call.operands.length) ?? {};
+  if (form === undefined || implied === undefined) return undefined;
+  const whole = {
+    ...call,
+    operands: withImplied(call.operands, implied),
+    written: withImplied(call.written!, implied).map(String),
   };
+  const fault = formFault(set.isa, form, whole);
+  if (fault?.progress !== FITS) return undefined;
+  const isWritten = typeof fault.at === 'number' && implied[fault.at] === undefined;
+  const position = implied.slice(0, Number(fault.at)).filter((each): boolean => each === undefined).length;
+  return new SourceError(isWritten ? statement.operandSpans[2 * position] : statement.start, messageOf(fault));
+}
 
-  // Where operands were left out, the fault is looked for with them put in.
-  const short = mnemonic.shortened(operandCount);
-  if (short !== undefined) {
-    const fault = formFault(set.isa, short.form, {
-      ...call,
-      operands: withImplied(operands, short.implied!),
-      written: withImplied(written, short.implied!).map(String),
-    });
-    if (fault?.progress === FITS) {
-      const position =
-        typeof fault.at === 'number'
-          ? short.implied!.slice(0, fault.at).filter((each): boolean => each === undefined).length
-          : operandCount;
-      return new SourceError(position < operandCount ? operandSpans[2 * position] : start, messageOf(fault));
-    }
-  }
-
+function callError(set: InstructionSet, statement: Statement, call: Call): SourceError {
+  const { mnemonic, start } = statement;
   const fault = diagnose(set.isa, mnemonic.forms, call);
   const advice = fault.progress < FITS ? wrongMode(set, statement, call) : undefined;
-  if (advice !== undefined) {
-    // llvm-mc points at a lane mask of the wrong width, unless it is the implied `vcc`.
-    const slots = mnemonic.forms.map(([signature]) => signature.operands[fault.at as number]);
-    const named = slots.every((slot): boolean => slot?.kind.widths === undefined && slot?.bits.length > 0);
-    if (!named) return new SourceError(start, `${WRONG_MODE}: ${advice}`);
-    return operandError(statement, call, fault.at as number, {
-      ...fault,
-      cause: `${fault.name} is ${written[fault.at as number]}; ${advice}`,
-    });
+  if (typeof fault.at === 'number' && advice === undefined) return operandError(statement, call, fault.at, fault);
+  if (advice === undefined) {
+    const position = Object.keys(call.modifiers).indexOf(String(fault.at));
+    return new SourceError(position < 0 ? start : statement.modifierStarts[position], messageOf(fault));
   }
-  if (typeof fault.at === 'number') {
-    const isName = modifierOwners().has(written[fault.at]) && operands[fault.at] instanceof Constant;
-    if (isName)
-      return new SourceError(
-        operandSpans[2 * fault.at],
-        modifierMessage(set, statement, written[fault.at], INVALID_OPERAND),
-      );
-    return operandError(statement, call, fault.at, fault);
+  // llvm-mc points at a lane mask of the wrong width, unless it is the implied `vcc`.
+  const position = Number(fault.at);
+  const slots = mnemonic.forms.map(([signature]) => signature.operands[position]);
+  const named = slots.every((slot): boolean => slot?.kind.widths === undefined && slot?.bits.length > 0);
+  if (!named) return new SourceError(start, `${WRONG_MODE}: ${advice}`);
+  return operandError(statement, call, position, {
+    ...fault,
+    cause: `${fault.name} is ${call.written![position]}; ${advice}`,
+  });
+}
+
+export function refusal(set: InstructionSet, statement: Statement, scanner: Scanner, code: CodeBuffer): SourceError {
+  const { mnemonic, operandCount, operandSpans, modifierStarts, start } = statement;
+  if (mnemonic.pairs !== undefined)
+    return new SourceError(start, `${TOO_FEW}: ${mnemonic.name} needs :: and a second half`);
+  const keys = statement.words.slice(0, statement.modifierCount).map(({ key }): string => key);
+  const repeated = modifierStarts[keys.findIndex((key, index): boolean => keys.indexOf(key) < index)];
+  if (repeated !== undefined) {
+    return new SourceError(
+      repeated,
+      `${INVALID_OPERAND}: ${scanner.text(repeated, scanner.identifierEnd(repeated))} repeats a modifier`,
+    );
   }
-  const position = keys.indexOf(fault.at!);
-  return new SourceError(position < 0 ? start : statement.modifierStarts[position], messageOf(fault));
+
+  // A modifier that the mnemonic lacks has been read as an operand: as a symbol, or `scc` as the register.
+  const whole = callOf(statement, operandCount, scanner, code);
+  const stray = whole.written.findIndex(
+    (text, index): boolean => index >= mnemonic.fewest && modifierOwners().has(text),
+  );
+  const call = stray < 0 ? whole : callOf(statement, stray, scanner, code);
+  if (
+    stray >= 0 &&
+    mnemonic.forms.some((form): boolean => (formFault(set.isa, form, call)?.progress ?? FITS) === FITS)
+  ) {
+    return new SourceError(
+      operandSpans[2 * stray],
+      modifierMessage(set, statement, whole.written[stray], INVALID_OPERAND),
+    );
+  }
+  return shortFormError(set, statement, call) ?? callError(set, statement, call);
 }
