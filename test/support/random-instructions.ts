@@ -53,6 +53,10 @@ export class Random {
 
 const WIDTHS = [1, 1, 2, 2, 3, 4, 8];
 
+/** A multisampled address has two registers at least. The form for one only serves to say so. */
+const neverValid = (mnemonic: string, { operands }: Signature): boolean =>
+  mnemonic === 'image_msaa_load' && operands[1].kind.syntax === 'register' && operands[1].kind.widths!.length === 1;
+
 export class InstructionMaker {
   readonly random: Random;
   private readonly code = new CodeBuffer();
@@ -69,14 +73,16 @@ export class InstructionMaker {
     return this.set.generation.tables.flatMap((table) =>
       Object.entries(table).flatMap(([mnemonic, all]) => {
         const forms = availableForms(this.set.isa, all);
-        return forms.map((form): [string, Form, Form[]] => [mnemonic, form, forms]);
+        return forms
+          .filter(([signature]) => !neverValid(mnemonic, signature))
+          .map((form): [string, Form, Form[]] => [mnemonic, form, forms]);
       }),
     );
   }
 
   /** An instruction that this very form accepts. */
   valid(mnemonic: string, form: Form, siblings: Form[]): RandomInstruction {
-    for (let attempt = 0; attempt < 2000; attempt++) {
+    for (let attempt = 0; attempt < 50_000; attempt++) {
       const modifiers = this.modifiers(form[0]);
       const values = form[0].modifiers.read(this.set.isa, modifiers);
       if (values === undefined) continue;
@@ -142,7 +148,7 @@ export class InstructionMaker {
       operands,
       form,
       modifierText: modifierText.join(''),
-    } as Instruction);
+    } as unknown as Instruction);
     const accepted = this.encode(
       siblings.filter(([each]) => each.encoding.suffix === suffix),
       operands,

@@ -1,0 +1,140 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { buildSync } from 'esbuild';
+import { generate } from '../../codegen/generate';
+import { load } from '../../codegen/load';
+
+const root = join(__dirname, '../..');
+const scratch = mkdtempSync(join(tmpdir(), 'amdgpu-defs-'));
+const defs = join(scratch, 'defs');
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+/** A copy of the definitions, with some text put in after the first `marker` of a file. */
+function edited(file: string, marker: string, added: string): string {
+  cpSync(join(root, 'defs'), defs, { recursive: true });
+  const text = readFileSync(join(defs, file), 'utf8');
+  expect(text).toContain(marker);
+  writeFileSync(
+    join(defs, file),
+    text.replace(marker, () => marker + added),
+  );
+  return defs;
+}
+
+const withInstruction = (line: string) => edited('instructions/ds.json', '"instructions": {', `${line},`);
+
+test('one line adds an opcode that encodes, assembles and disassembles', async () => {
+  const files = generate(load(withInstruction('"ds_example_b64": { "class": "DS<0, 2>", "gfx6": 190 }')), ['gfx6']);
+  for (const [name, text] of files) {
+    mkdirSync(dirname(join(scratch, 'generated', name)), { recursive: true });
+    writeFileSync(join(scratch, 'generated', name), text);
+  }
+  for (const name of ['src', 'tsconfig.json']) cpSync(join(root, name), join(scratch, name), { recursive: true });
+  const outfile = join(scratch, 'bundle.js');
+  buildSync({
+    entryPoints: [join(scratch, 'src/index.ts')],
+    bundle: true,
+    platform: 'node',
+    nodePaths: [join(root, 'node_modules')],
+    outfile,
+  });
+  const { encode, v, assemble, disassemble } = await require(outfile).loadTarget('gfx600');
+
+  const bytes = encode.dsExampleB64(v(1), v.x2(2), { offset: 16 });
+  expect(Buffer.from(bytes).toString('hex')).toBe('1000f8da01020000');
+  expect(assemble('ds_example_b64 v1, v[2:3] offset:16', { output: 'bin' }).bytes).toEqual(bytes);
+  expect(disassemble(bytes).text).toContain('ds_example_b64 v1, v[2:3] offset:16');
+  expect(files.get('gfx6/api.ts')).toContain('dsExampleB64(');
+});
+
+test('the output depends on the definitions alone', () => {
+  expect(generate(load(join(root, 'defs')), ['gfx6'])).toEqual(generate(load(join(root, 'defs')), ['gfx6']));
+});
+
+test.each<[string, () => string, RegExp]>([
+  [
+    'an opcode that is too wide',
+    () => withInstruction('"ds_x": { "class": "DS", "gfx6": 256 }'),
+    /ds\.json: \/instructions\/ds_x: the opcode 256 is too wide for the 8 bits of DS/,
+  ],
+  [
+    'an opcode that is used twice',
+    () => withInstruction('"ds_x": { "class": "DS", "gfx6": 0 }'),
+    /ds\.json: \/instructions\/ds_add_u32: .*already used by ds_x/,
+  ],
+  [
+    'an unknown class',
+    () => withInstruction('"ds_x": { "class": "Nope", "gfx6": 190 }'),
+    /\/instructions\/ds_x: unknown class "Nope"/,
+  ],
+  [
+    'an unknown generation',
+    () => withInstruction('"ds_x": { "class": "DS", "gfx99": 1 }'),
+    /\/instructions\/ds_x\/gfx99: is no generation/,
+  ],
+  [
+    'an unknown flag',
+    () => withInstruction('"ds_x": { "class": "DS", "with": "nope", "gfx6": 190 }'),
+    /unknown flag "nope"/,
+  ],
+  [
+    'an unknown feature',
+    () => withInstruction('"ds_x": { "class": "DS", "if": "nope", "gfx6": 190 }'),
+    /"nope" in a condition is no flag, feature or generation/,
+  ],
+  [
+    'a value of the wrong type',
+    () => withInstruction('"ds_x": { "class": "DS", "gfx6": "1" }'),
+    /\/instructions\/ds_x\/gfx6: must be integer/,
+  ],
+  [
+    'a name that is code',
+    () => withInstruction('"x(){}": { "class": "DS", "gfx6": 190 }'),
+    /\/instructions: the name "x\(\){}" must match/,
+  ],
+  [
+    'a mnemonic that is defined twice',
+    () => withInstruction('"ds_add_u32": { "class": "DS", "gfx6": 190 }'),
+    /ds\.json:\d+:\d+: \/instructions\/ds_add_u32: is defined twice/,
+  ],
+  ['broken JSON', () => withInstruction('"ds_x": {,'), /ds\.json:4:\d+: \/: is no valid JSON/],
+  [
+    'overlapping fields',
+    () => edited('classes/ds.json', '"size": 8,', '"extra": "9:8",'),
+    /\/formats\/DS\/layouts\/gfx6\/offset1: overlaps the field "extra" at bit 8/,
+  ],
+  [
+    'a cyclic class',
+    () => edited('classes/ds.json', '"data1=0"],', '"extends": ["GlobalWaveSync"],'),
+    /\/classes\/GlobalWaveSync\/extends: the class DS is cyclic: DS -> GlobalWaveSync -> DS/,
+  ],
+  [
+    'code in a rule',
+    () => edited('classes/buffer.json', '"refuse": "', 'process.exit() || '),
+    /\/rules\/addr64Alone: in "process.exit/,
+  ],
+])('%s is refused with its file, path and cause', (_, prepare, message) => {
+  expect(() => generate(load(prepare()), ['gfx6'])).toThrow(message);
+});
+
+test('a byte-order mark and CRLF change nothing, and a message stays text', () => {
+  const file = join(edited('classes/buffer.json', '"message": "', '\\" */ + evil() + \\"'), 'classes/buffer.json');
+  writeFileSync(file, `\ufeff${readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}`);
+  expect(generate(load(defs), ['gfx6']).get('gfx6/parts.ts')).toContain('"\\" */ + evil() + \\"invalid operand');
+});
+
+test('the command leaves the old output in place when a definition is bad', () => {
+  const output = join(scratch, 'output');
+  mkdirSync(output);
+  writeFileSync(join(output, 'processors.ts'), 'old');
+  const folder = withInstruction('"ds_x": { "class": "Nope", "gfx6": 190 }');
+  const command = [require.resolve('ts-node/dist/bin'), '--transpile-only', 'codegen/main.ts', folder, output];
+  const { status, stderr } = spawnSync(process.execPath, command, { cwd: root, encoding: 'utf8' });
+  expect([status, stderr]).toEqual([
+    1,
+    `error: ${folder}/instructions/ds.json: /instructions/ds_x: unknown class "Nope"\n`,
+  ]);
+  expect(readFileSync(join(output, 'processors.ts'), 'utf8')).toBe('old');
+});

@@ -1,0 +1,81 @@
+/*
+ * Every opcode that LLVM's disassembler knows is ours too. Each value of each opcode field is tried with the operands
+ * of each form of its format. LLVM has no disassembler for gfx6 and gfx7, so there its assembler is asked for every
+ * mnemonic of any generation.
+ */
+import { splitSuffix } from '../../src/core/names';
+import { listMnemonics } from '../../src/inspect';
+import { mnemonicOwners } from '../../src/instruction/catalogue';
+import { sizeOf } from '../../src/instruction/fields';
+import { InstructionMaker } from '../support/random-instructions';
+import { assembleLine, load, TARGETS } from '../support/targets';
+import { llvmAssemble, llvmDisassemble } from './llvm-mc';
+
+function withField(bytes: Uint8Array, runs: readonly number[], value: number): Uint8Array {
+  const changed = bytes.slice();
+  for (let run = 0; run < runs.length; run += 2) {
+    for (let bit = runs[run]; bit < runs[run] + runs[run + 1]; bit++, value >>= 1) {
+      changed[bit >> 3] = (changed[bit >> 3] & ~(1 << (bit & 7))) | ((value & 1) << (bit & 7));
+    }
+  }
+  return changed;
+}
+
+const lacks = (answer: string) =>
+  /^1: (invalid instruction|instruction not supported|instruction requires|\w+ variant)/.test(answer);
+const [oldest, others] = [[...TARGETS.gfx6, ...TARGETS.gfx7], Object.values(TARGETS).flat().slice(2)];
+
+test.each(others)(
+  '%s has all that the disassembler finds',
+  async (name) => {
+    const target = await load(name);
+    const maker = new InstructionMaker(target.set, 1);
+    // DPP and SDWA forms bring no opcode of their own.
+    const samples = new Map(
+      maker
+        .forms()
+        .filter(([, [{ encoding }]]) => !/dpp|sdwa/.test(encoding.suffix))
+        .map((form) => [form[1][0], form]),
+    );
+    const blocks = [...samples.values()].flatMap((form) => {
+      const { bytes } = maker.valid(...form);
+      const { fields } = form[1][0].encoding.format;
+      return ['op', 'opX', 'opY'].flatMap((field) =>
+        Array.from({ length: fields[field] ? 2 ** sizeOf(fields[field]) : 0 }, (_, op) =>
+          withField(bytes!, fields[field], op),
+        ),
+      );
+    });
+    const found = new Set(
+      llvmDisassemble(name, blocks).flatMap(({ listing }) =>
+        listing.split(' :: ').map((half) => splitSuffix(half.split(' ')[0])[0]),
+      ),
+    );
+    const ours = listMnemonics(target).flatMap((mnemonic) => mnemonic.split(' :: '));
+    const missing = [...found].filter((mnemonic) => !ours.includes(mnemonic) && lacks(assembleLine(target, mnemonic)));
+    // The disassembler reads some opcodes of other processors, which the assembler then refuses.
+    const answers = llvmAssemble(name, missing);
+    expect(
+      missing.filter(
+        (_, index) => !/not supported|requires wavesize/.test((answers[index] as { error: string }).error),
+      ),
+    ).toEqual([]);
+    expect(found.size).toBeGreaterThan(0.95 * new Set(ours).size);
+  },
+  600_000,
+);
+
+test.each([...oldest, ...others])(
+  '%s has the same mnemonics and aliases as the assembler',
+  async (name) => {
+    const target = await load(name);
+    const names = [...mnemonicOwners().keys()].filter((mnemonic) => !mnemonic.startsWith('v_dual'));
+    const answers = llvmAssemble(name, names);
+    const differing = names.filter(
+      (mnemonic, index) =>
+        lacks(assembleLine(target, mnemonic)) !== lacks(`1: ${(answers[index] as { error: string }).error}`),
+    );
+    expect(differing).toEqual([]);
+  },
+  600_000,
+);
