@@ -1,15 +1,14 @@
 /** `emit` and `encode` beside LLVM's in-process encoder. */
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Target } from '../src';
-import { checkSame, inWorker, type Result, run, type Settings } from './harness';
+import { checkSame, inWorker, llvmMc, type Result, run, type Settings } from './harness';
 import { allocationFreeProgram, emitProgram, encodeProgram, packerProgram, variantsOf, varyingCall } from './programs';
 import type { Job } from './worker';
 import { hotMix, MEMORY_MIX, mixedLines } from './workloads';
 
 const OPCODES = 240;
-/** The peer builds its instructions by decoding ours, and its decoder rewrites these constants. */
-const CHANGED_BY_LLVM = /lit(64)?\(|16.*\bb?f(16|32)\(/;
 const PEER = "LLVM's encoder";
 
 function time(
@@ -79,22 +78,40 @@ export function heapGrowth(settings: Settings, target: Target): Result[] {
   return [{ work: 'emit, heap growth per call', ours: figure, unit: 'B' }];
 }
 
+/** The peer builds its instructions by decoding ours, and its decoder refuses or rewrites a few. */
+function keptByLlvm({ processor }: Target, instructions: readonly Uint8Array[]): Set<string> {
+  const [program, ...args] = llvmMc(processor, '-disassemble', '-show-encoding');
+  const input = instructions.map((bytes) => `[${bytes.join()}]\n`).join('');
+  const { stdout } = spawnSync(program, args, { input, encoding: 'utf8', maxBuffer: 1 << 30 });
+  return new Set(
+    Array.from(stdout.matchAll(/encoding: \[(.*)\]/g), ([, bytes]) => bytes.split(',').map(Number).join()),
+  );
+}
+
 export function manyOpcodes(settings: Settings, target: Target): Result[] {
-  const calls = new Map<string, string>();
+  const byOpcode = new Map<string, { call: string; variants: Uint8Array[] }>();
   for (const line of mixedLines(settings, target)) {
     const opcode = line.split(' ')[0].replace(/(_e32|_e64|_dpp|_sdwa)+$/, '');
-    if (calls.has(opcode)) continue;
+    if (byOpcode.has(opcode)) continue;
     const call = varyingCall(target, line);
-    if (CHANGED_BY_LLVM.test(call)) continue;
     try {
-      variantsOf(target, call);
+      byOpcode.set(opcode, { call, variants: variantsOf(target, call) });
     } catch {
-      continue; // Moving its registers broke a rule, so another line takes its place.
+      // Moving its registers broke a rule, so another line takes its place.
     }
-    if (calls.set(opcode, call).size === OPCODES) break;
+    if (byOpcode.size === 2 * OPCODES) break;
   }
-  const ours = time(settings, target, 'emit', emitProgram(settings, target, [...calls.values()]));
-  return [besideLlvm(settings, target, `emit, ${calls.size} opcodes`, 5, ours)];
+  let candidates = [...byOpcode.values()];
+  if (settings.withLlvm) {
+    const kept = keptByLlvm(
+      target,
+      candidates.flatMap(({ variants }) => variants),
+    );
+    candidates = candidates.filter(({ variants }) => variants.every((bytes) => kept.has(bytes.join())));
+  }
+  const calls = candidates.slice(0, OPCODES).map(({ call }) => call);
+  const ours = time(settings, target, 'emit', emitProgram(settings, target, calls));
+  return [besideLlvm(settings, target, `emit, ${calls.length} opcodes`, 5, ours)];
 }
 
 export function encodeCalls(settings: Settings, target: Target): Result[] {
