@@ -187,14 +187,14 @@ export class Assembler implements InstructionHost {
     scanner.at = at;
     if (!parser) scanner.skipToEndOfStatement();
     else if (this.listing || this.placed) this.recordInstruction(parser, at);
-    else parser.assemble(scanner, this.sections.current.code);
+    else parser.assemble(scanner, this.name, this.sections.current.code);
   }
 
   private recordInstruction(parser: InstructionParser, at: number): void {
     const { code, section, offset, base } = this.sections.current;
     const { listing } = this;
     const firstFixup = this.fixups.length;
-    parser.assemble(this.scanner, code);
+    parser.assemble(this.scanner, this.name, code);
     const size = base + code.offset - offset;
     this.placed?.push({ at: outermostOffset({ frame: this.input.frame, at }), section, offset, size });
     if (!listing) return;

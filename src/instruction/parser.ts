@@ -6,6 +6,7 @@ import { Constant } from '../core/constant';
 import type { Encoder } from '../core/form';
 import { INVALID_OPERAND } from '../core/operand-fault';
 import type { Register } from '../core/register';
+import type { Name } from '../syntax/name';
 import { hashStep } from '../syntax/name-table';
 import { isIdentifierPart, isIdentifierStart, type Scanner } from '../syntax/scanner';
 import { SourceError } from '../syntax/source-error';
@@ -54,11 +55,11 @@ export class InstructionParser {
     this.highest = this.operands.registers.highest;
   }
 
-  /** From the mnemonic to the end of the statement. It appends nothing when it throws. */
-  assemble(scanner: Scanner, code: CodeBuffer): void {
+  /** From the mnemonic, which has been read as `name`, to the end of the statement. It appends nothing when it throws. */
+  assemble(scanner: Scanner, name: Name, code: CodeBuffer): void {
     const { statement } = this;
     statement.start = scanner.at;
-    statement.mnemonic = this.readMnemonic(scanner);
+    statement.mnemonic = this.takeMnemonic(scanner, name);
     statement.operandCount = 0;
     statement.modifierCount = 0;
     this.operands.deferred = undefined;
@@ -79,16 +80,13 @@ export class InstructionParser {
     return this.lister.list(this.statement, this.chosen, this.code, this.offset, this.operands.deferred);
   }
 
-  private readMnemonic(scanner: Scanner): Mnemonic {
-    const bytes = scanner.bytes;
-    const start = scanner.at;
-    let end = start;
-    let hash = 0;
-    while (isIdentifierPart(bytes[end])) hash = hashStep(hash, bytes[end++]);
-    scanner.at = end;
-    const mnemonic =
-      this.mnemonics.known.getHashed(hash, bytes, start, end) ?? this.mnemonics.find(scanner.text(start, end));
-    if (mnemonic === undefined) throw new SourceError(start, unknownMnemonic(this.set, scanner.text(start, end)));
+  private takeMnemonic(scanner: Scanner, name: Name): Mnemonic {
+    // A name in quotes has bytes of its own.
+    if (name.bytes !== scanner.bytes)
+      throw new SourceError(scanner.at, 'invalid instruction: a mnemonic has no quotes');
+    const mnemonic = name.lookUp(this.mnemonics.known) ?? this.mnemonics.find(name.toString());
+    if (mnemonic === undefined) throw new SourceError(name.start, unknownMnemonic(this.set, name.toString()));
+    scanner.at = name.end;
     return mnemonic;
   }
 
