@@ -3,6 +3,7 @@
  * of each form of its format. LLVM has no disassembler for gfx6 and gfx7, so there its assembler is asked for every
  * mnemonic of any generation.
  */
+import type { Format } from '../../src/core/form';
 import { splitSuffix } from '../../src/core/names';
 import { listMnemonics } from '../../src/inspect';
 import { mnemonicOwners } from '../../src/instruction/catalogue';
@@ -21,6 +22,9 @@ function withField(bytes: Uint8Array, runs: readonly number[], value: number): U
   return changed;
 }
 
+const identityOf = ({ identity, opcode2 }: Format, first: number, later: number) =>
+  `${identity} ${first & identity} ${later & (opcode2?.mask ?? 0)}`;
+
 const lacks = (answer: string) =>
   /^1: (invalid instruction|instruction not supported|instruction requires|\w+ variant)/.test(answer);
 const [oldest, others] = [[...TARGETS.gfx6, ...TARGETS.gfx7], Object.values(TARGETS).flat().slice(2)];
@@ -31,13 +35,11 @@ test.each(others)(
     const target = await load(name);
     const maker = new InstructionMaker(target.set, 1);
     // DPP and SDWA forms bring no opcode of their own.
-    const samples = new Map(
-      maker
-        .forms()
-        .filter(([, [{ encoding }]]) => !/dpp|sdwa/.test(encoding.suffix))
-        .map((form) => [form[1][0], form]),
-    );
-    const blocks = [...samples.values()].flatMap((form) => {
+    const forms = maker.forms().filter(([, [{ encoding }]]) => !/dpp|sdwa/.test(encoding.suffix));
+    const oneEach = (key: (form: (typeof forms)[0]) => unknown) => [
+      ...new Map(forms.map((form) => [key(form), form])).values(),
+    ];
+    const tried = oneEach(([, [signature]]) => signature).flatMap((form) => {
       const { bytes } = maker.valid(...form);
       const { fields } = form[1][0].encoding.format;
       return ['op', 'opX', 'opY'].flatMap((field) =>
@@ -46,6 +48,17 @@ test.each(others)(
         ),
       );
     });
+    // llvm-mc often crashes on another opcode's operands, so an opcode that we have is sent with its own.
+    const known = oneEach(([mnemonic]) => mnemonic).map((form) => maker.valid(...form).bytes!);
+    const identities = new Set(
+      forms.map(([, [{ encoding }, opcode, opcode2 = 0]]) => identityOf(encoding.format, opcode, opcode2)),
+    );
+    const formats = [...new Set(forms.map(([, [{ encoding }]]) => encoding.format))];
+    const isKnown = (bytes: Uint8Array) => {
+      const words = new Int32Array(bytes.buffer);
+      return formats.some((format) => identities.has(identityOf(format, words[0], words[format.opcode2?.word ?? 0])));
+    };
+    const blocks = [...known, ...tried.filter((bytes) => !isKnown(bytes))];
     const found = new Set(
       llvmDisassemble(name, blocks).flatMap(({ listing }) =>
         listing.split(' :: ').map((half) => splitSuffix(half.split(' ')[0])[0]),
