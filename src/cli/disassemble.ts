@@ -12,14 +12,14 @@ import { hasErrors, inputName, type Outcome } from './outcome';
 const inspects = ({ explain, fileType }: Flags): boolean => explain || fileType === 'ts';
 
 async function fromObject(flags: Flags, bytes: Uint8Array): Promise<Outcome> {
-  const { objectTarget, disassembleObject } = await import('../disassembler/object.js');
+  const { objectTarget, sourceOfObject } = await import('../disassembler/object.js');
   const target = objectTarget(bytes, flags.attributes);
   const { processor } = target;
   if (flags.processor !== undefined && selectTarget(flags.processor).processor !== processor) {
     throw new CommandError(`${inputName(flags)}: the object is for ${processor.name}, and -mcpu is ${flags.processor}`);
   }
   const set = await loadInstructionSet(target);
-  if (!inspects(flags)) return { output: disassembleObject(set, bytes) };
+  if (!inspects(flags)) return { output: sourceOfObject(set, bytes) };
   const object = readObject(bytes);
   const labels = object.symbols.flatMap(({ name, place, value }) =>
     typeof place === 'string' || name === '' ? [] : [{ name, section: place.name, offset: Number(value) }],
@@ -29,7 +29,7 @@ async function fromObject(flags: Flags, bytes: Uint8Array): Promise<Outcome> {
 
 async function fromRawCode(flags: Flags, set: InstructionSet, bytes: Uint8Array): Promise<Outcome> {
   if (inspects(flags)) return { output: await inspectCode(flags, set, [{ name: '.text', bytes }]) };
-  return { output: (await import('../disassembler/raw.js')).disassembleCode(set, bytes) };
+  return { output: (await import('../disassembler/raw.js')).sourceOfCode(set, bytes) };
 }
 
 async function fromHexText(flags: Flags, set: InstructionSet, source: Uint8Array): Promise<Outcome> {

@@ -1,9 +1,10 @@
 import { TRAITS } from '../core/operand-bits';
-import { decodeInstruction, type Instruction } from '../instruction/decoder';
+import { decoderOf, type Instruction } from '../instruction/decoder';
 import { printInstruction } from '../instruction/printer';
 import { RelocationType } from '../object/model';
 import type { InstructionSet } from '../target/load';
 import type { DataWriter } from './data';
+import { type KnownPieces, knownPiecesOf } from './known-pieces';
 import type { Names } from './names';
 import { pcRelativeLiterals } from './pc-relative';
 import type { References } from './references';
@@ -16,6 +17,14 @@ const UNTRACED = ' ; its target is unknown: keep the distance to it when you edi
 /** A symbol in such an operand always gets a 64-bit literal. */
 const takesWideLiteral = ({ form }: Instruction): boolean =>
   form[0].operands.some(({ kind }) => kind.type?.size === 64 && ((kind.accepts ?? 0) & TRAITS.wideLiteral) !== 0);
+
+function usesPc(mnemonic: string): boolean {
+  const role = ROLES.get(mnemonic);
+  return role === 'readPc' || role === 'addToPc';
+}
+
+/** Whether its text may depend on where it is. */
+const needsLabel = ({ mnemonic, branchTarget }: Instruction): boolean => branchTarget !== undefined || usesPc(mnemonic);
 
 /** Writes ranges of one section as instructions, and as data where no instruction has exactly those bits. */
 export class CodeWriter {
@@ -30,15 +39,21 @@ export class CodeWriter {
   write(start: number, end: number): number {
     const { set, data } = this;
     const { view, text } = data;
+    const decoder = decoderOf(set);
+    const known = knownPiecesOf(set);
     let offset = start;
     let stop = start;
     while (offset < end) {
       // Up to `stop`, no relocation starts.
       if (stop < offset || (stop === offset && !data.references.has(offset))) stop = data.nextStop(offset);
-      const instruction = decodeInstruction(set, view, offset, end);
+      const limit = Math.min(stop, end);
+      const from = offset;
+      offset = this.writeKnown(known, from, limit);
+      if (offset === limit && offset > from) continue;
+      const instruction = decoder.read(view, offset, end, true) ? decoder.instruction(offset) : undefined;
+      if (instruction?.exact && !needsLabel(instruction)) known.learn();
       const size = instruction?.size ?? Math.min(4, end - offset);
-      const count =
-        size === 4 && instruction?.branchTarget === undefined ? this.equalWords(offset, Math.min(stop, end)) : 1;
+      const count = size === 4 && instruction?.branchTarget === undefined ? this.equalWords(offset, limit) : 1;
       let line: string | undefined;
       if (instruction?.exact) line = offset + size > stop ? this.relocated(instruction, stop) : this.line(instruction);
       if (line === undefined) {
@@ -47,6 +62,19 @@ export class CodeWriter {
         text.add(offset, count > 1 ? `.rept ${count}\n\t${line}\n\t.endr` : line);
         offset += count * size;
       }
+    }
+    return offset;
+  }
+
+  /** The short way, for exact instructions that refer to nothing. Returns where the first other thing starts. */
+  private writeKnown(known: KnownPieces, start: number, stop: number): number {
+    const { view, text, references } = this.data;
+    let offset = start;
+    while (offset < stop && known.find(view, offset, stop)) {
+      const { size } = known;
+      if (known.hasLiteral ? references.has(offset + size - 4) : size === 4 && this.equalWords(offset, stop) > 1) break;
+      known.write(text.begin(offset));
+      offset += size;
     }
     return offset;
   }
@@ -66,8 +94,7 @@ export class CodeWriter {
     if (branchTarget !== undefined && branchTarget >= 0 && branchTarget <= data.section.size) {
       return printInstruction(set, instruction, this.names.label(data.section, branchTarget));
     }
-    const role = ROLES.get(instruction.mnemonic);
-    return role === 'readPc' || role === 'addToPc' ? this.traced(instruction) : this.withLiteral(instruction);
+    return usesPc(instruction.mnemonic) ? this.traced(instruction) : this.withLiteral(instruction);
   }
 
   private withLiteral(instruction: Instruction): string | undefined {

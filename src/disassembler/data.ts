@@ -12,7 +12,7 @@ const commented = (line: string, comment: string): string =>
 
 /** Writes ranges of one section as data directives. */
 export class DataWriter {
-  readonly text = new SectionText();
+  readonly text: SectionText;
   readonly view: DataView;
 
   constructor(
@@ -21,6 +21,7 @@ export class DataWriter {
     /** The offsets of relocations and labels, ascending. */
     private readonly stops: readonly number[],
   ) {
+    this.text = new SectionText(section.bytes.length);
     this.view = viewOf(section.bytes);
   }
 

@@ -7,7 +7,7 @@ import { isElf } from '../object/read';
 import { type InstructionSet, instructionSetFor, loadInstructionSet } from '../target/load';
 import { checkBytes } from './decode';
 import { disassembleHex } from './hex';
-import { extraAttributes, objectTarget, disassembleObject as sourceOfObject } from './object';
+import { extraAttributes, objectTarget, disassembleObject as textOfObject } from './object';
 import { disassembleCode } from './raw';
 
 export interface DisassembleOptions {
@@ -61,7 +61,7 @@ function fromText(set: InstructionSet, source: string, options: DisassembleOptio
 function fromObject(set: InstructionSet, bytes: Uint8Array): string {
   const { processor } = objectTarget(bytes);
   if (processor === set.target.processor) {
-    return sourceOfObject(instructionSetFor(objectTarget(bytes, extraAttributes(set.target)))!, bytes);
+    return textOfObject(instructionSetFor(objectTarget(bytes, extraAttributes(set.target)))!, bytes);
   }
   throw new ObjectError(
     'invalid-object',
@@ -92,7 +92,7 @@ export async function disassembleObject(
   checkBytes('disassembleObject', bytes);
   try {
     const target = objectTarget(bytes, options.attributes);
-    const text = sourceOfObject(await loadInstructionSet(target), bytes);
+    const text = textOfObject(await loadInstructionSet(target), bytes);
     return { ...success(text), processor: target.processor.name, waveSize: target.waveSize };
   } catch (error) {
     return failure(error, options.fileName);

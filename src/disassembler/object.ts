@@ -18,6 +18,7 @@ import { findKernels } from './kernels';
 import { Names } from './names';
 import { isGot, References } from './references';
 import { type Contents, isCode, SectionWriter } from './section';
+import { joinPieces } from './section-text';
 import { codeObjectVersion } from './target';
 
 export { objectTarget } from './target';
@@ -85,8 +86,8 @@ function keptSymbols({ symbols, addresses }: ReadObject, sections: ReadonlySet<S
 /** Code comes first and notes last. Sections that a linker would put next to each other keep their order. */
 const readingOrder = (section: Section): number => (isCode(section) ? 0 : section.type === SectionType.note ? 2 : 1);
 
-/** Source that assembles to the same code, data, descriptors and metadata. Throws an `ObjectError`. */
-export function disassembleObject(set: InstructionSet, bytes: Uint8Array): string {
+/** Source that assembles to the same code, data, descriptors and metadata, in UTF-8. Throws an `ObjectError`. */
+export function sourceOfObject(set: InstructionSet, bytes: Uint8Array): Uint8Array {
   const object = readObject(bytes);
   const linked = object.addresses !== undefined;
   const sections = object.sections.filter((section) => isKept(section, linked));
@@ -112,13 +113,13 @@ export function disassembleObject(set: InstructionSet, bytes: Uint8Array): strin
   for (const writer of writers) writer.writeContents();
 
   const namesSeen = new Set<string>();
-  const bodies = writers.map((writer, index) => {
+  const bodies = writers.flatMap((writer, index) => {
     const { name, flags } = writer.section;
     const unique = namesSeen.has(name) ? index : undefined;
     namesSeen.add(name);
     // What is linked has been merged already.
     const unmerged = linked ? flags & ~(SectionFlag.merge | SectionFlag.strings) : flags;
-    return sectionDirective(writer.section, unmerged, unique) + writer.finish();
+    return [sectionDirective(writer.section, unmerged, unique), ...writer.finish()];
   });
 
   // A block gives its descriptor the visibility that the kernel has just then.
@@ -129,7 +130,7 @@ export function disassembleObject(set: InstructionSet, bytes: Uint8Array): strin
     Array.from(list, (symbol) => line(symbol, names.of(symbol))).join('');
   const placeless = symbols.filter(({ place }) => typeof place === 'string');
   const ending = lines(setLast, visibilityLine) + lines(placeless, placelessLines);
-  return [
+  return joinPieces([
     preamble(set.target, object.header),
     lines(
       symbols,
@@ -138,5 +139,8 @@ export function disassembleObject(set: InstructionSet, bytes: Uint8Array): strin
     ...bodies,
     ending && `\n${ending}`,
     '\n',
-  ].join('');
+  ]);
 }
+
+export const disassembleObject = (set: InstructionSet, bytes: Uint8Array): string =>
+  new TextDecoder().decode(sourceOfObject(set, bytes));

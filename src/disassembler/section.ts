@@ -9,7 +9,7 @@ import type { FoundKernel } from './kernels';
 import { readMetadata } from './metadata-block';
 import type { Names } from './names';
 import type { References } from './references';
-import { type Insertion, Order } from './section-text';
+import { type Insertion, Order, type Pieces } from './section-text';
 
 /** What all sections of an object share. */
 export interface Context {
@@ -77,8 +77,8 @@ export class SectionWriter {
     }
   }
 
-  finish(): string {
-    return this.data?.text.finish(this.section.size, this.insertions()) ?? '';
+  finish(): Pieces {
+    return this.data?.text.finish(this.section.size, this.insertions()) ?? [];
   }
 
   private insertions(): Insertion[] {

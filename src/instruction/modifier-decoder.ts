@@ -67,7 +67,7 @@ export class ModifierDecoder {
   /** -1 where it must be given. */
   readonly default: number;
   readonly adjust: Modifier['decode'];
-  private readonly size: number;
+  readonly size: number;
   private readonly known: (Reading | undefined)[] = new Array<undefined>(REMEMBERED).fill(undefined);
 
   constructor(

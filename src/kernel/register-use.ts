@@ -1,5 +1,5 @@
 import { Register } from '../core/register';
-import { decodeInstruction } from '../instruction/decoder';
+import { decoderOf } from '../instruction/decoder';
 import { viewOf } from '../object/elf-image';
 import { type InstructionSet, instructionSetFor } from '../target/load';
 import { ROLES } from './roles';
@@ -15,17 +15,14 @@ export interface RegisterUse {
   undecoded: number | undefined;
 }
 
-function note(use: RegisterUse, operands: readonly unknown[]): void {
-  for (const operand of operands) {
-    if (Array.isArray(operand)) note(use, operand);
-    else if (operand instanceof Register) {
-      const { file } = operand;
-      const last = operand.index + operand.width - 1;
-      if (file === 'v') use.v = Math.max(use.v, last);
-      else if (file === 's') use.s = Math.max(use.s, last);
-      else if (file === 'a') use.a = Math.max(use.a, last);
-    }
-  }
+function note(use: RegisterUse, operand: unknown): void {
+  if (operand instanceof Register) {
+    const { file } = operand;
+    const last = operand.index + operand.width - 1;
+    if (file === 'v') use.v = Math.max(use.v, last);
+    else if (file === 's') use.s = Math.max(use.s, last);
+    else if (file === 'a') use.a = Math.max(use.a, last);
+  } else if (Array.isArray(operand)) for (const each of operand) note(use, each);
 }
 
 /** The hardware reads the top bit of some 16-bit operands as `.h`, whichever way assembly spells them. */
@@ -41,16 +38,20 @@ export function registerUse(chosen: InstructionSet, code: Uint8Array): RegisterU
   const use: RegisterUse = { s: -1, v: -1, a: -1, undecoded: undefined };
   const view = viewOf(code);
   const hasBanks = set.target.features.has('1024-addressable-vgprs');
+  const decoder = decoderOf(set);
   let bank = 0;
   for (let offset = 0; offset < code.length;) {
-    const instruction = decodeInstruction(set, view, offset, code.length, false);
-    if (!instruction) use.undecoded ??= offset;
-    else note(use, instruction.operands);
-    if (hasBanks && instruction && ROLES.get(instruction.mnemonic) === 'setVgprBanks') {
+    if (!decoder.read(view, offset, code.length, false)) {
+      use.undecoded ??= offset;
+      offset += 4;
+      continue;
+    }
+    for (let index = 0; index < decoder.operandCount; index++) note(use, decoder.operands[index].value);
+    if (hasBanks && ROLES.get(decoder.candidate.printed) === 'setVgprBanks') {
       // Its low byte holds two bits for each of four operands.
       for (let banks = code[offset]; banks > 0; banks >>= 2) bank = Math.max(bank, banks & 3);
     }
-    offset += instruction?.size ?? 4;
+    offset += decoder.size;
   }
   if (use.v >= 0) use.v += bank * VGPRS_PER_BANK;
   return use;
