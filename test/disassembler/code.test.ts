@@ -26,6 +26,11 @@ describe('raw code', () => {
     ]);
   });
 
+  test('takes no word of an unknown format for opcode 0', async () => {
+    const text = disassembleCode(await load('gfx1100'), words(0, 0x60ac0000));
+    expect(text).toBe('\t.text\n\tv_illegal\n\t.long 0x60ac0000\n');
+  });
+
   test('has padding once', () => {
     expect(disassembleCode(set, words(...Array(20).fill(0xbf800000)))).toBe(
       '\t.text\n\t.rept 20\n\ts_nop 0\n\t.endr\n',
