@@ -62,6 +62,8 @@ test.each([
   ['gfx900', 's_mov_b32 src_scc, s0', /^11: .*does not fit the field/],
   ['gfx90a', 'global_atomic_add_f32 v[0:1], v2, off scc', /^39: .*no modifier scc/],
   ['gfx1030', 'buffer_atomic_swap v5, off, s[8:11], s3 dlc', /^41: .*no modifier dlc/],
+  ['gfx942', 'buffer_inv nt', /^12: .*no modifier nt/],
+  ['gfx908', 'v_pk_fmac_f16_e64 v1, v2, v3 op_sel:[1,0,0]', /^30: .*op_sel/],
   ['gfx1200', 'global_atomic_add_u32 v[0:1], v2, off th:TH_ATOMIC_RETURN', /th/],
   ['gfx942', 'global_load_dwordx2 v[3:4], v[6:7], off', /^21: .*the tuple must start at an even register/],
   ['gfx1010', 'v_cndmask_b32 v4, v3, v2, vcc', /wave32 takes vcc_lo.*-mattr=\+wavefrontsize64/],

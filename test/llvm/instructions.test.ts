@@ -21,12 +21,22 @@ const WRONG_IN_LLVM = [
   /\| v_mfma.*src_/,
   /\| v_cvt_scalef32_sr_pk_fp4_f32/,
   /\| .*_dpp .*0x[\da-f]{3}/,
-  /\| v_cmpx\w+_e32 .*\.[lh]/,
+  /\| v_cmpx?_\w+_e32 .*\.[lh]/,
+  /sext\(.* \| (v_pk_fmac_f16|v_cvt_pk_f32_[bf][fp]8|v_cmpx?_\w+_[iu]16)/,
 ];
 
-/** Where the two differ either way. */
-const UNSETTLED =
-  /^s_setreg_imm32.*\.\d|v_dual_dot2acc.*gfx125|^v_(pk_fmac|dot2c_f32|dot2acc_f32)_f16\w* .*lit\(|^s_\w+_f16 .*, -?1\.5|^v_wmma_bf16.*0\.159/;
+/** Where the two differ either way, by the line and the target. See docs/differences.md. */
+const UNSETTLED = [
+  /^s_setreg_imm32.*\.\d/,
+  /^s_\w+_f16 .*\b1\.5/,
+  /^s_(buffer_)?load.*lit\(.*gfx7/,
+  /^v_(pk_fmac|dot2c_f32|dot2acc_f32)_f16\w* .*lit\(/,
+  /^v_wmma_bf16.*0\.159/,
+  /^v_dot2_f32.*op_sel_hi:\[1,1,1\].*gfx9[45]/,
+  /^v_(pk_|cvt_f64|cmpx?_class|ldexp_f16).*sext\(-?\d/,
+  /v_dual_dot2acc.*gfx125/,
+  /^v_dual.*(neg\(|\|)-?\d.*gfx125/,
+];
 
 test.each(Object.values(TARGETS).flat())(
   '%s',
@@ -37,7 +47,7 @@ test.each(Object.values(TARGETS).flat())(
     const made = maker
       .forms()
       .flatMap((form) => rounds.flatMap(() => [maker.valid(...form), maker.nearMiss(...form) ?? []].flat()));
-    const cases = made.filter(({ text }) => !UNSETTLED.test(`${text} ${name}`));
+    const cases = made.filter(({ text }) => !UNSETTLED.some((kind) => kind.test(`${text} ${name}`)));
     const answers = llvmAssemble(
       name,
       cases.map(({ text }) => text),
