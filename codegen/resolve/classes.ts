@@ -187,7 +187,7 @@ export function resolveSignature(className: string, halves: readonly (readonly L
     operands,
     modifiers: subject.modifiers.map((each) => ({
       ...each,
-      decode: each.decode && overModifiers(scope, subject, each.decode),
+      decode: each.decode === undefined ? undefined : overModifiers(scope, subject, each.decode),
     })),
     rules: [...ruleUses].flatMap(([id, user]): ResolvedRule[] =>
       [resolveRule(user, id, subject)].filter((rule) => rule !== undefined),

@@ -1,13 +1,27 @@
 /*
  * Expressions in definitions are a small part of JavaScript: numbers, names, operators, calls and table lookups.
- * They are parsed, folded and printed again, so nothing but those reaches generated code.
+ * They are parsed and folded into trees, which each back end prints once, so nothing but those reaches generated code.
  */
 
 import jsep from 'jsep';
 
+/**
+ * What is left of an expression when all that one form knows is folded. An operand stands for its checked bits, and a
+ * call names a function of `src/core/rules.ts`. Truth is 0 or 1, but `&&` and `||` give one of their sides.
+ */
+export type Tree =
+  | { readonly kind: 'number'; readonly value: number }
+  | { readonly kind: 'operand'; readonly name: string }
+  | { readonly kind: 'modifier'; readonly name: string }
+  | { readonly kind: 'unary'; readonly operator: '!' | '-'; readonly operand: Tree }
+  | { readonly kind: 'binary'; readonly operator: string; readonly left: Tree; readonly right: Tree }
+  | { readonly kind: 'conditional'; readonly test: Tree; readonly yes: Tree; readonly no: Tree }
+  | { readonly kind: 'call'; readonly name: string; readonly parameters: readonly Tree[] }
+  | { readonly kind: 'lookup'; readonly table: string; readonly index: Tree };
+
 export type Constant = number | boolean;
-/** A known value, or TypeScript that works it out. */
-export type Folded = Constant | { readonly code: string };
+/** A known value, or the tree that works it out. `x || true` can be folded where `x || 1` cannot. */
+export type Folded = Constant | Tree;
 
 export interface Names {
   value(name: string): Folded;
@@ -36,7 +50,7 @@ const BINARY: Readonly<Record<string, (a: number, b: number) => Constant>> = {
 };
 
 export const isKnown = (folded: Folded): folded is Constant => typeof folded !== 'object';
-export const codeOf = (folded: Folded): string => (isKnown(folded) ? String(folded) : `(${folded.code})`);
+export const treeOf = (folded: Folded): Tree => (isKnown(folded) ? { kind: 'number', value: Number(folded) } : folded);
 
 function logical(operator: string, left: Folded, right: () => Folded): Folded {
   const decides = operator === '||';
@@ -44,7 +58,7 @@ function logical(operator: string, left: Folded, right: () => Folded): Folded {
   const second = right();
   if (isKnown(second) && !second) return decides ? left : false;
   if (second === true) return decides ? true : left;
-  return { code: `${codeOf(left)} ${operator} ${codeOf(second)}` };
+  return { kind: 'binary', operator, left, right: treeOf(second) };
 }
 
 function binary(operator: string, left: Folded, right: Folded): Folded {
@@ -54,7 +68,7 @@ function binary(operator: string, left: Folded, right: Folded): Folded {
   if (b === 0 && ['+', '-', '|', '>>'].includes(operator)) return a;
   if (a === 0 && ['+', '|'].includes(operator)) return b;
   if ((a === 0 || b === 0) && ['*', '&'].includes(operator)) return 0;
-  return { code: `${codeOf(a)} ${/^[=!]=$/.test(operator) ? `${operator}=` : operator} ${codeOf(b)}` };
+  return { kind: 'binary', operator, left: treeOf(a), right: treeOf(b) };
 }
 
 function nameOf(node: jsep.Expression): string {
@@ -72,7 +86,7 @@ export function foldNode(expression: jsep.Expression, names: Names): Folded {
   if (node.type === 'UnaryExpression' && (node.operator === '!' || node.operator === '-')) {
     const argument = fold(node.argument);
     if (isKnown(argument)) return node.operator === '!' ? !argument : -argument;
-    return { code: node.operator + codeOf(argument) };
+    return { kind: 'unary', operator: node.operator, operand: argument };
   }
   if (node.type === 'BinaryExpression') {
     if (node.operator === '&&' || node.operator === '||')
@@ -83,7 +97,7 @@ export function foldNode(expression: jsep.Expression, names: Names): Folded {
     const test = fold(node.test);
     if (isKnown(test)) return fold(test ? node.consequent : node.alternate);
     const [yes, no] = [fold(node.consequent), fold(node.alternate)];
-    return yes === no ? yes : { code: `${codeOf(test)} ? ${codeOf(yes)} : ${codeOf(no)}` };
+    return yes === no ? yes : { kind: 'conditional', test, yes: treeOf(yes), no: treeOf(no) };
   }
   throw new ExpressionError('only numbers, names, operators, calls and table lookups can stand in an expression');
 }

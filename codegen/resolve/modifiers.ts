@@ -3,6 +3,7 @@
 import type { Spelling } from '../../src/core/form';
 import { camelCase } from '../../src/core/names';
 import type { ModifierDefinition, SpellingDefinition } from '../definitions';
+import type { Tree } from './expression';
 import { type Bits, bitsOf, type Layout } from './formats';
 import type { Scope } from './scope';
 
@@ -24,8 +25,11 @@ export interface ResolvedModifier {
   readonly unprinted?: number;
   readonly rank: number;
   readonly message?: string;
-  readonly decode?: string;
+  readonly decode?: Tree;
 }
+
+/** `decode` may name the other modifiers of its form, so it stays text until all of them are known. */
+export type PendingModifier = Omit<ResolvedModifier, 'decode'> & { readonly decode?: string };
 
 function resolveSpelling(
   scope: Scope,
@@ -73,7 +77,7 @@ function resolveModifier(
   id: string,
   definition: ModifierDefinition,
   rank: number,
-): ResolvedModifier | undefined {
+): PendingModifier | undefined {
   const name = definition.name ?? id;
   const bits = bitsOf(scope, layout, scope.all(definition.field ?? camelCase(name)));
   if (bits === undefined) return undefined;
@@ -100,8 +104,8 @@ function resolveModifier(
   };
 }
 
-export function resolveModifiers(layout: Layout, uses: readonly [Scope, string][]): ResolvedModifier[] {
-  const resolved: ResolvedModifier[] = [];
+export function resolveModifiers(layout: Layout, uses: readonly [Scope, string][]): PendingModifier[] {
+  const resolved: PendingModifier[] = [];
   let group: string | undefined;
   for (const [user, id] of uses) {
     const { value, place } = user.context.definitions.modifiers.get(id) ?? user.fail(`unknown modifier "${id}"`);

@@ -1,28 +1,28 @@
 /* Turns the rules of a class into conditions on its checked operands. A rule that cannot be broken is left out. */
 
 import type jsep from 'jsep';
-import { BUS, CODE, LITERAL, WIDTH_SHIFT } from '../../src/core/operand-bits';
+import { BUS, CODE, WIDTH_SHIFT } from '../../src/core/operand-bits';
 import * as ruleFunctions from '../../src/core/rules';
 import { camelCase } from '../../src/core/names';
 import { type Definitions, listOf } from '../definitions';
-import { codeOf, ExpressionError, type Folded, foldNode, isKnown, type Names } from './expression';
+import { ExpressionError, type Folded, foldNode, isKnown, type Names, type Tree, treeOf } from './expression';
 import { valueIn } from './generations';
-import type { ResolvedModifier } from './modifiers';
+import type { PendingModifier } from './modifiers';
 import type { ResolvedOperand } from './operands';
 import type { Scope } from './scope';
 
 export interface ResolvedRule {
   readonly id: string;
-  /** TypeScript that is true where the rule is broken. */
-  readonly condition: string;
+  /** Not 0 where the rule is broken. */
+  readonly condition: Tree;
   readonly message: string;
   readonly at: readonly string[];
-  readonly sized?: { readonly operand: number; readonly width: string };
+  readonly sized?: { readonly operand: number; readonly width: Tree };
 }
 
 export interface RuleSubject {
   readonly operands: readonly ResolvedOperand[];
-  readonly modifiers: readonly ResolvedModifier[];
+  readonly modifiers: readonly PendingModifier[];
   /** Further names, each with the scope of the class that gave it. */
   readonly names: ReadonlyMap<string, readonly [Scope, string]>;
 }
@@ -46,9 +46,6 @@ function isDeclared(definitions: Definitions, name: string): boolean {
   return declaredNames.get(definitions)!.test(name);
 }
 
-/** Flags are written as numbers: V8 would load a named constant in every call. */
-const BUS_BIT = `0x${BUS.toString(16)}`;
-
 const SCALAR_TRAITS = ['s', 'vcc', 'm0', 'exec', 'readOnly', 'literal'];
 const mayReadBus = ({ kind }: ResolvedOperand): boolean =>
   kind.traits.some((trait): boolean => SCALAR_TRAITS.includes(trait));
@@ -66,8 +63,8 @@ class RuleNames implements Names {
 
   value(name: string): Folded {
     const { definitions, generation } = this.scope.context;
-    if (this.subject.operands.some((operand): boolean => operand.name === name)) return { code: `${name}Bits` };
-    if (this.subject.modifiers.some((modifier): boolean => modifier.name === name)) return { code: `given.${name}` };
+    if (this.subject.operands.some((operand): boolean => operand.name === name)) return { kind: 'operand', name };
+    if (this.subject.modifiers.some((modifier): boolean => modifier.name === name)) return { kind: 'modifier', name };
     const named = this.subject.names.get(name);
     if (named !== undefined) return named[0].expression(named[1], this);
     const register = definitions.registers.get(name)?.value;
@@ -81,43 +78,29 @@ class RuleNames implements Names {
     const callee = (ruleFunctions as Record<string, unknown>)[name];
     if (typeof callee !== 'function' || name === 'breaks')
       throw new ExpressionError(`"${name}" is no function of src/core/rules.ts`);
-    // A test of a few bits comes first, so that the usual instruction makes no call.
     if (name === 'overflowsBus') {
       const limit = Number(foldNode(parameters[0], this));
-      const reads = (sources: string[]): string =>
-        `${sources.map((each): string => `(${each} & ${BUS_BIT})`).join(' + ')} > ${limit === 1 ? '' : `${limit} * `}${BUS_BIT}`;
-      return this.overSources(
-        (sources) => `${reads(sources)} && ${name}(${limit}, ${sources.join(', ')})`,
-        parameters.slice(1),
-        mayReadBus,
-        limit,
-      );
+      return this.overSources(name, [treeOf(limit)], parameters.slice(1), mayReadBus, limit);
     }
-    if (name === 'literalsDiffer')
-      return this.overSources(
-        (sources) => `(${sources.join(' | ')}) & 0x${LITERAL.toString(16)} && ${name}(${sources.join(', ')})`,
-        parameters,
-        mayBeLiteral,
-        1,
-      );
-    if (name === 'mixesFiles')
-      return this.overSources((sources) => `${name}(${sources.join(', ')})`, parameters, mayBeAcc, 1);
+    if (name === 'literalsDiffer') return this.overSources(name, [], parameters, mayBeLiteral, 1);
+    if (name === 'mixesFiles') return this.overSources(name, [], parameters, mayBeAcc, 1);
     const values = parameters.map((parameter): Folded => foldNode(parameter, this));
     if (values.every(isKnown)) return callee(...values) as Folded;
     // An operand that the form lacks overlaps nothing and contradicts nothing.
     if (values[0] === 0 || (values[1] === 0 && name !== 'contradicts')) return false;
-    return { code: `${name}(${values.map(codeOf).join(', ')})` };
+    return { kind: 'call', name, parameters: values.map(treeOf) };
   }
 
   lookup(table: string, index: Folded): Folded {
     const values = this.scope.context.definitions.tables.get(table)?.value;
     if (values === undefined) throw new ExpressionError(`unknown table "${table}"`);
-    return isKnown(index) ? values[Number(index)] : { code: `tables.${table}[${index.code}]` };
+    return isKnown(index) ? values[Number(index)] : { kind: 'lookup', table, index };
   }
 
   /** Leaves out the sources that cannot count, and the whole check where too few remain to break it. */
   private overSources(
-    check: (sources: string[]) => string,
+    callee: string,
+    leading: readonly Tree[],
     parameters: readonly jsep.Expression[],
     counts: (operand: ResolvedOperand) => boolean,
     limit: number,
@@ -125,19 +108,23 @@ class RuleNames implements Names {
     const sources = parameters.flatMap((parameter): [string, Folded][] => {
       const folded = foldNode(parameter, this);
       const operand = this.subject.operands.find(
-        ({ name }): boolean => !isKnown(folded) && folded.code === `${name}Bits`,
+        ({ name }): boolean => !isKnown(folded) && folded.kind === 'operand' && folded.name === name,
       );
       return folded === 0 || (operand !== undefined && !counts(operand)) ? [] : [[operand?.name ?? '', folded]];
     });
     if (sources.length <= limit) return false;
     this.blamed = sources.map(([name]): string => name);
-    return { code: check(sources.map(([, folded]): string => codeOf(folded))) };
+    return {
+      kind: 'call',
+      name: callee,
+      parameters: [...leading, ...sources.map(([, folded]): Tree => treeOf(folded))],
+    };
   }
 }
 
-/** An expression over the values of modifiers, as TypeScript. */
-export const overModifiers = (scope: Scope, subject: RuleSubject, source: string): string =>
-  codeOf(scope.expression(source, new RuleNames(scope, subject)));
+/** An expression over the values of modifiers. */
+export const overModifiers = (scope: Scope, subject: RuleSubject, source: string): Tree =>
+  treeOf(scope.expression(source, new RuleNames(scope, subject)));
 
 export function resolveRule(user: Scope, id: string, subject: RuleSubject): ResolvedRule | undefined {
   const { value, place } = user.context.definitions.rules.get(id) ?? user.fail(`unknown rule "${id}"`);
@@ -156,5 +143,5 @@ export function resolveRule(user: Scope, id: string, subject: RuleSubject): Reso
       ? scope.fail(`it refuses every instruction of a form in ${scope.context.generation.name}`)
       : undefined;
   const sized = rule.is === undefined ? undefined : { operand, width: overModifiers(scope, subject, rule.is) };
-  return { id, condition: folded.code, message: scope.text(rule.message), at: names.blamed ?? [rule.at ?? ''], sized };
+  return { id, condition: folded, message: scope.text(rule.message), at: names.blamed ?? [rule.at ?? ''], sized };
 }

@@ -4,6 +4,7 @@ import { camelCase } from '../../src/core/names';
 import type { ResolvedSignature } from '../resolve/classes';
 import { runsOf } from '../resolve/formats';
 import type { ResolvedModifier, ResolvedSpelling } from '../resolve/modifiers';
+import { expressionText, IN_ROUTINE } from './expression-text';
 import { capitalized, Code, either, hex, Interned, literal } from './source-text';
 
 /** What a spelling takes, for messages and hover text. */
@@ -94,7 +95,7 @@ export class ModifierSets {
       default: modifier.default,
       unprinted,
       message,
-      decode: decode && new Code(`(given) => ${decode}`),
+      decode: decode && new Code(`(given) => ${expressionText(decode, IN_ROUTINE)}`),
       spellings: shared,
     });
   }

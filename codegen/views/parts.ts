@@ -5,6 +5,7 @@ import { runsOf } from '../resolve/formats';
 import type { ResolvedOperand } from '../resolve/operands';
 import type { ResolvedRule } from '../resolve/rules';
 import type { Context } from '../resolve/scope';
+import { expressionText, IN_ROUTINE } from './expression-text';
 import { Kinds } from './kinds';
 import { ModifierSets } from './modifiers';
 import { capitalized, Code, hex, Interned, literal } from './source-text';
@@ -72,15 +73,15 @@ export class Parts {
   }
 
   private rule({ id, condition, message, at, sized }: ResolvedRule, operands: readonly ResolvedOperand[]): Code {
-    const test = condition.replace(/(?<!\.)\b(\w+)Bits\b/g, (variable, name: string): string => {
-      const position = operands.findIndex((operand): boolean => operand.name === name);
-      return position < 0 ? variable : `operands[${position}]`;
+    const test = expressionText(condition, {
+      ...IN_ROUTINE,
+      operand: (name): string => `operands[${operands.findIndex((operand): boolean => operand.name === name)}]`,
     });
     const text = literal({
       message,
       at,
-      isBroken: new Code(`(operands${test.includes('given.') ? ', given' : ''}) => ${test}`),
-      sized: sized && { ...sized, width: new Code(`(given) => ${sized.width}`) },
+      isBroken: new Code(`(operands, given) => ${test}`),
+      sized: sized && { ...sized, width: new Code(`(given) => ${expressionText(sized.width, IN_ROUTINE)}`) },
     });
     return new Code(`parts.${this.rules.name(text, text, (): string => id)}`);
   }

@@ -4,6 +4,7 @@ import { FLAG_POSITIONS, LITERAL } from '../../src/core/operand-bits';
 import type { ResolvedSignature } from '../resolve/classes';
 import { type Bits, runsOf } from '../resolve/formats';
 import type { ResolvedOperand } from '../resolve/operands';
+import { expressionText, IN_ROUTINE } from './expression-text';
 import type { Parts } from './parts';
 import { capitalized, hex, word } from './source-text';
 
@@ -106,7 +107,7 @@ export function routineView(name: string, example: string, signature: ResolvedSi
   const checked = operands.map(({ name: operand }): string => `${operand}Bits`);
   const refusals = [
     'given === undefined',
-    ...rules.map(({ condition }, index): string => `((${condition}) && breaks(${index}))`),
+    ...rules.map(({ condition }, index): string => `(${expressionText(condition, IN_ROUTINE)} && breaks(${index}))`),
   ];
   return {
     name,
