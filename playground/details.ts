@@ -1,8 +1,9 @@
-/** The panel for the selected instruction. */
-import { loadTarget, type Target } from '../src';
-import { explain, listProcessors } from '../src/inspect';
+/** The panel for the selected line. */
 import { drawDiagram, drawFieldTable } from './diagram';
-import { element, gapBefore, hexByte, row } from './dom';
+import { element, row } from './dom';
+import type { Engine } from './engine';
+import { gapBefore, hexByte, messageOf } from './format';
+import type { LineDetails, Outcome, PieceDetails, Problem } from './protocol';
 
 /** A widely used processor of each generation. */
 const REPRESENTATIVES = [
@@ -18,51 +19,75 @@ const REPRESENTATIVES = [
   'gfx1250',
 ];
 
-/** A macro call can give thousands of instructions. */
-const MOST_CHOICES = 200;
+/** A macro call can fail a thousand times. */
+const MOST_PROBLEMS = 20;
 
-/** In the wave size of the selected instruction where the processor has it, since lane masks differ. */
-async function encodingOn(name: string, waveSize: 32 | 64, text: string, original: Uint8Array): Promise<HTMLElement> {
-  const { waveSizes } = listProcessors().find((processor) => processor.name === name)!;
-  const target = await loadTarget(name, { waveSize: waveSizes.includes(waveSize) ? waveSize : waveSizes[0] });
-  const { ok, bytes, diagnostics } = target.assemble(text, { output: 'bin' });
-  if (!ok) {
-    const refusal = row('absent', name, diagnostics[0].message.split(/[:;] |, did you/)[0]);
-    refusal.title = diagnostics[0].message;
-    return refusal;
-  }
-  const cells = Array.from(bytes, (byte, index) =>
-    element('span', byte === original[index] ? '' : 'changed', gapBefore(index) + hexByte(byte)),
-  );
-  return row('', name, element('span', '', ...cells));
-}
-
-function describe(target: Target, bytes: Uint8Array): HTMLElement {
-  const [explanation] = explain(target, bytes);
-  const { text, call, format } = explanation;
-  const panel = element('div', '', element('h2', '', text), drawDiagram(explanation));
-  if (format === null) return panel;
-  if (call !== null) panel.append(element('h3', '', 'Typed call'), element('pre', 'call', call));
-  const others = element('table', 'generations');
-  panel.append(element('h3', '', `Fields of ${format}`), drawFieldTable(explanation));
-  panel.append(element('h3', '', 'On each generation'), others);
-  const rows = REPRESENTATIVES.map((name) => encodingOn(name, target.waveSize, text, bytes));
-  void Promise.all(rows).then((made) => others.append(...made));
+function drawPiece({ title, remarks, explanation }: PieceDetails): HTMLElement {
+  const panel = element('div', '', element('h2', '', title), ...remarks.map((text) => element('p', 'remark', text)));
+  if (!explanation?.format) return panel;
+  panel.append(drawDiagram(explanation));
+  if (explanation.call !== null)
+    panel.append(element('h3', '', 'Typed call'), element('pre', 'call', explanation.call));
+  panel.append(element('h3', '', `Fields of ${explanation.format}`), drawFieldTable(explanation));
   return panel;
 }
 
-export function showDetails(parent: HTMLElement, target: Target, instructions: readonly Uint8Array[]): void {
-  if (instructions.length === 0) {
-    parent.replaceChildren(element('p', 'hint', 'Put the cursor on an instruction to see its bits.'));
-    return;
-  }
-  parent.replaceChildren(describe(target, instructions[0]));
-  if (instructions.length === 1) return;
-  const options = instructions
-    .slice(0, MOST_CHOICES)
-    .map((bytes, index) => new Option(`${index + 1} of ${instructions.length}: ${explain(target, bytes)[0].text}`));
+function drawPieces({ pieces, pieceCount }: LineDetails): HTMLElement[] {
+  if (pieces.length <= 1) return pieces.map(drawPiece);
+  const options = pieces.map(({ title }, index) => new Option(`${index + 1} of ${pieceCount}: ${title}`));
   const choice = element('select', '', ...options);
   choice.ariaLabel = 'Instruction of this line';
-  choice.onchange = (): void => parent.lastChild!.replaceWith(describe(target, instructions[choice.selectedIndex]));
-  parent.prepend(choice);
+  choice.onchange = (): void => choice.nextSibling!.replaceWith(drawPiece(pieces[choice.selectedIndex]));
+  return [choice, drawPiece(pieces[0])];
+}
+
+function drawOutcome(processor: string, outcome: Outcome, original: Uint8Array): HTMLElement {
+  if ('refusal' in outcome) return row('absent', processor, outcome.refusal);
+  const isChanged = (byte: number, index: number): boolean => original.length > 0 && byte !== original[index];
+  const cells = Array.from(outcome.bytes, (byte, index) =>
+    element('span', isChanged(byte, index) ? 'changed' : '', gapBefore(index) + hexByte(byte)),
+  );
+  return row('', processor, element('span', '', ...cells, element('span', 'aside', outcome.remark)));
+}
+
+export class DetailsPanel {
+  /** Counts what was asked for, so that a late answer is dropped. */
+  private turn: number = 0;
+
+  constructor(
+    private readonly parent: HTMLElement,
+    private readonly engine: Engine,
+  ) {}
+
+  clear(): void {
+    this.turn++;
+    this.parent.replaceChildren();
+  }
+
+  async show(line: number, problems: readonly Problem[]): Promise<void> {
+    const turn = ++this.turn;
+    const details = await this.engine.call('describe', line);
+    if (turn !== this.turn) return;
+    const messages = problems
+      .slice(0, MOST_PROBLEMS)
+      .map(({ severity, message }) => element('p', `problem ${severity}`, element('b', '', `${severity}: `), message));
+    this.parent.replaceChildren(...messages, ...drawPieces(details));
+    if (!this.parent.hasChildNodes()) this.parent.append(element('p', 'hint', details.hint));
+    if (details.statement === undefined) return;
+
+    const table = element('table', 'generations');
+    this.parent.append(element('h3', '', 'On each generation'), element('p', 'statement', details.statement), table);
+    let lastRefusal: string | undefined;
+    // One at a time, so that the worker is soon free for the next edit.
+    for (const processor of REPRESENTATIVES) {
+      const outcome = await this.engine
+        .call('tryOn', processor, line)
+        .catch((error: unknown): Outcome => ({ refusal: messageOf(error) }));
+      if (turn !== this.turn) return;
+      const refusal = 'refusal' in outcome ? outcome.refusal : undefined;
+      const isRepeated = refusal !== undefined && refusal === lastRefusal;
+      table.append(drawOutcome(processor, isRepeated ? { refusal: 'the same' } : outcome, details.bytes));
+      lastRefusal = refusal;
+    }
+  }
 }

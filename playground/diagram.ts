@@ -14,7 +14,7 @@ function paint(node: HTMLElement, field: ExplainedField, fields: readonly Explai
   return node;
 }
 
-function drawRun(field: ExplainedField, word: number, low: number, count: number): HTMLElement {
+function drawRun(field: ExplainedField, word: number, low: number, count: number, rowBits: number): HTMLElement {
   const high = low + count - 1;
   const digits = Array.from({ length: count }, (_, index) =>
     element('span', '', String((word >>> (high - index)) & 1)),
@@ -32,24 +32,30 @@ function drawRun(field: ExplainedField, word: number, low: number, count: number
       field.name === 'unused' ? '' : tight ? field.name.slice(0, 5) : field.name,
     ),
   );
-  run.style.gridArea = `1 / ${32 - (high % 32)} / auto / span ${count}`;
+  run.style.gridArea = `1 / ${rowBits - (high % rowBits)} / auto / span ${count}`;
   run.title = field.meaning ? `${field.name}: ${field.meaning}` : field.name;
   return run;
 }
 
-export function drawDiagram({ words, fields }: Explanation): HTMLElement {
-  const rows = words.map(() => element('div', 'word'));
+function drawRows({ words, fields }: Explanation, rowBits: 16 | 32): HTMLElement {
+  const rows = Array.from({ length: (32 * words.length) / rowBits }, () => element('div', 'word'));
+  const last = rowBits - 1;
   for (const field of fields) {
     for (const run of field.runs) {
-      // A run that crosses into the next word is drawn in two pieces.
-      for (let low = run.low; low <= run.high; low = (low | 31) + 1) {
-        const count = Math.min(run.high, low | 31) - low + 1;
-        rows[low >> 5].append(paint(drawRun(field, words[low >> 5], low, count), field, fields));
+      // A run that crosses into the next row is drawn in two pieces.
+      for (let low = run.low; low <= run.high; low = (low | last) + 1) {
+        const piece = drawRun(field, words[low >> 5], low, Math.min(run.high, low | last) - low + 1, rowBits);
+        // A word's high half comes first.
+        rows[rowBits === 32 ? low >> 5 : (low >> 4) ^ 1].append(paint(piece, field, fields));
       }
     }
   }
-  return element('div', 'diagram', ...rows);
+  return element('div', rowBits === 32 ? 'diagram' : 'halves', ...rows);
 }
+
+/** The style sheet shows the rows of half words where whole ones would be too small to read. */
+export const drawDiagram = (explanation: Explanation): HTMLElement =>
+  element('div', '', drawRows(explanation, 32), drawRows(explanation, 16));
 
 /** Fields that are zero and mean nothing here are in the diagram only. */
 export function drawFieldTable({ fields }: Explanation): HTMLElement {

@@ -1,8 +1,9 @@
-import type { PageState } from './link';
+import type { Work } from './work';
 
-export const EXAMPLE: PageState = {
+export const EXAMPLE: Work = {
   processor: 'gfx1100',
   waveSize: 32,
+  isPristine: true,
   source: `; y[i] = a * x[i] + y[i]
 .macro wait_for counter
   s_waitcnt \\counter(0)

@@ -7,7 +7,7 @@ export interface PageState {
 }
 
 /** A short link must not unpack into something that freezes the page. */
-const MAX_SOURCE_BYTES = 16 << 20;
+export const MAX_SOURCE_BYTES = 16 << 20;
 
 export async function toFragment({ processor, waveSize, source }: PageState): Promise<string> {
   const packed = new Blob([source]).stream().pipeThrough(new CompressionStream('deflate-raw'));

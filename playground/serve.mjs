@@ -6,7 +6,8 @@ import { rmSync } from 'node:fs';
 const outdir = 'playground/dist';
 rmSync(outdir, { recursive: true, force: true });
 const build = await context({
-  entryPoints: ['playground/index.html', 'playground/style.css', 'playground/main.ts'],
+  entryPoints: ['playground/index.html', 'playground/style.css', 'playground/main.ts', 'playground/worker/worker.ts'],
+  entryNames: '[name]',
   loader: { '.html': 'copy' },
   bundle: true,
   splitting: true,

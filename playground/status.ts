@@ -1,0 +1,49 @@
+/** The bar under the editor, and the notice above it. */
+import { byId } from './dom';
+import { counted } from './format';
+import type { Problem, Summary } from './protocol';
+
+/** What came of the user's last action. It stays while analyses come and go. */
+export function showNotice(text: string, failed: boolean = false): void {
+  byId('notice').textContent = text;
+  byId('notice').classList.toggle('failed', failed);
+}
+
+/** For when there is no summary. */
+export function showStatus(text: string, failed: boolean = false): void {
+  byId('status').textContent = text;
+  byId('status').className = failed ? 'failed' : '';
+  byId('retry').hidden = !failed;
+  byId('next').hidden = true;
+}
+
+/** The errors, or the warnings once there are no errors. */
+function gravest(problems: readonly Problem[]): readonly Problem[] {
+  const errors = problems.filter(({ severity }) => severity === 'error');
+  return errors.length > 0 ? errors : problems;
+}
+
+/** The next after a line, going round at the end. */
+export function nextProblem(all: readonly Problem[], line: number, backwards: boolean): Problem | undefined {
+  const problems = gravest(all);
+  if (backwards) return problems.findLast((problem) => problem.line < line) ?? problems.at(-1);
+  return problems.find((problem) => problem.line > line) ?? problems[0];
+}
+
+export function showSummary({ problems, instructionCount, codeSize, dataSize }: Summary, line: number): void {
+  const grave = gravest(problems);
+  const problem = grave.find((each) => each.line === line) ?? grave[0];
+  if (!problem) {
+    const data = dataSize > 0 ? `, and ${counted(dataSize, 'byte')} of data` : '';
+    return showStatus(`${counted(instructionCount, 'instruction')}, ${counted(codeSize, 'byte')}${data}`);
+  }
+  showStatus(`${problem.line > 0 ? `Line ${problem.line}: ` : ''}${problem.severity}: ${problem.message}`);
+  byId('status').className = problem.severity;
+  const counts = (['error', 'warning'] as const).flatMap((severity) => {
+    const count = problems.filter((each) => each.severity === severity).length;
+    return count > 0 ? counted(count, severity) : [];
+  });
+  byId('count').textContent = counts.join(', ');
+  byId('next').title = `Go to the next ${problem.severity} (F8)`;
+  byId('next').hidden = false;
+}
