@@ -1,6 +1,6 @@
 // Builds the playground into playground/dist, which any static host can serve, and serves it on this computer.
 // Usage: node playground/serve.mjs [port]
-import { context } from 'esbuild';
+import { context, stop } from 'esbuild';
 import { rmSync } from 'node:fs';
 
 const outdir = 'playground/dist';
@@ -17,6 +17,9 @@ const build = await context({
 });
 await build.rebuild();
 await build.dispose();
+
+// esbuild's own process can outlive a killed parent, and keep the port and the output open.
+process.on('SIGTERM', () => stop().then(() => process.exit()));
 
 // A context with nothing to build only serves files.
 const server = await context({});

@@ -27,8 +27,8 @@ beforeAll(async () => {
 });
 
 afterAll(async () => {
-  server.kill();
   await browser?.close();
+  server.kill();
 });
 
 beforeEach(async () => {
