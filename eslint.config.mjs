@@ -10,9 +10,12 @@ const LAYERS = [
   'kernel',
   'assembler',
   'object',
-  'instruction',
+  'parse',
+  'decode',
+  'print',
   'target',
   'syntax',
+  'engine',
   'core',
 ];
 
@@ -46,8 +49,12 @@ export default defineConfig(
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }] } },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   {
-    files: ['**/*.js', '**/*.mjs', 'test/**', 'bench/worker.ts', 'src/cli/code-cache.ts'],
+    files: ['**/*.js', '**/*.mjs', 'test/**', 'bench/worker.ts'],
     rules: { '@typescript-eslint/no-require-imports': 'off', 'no-undef': 'off' },
   },
+  // What few runs need is loaded in the middle of their work, which `import()` cannot do.
+  { files: ['src/**'], rules: { '@typescript-eslint/no-require-imports': ['error', { allow: ['^\\.', '^node:'] }] } },
+  // In AssemblyScript a literal can have 64 bits.
+  { files: ['engine/**'], rules: { 'no-loss-of-precision': 'off' } },
   LAYERS.map(layerRule),
 );

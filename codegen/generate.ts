@@ -1,12 +1,12 @@
 /* From definitions to the text of every generated file, before Prettier. Nothing here touches `generated/`. */
 
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
-import Handlebars from 'handlebars';
 import { camelCase } from '../src/core/names';
 import * as core from '../src/core';
 import { DefinitionError, type Definitions } from './definitions';
+import { addBinary } from './engine/compile';
+import { engineTables } from './engine/tables';
 import type { Loaded } from './load';
+import { render } from './render';
 import { resolveGenerations } from './resolve/generations';
 import { resolveAliases, resolveInstructions } from './resolve/instructions';
 import { type Context, whereHolds } from './resolve/scope';
@@ -19,19 +19,7 @@ import { registersView, specialCodes, specialKeys } from './views/registers';
 import { literal } from './views/source-text';
 
 /** By path below `generated/`. */
-export type Files = Map<string, string>;
-
-const templates = new Map<string, Handlebars.TemplateDelegate>();
-
-function render(name: string, view: object): string {
-  if (!templates.has(name)) {
-    templates.set(
-      name,
-      Handlebars.compile(readFileSync(path.join(__dirname, 'templates', `${name}.hbs`), 'utf8'), { noEscape: true }),
-    );
-  }
-  return templates.get(name)!(view);
-}
+export type Files = Map<string, string | Uint8Array>;
 
 /** Renders twice: the first time shows which of the core's functions the file needs to import. */
 function renderWithImports(name: string, view: object): string {
@@ -135,7 +123,10 @@ export function generate(loaded: Loaded, only?: readonly string[]): Files {
   const { definitions } = loaded;
   const generations = resolveAll(definitions, only);
   const files: Files = new Map();
-  for (const resolved of generations) addGeneration(files, loaded, resolved);
+  for (const resolved of generations) {
+    addGeneration(files, loaded, resolved);
+    addBinary(files, `${resolved.context.generation.name}/engine-tables.bin`, engineTables(resolved, loaded.symbols));
+  }
   const processors = generations
     .flatMap(({ context }) => context.generation.processors)
     .map((each) => ({ key: processorKey(each.name), value: literal(each) }));
@@ -151,6 +142,8 @@ export function generate(loaded: Loaded, only?: readonly string[]): Files {
     'generations.ts',
     render('generations', { names: generations.map(({ context }): string => context.generation.name) }),
   );
+  const names = generations.map(({ context }): string => context.generation.name);
+  for (const list of ['engine-generations', 'command-generations']) files.set(`${list}.ts`, render(list, { names }));
   files.set('registers.ts', render('registers', { registers: registersView(definitions) }));
   files.set(
     'tables.ts',

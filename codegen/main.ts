@@ -3,7 +3,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { DefinitionError } from './definitions';
-import { generate } from './generate';
+import { engineFiles } from './engine/compile';
+import { type Files, generate } from './generate';
 import { load } from './load';
 import { hashOf, isUpToDate, writeOutput } from './output';
 
@@ -19,11 +20,17 @@ function hashOfInput(folders: readonly string[]): string {
   return hashOf(texts.join('\0'));
 }
 
-async function main([definitions = 'defs', output = 'generated']: string[]): Promise<void> {
-  const input = hashOfInput([definitions, __dirname, path.join(ROOT, 'src/core')]);
+async function update(output: string, inputs: readonly string[], make: () => Promise<Files>): Promise<void> {
+  const input = hashOfInput([...inputs, __dirname, ...['core', 'engine'].map((name) => path.join(ROOT, 'src', name))]);
   if (isUpToDate(output, input)) return console.log(`${output}/ is up to date`);
-  const files = generate(load(definitions));
+  const files = await make();
   console.log(`${output}/: ${await writeOutput(output, files, input)} of ${files.size} files written`);
+}
+
+async function main([definitions = 'defs', output = 'generated']: string[]): Promise<void> {
+  await update(output, [definitions, path.join(ROOT, 'engine/base')], async () => generate(load(definitions)));
+  const sources = ['engine', 'src/syntax', 'src/assembler'].map((name) => path.join(ROOT, name));
+  await update(path.join(output, 'engine'), sources, engineFiles);
 }
 
 main(process.argv.slice(2)).catch((error: unknown): void => {

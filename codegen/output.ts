@@ -15,15 +15,15 @@ interface Manifest {
 
 const MANIFEST = 'manifest.json';
 
-export const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 24);
+export const hashOf = (content: string | Uint8Array): string =>
+  createHash('sha256').update(content).digest('hex').slice(0, 24);
 
 function readManifest(folder: string): Manifest {
   const file = path.join(folder, MANIFEST);
   return existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as Manifest) : { input: '', files: {} };
 }
 
-const isIntact = (file: string, hash: string): boolean =>
-  existsSync(file) && hashOf(readFileSync(file, 'utf8')) === hash;
+const isIntact = (file: string, hash: string): boolean => existsSync(file) && hashOf(readFileSync(file)) === hash;
 
 export function isUpToDate(folder: string, input: string): boolean {
   const manifest = readManifest(folder);
@@ -45,7 +45,8 @@ export async function writeOutput(folder: string, files: Files, input: string): 
   const changed: Files = new Map();
   for (const [name, text] of files) {
     const [source, result] = before.files[name] ?? [];
-    if (source !== hashOf(text) || !isIntact(path.join(folder, name), result)) changed.set(name, await formatted(text));
+    if (source !== hashOf(text) || !isIntact(path.join(folder, name), result))
+      changed.set(name, typeof text === 'string' ? await formatted(text) : text);
     after.files[name] = [hashOf(text), changed.has(name) ? hashOf(changed.get(name)!) : result];
   }
   for (const [name, text] of changed) {

@@ -1,6 +1,6 @@
 /** `docs/processors.md`, from the generated processor table. `npm run docs` writes it, and a test keeps it current. */
 import { writeFileSync } from 'node:fs';
-import { listProcessors, processorRows } from '../src/inspect/catalog';
+import { listProcessors, processorRows } from '../src/inspect/lists';
 
 function markdownTable([head, ...rows]: string[][]): string {
   const widths = head.map((_, column): number =>

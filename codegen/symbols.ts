@@ -74,10 +74,14 @@ function runsOf(field: FieldDefinition): { shift: number; width: number }[] {
     });
 }
 
-const maskOf = (field: FieldDefinition): number =>
+/** The positions of a field's bits, from its lowest up. */
+export const bitsOfField = (field: FieldDefinition): number[] =>
+  runsOf(field).flatMap(({ shift, width }) => Array.from({ length: width }, (_, bit) => shift + bit));
+
+export const maskOf = (field: FieldDefinition): number =>
   runsOf(field).reduce((mask, { shift, width }) => mask | (((1 << width) - 1) << shift), 0);
 
-function rangeOf(field: FieldDefinition): { minimum: number; maximum: number; initial: number } {
+export function rangeOf(field: FieldDefinition): { minimum: number; maximum: number; initial: number } {
   const minimum = field.minimum ?? 0;
   const maximum = minimum + 2 ** runsOf(field).reduce((sum, run) => sum + run.width, 0) - 1;
   return { minimum, maximum, initial: field.default === 'max' ? maximum : (field.default ?? minimum) };
@@ -87,6 +91,12 @@ function numbersOf({ prefix = '' }: NamesDefinition, group: NameGroup): [string,
   return 'numbers' in group
     ? Object.entries(group.numbers).map(([name, number]) => [prefix + name, number])
     : group.sequence.map((name, index) => [prefix + name, group.first + index]);
+}
+
+/** The names of a field's values, on any processor. */
+export function namesOf({ names }: SymbolDefinitions, field: FieldDefinition): [string, number][] {
+  const table = field.names === undefined ? undefined : names[field.names];
+  return table?.groups.flatMap((group) => numbersOf(table, group)) ?? [];
 }
 
 export function symbolsView(definitions: SymbolDefinitions, holds: Holds): SymbolsView {

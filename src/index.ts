@@ -9,8 +9,8 @@ export {
   type DisassembleOptions,
   type DisassembleResult,
 } from './disassembler';
-export type { UndecodedWord } from './disassembler/decode';
-export type { Instruction, Operand } from './instruction/instruction';
+export type { UndecodedWord } from './decode/decode';
+export type { Instruction, Operand } from './decode/instruction';
 export type { ArgumentType, Kernel, KernelSpec, RegisterCounts } from './kernel/kernel';
 export { type AnyProcessor, loadTarget, type Target, type TargetOptions } from './load-target';
 export { ObjectError } from './object/object-error';

@@ -5,13 +5,14 @@ import { bindFunctions, type Functions } from './core/api';
 import type { CodeBuffer } from './core/code-buffer';
 import { EncodeError, show } from './core/errors';
 import type { AnyWidth } from './core/operand-types';
+import { decodeAll, type UndecodedWord } from './decode/decode';
+import type { Instruction } from './decode/instruction';
 import { disassemble, type DisassembleOptions, type DisassembleResult } from './disassembler';
-import { decodeAll, type UndecodedWord } from './disassembler/decode';
-import type { Instruction } from './instruction/instruction';
 import { defineKernel, type Kernel, type KernelSpec } from './kernel/kernel';
-import * as operands from './core/public';
-import { type InstructionSet, loadInstructionSet } from './target/load';
+import type { InstructionSet } from './target/instruction-set';
+import { loadInstructionSet } from './target/load';
 import { selectTarget } from './target/select';
+import * as operands from './core/public';
 
 export interface TargetOptions {
   /** By default the processor's own: 32 from gfx10 on, and 64 before. */
@@ -87,8 +88,8 @@ export async function loadTarget<Api = AnyProcessor>(id: string, options: Target
     get encode(): Functions['encode'] {
       return functionsOf(set).encode;
     },
-    processor: set.isa.processor.name,
-    waveSize: set.isa.waveSize,
+    processor: set.target.processor.name,
+    waveSize: set.target.waveSize,
     assemble: (source, settings) => assemble(set, source, settings),
     disassemble: (input, settings) => disassemble(set, input, settings),
     decode: (code) => decodeAll(set, code),

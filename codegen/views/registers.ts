@@ -16,7 +16,7 @@ interface Special extends RegisterDefinition {
 }
 
 /** A pair with `halves` brings `_lo` and `_hi` along. */
-function specialsOf(definitions: Definitions): Special[] {
+export function specialsOf(definitions: Definitions): Special[] {
   return [...definitions.registers].flatMap(([name, { value, place }]): Special[] => {
     checkGenerationNames(definitions, Object.keys(value.code), below(place, 'code'));
     const whole: Special = { ...value, name, key: value.export ?? camelCase(name), offset: 0, place };

@@ -1,22 +1,25 @@
 import { EncodeError, show } from '../core/errors';
+import { withEngine } from '../engine/pool';
 import { OS_ABI } from '../object/header';
-import { writeSharedObject } from '../object/link';
-import { assembleMetadata } from '../object/metadata';
-import { writeRelocatable } from '../object/relocatable';
-import type { InstructionSet } from '../target/load';
+import type { InstructionSet } from '../target/instruction-set';
 import type { AssembleOptions, AssembleResult, Source } from './options';
-import { finish } from './output';
+import { type Assembled, finish } from './output';
 import { translate } from './translate';
 
-const WRITERS = { obj: writeRelocatable, hsaco: writeSharedObject, bin: undefined, asm: undefined, null: undefined };
+const OUTPUTS = ['obj', 'hsaco', 'bin', 'asm', 'null'];
 
-function checkChoice(option: string, value: string, choices: object): void {
-  if (Object.hasOwn(choices, value)) return;
-  throw new EncodeError(
-    'invalid-argument',
-    `assemble: ${option} is ${show(value)}; allowed are ${Object.keys(choices).join(', ')}`,
-  );
+function checkChoice(option: string, value: string, choices: readonly string[]): void {
+  if (choices.includes(value)) return;
+  throw new EncodeError('invalid-argument', `assemble: ${option} is ${show(value)}; allowed are ${choices.join(', ')}`);
 }
+
+/** @param attributes The items of `-mattr`. */
+export const assembleSource = (
+  set: InstructionSet,
+  source: Source,
+  options: AssembleOptions,
+  attributes: readonly string[],
+): Assembled => withEngine((engine) => finish(translate(engine, set, source, options, attributes)));
 
 /** Assembles a source. A fault in it is a diagnostic in the result, and only a wrong argument throws. */
 export function assemble(set: InstructionSet, source: Source, options: AssembleOptions = {}): AssembleResult {
@@ -27,7 +30,7 @@ export function assemble(set: InstructionSet, source: Source, options: AssembleO
       `assemble: the source is ${show(source)}, and must be a string or a Uint8Array`,
     );
   }
-  checkChoice('output', output, WRITERS);
-  checkChoice('system', system, OS_ABI);
-  return finish(translate(set, source, options), { assembleMetadata, writeObject: WRITERS[output] }).result;
+  checkChoice('output', output, OUTPUTS);
+  checkChoice('system', system, Object.keys(OS_ABI));
+  return assembleSource(set, source, options, []).result;
 }

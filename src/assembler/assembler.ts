@@ -1,37 +1,33 @@
-import type { Deferred, FixupKind, InstructionHost } from '../instruction/host';
-import { InstructionParser } from '../instruction/parser';
+import { BodyFields } from '../../generated/engine/layout';
+import type { Engine } from '../engine/engine';
+import type { Address, TermNumber } from '../engine/exports';
+import { SymbolSort } from '../engine/protocol';
+import { FatalError, SourceError } from '../engine/source-error';
 import { type CodeObjectVersion, DEFAULT_CODE_OBJECT_VERSION, type OperatingSystem } from '../object/header';
 import { type Section, SectionFlag } from '../object/model';
-import { DOT } from '../syntax/characters';
-import { ExpressionParser } from '../syntax/expression-parser';
 import type { Integer } from '../syntax/integer';
-import { Name, quoteName } from '../syntax/name';
-import type { Scanner } from '../syntax/scanner';
-import { SourceError } from '../syntax/source-error';
-import type { InstructionSet } from '../target/load';
+import { quoteName } from '../syntax/name';
+import { Scanner } from '../syntax/scanner';
+import type { InstructionSet } from '../target/instruction-set';
 import type { TargetChoice } from '../target/select';
-import { Conditions } from './conditions';
 import { Evaluator } from './evaluator';
-import { type Fixup, llvmKindOf } from './fixups';
-import { outermostOffset, type Position } from './frame';
+import type { Fixup } from './fixups';
+import type { Block, Frames, Position } from './frames';
+import { expressionFunction } from './functions';
 import type { Includes } from './includes';
-import { type Block, type ExpansionBudget, Input } from './input';
-import { Kernels } from './kernels';
 import { LayoutGuesses } from './layout-guesses';
-import { Budget, FatalError, LIMITS } from './limits';
-import { Listing, withEncoding } from './listing';
-import { Macros } from './macros/macros';
+import { Listing } from './listing';
 import type { AssembleOptions } from './options';
-import { RegisterUse } from './register-use';
 import { Reporter } from './reporter';
-import { SourceScope } from './scope';
 import { isDropped, Sections } from './sections';
 import type { SourceFile } from './source-file';
 import { strayCharacter } from './stray-character';
-import { type SourceSymbol, type SymbolExpression, SymbolTable, type SymbolTerm } from './symbols';
+import { type SourceSymbol, SymbolTable, type SymbolTerm } from './symbols';
+import { Terms } from './terms';
 
 /** What stays the same through all passes over a source. */
 export interface Job {
+  readonly engine: Engine;
   /** Absent while the source is only being searched for its `.amdgcn_target`. */
   readonly set: InstructionSet | undefined;
   readonly target: TargetChoice;
@@ -40,7 +36,7 @@ export interface Job {
   readonly file: SourceFile;
   readonly options: AssembleOptions;
   readonly includes: Includes;
-  readonly budget: ExpansionBudget;
+  readonly frames: Frames;
 }
 
 /** An instruction for the line map. `at` is in the outermost file. */
@@ -59,96 +55,107 @@ export interface ExplicitRelocation extends Position {
   readonly value: SymbolTerm;
 }
 
-const FIXUP_SIZES: Readonly<Record<FixupKind, number>> = { branch: 2, literal32: 4, literal64: 8 };
+/** An `.amdhsa_kernel` block. */
+export interface KernelBlock {
+  readonly code: SourceSymbol;
+  readonly position: Position;
+  readonly settings: Map<string, { readonly value: SymbolTerm; readonly position: Position }>;
+  /** Whether one of its lines had an error, after which a missing setting is no news. */
+  faulty: boolean;
+}
 
-/** The state of one pass over a source, with what statements of every kind need. */
-export class Assembler implements InstructionHost {
-  /** `.amdgcn_target` may settle its xnack and sramecc. */
+/** A block that has ended. Its values may depend on later lines, so it is packed at the end. */
+export interface Descriptor extends KernelBlock {
+  readonly section: Section;
+  readonly offset: number;
+  readonly end: Position;
+}
+
+/** The state of one pass over a source beside the engine's, with what directives of every kind need. */
+export class Assembler {
+  /** `.amdgcn_target` may settle its xnack and sramecc, and its comment may choose another wave size. */
   target: TargetChoice;
+  set: InstructionSet | undefined;
   system: OperatingSystem;
   /** What the search for `.amdgcn_target` found. */
   declaredProcessor: string | undefined = undefined;
   codeObjectVersion: CodeObjectVersion = DEFAULT_CODE_OBJECT_VERSION;
   warnedOfPreprocessor: boolean = false;
+  openKernel: KernelBlock | undefined = undefined;
 
-  readonly input: Input;
+  readonly engine: Engine;
   readonly scanner: Scanner;
-  /** The name that the statement starts with, until a directive reads another. */
-  readonly name: Name = new Name();
-  readonly reporter: Reporter = new Reporter();
-  readonly symbols: SymbolTable = new SymbolTable();
+  readonly reporter: Reporter;
   readonly sections: Sections = new Sections();
-  readonly macros: Macros = new Macros(this);
-  readonly conditions: Conditions = new Conditions(this);
-  readonly kernels: Kernels = new Kernels(this);
-  readonly scope: SourceScope = new SourceScope(this);
-  readonly evaluator: Evaluator = new Evaluator((name) => this.scope.functionNamed(name));
-  readonly registerUse: RegisterUse = new RegisterUse();
+  readonly symbols: SymbolTable;
+  readonly terms: Terms;
+  readonly evaluator: Evaluator = new Evaluator((name) => expressionFunction(this.target, name));
   readonly guesses: LayoutGuesses;
-
+  /** All but the branches to a bare symbol, which the engine keeps. */
   readonly fixups: Fixup[] = [];
   readonly explicitRelocations: ExplicitRelocation[] = [];
+  readonly descriptors: Descriptor[] = [];
   readonly metadata: Block[] = [];
   readonly listing: Listing | undefined;
   readonly printed: Listing = new Listing();
   readonly placed: PlacedInstruction[] | undefined;
 
-  private readonly expressions: ExpressionParser<SourceSymbol> = new ExpressionParser(this.scope);
-  private parser: InstructionParser | undefined = undefined;
-  private readonly pending = new Budget(LIMITS.fixups, 'too many values that are not known where they stand');
-  /** The last expression that was not constant, and where it started, to explain an error about it. */
-  private deferred: SymbolExpression | undefined = undefined;
-  private deferredAt: number = -1;
-
   constructor(
     readonly job: Job,
     knownSizes: readonly Integer[],
   ) {
-    const { set, options } = job;
+    const { engine, options } = job;
     this.target = job.target;
+    this.set = job.set;
     this.system = options.system ?? 'amdhsa';
-    this.input = new Input(job.file, job.budget);
-    this.scanner = this.input.scanner;
-    if (set) this.use(set);
+    this.engine = engine;
+    this.scanner = new Scanner(engine);
+    this.reporter = new Reporter(job.frames);
+    this.symbols = new SymbolTable(engine, this.sections);
+    this.terms = new Terms(engine, this.symbols);
     this.guesses = new LayoutGuesses(knownSizes);
     this.listing = options.output === 'asm' ? new Listing() : undefined;
     this.placed = options.lineMap ? [] : undefined;
   }
 
-  /** Assembles the instructions from here on for this set. */
-  use(set: InstructionSet): void {
-    this.parser = new InstructionParser(set, this);
-    this.registerUse.follow(this.parser.highest);
+  get statementStart(): Address {
+    return this.engine.exports.statementStart();
   }
 
-  expression(scanner: Scanner = this.scanner): SymbolTerm {
-    const at = scanner.at;
-    const term = this.expressions.expression(scanner, 0);
-    return typeof term === 'object' ? this.defer(term, at) : term;
+  /** Takes the code that the engine has gathered, and tells it where the next goes. It comes before and after any writing. */
+  sync(): void {
+    const { engine, sections } = this;
+    const { exports } = engine;
+    const code = engine.bytes.subarray(exports.gatheredCode(), exports.gatheredEnd());
+    if (code.length > 0) sections.appendBytes(code, this.statementStart);
+    const { section, offset } = sections.current;
+    exports.setPlace(
+      sections.numberOf(section),
+      offset,
+      (section.flags & SectionFlag.execute) !== 0,
+      this.fixups.length,
+    );
   }
 
-  primaryExpression(scanner: Scanner): SymbolTerm {
-    const at = scanner.at;
-    const term = this.expressions.primary(scanner, 0);
-    return typeof term === 'object' ? this.defer(term, at) : term;
-  }
-
-  private defer(expression: SymbolExpression, at: number): SymbolExpression {
-    this.deferredAt = at;
-    return (this.deferred = expression);
+  expression(): SymbolTerm {
+    const { exports } = this.engine;
+    return this.terms.of(exports.readExpression(), exports.constant());
   }
 
   /** Takes an expression that must have its value by now. The distance between two labels above it has. */
   absolute(): Integer {
     const at = this.scanner.tokenStart();
-    const term = this.expression();
+    return this.valueNow(this.expression(), at);
+  }
+
+  valueNow(term: SymbolTerm, at: Address): Integer {
     const value = typeof term === 'object' ? this.evaluator.evaluate(term, at).constant : term;
     if (value === undefined) throw new SourceError(at, 'expected absolute expression');
     return value;
   }
 
   /** A size, which may depend on labels that come later. Within `section`, an address counts as its offset. */
-  sizeFrom(term: SymbolTerm, at: number, section?: Section): Integer {
+  sizeFrom(term: SymbolTerm, at: Address, section?: Section): Integer {
     if (typeof term !== 'object') return term;
     const { evaluator } = this;
     const position = this.keep(at);
@@ -164,124 +171,67 @@ export class Assembler implements InstructionHost {
     return workOut() ?? this.guesses.guess(position, workOut);
   }
 
+  /** A position that lasts only as long as the present statement. */
+  position(at: Address): Position {
+    return { frame: this.engine.exports.frame(), at };
+  }
+
   /** A position for something that is settled at the end. */
-  keep(at: number): Position {
-    this.pending.spend(1, at);
-    return this.input.position(at);
+  keep(at: Address): Position {
+    return { frame: this.engine.exports.keepPosition(at), at };
   }
 
-  fixup(kind: FixupKind, offset: number, value: Deferred, at: number): void {
-    this.addFixup(kind, this.sections.current.base + offset, FIXUP_SIZES[kind], value as SymbolExpression, at);
-  }
-
-  addFixup(kind: Fixup['kind'], offset: number, size: number, value: SymbolTerm, at: number): Fixup {
+  addFixup(kind: Fixup['kind'], offset: number, size: number, value: SymbolTerm, at: Address): Fixup {
     const { section } = this.sections.current;
     const fixup = { frame: this.keep(at).frame, at, section, offset, size, kind, value, listed: -1 };
     if (!isDropped(section)) this.fixups.push(fixup);
     return fixup;
   }
 
-  instruction(at: number): void {
-    const { scanner, parser } = this;
-    if (this.kernels.open) this.kernels.interrupt(at);
-    scanner.at = at;
-    if (!parser) scanner.skipToEndOfStatement();
-    else if (this.listing || this.placed) this.recordInstruction(parser, at);
-    else parser.assemble(scanner, this.name, this.sections.current.code);
+  /** Takes the lines after the present one, and the name of the directive that closes them. */
+  takeBlock(end: string, at: Address, unclosed: string): Block {
+    const { engine } = this;
+    const body = engine.exports.takeForeignBlock(engine.exports.obtainName(...engine.put(end)));
+    if (body === 0) throw new SourceError(at, unclosed);
+    return { ...this.position(engine.int(body + BodyFields.start)), end: engine.int(body + BodyFields.end) };
   }
 
-  private recordInstruction(parser: InstructionParser, at: number): void {
-    const { code, section, offset, base } = this.sections.current;
-    const { listing } = this;
-    const firstFixup = this.fixups.length;
-    parser.assemble(this.scanner, this.name, code);
-    const size = base + code.offset - offset;
-    this.placed?.push({ at: outermostOffset({ frame: this.input.frame, at }), section, offset, size });
-    if (!listing) return;
-
-    const fixups = this.fixups.slice(firstFixup);
-    let line = `\t${parser.listing()}`;
-    if (this.job.options.showEncoding) {
-      const shown = fixups.map((fixup) => ({
-        offset: fixup.offset - offset,
-        size: fixup.size,
-        value: String(fixup.value),
-        kind: llvmKindOf(fixup),
-      }));
-      line = withEncoding(line, code.view().subarray(offset - base), shown);
-    }
-    if (fixups.length === 0) return listing.add(line, at);
-    const listed = listing.addRemovable(line, at);
-    for (const fixup of fixups) fixup.listed = listed;
-  }
-
-  /** Defines the statement's name as a label. */
-  defineLabel(at: number): void {
-    const { name } = this;
-    if (name.end - name.start === 1 && name.bytes[name.start] === DOT) {
-      throw new SourceError(at, "invalid use of pseudo-symbol '.' as a label");
-    }
-    let symbol = this.symbols.obtain(name, at);
-    if (symbol.kind === 'variable' && symbol.redefinable) symbol = this.symbols.supersede(symbol, name, at);
-    if (symbol.kind !== 'undefined') throw new SourceError(at, `symbol '${symbol.name}' is already defined`);
-    this.placeLabel(symbol, at);
-    const inCode = this.sections.current.section.flags & SectionFlag.execute;
-    if (inCode && !symbol.name.startsWith('.L')) this.registerUse.startStretch(symbol);
-  }
-
-  placeLabel(symbol: SourceSymbol, at: number): void {
-    const { current } = this.sections;
-    symbol.kind = 'label';
-    symbol.section = current.section;
-    symbol.offset = current.offset;
+  placeLabel(symbol: SourceSymbol, at: Address): SourceSymbol {
+    this.sync();
+    const { section, offset } = this.sections.current;
     this.listing?.add(`${quoteName(symbol.name)}:`, at);
+    return symbol.define(SymbolSort.label, offset, section);
   }
 
   /** Adds a directive to the listing. Callers ask `listing` first where making the text takes time. */
   list(text: string): void {
-    this.listing?.add(`\t${text}`, this.input.statementStart);
+    this.listing?.add(`\t${text}`, this.statementStart);
   }
 
   /** Lists the statement from `at` as it is written. */
-  listAsWritten(at: number): void {
+  listAsWritten(at: Address): void {
     if (this.listing) this.list(this.scanner.text(at, this.scanner.at).trimEnd());
   }
 
-  warn(at: number, message: string): void {
-    this.reporter.report('warning', { frame: this.input.frame, at }, message);
+  warn(at: Address, message: string): void {
+    this.reporter.report('warning', this.position(at), message);
   }
 
-  /** Returns whether reading can go on. */
+  /** Returns whether reading can go on. It leaves the scanner at the statement's start. */
   reportFault(fault: SourceError): boolean {
-    const { frame, statementStart } = this.input;
-    const stray = fault instanceof FatalError ? undefined : strayCharacter(frame, statementStart);
+    const { scanner, statementStart } = this;
+    const stray = fault instanceof FatalError ? undefined : strayCharacter(scanner, statementStart);
     const { at, message } = stray ?? fault;
-    this.reporter.error({ frame, at }, message.endsWith('absolute expression') ? message + this.causeAt(at) : message);
-    this.deferred = undefined;
+    const term = this.engine.exports.lastTermSince(statementStart, at);
+    const cause = term !== 0 && message.endsWith('absolute expression') ? `: ${this.causeOf(term, at)}` : '';
+    this.reporter.error(this.position(at), message + cause);
+    scanner.at = statementStart;
     return !((stray ?? fault) instanceof FatalError) && !this.reporter.overflowed;
   }
 
-  /** Why the expression at an offset is no constant, if it is the last that was not. */
-  private causeAt(at: number): string {
-    const { deferred, deferredAt } = this;
-    if (!deferred || deferredAt > at || deferredAt < this.input.statementStart) return '';
-    const evaluation = this.evaluator.evaluate(deferred, at);
-    return `: ${evaluation.constant === undefined ? evaluation.cause : 'an operand cannot depend on where labels are'}`;
-  }
-
-  /** Reports a fault and goes back to the statement's start, for a directive that has a block to pass over. */
-  recoverInPlace(error: unknown): void {
-    if (!(error instanceof SourceError) || error instanceof FatalError || this.reporter.overflowed) throw error;
-    this.reportFault(error);
-    this.scanner.at = this.input.statementStart;
-  }
-
-  attempt<Result>(read: () => Result): Result | undefined {
-    try {
-      return read();
-    } catch (error) {
-      this.recoverInPlace(error);
-      return undefined;
-    }
+  /** Why an expression is no constant. */
+  private causeOf(term: TermNumber, at: Address): string {
+    const evaluation = this.evaluator.evaluate(this.terms.tree(term), at);
+    return evaluation.constant === undefined ? evaluation.cause : 'an operand cannot depend on where labels are';
   }
 }

@@ -4,16 +4,20 @@ import { MetadataError } from '../object/metadata/error';
 import { type ObjectFile, relocationWidth, SectionFlag, SectionType } from '../object/model';
 import { lineEnd, textOf } from '../syntax/scanner';
 import type { Assembler, ExplicitRelocation } from './assembler';
+import { remainingFixups } from './branches';
+import { packDescriptors } from './descriptors';
 import { fileError } from './diagnostic';
+import { reportUnclosedKernel } from './directives/kernel';
 import { alignSection } from './directives/padding';
 import { FixupResolver, type PendingRelocation } from './fixups';
-import type { Block } from './input';
+import type { Block } from './frames';
 import { ObjectSymbols } from './object-symbols';
 import { isDropped } from './sections';
 import { endsLine } from './source-file';
+import type * as Metadata from '../object/metadata';
 
-/** Gives the note for the text of an `.amdgpu_metadata` block. */
-export type MetadataAssembler = (text: string) => Uint8Array;
+/** A source without metadata never loads it. */
+const metadata = (): typeof Metadata => require('../object/metadata');
 
 export interface BuiltObject {
   readonly object: ObjectFile;
@@ -22,16 +26,16 @@ export interface BuiltObject {
 
 const encoder = new TextEncoder();
 
-function offsetInBlock({ frame: { bytes }, at, end }: Block, line: number, column: number): number {
+function offsetInBlock(bytes: Uint8Array, { at, end }: Block, line: number, column: number): number {
   let start = at;
   for (let left = line; left > 0 && start < end; start++) if (endsLine(bytes, start)) left--;
   return start + encoder.encode(textOf(bytes, start, lineEnd(bytes, start)).slice(0, column)).length;
 }
 
-function addMetadata(assembler: Assembler, block: Block, assembleMetadata: MetadataAssembler): void {
-  const { sections, reporter } = assembler;
+function addMetadata(assembler: Assembler, block: Block): void {
+  const { engine, sections, reporter } = assembler;
   try {
-    const note = assembleMetadata(textOf(block.frame.bytes, block.at, block.end).replace(/\r\n?/g, '\n'));
+    const note = metadata().assembleMetadata(engine.text(block.at, block.end).replace(/\r\n?/g, '\n'));
     const section = sections.named('.note');
     section.flags |= SectionFlag.alloc;
     sections.within(section, 0, () => {
@@ -40,7 +44,10 @@ function addMetadata(assembler: Assembler, block: Block, assembleMetadata: Metad
     });
   } catch (error) {
     if (!(error instanceof MetadataError)) throw error;
-    reporter.error({ frame: block.frame, at: offsetInBlock(block, error.line, error.column) }, error.message);
+    reporter.error(
+      { frame: block.frame, at: offsetInBlock(engine.bytes, block, error.line, error.column) },
+      error.message,
+    );
   }
 }
 
@@ -60,7 +67,7 @@ function explicitRelocation({ evaluator, reporter }: Assembler, request: Explici
 function resolveFixups(assembler: Assembler): PendingRelocation[] {
   const { evaluator, symbols, job, reporter, listing } = assembler;
   const resolver = new FixupResolver(evaluator, symbols, job.options.output === 'bin');
-  for (const fixup of assembler.fixups) {
+  for (const fixup of remainingFixups(assembler)) {
     const { section } = fixup;
     const fault =
       section.type === SectionType.nobits ? `section '${section.name}' cannot have fixups` : resolver.resolve(fixup);
@@ -73,17 +80,16 @@ function resolveFixups(assembler: Assembler): PendingRelocation[] {
   );
 }
 
-export function buildObject(assembler: Assembler, assembleMetadata: MetadataAssembler | undefined): BuiltObject {
-  const { sections, conditions, kernels, reporter, job } = assembler;
-  conditions.reportUnclosed();
-  kernels.reportUnclosed();
-  for (const block of assembler.metadata) addMetadata(assembler, block, assembleMetadata!);
-  sections.reserve(0, 0);
+export function buildObject(assembler: Assembler): BuiltObject {
+  const { engine, sections, reporter, job } = assembler;
+  engine.exports.reportUnclosed();
+  reportUnclosedKernel(assembler);
+  for (const block of assembler.metadata) addMetadata(assembler, block);
   sections.close();
 
   const symbols = new ObjectSymbols(assembler);
   symbols.checkVariables();
-  kernels.pack();
+  packDescriptors(assembler);
   const relocations = resolveFixups(assembler);
   for (const { section, offset, type, symbol, addend, position } of relocations) {
     if (!symbol?.section || !isDropped(symbol.section)) {

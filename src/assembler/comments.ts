@@ -1,7 +1,5 @@
 import { SPACE, TAB } from '../syntax/characters';
-import { lineEnd } from '../syntax/scanner';
 import type { Assembler } from './assembler';
-import { SourceFile } from './source-file';
 
 const MAX_DIRECTIVE_BYTES = 1024;
 /** With a blank after the `#` only what cannot be prose counts. */
@@ -11,20 +9,18 @@ const PREPROCESSOR_DIRECTIVE =
 const FIRST_CHARACTERS = 'deilpu0123456789';
 const LINE_MARKER = /^#(?:line)?\s+(\d{1,9})\s+"([^"]*)"/;
 
-/** Passes over a comment that starts with `#`, which may be input or output of the C preprocessor. */
-export function skipHashComment(assembler: Assembler): void {
-  const { scanner, input } = assembler;
-  const { frame } = input;
-  const at = scanner.at;
-  scanner.at = lineEnd(scanner.bytes, at);
+/** Looks at a comment that starts with `#` and has been passed over: it may be input or output of the C preprocessor. */
+export function noteHashComment(assembler: Assembler, at: number): void {
+  const { scanner, job } = assembler;
   let word = at + 1;
   while (scanner.bytes[word] === SPACE || scanner.bytes[word] === TAB) word++;
   if (!FIRST_CHARACTERS.includes(String.fromCharCode(scanner.bytes[word]))) return;
   const text = scanner.text(at, Math.min(scanner.at, at + MAX_DIRECTIVE_BYTES));
 
   const marker = LINE_MARKER.exec(text);
-  if (marker && frame.origin instanceof SourceFile) {
-    frame.origin.addMarker({ at, line: Math.max(1, Number(marker[1])), file: marker[2] });
+  if (marker) {
+    const [file, offset] = job.frames.inFile(assembler.position(at)) ?? [];
+    file?.addMarker({ at: offset!, line: Math.max(1, Number(marker[1])), file: marker[2] });
   }
   const directive = assembler.warnedOfPreprocessor ? null : PREPROCESSOR_DIRECTIVE.exec(text);
   if (directive) {

@@ -60,3 +60,6 @@ export const fileError = (file: string, message: string): Diagnostic => ({
   text: '',
   notes: [],
 });
+
+export const hasErrors = (diagnostics: readonly Diagnostic[]): boolean =>
+  diagnostics.some(({ severity }) => severity === 'error');

@@ -1,8 +1,9 @@
+import { Operator, SymbolSort } from '../engine/protocol';
 import { Binary, type Call, forEachReference, Reference, Unary } from '../syntax/expression';
-import type { ExpressionFunction } from '../syntax/expression-parser';
-import { add, applyBinary, applyUnary, type Integer, Operator, subtract } from '../syntax/integer';
+import { add, applyBinary, applyUnary, type Integer, subtract } from '../syntax/integer';
+import type { ExpressionFunction } from './functions';
 import { Budget, LIMITS } from './limits';
-import type { SourceSymbol, SymbolTerm } from './symbols';
+import type { Formula, SourceSymbol, SymbolTerm } from './symbols';
 
 /** `plus@specifier - minus + constant`: the most that a relocation can say. */
 export interface Value {
@@ -45,6 +46,8 @@ const NOT_RELOCATABLE = 'an address can only have a constant added, or another a
 export class Evaluator {
   /** Set once the whole source has been read. */
   final: boolean = false;
+  /** What each formula came to when it was last worked out. */
+  private readonly evaluations = new Map<Formula, Evaluation>();
   private readonly steps = new Budget(LIMITS.evaluationSteps, 'symbols take too many steps to work out');
 
   constructor(private readonly functionNamed: (name: string) => ExpressionFunction | undefined) {}
@@ -67,26 +70,32 @@ export class Evaluator {
       const symbol = stack[stack.length - 1];
       const formula = symbol.formula!;
       if (formula.visiting) {
-        formula.evaluation = this.fromSettled(formula.expression);
+        const evaluation = this.fromSettled(formula.expression);
+        this.evaluations.set(formula, evaluation);
         formula.visiting = false;
-        const { plus, minus, specifier, constant } = formula.evaluation.value ?? { constant: 0 };
-        symbol.section = minus || specifier ? undefined : plus?.section;
-        symbol.offset = (plus?.offset ?? 0) + Number(constant);
+        const { plus, minus, specifier, constant } = evaluation.value ?? { constant: 0 };
+        const section = minus || specifier ? undefined : plus?.section;
+        symbol.define(SymbolSort.formula, section ? add(plus!.offset, constant) : 0, section);
         formula.label = symbol.section && (plus!.formula?.label ?? plus);
       }
-      if (this.holds(formula.evaluation)) stack.pop();
+      if (this.holds(this.evaluations.get(formula))) stack.pop();
       else {
         formula.visiting = true;
         forEachReference(formula.expression, push);
       }
     }
-    return variable.formula!.evaluation!;
+    return this.evaluations.get(variable.formula!)!;
+  }
+
+  /** What a variable last came to, if that is a constant. */
+  constantOf({ constant, formula }: SourceSymbol): Integer | undefined {
+    return constant ?? (formula && this.evaluations.get(formula)?.constant);
   }
 
   /** While a symbol is missing the value is no constant, whatever becomes of the others. At the end they all count. */
   private holds(evaluation: Evaluation | undefined): boolean {
     if (!evaluation?.missing) return evaluation !== undefined;
-    return evaluation.final === this.final && evaluation.missing.kind === 'undefined';
+    return evaluation.final === this.final && evaluation.missing.sort === SymbolSort.undefined;
   }
 
   private fromSettled(term: SymbolTerm): Evaluation {
@@ -117,7 +126,7 @@ export class Evaluator {
     const { formula, constant } = symbol;
     if (constant !== undefined) return specifier ? itself : { constant };
     if (!formula) {
-      if (symbol.kind === 'undefined') result.missing ??= symbol;
+      if (symbol.sort === SymbolSort.undefined) result.missing ??= symbol;
       else result.usesLabels = true;
       return itself;
     }
@@ -125,7 +134,7 @@ export class Evaluator {
       result.cyclic = true;
       return fail(result, `cyclic dependency detected for symbol '${symbol.name}'`);
     }
-    const { value, fault, missing, usesLabels, cyclic } = formula.evaluation!;
+    const { value, fault, missing, usesLabels, cyclic } = this.evaluations.get(formula)!;
     result.missing ??= missing;
     result.usesLabels ||= usesLabels;
     result.cyclic ||= cyclic;

@@ -1,21 +1,21 @@
-import type { FixupKind } from '../instruction/host';
+import { Operator, SymbolSort } from '../engine/protocol';
 import { Binding, RELOCATION_SPECIFIERS, RelocationType, type Section } from '../object/model';
 import { Binary, forEachReference, Reference, Unary } from '../syntax/expression';
-import { add, fitsBytes, highWord, type Integer, lowWord, Operator, subtract } from '../syntax/integer';
+import { add, fitsBytes, highWord, type Integer, lowWord, subtract } from '../syntax/integer';
 import type { Evaluator, Value } from './evaluator';
-import type { Position } from './frame';
+import type { Position } from './frames';
 import { Budget, LIMITS } from './limits';
 import type { SourceSymbol, SymbolTable, SymbolTerm } from './symbols';
 
 /** A branch holds its distance from the next word, in words, in 16 signed bits. */
-const BRANCH_REACH = 0x8000 * 4;
+export const BRANCH_REACH = 0x8000 * 4;
 
 /** Some bytes whose value is not known where they stand. */
 export interface Fixup extends Position {
   readonly section: Section;
   readonly offset: number;
   readonly size: number;
-  readonly kind: FixupKind | 'data';
+  readonly kind: 'branch' | 'literal32' | 'literal64' | 'data';
   readonly value: SymbolTerm;
   /** Its statement in the listing, or -1. */
   listed: number;
@@ -74,8 +74,8 @@ export class FixupResolver {
 
   resolve(fixup: Fixup): string | undefined {
     const { value: term, kind } = fixup;
-    // Nearly all are branches to a label.
-    if (kind === 'branch' && term instanceof Reference && term.symbol.kind === 'label' && !term.specifier) {
+    // Many are branches to a label.
+    if (kind === 'branch' && term instanceof Reference && term.symbol.sort === SymbolSort.label && !term.specifier) {
       return this.resolveAddress(fixup, term.symbol, { constant: 0 });
     }
     const evaluation = this.evaluator.evaluate(term, fixup.at);
@@ -93,7 +93,7 @@ export class FixupResolver {
     missing: SourceSymbol,
     value: Value | undefined,
   ): string | undefined {
-    let symbol = value?.plus?.kind === 'undefined' ? value.plus : missing;
+    let symbol = value?.plus?.sort === SymbolSort.undefined ? value.plus : missing;
     forEachReference(term, (reference) => {
       if (this.symbols.awaited.has(reference.symbol)) symbol = reference.symbol;
     });
@@ -122,8 +122,8 @@ export class FixupResolver {
     if (type === undefined) return `@${specifier} needs 8 bytes, and there are ${fixup.size}`;
 
     const local = symbol.binding === Binding.local;
-    if (symbol.kind === 'variable' && !symbol.section && (local || this.raw)) {
-      const constant = symbol.constant ?? symbol.formula!.evaluation!.constant!;
+    if (symbol.isVariable && !symbol.section && (local || this.raw)) {
+      const constant = this.evaluator.constantOf(symbol)!;
       if (specifier?.startsWith('abs')) return store(fixup, partOf(add(constant, addend), type));
       return `'${symbol.name}' is a number, and @${specifier} needs an address`;
     }

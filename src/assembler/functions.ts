@@ -1,9 +1,16 @@
 /** The functions of AMDGPUUsage, "Target-specific expressions", in which compilers work out register counts. */
+import { Operator } from '../engine/protocol';
 import { extraSgprs } from '../object/descriptor';
 import { hasUnifiedVgprs } from '../object/descriptor-fields';
-import type { ExpressionFunction } from '../syntax/expression-parser';
-import { applyBinary, type Integer, Operator, wrap } from '../syntax/integer';
+import { applyBinary, type Integer, wrap } from '../syntax/integer';
 import type { TargetChoice } from '../target/select';
+
+export interface ExpressionFunction {
+  /** Absent where it takes any number of operands. */
+  readonly arity?: number;
+  /** Nothing where the operands are out of its domain. */
+  readonly apply: (operands: readonly Integer[]) => Integer | undefined;
+}
 
 /** LLVM's numbers for the generations at which `occupancy` changes. */
 const VOLCANIC_ISLANDS = 7;

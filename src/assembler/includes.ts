@@ -1,4 +1,4 @@
-import { SourceError } from '../syntax/source-error';
+import { SourceError } from '../engine/source-error';
 import type { IncludeResolver } from './options';
 import { bytesOf, SourceFile } from './source-file';
 

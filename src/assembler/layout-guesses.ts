@@ -1,5 +1,5 @@
 import type { Integer } from '../syntax/integer';
-import type { Position } from './frame';
+import type { Position } from './frames';
 
 interface Guess {
   readonly value: Integer;

@@ -1,4 +1,4 @@
-import { SourceError } from '../syntax/source-error';
+import { limitError } from '../engine/source-error';
 
 const MIB = 2 ** 20;
 
@@ -21,6 +21,10 @@ export const LIMITS = {
   sections: 30_000,
   /** How many `.if`s and `.pushsection`s can be open. */
   openBlocks: 10_000,
+  /** Parentheses, calls and unary operators within each other. */
+  nesting: 256,
+  /** How many operations stand on top of each other in an expression that is not constant. */
+  deferredDepth: 2000,
   symbols: 1_500_000,
   /** Values that are filled in at the end. */
   fixups: 1_500_000,
@@ -36,14 +40,6 @@ export const LIMITS = {
   /** A fault in a macro or a loop repeats with every round. */
   diagnosticsInExpansions: 1000,
 } as const;
-
-/** A fault after which there is no point in reading on. */
-export class FatalError extends SourceError {}
-
-export function limitError(at: number, what: string, limit: number): FatalError {
-  const figure = limit % MIB === 0 ? `${limit / MIB} MiB` : String(limit);
-  return new FatalError(at, `${what}: the limit is ${figure}`);
-}
 
 /** Counts something against its limit. */
 export class Budget {

@@ -1,8 +1,8 @@
+import { hex } from '../print/numbers';
 import { Budget, LIMITS } from './limits';
 
 const COMMENT_COLUMN = 40;
 const LINES_PER_CHUNK = 2048;
-const HEX = Array.from({ length: 256 }, (_, byte) => `0x${byte.toString(16).padStart(2, '0')}`);
 
 /** A part of an instruction that is filled in later. */
 export interface ListedFixup {
@@ -13,15 +13,15 @@ export interface ListedFixup {
 }
 
 /** An instruction's line, which starts with a tab, as `llvm-mc -show-encoding` prints it, with a letter for each byte that is not known yet. */
-export function withEncoding(line: string, bytes: Uint8Array, fixups: readonly ListedFixup[] = []): string {
-  const shown = Array.from(bytes, (byte) => HEX[byte]);
-  let notes = '';
-  fixups.forEach(({ offset, size, value, kind }, index) => {
-    const letter = String.fromCharCode(0x41 + index);
-    shown.fill(letter, offset, offset + size);
-    notes += `\n${' '.repeat(COMMENT_COLUMN)};   fixup ${letter} - offset: ${offset}, value: ${value}, kind: ${kind}`;
-  });
-  return `${line.padEnd(COMMENT_COLUMN)} ; encoding: [${shown.join(',')}]${notes}`;
+export function withEncoding(line: string, bytes: Uint8Array, fixup?: ListedFixup): string {
+  const shown = Array.from(bytes, (byte) => hex(byte, 2));
+  let note = '';
+  if (fixup) {
+    const { offset, size, value, kind } = fixup;
+    shown.fill('A', offset, offset + size);
+    note = `\n${' '.repeat(COMMENT_COLUMN)};   fixup A - offset: ${offset}, value: ${value}, kind: ${kind}`;
+  }
+  return `${line.padEnd(COMMENT_COLUMN)} ; encoding: [${shown.join(',')}]${note}`;
 }
 
 /** Text that grows by lines. They are joined as they come, since a flat string takes a fraction of the memory. */

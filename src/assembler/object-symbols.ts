@@ -1,8 +1,19 @@
+import { SymbolRecordFields } from '../../generated/engine/layout';
+import type { Address } from '../engine/exports';
+import { SymbolSort } from '../engine/protocol';
 import { Binding, createSymbol, type ObjectSymbol, SectionFlag, SymbolType, Visibility } from '../object/model';
 import type { Integer } from '../syntax/integer';
 import type { Assembler } from './assembler';
 import { isDropped } from './sections';
 import type { SourceSymbol } from './symbols';
+
+/** Of the symbols that are in no section. */
+const PLACES: Partial<Record<SymbolSort, ObjectSymbol['place']>> = {
+  [SymbolSort.constant]: 'absolute',
+  [SymbolSort.formula]: 'absolute',
+  [SymbolSort.common]: 'common',
+  [SymbolSort.lds]: 'lds',
+};
 
 /** Turns the source's symbols into the object's, once all have their values. */
 export class ObjectSymbols {
@@ -14,8 +25,9 @@ export class ObjectSymbols {
   checkVariables(): void {
     const { symbols, evaluator, reporter } = this.assembler;
     const reported = new Set<string>();
-    for (const symbol of symbols.table.values) {
-      if (!symbol.formula) continue;
+    for (const address of symbols.addresses()) {
+      const symbol = symbols.known.get(address);
+      if (!symbol?.formula) continue;
       const { fault, missing, cyclic } = evaluator.ofVariable(symbol, 0);
       if (fault === undefined || (missing && !cyclic) || (cyclic && reported.has(fault))) continue;
       reported.add(fault);
@@ -25,10 +37,15 @@ export class ObjectSymbols {
 
   /** Those for the symbol table. */
   listed(): ObjectSymbol[] {
+    const { symbols } = this.assembler;
+    const names = symbols.names();
     const listed: ObjectSymbol[] = [];
-    for (const symbol of this.assembler.symbols.table.values) {
+    symbols.addresses().forEach((address, index): void => {
+      const isPlain = !symbols.known.has(address) && symbols.attributesOf(address) === undefined;
+      if (isPlain && this.addPlain(listed, address, names[index])) return;
+      const symbol = symbols.at(address);
       if (this.isListed(symbol)) listed.push(this.made.get(symbol) ?? this.convert(symbol));
-    }
+    });
     return listed;
   }
 
@@ -38,24 +55,34 @@ export class ObjectSymbols {
     return this.made.get(symbol)!;
   }
 
+  /** The short way for the labels and constants that only the engine has dealt with, which can be a million. */
+  private addPlain(listed: ObjectSymbol[], address: Address, name: string): boolean {
+    const { engine, sections } = this.assembler;
+    const sort: SymbolSort = engine.int(address + SymbolRecordFields.sort);
+    if (sort !== SymbolSort.label && sort !== SymbolSort.constant) return false;
+    const section = sections.numbered(engine.int(address + SymbolRecordFields.section));
+    if (section && (section.flags & SectionFlag.tls || isDropped(section))) return false;
+    if (engine.int(address + SymbolRecordFields.unlisted) || name.startsWith('.L')) return true;
+    listed.push(createSymbol(name, section ?? 'absolute', engine.long(address + SymbolRecordFields.value)));
+    return true;
+  }
+
   private isListed(symbol: SourceSymbol): boolean {
-    const { kind, attributes, section, formula } = symbol;
+    const { sort, attributes, section, formula } = symbol;
     if (symbol.unlisted || (section && isDropped(section))) return false;
     if (symbol.name.startsWith('.L') && (attributes?.binding ?? Binding.local) === Binding.local) return false;
-    if (formula) return section !== undefined || formula.evaluation?.constant !== undefined;
+    if (formula) return section !== undefined || this.assembler.evaluator.constantOf(symbol) !== undefined;
     if (symbol.referenced || attributes?.binding !== undefined) return true;
-    if (kind !== 'undefined') return kind !== 'lds';
+    if (sort !== SymbolSort.undefined) return sort !== SymbolSort.lds;
     return (
       attributes !== undefined && (attributes.type !== SymbolType.none || attributes.visibility !== Visibility.default)
     );
   }
 
   private convert(symbol: SourceSymbol): ObjectSymbol {
-    const { name, kind, section, offset, attributes, formula } = symbol;
-    const evaluation = formula?.evaluation;
-    const place =
-      section ?? (kind === 'common' || kind === 'lds' ? kind : kind === 'variable' ? 'absolute' : 'undefined');
-    const value = place === 'absolute' ? (symbol.constant ?? evaluation?.constant ?? 0) : offset;
+    const { name, sort, section, offset, attributes, formula } = symbol;
+    const place = section ?? PLACES[sort] ?? 'undefined';
+    const value = place === 'absolute' ? (this.assembler.evaluator.constantOf(symbol) ?? 0) : offset;
     const made = createSymbol(name, place, value);
     // Another name for a label has its type and size, unless it has its own.
     const original = formula?.label;

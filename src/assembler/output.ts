@@ -1,21 +1,20 @@
-import { type ObjectFile, type Section, SectionFlag } from '../object/model';
+import { SymbolSort } from '../engine/protocol';
+import { codeSections, type ObjectFile } from '../object/model';
 import { ObjectError } from '../object/object-error';
+import type { TargetChoice } from '../target/select';
 import type { Assembler } from './assembler';
-import { buildObject, type BuiltObject, type MetadataAssembler } from './build-object';
+import { buildObject, type BuiltObject } from './build-object';
 import { fileError } from './diagnostic';
 import type { AssembleResult, MappedLabel, MappedLine } from './options';
 import { type Translation, withinLimits } from './translate';
+import type * as Link from '../object/link';
+import type * as Relocatable from '../object/relocatable';
 
-/** The larger parts that only some sources and outputs need, so that the command can load just those. */
-export interface Backends {
-  /** Needed where the source has metadata. */
-  readonly assembleMetadata?: MetadataAssembler;
-  /** Needed for `obj` and `hsaco`. */
-  readonly writeObject?: (object: ObjectFile) => Uint8Array;
-}
-
-export const codeSections = ({ sections }: ObjectFile): Section[] =>
-  sections.filter(({ flags, bytes }) => flags & SectionFlag.execute && bytes.length > 0);
+/** Each is loaded only for its kind of output. */
+const WRITERS: Partial<Record<string, (object: ObjectFile) => Uint8Array>> = {
+  obj: (object) => (require('../object/relocatable') as typeof Relocatable).writeRelocatable(object),
+  hsaco: (object) => (require('../object/link') as typeof Link).writeSharedObject(object),
+};
 
 /** Raw code is one section that needs no linker. */
 function rawCode({ reporter, job }: Assembler, { object, relocations }: BuiltObject): Uint8Array | undefined {
@@ -31,11 +30,11 @@ function rawCode({ reporter, job }: Assembler, { object, relocations }: BuiltObj
   return sections[0]?.bytes.slice();
 }
 
-function writeBytes(assembler: Assembler, built: BuiltObject, { writeObject }: Backends): Uint8Array | undefined {
+function writeBytes(assembler: Assembler, built: BuiltObject): Uint8Array | undefined {
   const { options, file } = assembler.job;
   if (options.output === 'bin') return rawCode(assembler, built);
   try {
-    return writeObject?.(built.object);
+    return WRITERS[options.output ?? 'obj']?.(built.object);
   } catch (error) {
     if (!(error instanceof ObjectError)) throw error;
     assembler.reporter.add(fileError(file.name, error.message));
@@ -52,17 +51,23 @@ const mapLines = ({ placed, job }: Assembler): MappedLine[] =>
   }));
 
 const mapLabels = ({ placed, symbols }: Assembler): MappedLabel[] =>
-  (placed ? symbols.table.values : [])
-    .filter(({ kind, unlisted }) => kind === 'label' && !unlisted)
+  (placed ? symbols.addresses() : [])
+    .map((address) => symbols.at(address))
+    .filter(({ sort, unlisted }) => sort === SymbolSort.label && !unlisted)
     .map(({ name, section, offset }) => ({ name, section: section!.name, offset }));
 
-export function finish(
-  { assembler, complete }: Translation,
-  backends: Backends,
-): { result: AssembleResult; object: ObjectFile | undefined } {
+/** A result, with what the command needs beside it. */
+export interface Assembled {
+  readonly result: AssembleResult;
+  readonly object: ObjectFile | undefined;
+  /** As the source has left it. */
+  readonly target: TargetChoice;
+}
+
+export function finish({ assembler, complete }: Translation): Assembled {
   const { reporter, listing, printed } = assembler;
-  const built = complete ? withinLimits(assembler, () => buildObject(assembler, backends.assembleMetadata)) : undefined;
-  const bytes = built && !reporter.failed ? writeBytes(assembler, built, backends) : undefined;
+  const built = complete ? withinLimits(assembler, () => buildObject(assembler)) : undefined;
+  const bytes = built && !reporter.failed ? writeBytes(assembler, built) : undefined;
   const result = {
     ok: !reporter.failed,
     bytes: (reporter.failed ? undefined : bytes) ?? new Uint8Array(0),
@@ -72,5 +77,5 @@ export function finish(
     lines: built ? mapLines(assembler) : [],
     labels: built ? mapLabels(assembler) : [],
   };
-  return { result, object: built?.object };
+  return { result, object: built?.object, target: assembler.target };
 }

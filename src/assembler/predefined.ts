@@ -1,16 +1,15 @@
-import { versionSymbols } from '../instruction/symbolic';
+import { RegisterFile, SymbolSort } from '../engine/protocol';
 import type { Assembler } from './assembler';
-import type { RegisterFile } from './register-use';
 import type { SourceSymbol } from './symbols';
 
 const HSA_VERSION = ['number', 'minor', 'stepping'].map((part) => `.amdgcn.gfx_generation_${part}`);
 const OTHER_VERSION = ['major', 'minor', 'stepping'].map((part) => `.option.machine_version_${part}`);
 const COUNTERS: readonly (readonly [string, RegisterFile])[] = [
-  ['.amdgcn.next_free_vgpr', 'v'],
-  ['.amdgcn.next_free_sgpr', 's'],
-  ['.kernel.vgpr_count', 'v'],
-  ['.kernel.sgpr_count', 's'],
-  ['.kernel.agpr_count', 'a'],
+  ['.amdgcn.next_free_vgpr', RegisterFile.v],
+  ['.amdgcn.next_free_sgpr', RegisterFile.s],
+  ['.kernel.vgpr_count', RegisterFile.v],
+  ['.kernel.sgpr_count', RegisterFile.s],
+  ['.kernel.agpr_count', RegisterFile.a],
 ];
 
 /**
@@ -21,27 +20,20 @@ export function isForeignPredefined({ name, unlisted }: SourceSymbol, hsa: boole
   return unlisted && (hsa ? /^\.(option|kernel)\./ : /^\.amdgcn\./).test(name);
 }
 
-export function predefineSymbols({ symbols, registerUse, target, job: { set } }: Assembler): void {
-  const define = (name: string, value: number | undefined): SourceSymbol => {
-    const symbol = symbols.obtainByText(name, 0);
-    symbol.kind = value === undefined ? 'counter' : 'variable';
-    symbol.constant = value;
-    symbol.redefinable = symbol.unlisted = true;
-    return symbol;
-  };
+export function predefineSymbols({ symbols, engine, target }: Assembler): void {
+  const define = (name: string): SourceSymbol => symbols.obtainByText(name, 0).mark('redefinable').mark('unlisted');
   target.processor.version.forEach((value, index) => {
-    define(HSA_VERSION[index], value);
-    define(OTHER_VERSION[index], value);
+    for (const names of [HSA_VERSION, OTHER_VERSION]) define(names[index]).define(SymbolSort.constant, value);
   });
-  for (const [name, file] of COUNTERS) registerUse.counters.push([file, define(name, undefined)]);
-  if (set) for (const [name, value] of versionSymbols(set.isa.symbols)) define(name, value);
+  for (const [name, file] of COUNTERS) engine.exports.makeCounter(define(name).address, file);
+  engine.exports.predefineNames();
 }
 
 /** A section's name stands for its start, unless the source has given it another meaning. */
 export function defineSectionSymbols({ symbols, sections }: Assembler): void {
   for (const section of sections.parts.keys()) {
     const symbol = symbols.find(section.name);
-    if (symbol?.kind === 'undefined' && !symbol.attributes)
-      Object.assign(symbol, { kind: 'label', section, unlisted: true });
+    if (symbol?.sort !== SymbolSort.undefined || symbol.attributes) continue;
+    symbol.define(SymbolSort.label, 0, section).mark('unlisted');
   }
 }

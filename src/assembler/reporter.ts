@@ -1,5 +1,5 @@
 import type { Diagnostic } from './diagnostic';
-import type { Position } from './frame';
+import type { Frames, Position } from './frames';
 import { LIMITS } from './limits';
 
 /** Collects diagnostics, up to their limits. */
@@ -11,9 +11,11 @@ export class Reporter {
   private readonly counts = { error: 0, warning: 0 };
   private readonly countsInExpansions = { error: 0, warning: 0 };
 
-  report(severity: Diagnostic['severity'], { frame, at }: Position, message: string): void {
+  constructor(private readonly frames: Frames) {}
+
+  report(severity: Diagnostic['severity'], position: Position, message: string): void {
     if (this.overflowed) return;
-    const expanded = frame.parent !== undefined;
+    const expanded = !this.frames.isOutermost(position.frame);
     const count = ++(expanded ? this.countsInExpansions : this.counts)[severity];
     const limit = expanded ? LIMITS.diagnosticsInExpansions : LIMITS.diagnostics;
     if (count > limit + 1) return;
@@ -21,7 +23,7 @@ export class Reporter {
       message = severity === 'error' ? `stopping after ${limit} errors` : `no more warnings are shown after ${limit}`;
       this.overflowed = severity === 'error';
     }
-    this.add({ severity, ...frame.note(at, message), notes: frame.chain() });
+    this.add({ severity, ...this.frames.note(position, message), notes: this.frames.chain(position.frame) });
   }
 
   add(diagnostic: Diagnostic): void {

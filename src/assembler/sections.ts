@@ -1,7 +1,8 @@
 import { CodeBuffer } from '../core/code-buffer';
+import { limitError } from '../engine/source-error';
 import { createSection, type Section, SectionFlag, SectionType } from '../object/model';
 import { highWord, type Integer, lowWord } from '../syntax/integer';
-import { Budget, limitError, LIMITS } from './limits';
+import { Budget, LIMITS } from './limits';
 
 const NO_BYTES = new Uint8Array(0);
 const { alloc, write, execute, tls } = SectionFlag;
@@ -55,6 +56,9 @@ export class Sections {
   readonly stack: (readonly [Subsection, Subsection | undefined])[] = [];
   /** Each section, in the order of first use, with its subsections by number. */
   readonly parts: Map<Section, Map<number, Subsection>> = new Map();
+  /** The engine knows a section by its place here. */
+  private readonly all: (Section | undefined)[] = [undefined];
+  private readonly numbers = new Map<Section | undefined, number>([[undefined, 0]]);
   private readonly byKey = new Map<string, Section>();
   private readonly starts = new Map<Subsection, number>();
   private readonly count = new Budget(LIMITS.sections, 'too many sections');
@@ -72,8 +76,17 @@ export class Sections {
     if (!this.byKey.has(key)) {
       this.byKey.set(key, section);
       this.parts.set(section, new Map());
+      this.numbers.set(section, this.all.push(section) - 1);
     }
     return this.byKey.get(key)!;
+  }
+
+  numbered(number: number): Section | undefined {
+    return this.all[number];
+  }
+
+  numberOf(section: Section | undefined): number {
+    return this.numbers.get(section)!;
   }
 
   /** The plain section of this name. */

@@ -1,12 +1,22 @@
 import { lastAtOrBefore } from '../object/address-map';
 import { CARRIAGE_RETURN, LINE_FEED } from '../syntax/characters';
+import { isLineEnd, textOf } from '../syntax/scanner';
+import type { Note } from './diagnostic';
 import type { Source } from './options';
 
 const encoder = new TextEncoder();
 
-export const bytesOf = (source: Source): Uint8Array =>
-  // A plain view even of a Node `Buffer`, so that the scanner sees one kind of array.
-  typeof source === 'string' ? encoder.encode(source) : new Uint8Array(source.buffer, source.byteOffset, source.length);
+/** A diagnostic shows this much of a line at most. */
+const MAX_SHOWN_BYTES = 1024;
+
+export const bytesOf = (source: Source): Uint8Array => (typeof source === 'string' ? encoder.encode(source) : source);
+
+/** The column of a byte, and the text of its line, which starts at `start`. */
+export function lineNote(bytes: Uint8Array, start: number, at: number): Pick<Note, 'column' | 'text'> {
+  let end = start;
+  while (!isLineEnd(bytes[end]) && end - start < MAX_SHOWN_BYTES) end++;
+  return { column: at - start + 1, text: textOf(bytes, start, end) };
+}
 
 /** Whether a new line starts after this byte. A carriage return counts where it stands alone. */
 export const endsLine = (bytes: Uint8Array, at: number): boolean =>
@@ -45,17 +55,17 @@ export class SourceFile {
       this.lineStarts = [0];
       for (let end = 0; end < bytes.length; end++) if (endsLine(bytes, end)) this.lineStarts.push(end + 1);
     }
-    return lastAtOrBefore(this.lineStarts, (start) => start, at) + 1;
+    return lastAtOrBefore(this.lineStarts, (index) => this.lineStarts![index], at) + 1;
   }
 
-  lineStart(at: number): number {
+  note(at: number, message: string): Note {
     const line = this.lineAt(at);
-    return this.lineStarts![line - 1];
+    return { message, ...this.placeOf(at), ...lineNote(this.bytes, this.lineStarts![line - 1], at) };
   }
 
   /** The file and line that a user knows a byte by. */
   placeOf(at: number): { file: string; line: number } {
-    const marker = this.markers[lastAtOrBefore(this.markers, (each) => each.at, at)];
+    const marker = this.markers[lastAtOrBefore(this.markers, (index) => this.markers[index].at, at)];
     if (!marker) return { file: this.name, line: this.lineAt(at) };
     return { file: marker.file, line: marker.line + this.lineAt(at) - this.lineAt(marker.at) - 1 };
   }

@@ -1,77 +1,122 @@
-/** The loop over the source, which tells labels, assignments, macro calls, directives and instructions apart. */
-import { CARRIAGE_RETURN, COLON, DOT, EQUALS, HASH, LINE_FEED } from '../syntax/characters';
-import { scanInteger } from '../syntax/literals';
-import { isDigit, isIdentifierStart, lineEnd } from '../syntax/scanner';
-import { SourceError } from '../syntax/source-error';
+/* Runs the engine over the source, and does what its statements leave to the host. */
+
+import type { Address, TermNumber } from '../engine/exports';
+import type { StatementHost } from '../engine/host';
+import { FixupSort } from '../engine/protocol';
+import { SourceError } from '../engine/source-error';
+import { instructionHost } from '../parse/host';
+import { printingHost, withSymbol } from '../print/host';
+import { quoteName } from '../syntax/name';
 import type { Assembler } from './assembler';
-import { skipHashComment } from './comments';
+import { noteHashComment } from './comments';
 import { runDirective } from './directives';
-import { assign } from './directives/symbols';
+import { writeValue } from './directives/data';
+import { interruptKernel } from './directives/kernel';
+import { advanceTo } from './directives/padding';
+import { expressionHost } from './expression-host';
+import { llvmKindOf } from './fixups';
+import { withEncoding } from './listing';
+
+/** How many statements the engine reads in one call. */
+const BATCH = 500;
+
+const FIXUPS = {
+  [FixupSort.branch]: ['branch', 2],
+  [FixupSort.literal32]: ['literal32', 4],
+  [FixupSort.literal64]: ['literal64', 8],
+} as const;
+
+/** Adds the instruction that has just been assembled to the line map and to the listing. */
+function recordInstruction(assembler: Assembler, at: Address, size: number, term: TermNumber): void {
+  assembler.sync();
+  const { engine, listing, job } = assembler;
+  const { code, section, offset: end } = assembler.sections.current;
+  const offset = end - size;
+  assembler.placed?.push({ at: job.frames.outermostOffset(assembler.position(at)), section, offset, size });
+  if (!listing) return;
+  const last = term === 0 ? undefined : assembler.fixups.at(-1);
+  const fixup = last?.section === section ? last : undefined;
+  let line = `\t${engine.printed(engine.exports.printListing())}`;
+  if (term !== 0) line = withSymbol(line, String(assembler.terms.tree(term)));
+  if (job.options.showEncoding) {
+    const shown = fixup && {
+      ...fixup,
+      offset: fixup.offset - offset,
+      value: String(fixup.value),
+      kind: llvmKindOf(fixup),
+    };
+    line = withEncoding(line, code.view().subarray(code.offset - size), shown);
+  }
+  if (fixup) fixup.listed = listing.addRemovable(line, at);
+  else listing.add(line, at);
+}
+
+function statementHost(assembler: Assembler): StatementHost {
+  const { engine, symbols, terms, listing } = assembler;
+  const writing = (write: () => void): void => {
+    assembler.sync();
+    try {
+      write();
+    } finally {
+      assembler.sync();
+    }
+  };
+  return {
+    report: (frame, at, message) => assembler.reporter.error({ frame, at }, engine.message(message)),
+    warn: (at, message) => assembler.warn(at, engine.message(message)),
+    flush: () => assembler.sync(),
+    directive(start, end, at) {
+      const { set } = assembler;
+      writing(() => runDirective(assembler, engine.text(start, end), at));
+      if (assembler.set !== set) attach(assembler);
+    },
+    hashComment: (at) => noteHashComment(assembler, at),
+    defineNumericLabel: (label, at) => void assembler.placeLabel(symbols.defineNumeric(label, at), at),
+    setFormula(symbol, term, at) {
+      const expression = terms.tree(term);
+      symbols.at(symbol).formula = { expression, position: assembler.keep(at), label: undefined, visiting: false };
+    },
+    advance: (term, value, at) => writing(() => advanceTo(assembler, terms.of(term, value), 0, at)),
+    writeValue: (term, value, size, at) => writing(() => writeValue(assembler, terms.of(term, value), size, at)),
+    addFixup(sort, offset, term, at) {
+      const [kind, size] = FIXUPS[sort];
+      writing(() => assembler.addFixup(kind, Number(offset), size, terms.tree(term), at));
+    },
+    interruptKernel: (at) => interruptKernel(assembler, at),
+    listLabel: (symbol, at) => listing!.add(`${quoteName(symbols.at(symbol).name)}:`, at),
+    listAssignment: (symbol, term, value, at) =>
+      listing!.add(`.set ${quoteName(symbols.at(symbol).name)}, ${terms.of(term, value)}`, at),
+    recordInstruction: (at, size, term) => recordInstruction(assembler, at, size, term),
+  };
+}
+
+/** Has the engine assemble for the assembler's present set. */
+function attach(assembler: Assembler): void {
+  const { engine, set, scanner } = assembler;
+  engine.use(set);
+  if (set) Object.assign(engine.host, printingHost(engine, set), instructionHost(engine, set, scanner, assembler));
+}
+
+export function startPass(assembler: Assembler, isFirst: boolean): void {
+  const { engine, job, listing, placed } = assembler;
+  engine.host = { ...statementHost(assembler), ...expressionHost(assembler) };
+  attach(assembler);
+  engine.exports.startPass(...job.frames.load(job.file), isFirst, listing !== undefined, Boolean(listing ?? placed));
+  assembler.sync();
+}
 
 /** Reads the whole source, going on after each bad statement. It is false if it had to stop early. */
 export function readStatements(assembler: Assembler): boolean {
-  const { input, scanner } = assembler;
-  for (;;) {
+  const { exports } = assembler.engine;
+  for (let hasFailed = false; ; hasFailed = true) {
     try {
-      readUntilFault(assembler);
+      if (hasFailed) exports.recover();
+      while (exports.readStatements(BATCH));
+      assembler.sync();
       return true;
     } catch (error) {
       if (!(error instanceof SourceError)) throw error;
       if (!assembler.reportFault(error)) return false;
-      scanner.at = input.statementStart;
-      scanner.skipLine();
     }
-  }
-}
-
-function readUntilFault(assembler: Assembler): void {
-  const { input, scanner, name, macros, conditions } = assembler;
-  const macroTable = macros.table;
-  for (;;) {
-    if (scanner.at >= input.frame.end) {
-      conditions.outlive(input.frame);
-      if (!input.advance()) return;
-      continue;
-    }
-    input.statementStart = scanner.at;
-    const first = scanner.peek();
-    const at = scanner.at;
-    if (first === LINE_FEED || first === CARRIAGE_RETURN) {
-      scanner.at++;
-      continue;
-    }
-    if (isIdentifierStart(first)) name.takePlain(scanner);
-    else if (!name.accept(scanner)) {
-      readUnnamed(assembler, first);
-      continue;
-    }
-
-    const next = scanner.peek();
-    if (next === COLON) {
-      scanner.at++;
-      assembler.defineLabel(at);
-    } else if (next === EQUALS && scanner.bytes[scanner.at + 1] !== EQUALS) {
-      scanner.at++;
-      assign(assembler, at, true);
-    } else {
-      const macro = macroTable.values.length > 0 ? name.lookUp(macroTable) : undefined;
-      if (macro) macros.call(macro, at);
-      else if (first === DOT) runDirective(assembler, at);
-      else assembler.instruction(at);
-    }
-  }
-}
-
-/** A statement that does not start with a name is a comment or a numeric label. */
-function readUnnamed(assembler: Assembler, first: number): void {
-  const { scanner } = assembler;
-  const at = scanner.at;
-  if (first === HASH) skipHashComment(assembler);
-  else if (scanner.atEndOfStatement()) scanner.at = lineEnd(scanner.bytes, at);
-  else {
-    const number = isDigit(first) ? scanInteger(scanner) : undefined;
-    if (number === undefined || !scanner.accept(COLON))
-      throw new SourceError(at, 'unexpected token at start of statement');
-    assembler.placeLabel(assembler.symbols.defineNumeric(number, at), at);
   }
 }

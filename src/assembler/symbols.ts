@@ -1,17 +1,17 @@
+/* The engine's symbols as objects. Most labels and constants never need one, so each is made when it is asked for. */
+
+import { NameFields, SymbolRecordFields } from '../../generated/engine/layout';
+import type { Engine } from '../engine/engine';
+import type { Address } from '../engine/exports';
+import { SymbolSort } from '../engine/protocol';
 import { Binding, type Section, SymbolType, Visibility } from '../object/model';
 import type { Expression, Term } from '../syntax/expression';
 import type { Integer } from '../syntax/integer';
-import { Name } from '../syntax/name';
-import { NameTable } from '../syntax/name-table';
-import type { Evaluation } from './evaluator';
-import type { Position } from './frame';
-import { Budget, LIMITS } from './limits';
+import type { Position } from './frames';
+import type { Sections } from './sections';
 
 export type SymbolExpression = Expression<SourceSymbol>;
 export type SymbolTerm = Term<SourceSymbol>;
-
-/** A `counter` is a predefined symbol such as `.amdgcn.next_free_vgpr`, which the instructions move. */
-export type SymbolKind = 'undefined' | 'label' | 'variable' | 'counter' | 'common' | 'lds';
 
 /** What directives have said of a symbol. */
 export interface Attributes {
@@ -23,34 +23,100 @@ export interface Attributes {
   declared: boolean;
 }
 
-export class SourceSymbol {
-  kind: SymbolKind = 'undefined';
-  /** A variable's value where that was constant when it was set: all that an expression looks at, nearly always. */
-  constant: Integer | undefined = undefined;
-  /** Any other variable's value. */
-  formula: Formula | undefined = undefined;
-  /** Where a label is, and a variable once it is known to stand for a place. */
-  section: Section | undefined = undefined;
-  /** In the section. For `common` and `lds` it is the alignment, and for a `counter` the count. */
-  offset: number = 0;
-  attributes: Attributes | undefined = undefined;
-  redefinable: boolean = false;
-  /** Whether an expression holds on to it. That one keeps the old value if the name is set again. */
-  referenced: boolean = false;
-  /** Not for the object's symbol table: predefined, made by the assembler, or replaced by a later value. */
-  unlisted: boolean = false;
+/** A variable's value that is not constant where it is set. */
+export interface Formula {
+  readonly expression: SymbolExpression;
+  readonly position: Position;
+  /** The label that it comes down to, through any other variables. */
+  label: SourceSymbol | undefined;
+  /** Set while the symbols that it names are being worked out. */
+  visiting: boolean;
+}
 
-  constructor(readonly name: string) {}
+export class SourceSymbol {
+  private lastFormula: Formula | undefined = undefined;
+
+  constructor(
+    private readonly table: SymbolTable,
+    readonly address: Address,
+    readonly name: string,
+  ) {}
+
+  get sort(): SymbolSort {
+    return this.field('sort');
+  }
+
+  get isVariable(): boolean {
+    return this.sort === SymbolSort.constant || this.sort === SymbolSort.formula;
+  }
+
+  /** A variable's value where that was constant when it was set. */
+  get constant(): Integer | undefined {
+    return this.sort === SymbolSort.constant ? this.value : undefined;
+  }
+
+  /** Any other variable's value. */
+  get formula(): Formula | undefined {
+    return this.sort === SymbolSort.formula ? this.lastFormula : undefined;
+  }
+
+  set formula(formula: Formula) {
+    this.lastFormula = formula;
+  }
+
+  /** Where a label is, and a variable once it is known to stand for a place. */
+  get section(): Section | undefined {
+    return this.sort === SymbolSort.counter ? undefined : this.table.sections.numbered(this.field('section'));
+  }
+
+  /** In the section. For `common` and `lds` it is the alignment, and for a `counter` the count. */
+  get offset(): number {
+    return this.sort === SymbolSort.constant ? 0 : Number(this.value);
+  }
+
+  /** Whether an expression holds on to it. */
+  get referenced(): boolean {
+    return this.field('referenced') === 1;
+  }
+
+  /** Not for the object's symbol table: predefined, made by the assembler, or replaced by a later value. */
+  get unlisted(): boolean {
+    return this.field('unlisted') === 1;
+  }
+
+  get attributes(): Attributes | undefined {
+    return this.table.attributesOf(this.address);
+  }
+
+  get binding(): number {
+    const defined = this.sort === SymbolSort.label || this.isVariable;
+    return this.attributes?.binding ?? (defined ? Binding.local : Binding.global);
+  }
+
+  define(sort: SymbolSort, value: Integer, section?: Section): this {
+    const { engine, sections } = this.table;
+    engine.setInt(this.address + SymbolRecordFields.sort, sort);
+    engine.setLong(this.address + SymbolRecordFields.value, value);
+    engine.setInt(this.address + SymbolRecordFields.section, sections.numberOf(section));
+    return this;
+  }
+
+  mark(flag: 'redefinable' | 'referenced' | 'unlisted'): this {
+    this.table.engine.setInt(this.address + SymbolRecordFields[flag], 1);
+    return this;
+  }
 
   /** The attributes, to be changed. */
   describe(): Attributes {
-    return (this.attributes ??= {
+    const attributes = this.attributes ?? {
       binding: undefined,
       type: SymbolType.none,
       visibility: Visibility.default,
       size: undefined,
       declared: false,
-    });
+    };
+    this.table.attributes.set(this.field('name'), attributes);
+    return attributes;
   }
 
   declare(): Attributes {
@@ -59,22 +125,13 @@ export class SourceSymbol {
     return attributes;
   }
 
-  get binding(): number {
-    const defined = this.kind === 'label' || this.kind === 'variable';
-    return this.attributes?.binding ?? (defined ? Binding.local : Binding.global);
+  private get value(): Integer {
+    return this.table.engine.long(this.address + SymbolRecordFields.value);
   }
-}
 
-/** A variable's value that is not constant where it is set. */
-export interface Formula {
-  readonly expression: SymbolExpression;
-  readonly position: Position;
-  /** What it came to when it was last worked out. */
-  evaluation: Evaluation | undefined;
-  /** The label that it comes down to, through any other variables. */
-  label: SourceSymbol | undefined;
-  /** Set while the symbols that it names are being worked out. */
-  visiting: boolean;
+  private field(name: keyof typeof SymbolRecordFields): number {
+    return this.table.engine.int(this.address + SymbolRecordFields[name]);
+  }
 }
 
 interface NumericLabel {
@@ -82,51 +139,71 @@ interface NumericLabel {
   next: SourceSymbol | undefined;
 }
 
-const encoder = new TextEncoder();
-const nameOf = (text: string): Name => new Name().set(encoder.encode(text));
-
 export class SymbolTable {
-  readonly table: NameTable<SourceSymbol> = new NameTable();
+  /** By the engine's record of a name: they pass to the symbol that has its next value. */
+  readonly attributes: Map<Address, Attributes> = new Map();
   /** What each `1f` that is still waiting for its label was written as. */
   readonly awaited: Map<SourceSymbol, string> = new Map();
-  private readonly numeric = new Map<Integer, NumericLabel>();
-  private readonly budget = new Budget(LIMITS.symbols, 'too many symbols');
+  /** The symbols that have been asked for. */
+  readonly known: Map<Address, SourceSymbol> = new Map();
+  private readonly numeric = new Map<bigint, NumericLabel>();
   private temporaries: number = 0;
 
-  obtain(name: Name, at: number): SourceSymbol {
-    let symbol = name.lookUp(this.table);
-    if (!symbol) name.enter(this.table, (symbol = this.create(name.toString(), at)));
-    return symbol;
+  constructor(
+    readonly engine: Engine,
+    readonly sections: Sections,
+  ) {}
+
+  at(address: Address): SourceSymbol {
+    const { engine } = this;
+    return this.known.get(address) ?? this.adopt(address, engine.nameAt(engine.int(address + SymbolRecordFields.name)));
   }
 
-  find(name: string): SourceSymbol | undefined {
-    return nameOf(name).lookUp(this.table);
+  attributesOf(address: Address): Attributes | undefined {
+    const name = this.engine.int(address + SymbolRecordFields.name);
+    const attributes = this.attributes.get(name);
+    return attributes && this.engine.int(name + NameFields.symbol) === address ? attributes : undefined;
   }
 
-  obtainByText(name: string, at: number): SourceSymbol {
-    return this.obtain(nameOf(name), at);
+  /** The present symbol of each name, in the order in which the names were first met. */
+  addresses(): Address[] {
+    const { engine } = this;
+    const found: Address[] = [];
+    for (let name = engine.exports.firstSymbolName(); name !== 0; name = engine.int(name + NameFields.nextSymbol)) {
+      found.push(engine.int(name + NameFields.symbol));
+    }
+    return found;
   }
 
-  /** A symbol for the name's next value, where the present value is still needed. */
-  supersede(old: SourceSymbol, name: Name, at: number): SourceSymbol {
-    const symbol = this.create(old.name, at);
-    symbol.attributes = old.attributes;
-    symbol.unlisted = old.unlisted;
-    old.attributes = undefined;
-    old.unlisted = true;
-    name.enter(this.table, symbol);
-    return symbol;
+  /** Their names, in that order. */
+  names(): string[] {
+    return this.engine.textAt(this.engine.exports.joinSymbolNames()).split('\0');
+  }
+
+  /** @param name The engine's record of it. */
+  obtain(name: Address, at: Address): SourceSymbol {
+    return this.at(this.engine.exports.obtainSymbol(name, at));
+  }
+
+  obtainByText(name: string, at: Address): SourceSymbol {
+    const { engine } = this;
+    const address = engine.exports.obtainSymbol(engine.exports.obtainName(...engine.put(name)), at);
+    return this.known.get(address) ?? this.adopt(address, name);
+  }
+
+  find(text: string): SourceSymbol | undefined {
+    const name = this.engine.exports.findName(...this.engine.put(text));
+    const address = name && this.engine.int(name + NameFields.symbol);
+    return address === 0 ? undefined : this.at(address);
   }
 
   /** A symbol for `.` or a numeric label. Only a listing shows its name. */
-  temporary(at: number): SourceSymbol {
-    const symbol = this.create(`.Ltmp.${this.temporaries++}`, at);
-    symbol.unlisted = true;
-    return symbol;
+  temporary(at: Address): SourceSymbol {
+    return this.adopt(this.engine.exports.createSymbol(0, at), `.Ltmp.${this.temporaries++}`).mark('unlisted');
   }
 
   /** The symbol for `1:`. */
-  defineNumeric(number: Integer, at: number): SourceSymbol {
+  defineNumeric(number: bigint, at: Address): SourceSymbol {
     const symbol = this.numeric.get(number)?.next ?? this.temporary(at);
     this.awaited.delete(symbol);
     this.numeric.set(number, { last: symbol, next: undefined });
@@ -134,20 +211,21 @@ export class SymbolTable {
   }
 
   /** The symbol for `1b`, if there is one. */
-  lastNumeric(number: Integer): SourceSymbol | undefined {
+  lastNumeric(number: bigint): SourceSymbol | undefined {
     return this.numeric.get(number)?.last;
   }
 
   /** The symbol for `1f`. */
-  nextNumeric(number: Integer, at: number): SourceSymbol {
+  nextNumeric(number: bigint, at: Address): SourceSymbol {
     const label = this.numeric.get(number) ?? { last: undefined, next: undefined };
     this.numeric.set(number, label);
     if (!label.next) this.awaited.set((label.next = this.temporary(at)), `${number}f`);
     return label.next;
   }
 
-  private create(name: string, at: number): SourceSymbol {
-    this.budget.spend(1, at);
-    return new SourceSymbol(name);
+  private adopt(address: Address, name: string): SourceSymbol {
+    const symbol = new SourceSymbol(this, address, name);
+    this.known.set(address, symbol);
+    return symbol;
   }
 }

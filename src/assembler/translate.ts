@@ -1,18 +1,21 @@
 /** Reading a source, as often as its layout needs. What is left is to write the output. */
+import type { Engine } from '../engine/engine';
+import { withEngine } from '../engine/pool';
+import { SymbolSort } from '../engine/protocol';
+import { SourceError } from '../engine/source-error';
 import { type Integer, wrap } from '../syntax/integer';
 import { quoteName } from '../syntax/name';
-import { SourceError } from '../syntax/source-error';
-import type { InstructionSet } from '../target/load';
+import type { InstructionSet } from '../target/instruction-set';
 import { selectTarget } from '../target/select';
 import { Assembler, type Job } from './assembler';
 import { type Diagnostic, fileError } from './diagnostic';
+import { Frames } from './frames';
 import { Includes, NOT_FOUND } from './includes';
-import { ExpansionBudget } from './input';
 import { LIMITS } from './limits';
 import type { AssembleOptions, Source } from './options';
 import { defineSectionSymbols, predefineSymbols } from './predefined';
 import { SourceFile } from './source-file';
-import { readStatements } from './statements';
+import { readStatements, startPass } from './statements';
 
 /** The last pass over a source. */
 export interface Translation {
@@ -22,12 +25,14 @@ export interface Translation {
 }
 
 function createJob(
+  engine: Engine,
   set: InstructionSet | undefined,
   source: Source,
   options: AssembleOptions,
   attributes: readonly string[],
 ): Job {
   return {
+    engine,
     set,
     // The search for the target needs some target to start from.
     target: set?.target ?? selectTarget('gfx900'),
@@ -35,7 +40,7 @@ function createJob(
     file: new SourceFile(options.fileName ?? '<source>', source),
     options,
     includes: new Includes(options.include),
-    budget: new ExpansionBudget(),
+    frames: new Frames(engine),
   };
 }
 
@@ -56,17 +61,18 @@ function refusal({ file: { bytes }, options }: Job): string | undefined {
     : `symbol '${name}' must be an integer of 64 bits at most, and is ${String(value)}`;
 }
 
-function runPass(job: Job, knownSizes: readonly Integer[]): Translation {
+function runPass(job: Job, knownSizes: readonly Integer[], isFirst: boolean): Translation {
   const assembler = new Assembler(job, knownSizes);
   const refused = refusal(job);
   if (refused) {
     assembler.reporter.add(fileError(job.file.name, refused));
     return { assembler, complete: false };
   }
+  startPass(assembler, isFirst);
   predefineSymbols(assembler);
   for (const [name, value] of Object.entries(job.options.symbols ?? {})) {
     const constant = wrap(BigInt(value));
-    Object.assign(assembler.symbols.obtainByText(name, 0), { kind: 'variable', constant, redefinable: true });
+    assembler.symbols.obtainByText(name, 0).define(SymbolSort.constant, constant).mark('redefinable');
     assembler.listing?.add(`.set ${quoteName(name)}, ${constant}`, 0);
   }
   return { assembler, complete: readStatements(assembler) };
@@ -84,15 +90,16 @@ export function withinLimits<Result>({ reporter, job }: Assembler, step: () => R
 }
 
 export function translate(
+  engine: Engine,
   set: InstructionSet,
   source: Source,
   options: AssembleOptions,
-  attributes: readonly string[] = [],
+  attributes: readonly string[],
 ): Translation {
-  const job = createJob(set, source, options, attributes);
+  const job = createJob(engine, set, source, options, attributes);
   let knownSizes: readonly Integer[] = [];
   for (let pass = 1; ; pass++) {
-    const translation = runPass(job, knownSizes);
+    const translation = runPass(job, knownSizes, pass === 1);
     const { assembler, complete } = translation;
     if (!complete) return translation;
     defineSectionSymbols(assembler);
@@ -108,14 +115,16 @@ export function translate(
 }
 
 /**
- * The processor that the source's `.amdgcn_target` names. It needs no target loaded. Where there is none, `obstacle`
+ * The processor that the source's `.amdgcn_target` names. It needs no generation loaded. Where there is none, `obstacle`
  * is an error that may be why.
  */
 export function findProcessorIn(
   source: Source,
   options: AssembleOptions = {},
 ): { processor?: string; obstacle?: Diagnostic } {
-  const { assembler, complete } = runPass(createJob(undefined, source, { ...options, output: 'null' }, []), []);
+  const { assembler, complete } = withEngine((engine) =>
+    runPass(createJob(engine, undefined, source, { ...options, output: 'null' }, []), [], true),
+  );
   const { diagnostics } = assembler.reporter;
   const hides = ({ message, text }: Diagnostic): boolean =>
     message.startsWith(NOT_FOUND) || text.includes('.amdgcn_target');

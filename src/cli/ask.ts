@@ -1,10 +1,10 @@
 /** `-list`, `-describe`, `-mcpu=help` and `-mattr=help`. */
 import { switchableFeatures } from '../../generated/processors';
-import { formatProcessors, listMnemonics, listProcessors } from '../inspect/catalog';
 import { describeMnemonic, formatMnemonic } from '../inspect/describe';
-import { loadInstructionSet } from '../target/load';
+import { formatProcessors, listMnemonics, listProcessors } from '../inspect/lists';
 import { selectTarget } from '../target/select';
 import type { Flags } from './flags';
+import { readInstructionSet } from './load';
 import { toJson } from './outcome';
 
 const oneALine = (names: readonly string[]): string => names.map((name) => `${name}\n`).join('');
@@ -13,7 +13,7 @@ export async function answerQuestion({ processor, attributes, describe, json }: 
   const answer = <Data>(data: Data, format: (data: Data) => string): string => (json ? toJson(data) : format(data));
   if (attributes.includes('help')) return answer(switchableFeatures, oneALine);
   const chosen = processor !== undefined && processor !== 'help';
-  const set = chosen ? await loadInstructionSet(selectTarget(processor, attributes)) : undefined;
+  const set = chosen ? readInstructionSet(selectTarget(processor, attributes)) : undefined;
   if (describe !== undefined) return answer(await describeMnemonic(describe, set), formatMnemonic);
   return set ? answer(listMnemonics(set), oneALine) : answer(listProcessors(), formatProcessors);
 }

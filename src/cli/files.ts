@@ -3,13 +3,13 @@ import {
   chmodSync,
   closeSync,
   fstatSync,
+  mkdirSync,
   openSync,
   readSync,
   realpathSync,
   renameSync,
   rmSync,
   statSync,
-  writeFileSync,
   writeSync,
 } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
@@ -94,35 +94,76 @@ export function includeResolver(directories: readonly string[]): IncludeResolver
     const path = [name, ...others].find(isRegularFile);
     if (path === undefined) return undefined;
     // A file has any number of names, and is read once.
-    const real = realpathSync(path);
+    const real = realpathSync.native(path);
     if (!contents.has(real)) contents.set(real, readInput(path));
     return { name: path, content: contents.get(real)! };
   };
 }
 
+/** Whole, or in parts. */
+export type Content = string | Uint8Array | readonly (string | Uint8Array)[];
+
+const BLOCK_SIZE = 2 ** 20;
+
+function writeAll(descriptor: number, bytes: Uint8Array): void {
+  for (let done = 0; done < bytes.length;) done += whenReady(() => writeSync(descriptor, bytes, done));
+}
+
+/** Parts are gathered into blocks, which spares both a system call for each and a copy of the whole. */
+function write(descriptor: number, content: Content): void {
+  if (typeof content === 'string') return writeAll(descriptor, Buffer.from(content));
+  if (content instanceof Uint8Array) return writeAll(descriptor, content);
+  const block = Buffer.allocUnsafe(BLOCK_SIZE);
+  let size = 0;
+  for (const part of content) {
+    // UTF-8 has up to three bytes for each unit of a string.
+    const most = typeof part === 'string' ? 3 * part.length : part.length;
+    if (size + most > BLOCK_SIZE) {
+      writeAll(descriptor, block.subarray(0, size));
+      size = 0;
+    }
+    if (most > BLOCK_SIZE) write(descriptor, part);
+    else if (typeof part === 'string') size += block.write(part, size);
+    else {
+      block.set(part, size);
+      size += part.length;
+    }
+  }
+  writeAll(descriptor, block.subarray(0, size));
+}
+
 /** Writes to standard output or error. A reader that has gone, as `head` does, is no fault. */
-export function print(descriptor: number, data: string | Uint8Array): void {
-  const bytes = typeof data === 'string' ? Buffer.from(data) : data;
+export function print(descriptor: number, content: Content): void {
   onFile(descriptor === STANDARD_OUTPUT ? '<stdout>' : '<stderr>', () => {
     try {
-      for (let done = 0; done < bytes.length;) done += whenReady(() => writeSync(descriptor, bytes, done));
+      write(descriptor, content);
     } catch (error) {
       if (codeOf(error) !== 'EPIPE') throw error;
     }
   });
 }
 
+function writeFile(path: string, flags: string, content: Content): void {
+  const descriptor = openSync(path, flags);
+  try {
+    write(descriptor, content);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** A file is written under another name and then moved into place, so that nobody ever sees a part of it. */
-export function writeOutput(path: string | undefined, data: string | Uint8Array): void {
-  if (path === undefined) return print(STANDARD_OUTPUT, data);
+export function writeOutput(path: string | undefined, content: Content): void {
+  if (path === undefined) return print(STANDARD_OUTPUT, content);
   onFile(path, () => {
     const existing = statSync(path, { throwIfNoEntry: false });
     // A device or a pipe cannot be replaced, nor can the file behind /dev/stdout.
-    if (existing && (!existing.isFile() || /^\/(dev\/(fd\/|std)|proc\/)/.test(path))) return writeFileSync(path, data);
-    const destination = existing ? realpathSync(path) : path;
-    const temporary = join(dirname(destination), `.amdgpu-mc-${process.pid}-${Date.now()}`);
+    if (existing && (!existing.isFile() || /^\/(dev\/(fd\/|std)|proc\/)/.test(path)))
+      return writeFile(path, 'w', content);
+    const destination = existing ? realpathSync.native(path) : path;
+    const temporary = join(dirname(destination), `.amdgpu-mc-${process.pid}-${Math.random().toString(36).slice(2)}`);
     try {
-      writeFileSync(temporary, data, { flag: 'wx' });
+      writeFile(temporary, 'wx', content);
       if (existing) chmodSync(temporary, existing.mode);
       renameSync(temporary, destination);
     } catch (error) {
@@ -131,3 +172,5 @@ export function writeOutput(path: string | undefined, data: string | Uint8Array)
     }
   });
 }
+
+export const makeDirectory = (path: string): unknown => onFile(path, () => mkdirSync(path, { recursive: true }));

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
-import { systemNamed } from '../assembler/directives/target';
-import type { OperatingSystem } from '../object/header';
+import { type OperatingSystem, systemNamed } from '../object/header';
 import { nearest } from '../target/suggest';
+import { expandArgumentFiles } from './argument-files';
 import { CommandError } from './command-error';
 
 const VALUE = { type: 'string' } as const;
@@ -13,6 +13,7 @@ const OPTIONS = {
   arch: VALUE,
   filetype: VALUE,
   o: VALUE,
+  'out-dir': VALUE,
   I: VALUE,
   defsym: VALUE,
   describe: VALUE,
@@ -34,6 +35,9 @@ export type FileType = (typeof FILE_TYPES)[number];
 export interface Flags {
   /** Absent for standard input. */
   readonly input: string | undefined;
+  /** With `-out-dir`, all of them. */
+  readonly inputs: readonly string[];
+  readonly outputDirectory: string | undefined;
   /** Absent for standard output. */
   readonly output: string | undefined;
   readonly processor: string | undefined;
@@ -57,6 +61,9 @@ function refuse(message: string): never {
   throw new CommandError(message);
 }
 
+const takesValue = (word: string): boolean =>
+  word[0] === '-' && OPTIONS[word.replace(/^--?/, '') as FlagName]?.type === 'string';
+
 /** llvm-mc takes `-flag` as well as `--flag`, and `-Idirectory`. The word after a flag that needs a value is that value. */
 function withTwoDashes(words: readonly string[]): string[] {
   let isValue = false;
@@ -70,7 +77,7 @@ function withTwoDashes(words: readonly string[]): string[] {
           .replace(/^-I(?=[^=])/, '-I=')
           .replace(/^-h$/, '-help')
           .replace(/^--?/, '--');
-    isValue = !plain && OPTIONS[flag.slice(2) as FlagName]?.type === 'string';
+    isValue = !plain && takesValue(flag);
     return flag;
   });
 }
@@ -117,14 +124,24 @@ function parseSystem(triple: string | undefined, architecture: string | undefine
   return parts && (parts.map(systemNamed).find((system) => system !== 'none') ?? 'none');
 }
 
+function checkMany(directory: string, files: readonly string[], namesOutput: boolean): void {
+  if (directory === '') refuse('-out-dir requires a value');
+  if (namesOutput) refuse('-o and -out-dir exclude each other');
+  if (files.length === 0 || files.includes('-'))
+    refuse('-out-dir names each output after its input, so it needs files');
+}
+
 export function parseFlags(words: readonly string[]): Flags {
-  const { given, files } = readWords(words);
+  const { given, files } = readWords(expandArgumentFiles(words, takesValue));
   const all = (name: FlagName): string[] => given.get(name) ?? [];
   const last = (name: FlagName): string | undefined => all(name).at(-1);
   const isOn = (name: FlagName): boolean => /^(true|1)$/i.test(last(name) ?? '');
   const named = (file: string | undefined): string | undefined => (file === '-' ? undefined : file);
 
-  if (files.length > 1) refuse(`there can be one input file, and there are ${files.length}: ${files.join(', ')}`);
+  if (given.has('out-dir')) checkMany(last('out-dir')!, files, given.has('o'));
+  else if (files.length > 1) {
+    refuse(`there can be one input file, and there are ${files.length}: ${files.join(', ')}; -out-dir takes many`);
+  }
   const fileType =
     FILE_TYPES.find((type) => type === (last('filetype') ?? 'asm')) ??
     refuse(`-filetype cannot be '${last('filetype')}'; the types are ${FILE_TYPES.join(', ')}`);
@@ -140,6 +157,8 @@ export function parseFlags(words: readonly string[]): Flags {
   }
   return {
     input: named(files[0]),
+    inputs: files,
+    outputDirectory: last('out-dir'),
     output: named(last('o')),
     processor: last('mcpu') || undefined,
     attributes: all('mattr').flatMap((list) => list.split(',')),

@@ -1,7 +1,8 @@
 export const HELP = `Usage: amdgpu-mc [flags] [FILE]
+       amdgpu-mc [flags] -out-dir DIR FILE...
 
 Assembles and disassembles AMD GPU code, gfx600 to gfx1251. It reads FILE, or standard input where there is
-none or it is -. Flags are llvm-mc's, with one dash or two.
+none or it is -. Flags are llvm-mc's, with one dash or two. @FILE reads more arguments from a file.
 
 Target
   -mcpu=NAME          The processor, or a target ID such as gfx90a:xnack-. Without it, the source's
@@ -18,6 +19,8 @@ Output
                       ts     a TypeScript module of emit calls that gives the same bytes
                       null   nothing but diagnostics
   -o FILE             Where the output goes, in place of standard output. After an error FILE stays as it was.
+  -out-dir DIR        Take many files, on all cores, each on its own, into DIR/NAME.hsaco, .o, .bin, .s or .ts.
+                      A bad file gets its errors and no output, and the others are still written.
   -show-encoding      List each instruction's bytes.
   -color[=false]      Colour the diagnostics, or do not. The default is to on a terminal, unless NO_COLOR is set.
 

@@ -1,19 +1,14 @@
 /** `-explain` and `-filetype=ts`. */
 import type { MappedLabel } from '../assembler/options';
-import { codeSections } from '../assembler/output';
-import type { CodeSection } from '../inspect/typescript';
-import type { ObjectFile } from '../object/model';
-import type { InstructionSet } from '../target/load';
+import { explainCode, formatExplanations } from '../inspect/explain';
+import { type CodeSection, printTypeScript } from '../inspect/typescript';
+import { codeSections, type ObjectFile } from '../object/model';
+import type { InstructionSet } from '../target/instruction-set';
 import type { Flags } from './flags';
 import { toJson } from './outcome';
 
-export async function inspectCode(
-  flags: Flags,
-  set: InstructionSet,
-  sections: readonly CodeSection[],
-): Promise<string> {
-  if (!flags.explain) return (await import('../inspect/typescript.js')).printTypeScript(set, sections);
-  const { explainCode, formatExplanations } = await import('../inspect/explain.js');
+export function inspectCode(flags: Flags, set: InstructionSet, sections: readonly CodeSection[]): string {
+  if (!flags.explain) return printTypeScript(set, sections);
   const explanations = sections.flatMap(({ bytes }) => explainCode(set, bytes));
   return flags.json ? toJson(explanations) : formatExplanations(explanations);
 }
@@ -23,7 +18,7 @@ export function inspectObject(
   set: InstructionSet,
   object: ObjectFile,
   labels: readonly MappedLabel[],
-): Promise<string> {
+): string {
   const sections = codeSections(object).map(({ name, bytes, relocations }) => ({
     name,
     bytes,

@@ -1,15 +1,15 @@
 #!/usr/bin/env node
-import { join } from 'node:path';
-import { cacheCodeIn } from './code-cache';
+import { runCommand } from './command';
 
-cacheCodeIn(join(__dirname, 'chunks'));
-import('./command.js')
-  .then(({ runCommand }) => runCommand(process.argv.slice(2)))
-  .then(
-    (status) => (process.exitCode = status),
-    // The installation is damaged, or not even the diagnostics could be written.
-    (error: unknown) => {
-      process.exitCode = 1;
-      console.error(`amdgpu-mc: error: ${String(error)}`);
-    },
-  );
+async function main(): Promise<void> {
+  try {
+    process.exitCode = await runCommand(process.argv.slice(2));
+  } catch (error) {
+    // Not even the diagnostics could be written.
+    process.exitCode = 1;
+    console.error(`amdgpu-mc: error: ${String(error)}`);
+  }
+}
+
+// The parts that are loaded later, on worker threads too, import from this file's bundle. So it must end first.
+if (require.main === module) queueMicrotask(main);

@@ -1,19 +1,17 @@
 import type { Diagnostic } from '../assembler/diagnostic';
+import type { Content } from './files';
 import type { Flags } from './flags';
 
 /** What a run has to say. It has failed if a diagnostic is an error. */
 export interface Outcome {
   /** After an error: the part of a listing that is good, or nothing. */
-  readonly output?: string | Uint8Array;
+  readonly output?: Content;
   /** For standard output, wherever `output` goes. */
   readonly printed?: string;
   readonly diagnostics?: readonly Diagnostic[];
 }
 
 export const inputName = (flags: Flags): string => flags.input ?? '<stdin>';
-
-export const hasErrors = (diagnostics: readonly Diagnostic[]): boolean =>
-  diagnostics.some(({ severity }) => severity === 'error');
 
 export const toJson = (data: unknown): string =>
   `${JSON.stringify(data, (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value), 2)}\n`;

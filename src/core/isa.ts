@@ -37,7 +37,7 @@ export interface Isa {
 /** Room for every special register that the definitions name. */
 const SLOT_COUNT = 256;
 
-function meets(features: ReadonlySet<string>, needs: readonly string[] | undefined): boolean {
+export function meets(features: ReadonlySet<string>, needs: readonly string[] | undefined): boolean {
   return (
     needs === undefined ||
     needs.every((need): boolean => (need[0] === '!' ? !features.has(need.slice(1)) : features.has(need)))

@@ -1,8 +1,9 @@
 import { lastAtOrBefore } from '../object/address-map';
 import { viewOf } from '../object/elf-image';
 import { type Section, SectionType } from '../object/model';
+import { hex } from '../print/numbers';
 import type { Reference } from './references';
-import { hex, SectionText } from './section-text';
+import { SectionText } from './section-text';
 
 const WORDS_PER_LINE = 4;
 const SHORTEST_ZERO_RUN = 4 * WORDS_PER_LINE;
@@ -12,7 +13,7 @@ const commented = (line: string, comment: string): string =>
 
 /** Writes ranges of one section as data directives. */
 export class DataWriter {
-  readonly text: SectionText;
+  readonly text: SectionText = new SectionText();
   readonly view: DataView;
 
   constructor(
@@ -21,13 +22,15 @@ export class DataWriter {
     /** The offsets of relocations and labels, ascending. */
     private readonly stops: readonly number[],
   ) {
-    this.text = new SectionText(section.bytes.length);
     this.view = viewOf(section.bytes);
   }
 
   /** The first stop after an offset, or the section's end. */
   nextStop(offset: number): number {
-    return Math.min(this.stops[lastAtOrBefore(this.stops, (stop) => stop, offset) + 1] ?? Infinity, this.section.size);
+    return Math.min(
+      this.stops[lastAtOrBefore(this.stops, (index) => this.stops[index], offset) + 1] ?? Infinity,
+      this.section.size,
+    );
   }
 
   /** Returns where it ended, which is past `end` if a relocation is. The comment goes on the first line. */

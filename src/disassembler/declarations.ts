@@ -1,7 +1,8 @@
 /** The directives that declare sections and symbols. */
 import { Binding, type ObjectSymbol, type Section, SectionFlag, SectionType, SymbolType } from '../object/model';
+import { hex } from '../print/numbers';
 import { token } from './names';
-import { hex, type Insertion, labelLine, Order } from './section-text';
+import { type Insertion, labelLine, Order } from './section-text';
 
 const FLAG_LETTERS: readonly (readonly [number, string])[] = [
   [SectionFlag.alloc, 'a'],

@@ -1,10 +1,11 @@
 /** The input of `llvm-mc -disassemble`: bytes written as numbers. */
+import type { Diagnostic } from '../assembler/diagnostic';
 import { withEncoding } from '../assembler/listing';
-import { decodeInstruction } from '../instruction/decoder';
-import { printInstruction } from '../instruction/printer';
-import type { InstructionSet } from '../target/load';
+import type { SourceFile } from '../assembler/source-file';
+import { decodeInstruction } from '../decode/decoder';
+import type { InstructionSet } from '../target/instruction-set';
 
-export interface HexProblem {
+interface HexProblem {
   readonly severity: 'error' | 'warning';
   /** A byte offset in the source. */
   readonly at: number;
@@ -62,13 +63,12 @@ class HexDisassembler {
   private decode(isCutShort: boolean): void {
     if (this.places.length === 0) return;
     const bytes = Uint8Array.from(this.bytes.slice(this.bytes.length - this.places.length));
-    const view = new DataView(bytes.buffer);
     const { places, set } = this;
     this.places = [];
     for (let offset = 0; offset < bytes.length;) {
-      const instruction = decodeInstruction(set, view, offset, bytes.length);
+      const instruction = decodeInstruction(set, bytes, offset);
       if (instruction) {
-        const text = `\t${printInstruction(set, instruction)}`;
+        const text = `\t${instruction.text}`;
         const end = offset + instruction.size;
         this.lines.push(this.showEncoding ? withEncoding(text, bytes.subarray(offset, end)) : text);
         if (!instruction.exact)
@@ -95,11 +95,12 @@ class HexDisassembler {
 
 export function disassembleHex(
   set: InstructionSet,
-  source: Uint8Array,
-  options: { showEncoding?: boolean } = {},
-): { text: string; bytes: Uint8Array; problems: HexProblem[] } {
+  file: SourceFile,
+  options: { showEncoding?: boolean },
+): { text: string; bytes: Uint8Array; diagnostics: Diagnostic[] } {
   const disassembler = new HexDisassembler(set, options.showEncoding ?? false);
-  disassembler.run(singleByte.decode(source));
+  disassembler.run(singleByte.decode(file.bytes));
   const { lines, bytes, problems } = disassembler;
-  return { text: [...lines, ''].join('\n'), bytes: Uint8Array.from(bytes), problems };
+  const diagnostics = problems.map(({ severity, at, message }) => ({ severity, ...file.note(at, message), notes: [] }));
+  return { text: [...lines, ''].join('\n'), bytes: Uint8Array.from(bytes), diagnostics };
 }

@@ -1,14 +1,16 @@
 /** Disassembly as the library offers it. The command loads the parts by themselves. */
-import { type Diagnostic, fileError } from '../assembler/diagnostic';
-import { fileFrame } from '../assembler/frame';
+import { type Diagnostic, fileError, hasErrors } from '../assembler/diagnostic';
 import { SourceFile } from '../assembler/source-file';
+import { checkBytes } from '../decode/decode';
 import { ObjectError } from '../object/object-error';
-import { isElf } from '../object/read';
-import { type InstructionSet, instructionSetFor, loadInstructionSet } from '../target/load';
-import { checkBytes } from './decode';
+import { isElf, readObject } from '../object/read';
+import { type InstructionSet, instructionSetFor } from '../target/instruction-set';
+import { loadInstructionSet } from '../target/load';
 import { disassembleHex } from './hex';
-import { extraAttributes, objectTarget, disassembleObject as textOfObject } from './object';
+import { extraAttributes, sourceOfObject } from './object';
 import { disassembleCode } from './raw';
+import { joinPieces } from './section-text';
+import { objectTarget } from './target';
 
 export interface DisassembleOptions {
   /** What diagnostics call the input. */
@@ -48,20 +50,15 @@ function failure(error: unknown, fileName: string = DEFAULT_FILE_NAME): Disassem
 
 function fromText(set: InstructionSet, source: string, options: DisassembleOptions): DisassembleResult {
   const file = new SourceFile(options.fileName ?? DEFAULT_FILE_NAME, source);
-  const frame = fileFrame(file);
-  const { text, problems } = disassembleHex(set, file.bytes, options);
-  const diagnostics = problems.map(({ severity, at, message }) => ({
-    severity,
-    ...frame.note(at, message),
-    notes: [],
-  }));
-  return { ok: problems.every(({ severity }) => severity !== 'error'), text, diagnostics };
+  const { text, diagnostics } = disassembleHex(set, file, options);
+  return { ok: !hasErrors(diagnostics), text, diagnostics };
 }
 
 function fromObject(set: InstructionSet, bytes: Uint8Array): string {
-  const { processor } = objectTarget(bytes);
+  const object = readObject(bytes);
+  const { processor } = objectTarget(object);
   if (processor === set.target.processor) {
-    return textOfObject(instructionSetFor(objectTarget(bytes, extraAttributes(set.target)))!, bytes);
+    return joinPieces(sourceOfObject(instructionSetFor(objectTarget(object, extraAttributes(set.target))), object));
   }
   throw new ObjectError(
     'invalid-object',
@@ -91,8 +88,9 @@ export async function disassembleObject(
 ): Promise<DisassembleObjectResult> {
   checkBytes('disassembleObject', bytes);
   try {
-    const target = objectTarget(bytes, options.attributes);
-    const text = textOfObject(await loadInstructionSet(target), bytes);
+    const object = readObject(bytes);
+    const target = objectTarget(object, options.attributes);
+    const text = joinPieces(sourceOfObject(await loadInstructionSet(target), object));
     return { ...success(text), processor: target.processor.name, waveSize: target.waveSize };
   } catch (error) {
     return failure(error, options.fileName);

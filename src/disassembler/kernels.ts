@@ -1,12 +1,12 @@
 /** Kernel descriptors as `.amdhsa_kernel` blocks. */
+import { registerUse } from '../decode/register-use';
 import type { Location } from '../object/address-map';
 import { DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_SIZE, unpackKernelDescriptor } from '../object/descriptor';
 import { viewOf } from '../object/elf-image';
 import { type ObjectSymbol, RelocationType, type Section, SymbolType, Visibility } from '../object/model';
-import type { InstructionSet } from '../target/load';
+import type { InstructionSet } from '../target/instruction-set';
 import type { Names } from './names';
 import type { References } from './references';
-import { registerUse } from '../kernel/register-use';
 
 const SUFFIX = '.kd';
 

@@ -82,7 +82,7 @@ export class Names {
 
   private anchorBefore(section: Section, offset: number): ObjectSymbol | undefined {
     const anchors = this.anchors.get(section) ?? [];
-    return anchors[lastAtOrBefore(anchors, ({ value }) => Number(value), offset)];
+    return anchors[lastAtOrBefore(anchors, (index) => Number(anchors[index].value), offset)];
   }
 
   /** A name that nothing else has. */

@@ -10,18 +10,16 @@ import {
   SymbolType,
   Visibility,
 } from '../object/model';
-import { type ReadObject, readObject } from '../object/read';
-import type { InstructionSet } from '../target/load';
+import type { ReadObject } from '../object/read';
+import type { InstructionSet } from '../target/instruction-set';
 import type { TargetChoice } from '../target/select';
 import { bindingLine, placelessLines, sectionDirective, visibilityLine } from './declarations';
 import { findKernels } from './kernels';
 import { Names } from './names';
 import { isGot, References } from './references';
 import { type Contents, isCode, SectionWriter } from './section';
-import { joinPieces } from './section-text';
+import type { Pieces } from './section-text';
 import { codeObjectVersion } from './target';
-
-export { objectTarget } from './target';
 
 /** Debug information would be wrong after the first edit. The others are made anew, or only name the old tools. */
 const LEFT_OUT = /^\.(?:z?debug_|comment$|llvm_addrsig$)/;
@@ -86,9 +84,8 @@ function keptSymbols({ symbols, addresses }: ReadObject, sections: ReadonlySet<S
 /** Code comes first and notes last. Sections that a linker would put next to each other keep their order. */
 const readingOrder = (section: Section): number => (isCode(section) ? 0 : section.type === SectionType.note ? 2 : 1);
 
-/** Source that assembles to the same code, data, descriptors and metadata, in UTF-8. Throws an `ObjectError`. */
-export function sourceOfObject(set: InstructionSet, bytes: Uint8Array): Uint8Array {
-  const object = readObject(bytes);
+/** Source that assembles to the same code, data, descriptors and metadata. Throws an `ObjectError`. */
+export function sourceOfObject(set: InstructionSet, object: ReadObject): Pieces {
   const linked = object.addresses !== undefined;
   const sections = object.sections.filter((section) => isKept(section, linked));
   sections.sort((one, other) => readingOrder(one) - readingOrder(other));
@@ -130,7 +127,7 @@ export function sourceOfObject(set: InstructionSet, bytes: Uint8Array): Uint8Arr
     Array.from(list, (symbol) => line(symbol, names.of(symbol))).join('');
   const placeless = symbols.filter(({ place }) => typeof place === 'string');
   const ending = lines(setLast, visibilityLine) + lines(placeless, placelessLines);
-  return joinPieces([
+  return [
     preamble(set.target, object.header),
     lines(
       symbols,
@@ -139,8 +136,5 @@ export function sourceOfObject(set: InstructionSet, bytes: Uint8Array): Uint8Arr
     ...bodies,
     ending && `\n${ending}`,
     '\n',
-  ]);
+  ];
 }
-
-export const disassembleObject = (set: InstructionSet, bytes: Uint8Array): string =>
-  new TextDecoder().decode(sourceOfObject(set, bytes));

@@ -7,10 +7,12 @@
  */
 import { Constant } from '../core/constant';
 import { Register } from '../core/register';
-import { decodeInstruction, type Instruction } from '../instruction/decoder';
-import type { InstructionSet } from '../target/load';
+import { decodeInstruction } from '../decode/decoder';
+import type { Instruction } from '../decode/instruction';
+import { viewOf } from '../object/elf-image';
+import type { InstructionSet } from '../target/instruction-set';
 import type { Part, PcRelativeLiteral } from './references';
-import { ROLES } from '../kernel/roles';
+import { ROLES } from './roles';
 
 /** How many instructions after the read are searched. */
 const REACH = 32;
@@ -38,14 +40,16 @@ function inlineValue(operands: readonly unknown[], index: number): number | unde
 class Tracer {
   /** The registers that hold a term. */
   private readonly terms = new Map<number | undefined, Term>();
+  private readonly view: DataView;
   private next: number;
 
   constructor(
     private readonly set: InstructionSet,
-    private readonly view: DataView,
+    private readonly code: Uint8Array,
     private readonly base: number,
     private readonly low: number,
   ) {
+    this.view = viewOf(code);
     this.next = base;
   }
 
@@ -71,7 +75,7 @@ class Tracer {
 
   private *following(): Generator<Instruction> {
     for (let count = 0; count < REACH && this.next < this.view.byteLength; count++) {
-      const instruction = decodeInstruction(this.set, this.view, this.next, this.view.byteLength);
+      const instruction = decodeInstruction(this.set, this.code, this.next);
       if (!instruction) return;
       this.next += instruction.size;
       yield instruction;
@@ -122,9 +126,13 @@ function wholeLiteral(view: DataView, instruction: Instruction, base: number): P
 }
 
 /** The literals that go with an instruction that reads or adds to the program counter. */
-export function pcRelativeLiterals(set: InstructionSet, view: DataView, instruction: Instruction): PcRelativeLiteral[] {
+export function pcRelativeLiterals(
+  set: InstructionSet,
+  code: Uint8Array,
+  instruction: Instruction,
+): PcRelativeLiteral[] {
   const base = instruction.offset + instruction.size;
-  if (ROLES.get(instruction.mnemonic) === 'addToPc') return wholeLiteral(view, instruction, base);
+  if (ROLES.get(instruction.mnemonic) === 'addToPc') return wholeLiteral(viewOf(code), instruction, base);
   const low = keyOf(instruction.operands[0]);
-  return low === undefined ? [] : new Tracer(set, view, base, low).trace();
+  return low === undefined ? [] : new Tracer(set, code, base, low).trace();
 }

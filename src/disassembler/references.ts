@@ -13,8 +13,9 @@ import {
   usesGot,
 } from '../object/model';
 import { ObjectError } from '../object/object-error';
+import { hex } from '../print/numbers';
 import type { Names } from './names';
-import { hex, signed } from './section-text';
+import { signed } from './section-text';
 
 /** Bytes of a section that stand for an address or a distance. */
 export interface Reference {

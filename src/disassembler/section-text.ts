@@ -1,4 +1,4 @@
-import { TextBuffer } from './text-buffer';
+import { lastAtOrBefore } from '../object/address-map';
 
 /** Lines that belong at an offset of a section, and are known only after its contents are written. */
 export interface Insertion {
@@ -18,86 +18,78 @@ export enum Order {
 /** Source in parts, of which the long ones are UTF-8 already. */
 export type Pieces = (string | Uint8Array)[];
 
-export function joinPieces(pieces: Pieces): Uint8Array {
-  const text = new TextBuffer(
-    pieces.reduce((sum, piece) => sum + (typeof piece === 'string' ? 3 : 1) * piece.length, 0),
-  );
-  for (const piece of pieces) {
-    if (typeof piece === 'string') text.string(piece);
-    else text.raw(piece);
-  }
-  return text.view();
-}
+const decoder = new TextDecoder();
 
-/** More than most code needs. Memory that is never written costs nothing. */
-const TEXT_PER_BYTE = 10;
-const MOST_AT_FIRST = 1 << 26;
-/** A line feed, then a tab. */
-const LINE_START = 0x0a09;
+export const joinPieces = (pieces: Pieces): string =>
+  pieces.map((piece): string => (typeof piece === 'string' ? piece : decoder.decode(piece))).join('');
 
 export const signed = (value: number | bigint): string => (value > 0 ? `+${value}` : value < 0 ? `${value}` : '');
-export const hex = (value: number, digits: number): string => `0x${value.toString(16).padStart(digits, '0')}`;
+
+/** Lines that the engine has written, each after a line feed. */
+export interface Run {
+  readonly offset: number;
+  readonly text: Uint8Array;
+  /** Two numbers for each line: where its code starts, counted from `offset`, and where its text does. */
+  readonly lines: Int32Array;
+  /** The label of each branch, and where in the text it belongs. */
+  readonly labels: readonly Splice[];
+}
+
+type Splice = readonly [position: number, text: string];
+
+/** One statement, or many. */
+type Part = Run | { readonly offset: number; readonly text: string };
+
+/** Where the line starts that holds an offset: in the section, and in the text. */
+function lineAt(part: Part, offset: number): [offset: number, position: number] {
+  if (!('lines' in part)) return [part.offset, 0];
+  const { lines } = part;
+  const line = lastAtOrBefore({ length: lines.length / 2 }, (index) => lines[2 * index], offset - part.offset);
+  return [part.offset + lines[2 * line], lines[2 * line + 1]];
+}
+
+function addSpliced(pieces: Pieces, part: Part, inserted: Splice[]): void {
+  if (!('lines' in part)) return void pieces.push(inserted.map(([, text]): string => text).join(''), part.text);
+  let copied = 0;
+  // A label ends its line, so it goes before what is inserted at the start of the next.
+  for (const [position, text] of part.labels.concat(inserted).sort((one, other) => one[0] - other[0])) {
+    pieces.push(part.text.subarray(copied, position), text);
+    copied = position;
+  }
+  pieces.push(part.text.subarray(copied));
+}
 
 /** The text of one section. It remembers where each offset's line starts, so that labels need no second decoding. */
 export class SectionText {
-  private readonly buffer: TextBuffer;
-  private offsets: Float64Array;
-  private positions: Float64Array;
-  private count = 0;
+  private readonly parts: Part[] = [];
 
-  /** @param size How many bytes the section has in its file. */
-  constructor(size: number) {
-    this.buffer = new TextBuffer(Math.min(TEXT_PER_BYTE * size, MOST_AT_FIRST));
-    this.offsets = new Float64Array(1 + (size >>> 2));
-    this.positions = new Float64Array(this.offsets.length);
-  }
-
-  /** Starts the statement for the bytes from `offset` on, and gives the place to write it. Offsets ascend. */
-  begin(offset: number): TextBuffer {
-    const { buffer } = this;
-    this.mark(offset);
-    buffer.reserve(2).setUint16(buffer.length, LINE_START);
-    buffer.length += 2;
-    return buffer;
-  }
-
+  /** Adds the statement for the bytes from `offset` on. Offsets ascend. */
   add(offset: number, line: string): void {
-    this.begin(offset).string(line);
+    this.parts.push({ offset, text: `\n\t${line}` });
+  }
+
+  addRun(run: Run): void {
+    this.parts.push(run);
   }
 
   /** The whole text. Each line is preceded by a line feed. */
   finish(size: number, insertions: readonly Insertion[]): Pieces {
-    this.mark(size);
-    const { buffer, positions } = this;
-    const offsets = this.offsets.subarray(0, this.count);
+    const parts = [...this.parts, { offset: size, text: '' }];
+    const waiting = insertions.toSorted((one, other) => one.offset - other.offset || one.order - other.order);
     const pieces: Pieces = [];
-    let copied = 0;
-    let line = 0;
-    for (const { offset, text } of insertions.toSorted(
-      (one, other) => one.offset - other.offset || one.order - other.order,
-    )) {
-      while (line + 1 < offsets.length && offsets[line + 1] <= offset) line++;
-      pieces.push(buffer.view(copied, positions[line]), text(`.${signed(offset - offsets[line])}`));
-      copied = positions[line];
-    }
-    pieces.push(buffer.view(copied));
+    let next = 0;
+    parts.forEach((part, index): void => {
+      const end = parts[index + 1]?.offset ?? Infinity;
+      const inserted: Splice[] = [];
+      for (; next < waiting.length && waiting[next].offset < end; next++) {
+        const { offset, text } = waiting[next];
+        const [start, position] = lineAt(part, Math.max(offset, part.offset));
+        inserted.push([position, text(`.${signed(offset - start)}`)]);
+      }
+      addSpliced(pieces, part, inserted);
+    });
     return pieces;
   }
-
-  private mark(offset: number): void {
-    if (this.count === this.offsets.length) {
-      this.offsets = doubled(this.offsets);
-      this.positions = doubled(this.positions);
-    }
-    this.offsets[this.count] = offset;
-    this.positions[this.count++] = this.buffer.length;
-  }
-}
-
-function doubled(numbers: Float64Array): Float64Array {
-  const larger = new Float64Array(2 * numbers.length);
-  larger.set(numbers);
-  return larger;
 }
 
 export const labelLine = (name: string, here: string): string =>

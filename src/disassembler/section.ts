@@ -1,15 +1,15 @@
 import { DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_SIZE, KERNEL_ALIGNMENT } from '../object/descriptor';
 import { type ObjectSymbol, type Section, SectionFlag, SectionType, SymbolType } from '../object/model';
 import { noteRecords } from '../object/note';
-import type { InstructionSet } from '../target/load';
+import type { InstructionSet } from '../target/instruction-set';
 import { CodeWriter } from './code';
 import { DataWriter } from './data';
 import { alignmentLine, symbolInsertions } from './declarations';
 import type { FoundKernel } from './kernels';
-import { readMetadata } from './metadata-block';
 import type { Names } from './names';
 import type { References } from './references';
 import { type Insertion, Order, type Pieces } from './section-text';
+import type * as MetadataBlock from './metadata-block';
 
 /** What all sections of an object share. */
 export interface Context {
@@ -36,6 +36,9 @@ interface Island {
   readonly block?: string;
   readonly comment?: string;
 }
+
+/** Raw code and objects without metadata never load it. */
+const metadataBlock = (): typeof MetadataBlock => require('./metadata-block');
 
 export const isCode = ({ flags, type }: Section): boolean =>
   (flags & SectionFlag.execute) !== 0 && type !== SectionType.nobits;
@@ -123,7 +126,7 @@ export class SectionWriter {
     const takesBlocks =
       this.context.isHsa && name === '.note' && flags === SectionFlag.alloc && relocations.length === 0;
     return [...noteRecords(bytes)].map(({ start, end, metadata }): Island => {
-      const read = metadata && readMetadata(bytes.subarray(start, end), metadata);
+      const read = metadata && metadataBlock().readMetadata(bytes.subarray(start, end), metadata);
       if (!read) return { start, end };
       if (read.exact && takesBlocks)
         return { start, end, block: `.amdgpu_metadata\n${read.yaml}\t.end_amdgpu_metadata` };

@@ -9,9 +9,8 @@ import {
   XNACK_SHIFT,
   XNACK_V3,
 } from '../object/header';
-import type { ObjectHeader } from '../object/model';
+import type { ObjectFile, ObjectHeader } from '../object/model';
 import { ObjectError } from '../object/object-error';
-import { readObject } from '../object/read';
 import { selectTarget, type TargetChoice } from '../target/select';
 import { findDescriptors } from './kernels';
 
@@ -36,8 +35,7 @@ function featureAttribute(header: ObjectHeader, feature: string, shift: number, 
  * The target that an ELF file is for. Its header has no wave size, so that is the one of its kernels, unless they
  * differ or `attributes` (the items of `-mattr`) choose one.
  */
-export function objectTarget(bytes: Uint8Array, attributes: readonly string[] = []): TargetChoice {
-  const { header, symbols } = readObject(bytes);
+export function objectTarget({ header, symbols }: ObjectFile, attributes: readonly string[] = []): TargetChoice {
   const version = codeObjectVersion(header);
   if (version !== undefined && (version < 3 || version > 6)) {
     throw new ObjectError('invalid-object', `code object v${version} is not supported; versions 3 to 6 are`);

@@ -1,24 +1,21 @@
 /** Writes a decoded instruction as the typed call that encodes it. */
 import { special } from '../../generated/registers';
-import { chain } from '../core/api';
 import { CodeBuffer } from '../core/code-buffer';
 import { Constant } from '../core/constant';
+import { formFault } from '../core/diagnose';
 import { floatOfBits } from '../core/float';
-import type { OperandKind } from '../core/form';
+import type { Form, OperandKind } from '../core/form';
 import { availableForms } from '../core/isa';
 import { functionName, splitSuffix } from '../core/names';
 import { ABS, HIGH, NEG, SEXT, TRAITS } from '../core/operand-bits';
 import { Register } from '../core/register';
-import type { Instruction } from '../instruction/decoder';
-import { hex } from '../instruction/fields';
-import { formsOf, type InstructionSet, instructionSetFor } from '../target/load';
+import type { Instruction } from '../decode/instruction';
+import { hex } from '../print/numbers';
+import { formsOf, type InstructionSet } from '../target/instruction-set';
 
-/** The typed API always names 16-bit halves, so code is decoded for it with that spelling. */
-export function typedSetOf(set: InstructionSet): InstructionSet {
-  const { target } = set;
-  if (!target.features.has('true16')) return set;
-  return instructionSetFor({ ...target, features: new Set([...target.features, 'real-true16']) })!;
-}
+/** The description of the form that an instruction was decoded as. */
+export const formOf = ({ generation }: InstructionSet, { stem, formPosition }: Instruction): Form =>
+  formsOf(generation, stem)[formPosition];
 
 const SOURCE_MODIFIERS = [
   [ABS, 'abs'],
@@ -47,15 +44,12 @@ export class CallPrinter {
   readonly imports: Set<string> = new Set();
   private readonly scratch = new CodeBuffer(64);
 
-  /** @param set From `typedSetOf`. */
+  /** @param set From `withHalves`. */
   constructor(private readonly set: InstructionSet) {}
 
-  /**
-   * @param bytes The instruction's own.
-   * @param label The variable that stands for its branch target.
-   */
-  call(instruction: Instruction, bytes: Uint8Array, label?: string): string {
-    const slots = instruction.form[0].operands;
+  /** @param label The variable that stands for its branch target. */
+  call(instruction: Instruction, label?: string): string {
+    const slots = formOf(this.set, instruction)[0].operands;
     const parts = instruction.operands.map((operand, index): string => {
       const { syntax, print } = slots[index].kind;
       if (syntax === 'branch') return label ?? String(((operand as number) << 16) >> 16);
@@ -64,20 +58,18 @@ export class CallPrinter {
     });
     if (Object.keys(instruction.modifiers).length > 0) parts.push(this.value(instruction.modifiers));
     else if (slots.at(-1)?.kind.print === 'optional' && instruction.operands.at(-1) === 0) parts.pop();
-    return `${this.use('emit')}.${this.nameOf(instruction, bytes)}(${['code', ...parts].join(', ')})`;
+    return `${this.use('emit')}.${this.nameOf(instruction)}(${['code', ...parts].join(', ')})`;
   }
 
   /** Without `E32` or `E64` where the plain function picks that encoding by itself. */
-  private nameOf({ mnemonic, operands, modifiers }: Instruction, bytes: Uint8Array): string {
+  private nameOf(instruction: Instruction): string {
+    const { mnemonic, operands, modifiers } = instruction;
     const [stem, suffix] = splitSuffix(mnemonic);
     if (suffix !== '_e32' && suffix !== '_e64') return functionName(mnemonic);
     const { isa, generation } = this.set;
-    const forms = availableForms(isa, formsOf(generation, stem)).filter(
-      ([signature]): boolean => signature.operands.length === operands.length,
-    );
-    this.scratch.reset();
-    chain(isa, forms, (): void => {})(this.scratch, ...operands, modifiers);
-    return functionName(this.scratch.view().join() === bytes.join() ? stem : mnemonic);
+    const call = { operands, modifiers, code: this.scratch };
+    const picked = availableForms(isa, formsOf(generation, stem)).find((form) => !formFault(isa, form, call));
+    return functionName(picked === formOf(this.set, instruction) ? stem : mnemonic);
   }
 
   private use(name: string): string {

@@ -3,14 +3,15 @@ import { EncodeError, show } from '../core/errors';
 import type { Form } from '../core/form';
 import { availableForms } from '../core/isa';
 import { functionName, PAIR_SEPARATOR, splitSuffix } from '../core/names';
-import { describeOwners, mnemonicOwners } from '../instruction/catalogue';
-import { readBits } from '../instruction/fields';
-import { withSuffix } from '../instruction/mnemonics';
-import { unknownMnemonic } from '../instruction/unknown-mnemonic';
-import { formsOf, type InstructionSet, loadInstructionSet, resolveAlias } from '../target/load';
+import { describeOwners, mnemonicOwners } from '../parse/catalogue';
+import { withSuffix } from '../parse/statement';
+import { unknownMnemonic } from '../parse/unknown-mnemonic';
+import { formsOf, type InstructionSet, resolveAlias } from '../target/instruction-set';
+import { loadInstructionSet } from '../target/load';
 import { selectTarget } from '../target/select';
 import { nearest } from '../target/suggest';
-import { aliasesOf, listProcessors, tableMnemonics } from './catalog';
+import { readBits } from './bits';
+import { aliasesOf, listProcessors, tableMnemonics } from './lists';
 import { columns } from './table';
 
 export interface ModifierInfo {

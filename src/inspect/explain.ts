@@ -1,14 +1,14 @@
 /** `-explain`: what each bit of an instruction says. */
 import type { BitRuns, OperandSlot } from '../core/form';
 import { PAIR_SEPARATOR } from '../core/names';
-import { decodeAll } from '../disassembler/decode';
-import { decodeInstruction, type Instruction } from '../instruction/decoder';
-import { hex, readBit, readBits } from '../instruction/fields';
-import { ModifierDecoder } from '../instruction/modifier-decoder';
-import { operandText, printInstruction } from '../instruction/printer';
+import { decodeAll } from '../decode/decode';
+import { decodeInstruction, partsOf } from '../decode/decoder';
+import type { Instruction } from '../decode/instruction';
 import { viewOf } from '../object/elf-image';
-import type { InstructionSet } from '../target/load';
-import { CallPrinter, typedSetOf } from './call';
+import { hex } from '../print/numbers';
+import { type InstructionSet, withHalves } from '../target/instruction-set';
+import { readBit, readBits } from './bits';
+import { CallPrinter, formOf } from './call';
 import { columns } from './table';
 
 export interface ExplainedField {
@@ -68,7 +68,7 @@ interface Claim {
 }
 
 function operandClaims(
-  set: InstructionSet,
+  written: string,
   instruction: Instruction,
   words: Int32Array,
   slot: OperandSlot,
@@ -76,7 +76,6 @@ function operandClaims(
 ): Claim[] {
   const { name: subject, kind, bits, enabled = [] } = slot;
   const { operands, branchTarget } = instruction;
-  const written = operandText(set, operands[index], kind);
   const text = kind.syntax === 'branch' ? `to offset ${hex(branchTarget!)}` : written;
   const positions = positionsOf(bits);
   const operand = operands[index];
@@ -93,20 +92,23 @@ function operandClaims(
 }
 
 function claimsOf(set: InstructionSet, instruction: Instruction, words: Int32Array): Claim[] {
-  const [{ operands, modifiers }] = instruction.form;
+  const [{ operands, modifiers }] = formOf(set, instruction);
+  const texts = partsOf(set, new Uint8Array(words.buffer));
   const numbers = Object.fromEntries(modifiers.list.map(({ name, bits }) => [name, readBits(words, bits)]));
   return [
-    ...operands.flatMap((slot, index): Claim[] => operandClaims(set, instruction, words, slot, index)),
-    ...modifiers.list.map((modifier): Claim => {
+    ...operands.flatMap((slot, index): Claim[] =>
+      operandClaims(texts.operands[index], instruction, words, slot, index),
+    ),
+    ...modifiers.list.map((modifier, position): Claim => {
       const number = modifier.decode?.(numbers) ?? numbers[modifier.name];
-      const text = new ModifierDecoder(modifier, set.isa.symbols).read(number)?.text.trim();
+      const text = texts.modifiers[position];
       return { positions: positionsOf(modifier.bits), text: text || (number ? `default ${modifier.name}` : '') };
     }),
   ];
 }
 
 function formatFields(set: InstructionSet, instruction: Instruction, words: Int32Array): ExplainedField[] {
-  const { format, fixedMask } = instruction.form[0].encoding;
+  const { format, fixedMask } = formOf(set, instruction)[0].encoding;
   const claims = claimsOf(set, instruction, words).filter(({ text }): boolean => text !== '');
   const mnemonics = instruction.mnemonic.split(PAIR_SEPARATOR);
   const identity = new Int32Array(words.length);
@@ -152,7 +154,7 @@ function otherFields(known: readonly ExplainedField[], formatSize: number, words
 
 export function explainCode(set: InstructionSet, code: Uint8Array): Explanation[] {
   const view = viewOf(code);
-  const typedSet = typedSetOf(set);
+  const typedSet = withHalves(set);
   const printer = new CallPrinter(typedSet);
   return decodeAll(set, code).map((item): Explanation => {
     const { offset, size } = item;
@@ -162,7 +164,7 @@ export function explainCode(set: InstructionSet, code: Uint8Array): Explanation[
     );
     const words = Array.from(signed, (word): number => word >>> 0);
     if (item.mnemonic === undefined) {
-      const text = size === 4 ? `.long ${hex(words[0])}` : `.byte ${Array.from(bytes, hex).join(', ')}`;
+      const text = size === 4 ? `.long ${hex(words[0])}` : `.byte ${Array.from(bytes, (byte) => hex(byte)).join(', ')}`;
       return {
         offset,
         size,
@@ -174,18 +176,18 @@ export function explainCode(set: InstructionSet, code: Uint8Array): Explanation[
         fields: otherFields([], 4 * words.length, signed),
       };
     }
-    const { format } = item.form[0].encoding;
+    const { format } = formOf(set, item)[0].encoding;
     const known = formatFields(set, item, signed);
     const lowest = ({ runs }: ExplainedField): number => Math.min(...runs.map(({ low }): number => low));
-    const typed = decodeInstruction(typedSet, view, offset, offset + size);
+    const typed = decodeInstruction(typedSet, code, offset, offset + size);
     return {
       offset,
       size,
       words,
-      text: printInstruction(set, item),
+      text: item.text,
       exact: item.exact,
       format: format.name,
-      call: typed?.exact ? printer.call(typed, bytes) : null,
+      call: typed?.exact ? printer.call(typed) : null,
       fields: [...known, ...otherFields(known, format.size, signed)].sort(
         (first, second) => lowest(first) - lowest(second),
       ),

@@ -1,11 +1,11 @@
 /** `amdgpu-encoder/inspect`: questions about code and about the instruction set. Nothing else loads it. */
-import type { Target } from '../index';
-import { listMnemonics as mnemonicsIn } from './catalog';
+import type { Target } from '..';
 import { describeMnemonic as describeIn, type MnemonicInfo } from './describe';
 import { explainCode, type Explanation } from './explain';
+import { listMnemonics as mnemonicsIn } from './lists';
 import { type CodeSection, printTypeScript } from './typescript';
 
-export { listProcessors, type ProcessorInfo } from './catalog';
+export { listProcessors, type ProcessorInfo } from './lists';
 export type { FormInfo, MnemonicInfo, ModifierInfo } from './describe';
 export type { ExplainedField, Explanation } from './explain';
 export type { CodeSection } from './typescript';

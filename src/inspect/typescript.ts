@@ -1,11 +1,10 @@
 /** `-filetype=ts`: machine code as a TypeScript module of `emit` calls that gives the same bytes. */
-import { decodeAll, type UndecodedWord } from '../disassembler/decode';
-import type { Instruction } from '../instruction/decoder';
-import { hex } from '../instruction/fields';
-import { printInstruction } from '../instruction/printer';
+import { decodeAll, type UndecodedWord } from '../decode/decode';
+import type { Instruction } from '../decode/instruction';
 import { viewOf } from '../object/elf-image';
-import type { InstructionSet } from '../target/load';
-import { CallPrinter, typedSetOf } from './call';
+import { hex } from '../print/numbers';
+import { type InstructionSet, withHalves } from '../target/instruction-set';
+import { CallPrinter } from './call';
 
 /** Code, with what is known about it beside its bytes. */
 export interface CodeSection {
@@ -94,8 +93,8 @@ function statementsOf(set: InstructionSet, printer: CallPrinter, section: CodeSe
       }
     }
     if (item.mnemonic === undefined) lines.push(rawStatement(bytes));
-    else if (!item.exact) lines.push(`${rawStatement(bytes)} // nearly ${printInstruction(set, item)}`);
-    else lines.push(`${printer.call(item, bytes, labelsAt.get(item.branchTarget ?? -1)?.[0].variable)};`);
+    else if (!item.exact) lines.push(`${rawStatement(bytes)} // nearly ${item.text}`);
+    else lines.push(`${printer.call(item, labelsAt.get(item.branchTarget ?? -1)?.[0].variable)};`);
   }
   bind(section.bytes.length);
   return lines;
@@ -106,7 +105,7 @@ function entryPointOf({ target: { processor, waveSize } }: InstructionSet): stri
 }
 
 export function printTypeScript(source: InstructionSet, sections: readonly CodeSection[]): string {
-  const set = typedSetOf(source);
+  const set = withHalves(source);
   const printer = new CallPrinter(set);
   const names = new Identifiers('emit');
   const functions = sections.map((section): string => {

@@ -3,6 +3,7 @@ import { CodeBuffer } from '../core/code-buffer';
 import { show } from '../core/errors';
 import type { Sgpr } from '../core/operand-types';
 import { s, ttmp } from '../core/register-files';
+import { registerUse } from '../decode/register-use';
 import {
   DESCRIPTOR_ENTRY_OFFSET,
   DESCRIPTOR_SIZE,
@@ -26,9 +27,8 @@ import {
   Visibility,
 } from '../object/model';
 import { metadataNote } from '../object/note';
-import type { InstructionSet } from '../target/load';
+import type { InstructionSet } from '../target/instruction-set';
 import { type ArgumentLayout, invalidKernel, layOutArguments } from './arguments';
-import { registerUse } from './register-use';
 import { type Setup, setUp } from './setup';
 import { checkRegisterCounts, checkSpec, type KernelSpec, type RegisterCounts } from './spec';
 

@@ -6,13 +6,13 @@ export interface Location {
   readonly offset: number;
 }
 
-/** The index of the last item whose key is at most `value`, or -1. The keys ascend. */
-export function lastAtOrBefore<Item>(items: readonly Item[], key: (item: Item) => number, value: number): number {
+/** The last index whose key is at most `value`, or -1. The keys ascend. */
+export function lastAtOrBefore(items: { length: number }, key: (index: number) => number, value: number): number {
   let low = 0;
   let high = items.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if (key(items[middle]) <= value) low = middle + 1;
+    if (key(middle) <= value) low = middle + 1;
     else high = middle;
   }
   return low - 1;
@@ -33,7 +33,7 @@ export class AddressMap {
 
   /** The section that holds an address, or that ends at it. */
   locate(address: number): Location | undefined {
-    const entry = this.ascending[lastAtOrBefore(this.ascending, ([, start]) => start, address)];
+    const entry = this.ascending[lastAtOrBefore(this.ascending, (index) => this.ascending[index][1], address)];
     return entry && address - entry[1] <= entry[0].size ? { section: entry[0], offset: address - entry[1] } : undefined;
   }
 }

@@ -5,6 +5,10 @@ import type { ObjectHeader } from './model';
 export const OS_ABI = { none: 0, amdhsa: 64, amdpal: 65, mesa3d: 66 } as const;
 export type OperatingSystem = keyof typeof OS_ABI;
 
+/** The system that a triple's third part names. */
+export const systemNamed = (name: string | undefined): OperatingSystem =>
+  name !== undefined && Object.hasOwn(OS_ABI, name) ? (name as OperatingSystem) : 'none';
+
 export type CodeObjectVersion = 4 | 5 | 6;
 export const DEFAULT_CODE_OBJECT_VERSION: CodeObjectVersion = 6;
 /** Code object v2 has ABI version 0. */

@@ -160,3 +160,6 @@ export const createSymbol = (name: string, place: ObjectSymbol['place'], value: 
 });
 
 export const alignUp = (value: number, alignment: number): number => Math.ceil(value / alignment) * alignment;
+
+export const codeSections = ({ sections }: ObjectFile): Section[] =>
+  sections.filter(({ flags, bytes }) => flags & SectionFlag.execute && bytes.length > 0);

@@ -1,5 +1,6 @@
 /** Expressions that are not constant where they stand. Those that are never become a tree. */
-import { type Integer, Operator, type UnaryOperator } from './integer';
+import { Operator } from '../engine/protocol';
+import type { Integer, UnaryOperator } from './integer';
 import { quoteName } from './name';
 
 export interface Named {
@@ -9,7 +10,11 @@ export interface Named {
 export type Expression<S extends Named> = Reference<S> | Unary<S> | Binary<S> | Call<S>;
 export type Term<S extends Named> = Integer | Expression<S>;
 
-const SPELLINGS = ['', ...'|| && == != < <= > >= + - | ! ^ & * / % << >>'.split(' ')];
+/** By `Operator`. */
+export const OPERATOR_SPELLINGS: readonly string[] = [
+  '',
+  ...'|| && == != < <= > >= + - | ! ^ & * / % << >>'.split(' '),
+];
 
 export const depthOf = <S extends Named>(term: Term<S>): number => (typeof term === 'object' ? term.depth : 0);
 
@@ -62,7 +67,7 @@ export class Binary<S extends Named> {
     const { operator, left, right } = this;
     const first = isSum(this) && isSum(left) ? String(left) : enclosed(left);
     if (operator === Operator.add && typeof right !== 'object' && right < 0) return first + right;
-    return first + SPELLINGS[operator] + enclosed(right);
+    return first + OPERATOR_SPELLINGS[operator] + enclosed(right);
   }
 }
 

@@ -1,29 +1,7 @@
+import { Operator } from '../engine/protocol';
+
 /** A 64-bit integer: a `number` wherever that is exact, else a signed `bigint`. */
 export type Integer = number | bigint;
-
-export const Operator = {
-  none: 0,
-  logicalOr: 1,
-  logicalAnd: 2,
-  equal: 3,
-  notEqual: 4,
-  less: 5,
-  lessOrEqual: 6,
-  greater: 7,
-  greaterOrEqual: 8,
-  add: 9,
-  subtract: 10,
-  or: 11,
-  orNot: 12,
-  xor: 13,
-  and: 14,
-  multiply: 15,
-  divide: 16,
-  remainder: 17,
-  shiftLeft: 18,
-  shiftRight: 19,
-} as const;
-export type Operator = (typeof Operator)[keyof typeof Operator];
 
 export type UnaryOperator = '-' | '+' | '~' | '!';
 
@@ -46,39 +24,6 @@ export const lowWord = (value: Integer): number =>
 
 export const highWord = (value: Integer): number =>
   typeof value === 'number' ? Math.floor(value / 0x1_0000_0000) >>> 0 : lowWord(value >> 32n);
-
-/** The result where doubles can reach it, else `NaN` or a number that is no safe integer. */
-function applyToNumbers(operator: Operator, left: number, right: number): number {
-  const small = (left | 0) === left && (right | 0) === right;
-  // Adding 0 turns JavaScript's -0 into 0.
-  switch (operator) {
-    case Operator.add:
-      return left + right;
-    case Operator.subtract:
-      return left - right;
-    case Operator.multiply:
-      return left * right + 0;
-    case Operator.divide:
-      return (left - (left % right)) / right + 0;
-    case Operator.remainder:
-      return (left % right) + 0;
-    case Operator.shiftLeft:
-      return left * powerOfTwo(right & 63);
-    case Operator.shiftRight:
-      return left < 0 ? NaN : Math.floor(left / powerOfTwo(right & 63));
-    case Operator.and:
-      return small ? left & right : fromWords(highWord(left) & highWord(right), left & right);
-    case Operator.or:
-      return small ? left | right : fromWords(highWord(left) | highWord(right), left | right);
-    case Operator.xor:
-      return small ? left ^ right : fromWords(highWord(left) ^ highWord(right), left ^ right);
-    default:
-      return NaN;
-  }
-}
-
-const powerOfTwo = (exponent: number): number => (exponent < 30 ? 1 << exponent : 2 ** exponent);
-const fromWords = (high: number, low: number): number => high * 0x1_0000_0000 + (low >>> 0);
 
 function applyToBigInts(operator: Operator, left: bigint, right: bigint): bigint | undefined {
   switch (operator) {
@@ -131,27 +76,13 @@ function applyLogical(operator: Operator, left: Integer, right: Integer): number
 
 /** The result in 64-bit two's complement, or nothing for a division by zero. */
 export function applyBinary(operator: Operator, left: Integer, right: Integer): Integer | undefined {
-  // Kept small, so that V8 inlines it: register numbers and offsets are nearly all sums and products.
-  if (typeof left === 'number' && typeof right === 'number') {
-    const result = operator === Operator.add ? left + right : operator === Operator.multiply ? left * right : NaN;
-    if ((result | 0) === result) return result | 0;
-  }
-  return applyAny(operator, left, right);
-}
-
-function applyAny(operator: Operator, left: Integer, right: Integer): Integer | undefined {
   if (operator < Operator.add) return applyLogical(operator, left, right);
-  if (typeof left === 'number' && typeof right === 'number') {
-    const result = applyToNumbers(operator, left, right);
-    if ((result | 0) === result) return result | 0;
-    if (Number.isSafeInteger(result)) return result;
-  }
   const result = applyToBigInts(operator, BigInt(left), BigInt(right));
   return result === undefined ? undefined : wrap(result);
 }
 
-export const add = (left: Integer, right: Integer): Integer => applyBinary(Operator.add, left, right)!;
-export const subtract = (left: Integer, right: Integer): Integer => applyBinary(Operator.subtract, left, right)!;
+export const add = (left: Integer, right: Integer): Integer => wrap(BigInt(left) + BigInt(right));
+export const subtract = (left: Integer, right: Integer): Integer => wrap(BigInt(left) - BigInt(right));
 
 export function applyUnary(operator: UnaryOperator, value: Integer): Integer {
   if (operator === '-') return subtract(0, value);

@@ -1,62 +1,17 @@
-/** Numbers, character constants and strings. */
-import { APOSTROPHE, BACKSLASH, DOT, isLineEnd, MINUS, PLUS, QUOTE, ZERO } from './characters';
+/** Floating-point numbers and strings. */
+import { SourceError } from '../engine/source-error';
+import { BACKSLASH, DOT, MINUS, PLUS, QUOTE, ZERO } from './characters';
 import { type Integer, wrap } from './integer';
 import { isDigit, type Scanner, textOf } from './scanner';
-import { SourceError } from './source-error';
 
 const LOWER_CASE = 0x20;
-const [B, E, L, P, U, X] = [...'belpux'].map((letter) => letter.charCodeAt(0));
-/** Longer digit strings than any 128-bit number needs are refused before they are converted. */
-const MAX_DIGITS = 1024;
-const RADIX_NAMES: Readonly<Record<number, string>> = { 2: 'binary', 8: 'octal', 10: 'decimal', 16: 'hexadecimal' };
-const RADIX_PREFIXES: Readonly<Record<number, string>> = { 2: '0b', 8: '0o', 10: '', 16: '0x' };
+const [E, P, X] = [...'epx'].map((letter) => letter.charCodeAt(0));
 
 /** 16 for a byte that is no digit. */
 function hexDigit(byte: number): number {
   if (isDigit(byte)) return byte - ZERO;
   const letter = (byte | LOWER_CASE) - 0x61;
   return letter >= 0 && letter < 6 ? letter + 10 : 16;
-}
-
-/** Takes the integer at the cursor, whatever its size. */
-export function scanUnboundedInteger(scanner: Scanner): number | bigint {
-  const { bytes, at: start } = scanner;
-  let radix = 10;
-  let first = start;
-  if (bytes[start] === ZERO) {
-    const second = bytes[start + 1] | LOWER_CASE;
-    // `0b` alone refers back to the label `0:`.
-    radix = second === X ? 16 : second === B && isDigit(bytes[start + 2]) ? 2 : 8;
-    if (radix !== 8) first += 2;
-  }
-  const digits = radix === 16 ? 16 : 10;
-  let at = first;
-  let value = 0;
-  let valid = true;
-  for (let digit = hexDigit(bytes[at]); digit < digits; digit = hexDigit(bytes[++at])) {
-    value = value * radix + digit;
-    if (digit >= radix) valid = false;
-  }
-  if (!valid || at === first || at - first > MAX_DIGITS) {
-    const cause = radix === 8 && !valid ? ': a leading 0 makes a number octal' : '';
-    throw new SourceError(start, `invalid ${RADIX_NAMES[radix]} number${cause}`);
-  }
-  const end = at;
-  // C's suffixes mean nothing here.
-  if ((bytes[at] | LOWER_CASE) === U) at++;
-  if ((bytes[at] | LOWER_CASE) === L) at++;
-  if ((bytes[at] | LOWER_CASE) === L) at++;
-  scanner.at = at;
-  return value <= Number.MAX_SAFE_INTEGER ? value : BigInt(RADIX_PREFIXES[radix] + scanner.text(first, end));
-}
-
-export function scanInteger(scanner: Scanner): Integer {
-  const start = scanner.at;
-  const value = scanUnboundedInteger(scanner);
-  if (typeof value === 'number') return value;
-  if (value >> 64n !== 0n)
-    throw new SourceError(start, 'literal value out of range for directive: it has over 64 bits');
-  return wrap(value);
 }
 
 function skipDigits(bytes: Uint8Array, start: number, radix: number): number {
@@ -97,6 +52,18 @@ export function scanFloat(scanner: Scanner): number {
   return Number(BigInt(`0x${digits}`)) * 2 ** Math.ceil(power / 2) * 2 ** Math.floor(power / 2);
 }
 
+const FLOAT = /^(?:0x([\da-f]*)\.?([\da-f]*)p([+-]?\d+)|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)$/i;
+
+/** The value of an operand that is just a floating-point number, and else NaN. */
+export function floatIn(text: string): number {
+  const match = FLOAT.exec(text);
+  if (match === null) return NaN;
+  const [, whole, fraction, power] = match;
+  return power === undefined
+    ? Number(text)
+    : Number(`0x0${whole}${fraction}`) * 2 ** (Number(power) - 4 * fraction.length);
+}
+
 const floatView = new DataView(new ArrayBuffer(8));
 
 export function floatBits(value: number, size: 4 | 8): Integer {
@@ -107,34 +74,10 @@ export function floatBits(value: number, size: 4 | 8): Integer {
 
 const ESCAPES: Readonly<Record<string, number>> = { b: 8, t: 9, n: 10, f: 12, r: 13, '"': QUOTE, '\\': BACKSLASH };
 
-/** Takes the `'a'` at the cursor. */
-export function scanCharacter(scanner: Scanner): number {
-  const { bytes, at: start } = scanner;
-  const escaped = bytes[start + 1] === BACKSLASH;
-  const at = start + (escaped ? 2 : 1);
-  if (isLineEnd(bytes[at])) throw new SourceError(start, 'unterminated single quote');
-  if (bytes[at + 1] !== APOSTROPHE) throw new SourceError(start, 'single quote way too long: it holds one character');
-  scanner.at = at + 2;
-  return (escaped ? ESCAPES[String.fromCharCode(bytes[at])] : undefined) ?? bytes[at];
-}
-
-/** Takes the string that is next, and returns what stands between its quotation marks as it is. */
-export function scanRawString(scanner: Scanner, message: string = 'expected string'): Uint8Array {
-  if (scanner.peek() !== QUOTE) throw new SourceError(scanner.at, message);
-  const { bytes, at: start } = scanner;
-  let at = start + 1;
-  for (; bytes[at] !== QUOTE; at++) {
-    if (bytes[at] === BACKSLASH) at++;
-    if (isLineEnd(bytes[at])) throw new SourceError(start, 'unterminated string constant');
-  }
-  scanner.at = at + 1;
-  return bytes.subarray(start + 1, at);
-}
-
 /** Takes the string that is next, and returns the bytes that it stands for. */
 export function scanString(scanner: Scanner, message?: string): Uint8Array {
   const start = scanner.tokenStart();
-  const raw = scanRawString(scanner, message);
+  const raw = scanner.rawString(message);
   const bytes = new Uint8Array(raw.length);
   let size = 0;
   for (let at = 0; at < raw.length;) {

@@ -1,88 +1,52 @@
-import {
-  APOSTROPHE,
-  BACKSLASH,
-  CARRIAGE_RETURN,
-  HASH,
-  isLineEnd,
-  LINE_FEED,
-  QUOTE,
-  SEMICOLON,
-  SLASH,
-  SPACE,
-  STAR,
-  TAB,
-} from './characters';
-import { SourceError } from './source-error';
+/* The engine's cursor, for the directives and operands that JavaScript reads. An offset is an address in its memory. */
 
-const IDENTIFIER_START = 1;
-const IDENTIFIER_PART = 2;
-/** A byte that may end a statement, or start something in which a comment sign means nothing. */
-const DELIMITER = 4;
-const CHARACTER_CLASS = new Uint8Array(256);
-for (const letter of 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.') {
-  CHARACTER_CLASS[letter.charCodeAt(0)] = IDENTIFIER_START | IDENTIFIER_PART;
-}
-for (const other of '0123456789$?') CHARACTER_CLASS[other.charCodeAt(0)] = IDENTIFIER_PART;
-for (const delimiter of '\n\r;/"\'') CHARACTER_CLASS[delimiter.charCodeAt(0)] = DELIMITER;
+import type { Engine } from '../engine/engine';
+import type { Address, Exports } from '../engine/exports';
+import { SourceError } from '../engine/source-error';
+import { CARRIAGE_RETURN, DOT, LINE_FEED, QUOTE } from './characters';
 
-export const isIdentifierStart = (byte: number): boolean => (CHARACTER_CLASS[byte] & IDENTIFIER_START) !== 0;
-export const isIdentifierPart = (byte: number): boolean => (CHARACTER_CLASS[byte] & IDENTIFIER_PART) !== 0;
 export const isDigit = (byte: number): boolean => byte >= 0x30 && byte <= 0x39;
+export const isLineEnd = (byte: number): boolean => byte === LINE_FEED || byte === CARRIAGE_RETURN;
+export const isIdentifierStart = (byte: number): boolean =>
+  ((byte | 0x20) >= 0x61 && (byte | 0x20) <= 0x7a) || byte === 0x5f || byte === DOT;
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
-
 export const textOf = (bytes: Uint8Array, start: number, end: number): string =>
   decoder.decode(bytes.subarray(start, end));
 
 /** Where the line that holds `at` ends. */
 export function lineEnd(bytes: Uint8Array, at: number): number {
-  let byte = bytes[at];
-  while (byte > CARRIAGE_RETURN || !isLineEnd(byte)) byte = bytes[++at];
+  while (!isLineEnd(bytes[at])) at++;
   return at;
 }
 
-/** A cursor over UTF-8 source. The text always ends in a line feed, so no loop needs a bounds check. */
 export class Scanner {
-  /** Where the text ends, if that is before the end of `bytes`. Only a block comment could run past it. */
-  limit: number = 2 ** 30 - 1;
+  private readonly exports: Exports;
 
-  constructor(
-    public bytes: Uint8Array,
-    public at: number = 0,
-  ) {}
+  constructor(private readonly engine: Engine) {
+    this.exports = engine.exports;
+  }
+
+  /** It lasts only until a name or an expression is taken. */
+  get bytes(): Uint8Array {
+    return this.engine.bytes;
+  }
+
+  get at(): Address {
+    return this.exports.cursor();
+  }
+
+  set at(at: Address) {
+    this.exports.moveTo(at);
+  }
 
   /** Skips blanks and block comments, and returns the next byte without taking it. */
   peek(): number {
-    const bytes = this.bytes;
-    let at = this.at;
-    let byte = bytes[at];
-    while (byte === 0x20 || byte === 0x09) byte = bytes[++at];
-    this.at = at;
-    return byte === 0x2f && bytes[at + 1] === 0x2a ? this.peekPastComment() : byte;
-  }
-
-  private peekPastComment(): number {
-    const bytes = this.bytes;
-    do {
-      let at = this.commentEnd(this.at);
-      if (at < 0) throw new SourceError(this.at, 'unterminated comment');
-      while (bytes[at] === SPACE || bytes[at] === TAB) at++;
-      this.at = at;
-    } while (bytes[this.at] === SLASH && bytes[this.at + 1] === STAR);
-    return bytes[this.at];
-  }
-
-  /** Where the block comment at `start` ends, or -1. */
-  private commentEnd(start: number): number {
-    const bytes = this.bytes;
-    const limit = Math.min(this.limit, bytes.length);
-    let at = start + 3;
-    while (at < limit && !(bytes[at] === SLASH && bytes[at - 1] === STAR)) at++;
-    return at < limit ? at + 1 : -1;
+    return this.exports.peek();
   }
 
   /** The offset of the next token. */
-  tokenStart(): number {
+  tokenStart(): Address {
     this.peek();
     return this.at;
   }
@@ -100,8 +64,7 @@ export class Scanner {
 
   /** Whether only a line comment or the line's end is left. Neither is taken. */
   atEndOfStatement(): boolean {
-    const byte = this.peek();
-    return byte === 0x0a || byte === 0x0d || byte === 0x3b || (byte === 0x2f && this.bytes[this.at + 1] === 0x2f);
+    return this.exports.atEndOfStatement() === 1;
   }
 
   expectEndOfStatement(message: string = 'expected newline'): void {
@@ -110,58 +73,55 @@ export class Scanner {
 
   /** Moves to the statement's line comment or line end without judging what it passes. It never throws. */
   skipToEndOfStatement(): void {
-    const bytes = this.bytes;
-    let at = this.at;
-    for (;;) {
-      while ((CHARACTER_CLASS[bytes[at]] & DELIMITER) === 0) at++;
-      const byte = bytes[at];
-      if (byte === LINE_FEED || byte === CARRIAGE_RETURN || byte === SEMICOLON) break;
-      if (byte !== SLASH) at = this.quotedEnd(at);
-      else if (bytes[at + 1] === SLASH) break;
-      else if (bytes[at + 1] !== STAR) at++;
-      else if ((at = this.commentEnd(at)) < 0) at = Math.min(this.limit, bytes.length) - 1;
-    }
-    this.at = at;
-  }
-
-  /** Moves from the start of a statement, or from within it, to the start of the next line. */
-  skipLine(): void {
-    if (this.bytes[this.at] !== HASH) this.skipToEndOfStatement();
-    this.at = lineEnd(this.bytes, this.at) + 1;
+    this.exports.skipToEndOfStatement();
   }
 
   /** Where the string or character constant at `start` ends. A string that is not closed ends with its line. */
-  quotedEnd(start: number): number {
-    const bytes = this.bytes;
-    let at = start + 1;
-    if (bytes[start] === APOSTROPHE) {
-      if (bytes[at] === BACKSLASH) at++;
-      return !isLineEnd(bytes[at]) && bytes[at + 1] === APOSTROPHE ? at + 2 : start + 1;
-    }
-    for (; bytes[at] !== QUOTE; at++) {
-      if (bytes[at] === BACKSLASH) at++;
-      if (isLineEnd(bytes[at])) return at;
-    }
-    return at + 1;
+  quotedEnd(start: Address): Address {
+    return this.exports.quotedEnd(start);
   }
 
   /** Where the run of identifier characters from `start` ends. */
-  identifierEnd(start: number): number {
-    const bytes = this.bytes;
-    let at = start;
-    while (isIdentifierPart(bytes[at])) at++;
-    return at;
+  identifierEnd(start: Address): Address {
+    return this.exports.identifierEnd(start);
   }
 
-  /** Takes an identifier, if one is next. It makes a string: hot paths use a `NameTable`. */
+  /** Takes an identifier, if one is next. */
   identifier(): string | undefined {
     if (!isIdentifierStart(this.peek())) return undefined;
     const start = this.at;
-    this.at = this.identifierEnd(start);
-    return this.text(start, this.at);
+    return this.text(start, (this.at = this.identifierEnd(start)));
   }
 
-  text(start: number, end: number): string {
-    return textOf(this.bytes, start, end);
+  /** Takes `name`, `$name` or `"any name"`, and returns the engine's record of it. */
+  name(message: string = 'expected identifier'): Address {
+    if (!this.exports.acceptName()) throw new SourceError(this.at, message);
+    return this.exports.nameOfToken();
+  }
+
+  nameText(message?: string): string {
+    return this.engine.nameAt(this.name(message));
+  }
+
+  /** Takes the string that is next, and returns what stands between its quotation marks as it is. */
+  rawString(message: string = 'expected string'): Uint8Array {
+    if (this.peek() !== QUOTE) throw new SourceError(this.at, message);
+    this.exports.takeString();
+    return this.bytes.slice(this.exports.tokenStart(), this.exports.tokenEnd());
+  }
+
+  /** Takes the integer at the cursor, whatever its size. */
+  unboundedInteger(): bigint {
+    const start = this.at;
+    this.exports.takeAnyInteger();
+    return BigInt(
+      this.text(start, this.at)
+        .replace(/u?l*$/i, '')
+        .replace(/^0(?=\d)/, '0o'),
+    );
+  }
+
+  text(start: Address, end: Address): string {
+    return this.engine.text(start, end);
   }
 }

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { assemble } from '../../src/assembler/assemble';
 import type { AssembleOptions, Source } from '../../src/assembler/options';
-import { instructionSetFor, loadInstructionSet } from '../../src/target/load';
+import { instructionSetFor } from '../../src/target/instruction-set';
+import { loadInstructionSet } from '../../src/target/load';
 import { selectTarget } from '../../src/target/select';
 
 export const loadTargets = (...ids: string[]) => Promise.all(ids.map((id) => loadInstructionSet(selectTarget(id))));

@@ -2,34 +2,15 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { buildSync } from 'esbuild';
 import { version } from '../../package.json';
 import { parseFlags } from '../../src/cli/flags';
 import { KERNEL } from '../assembler/support';
 
 const folder = mkdtempSync(join(tmpdir(), 'amdgpu-mc-'));
-const command = join(folder, 'bin', 'main.mjs');
+const command = join(__dirname, '../../dist/amdgpu-mc.js');
 const inFolder = (name: string) => join(folder, name);
 
-beforeAll(() => {
-  const entry = JSON.stringify(`${__dirname}/../../src/cli/command`);
-  writeFileSync(
-    inFolder('main.js'),
-    `import { runCommand } from ${entry}; process.exitCode = await runCommand(process.argv.slice(2));`,
-  );
-  buildSync({
-    entryPoints: [inFolder('main.js')],
-    bundle: true,
-    splitting: true,
-    format: 'esm',
-    platform: 'node',
-    // The YAML library's build for Node calls `require`.
-    banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
-    outdir: inFolder('bin'),
-    outExtension: { '.js': '.mjs' },
-  });
-  writeFileSync(inFolder('k.s'), KERNEL);
-});
+beforeAll(() => writeFileSync(inFolder('k.s'), KERNEL));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 function mc(flags: string, input: string | Uint8Array = '') {

@@ -31,7 +31,7 @@ test('one line adds an opcode that encodes, assembles and disassembles', async (
     mkdirSync(dirname(join(scratch, 'generated', name)), { recursive: true });
     writeFileSync(join(scratch, 'generated', name), text);
   }
-  for (const name of ['src', 'tsconfig.json']) cpSync(join(root, name), join(scratch, name), { recursive: true });
+  for (const name of ['src', 'generated/engine', 'tsconfig.json']) cpSync(join(root, name), join(scratch, name), { recursive: true });
   const outfile = join(scratch, 'bundle.js');
   buildSync({
     entryPoints: [join(scratch, 'src/index.ts')],

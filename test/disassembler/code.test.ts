@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { decodeAll } from '../../src/disassembler/decode';
+import { SourceFile } from '../../src/assembler/source-file';
+import { decodeAll } from '../../src/decode/decode';
 import { disassembleHex } from '../../src/disassembler/hex';
 import { disassembleCode } from '../../src/disassembler/raw';
 import { build, load, toHex } from '../object/support';
@@ -77,8 +78,11 @@ test('decoding accounts for every byte', () => {
 
 describe('bytes as text', () => {
   const run = (text: string, showEncoding = false) => {
-    const { text: listing, problems } = disassembleHex(set, Buffer.from(text), { showEncoding });
-    return [listing, ...problems.map(({ severity, at, message }) => `${at} ${severity}: ${message.split(':')[0]}`)];
+    const { text: listing, diagnostics } = disassembleHex(set, new SourceFile('', text), { showEncoding });
+    return [
+      listing,
+      ...diagnostics.map(({ severity, column, message }) => `${column - 1} ${severity}: ${message.split(':')[0]}`),
+    ];
   };
 
   test('is listed as llvm-mc lists it', () => {

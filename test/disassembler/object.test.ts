@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { assemble } from '../../src/assembler/assemble';
-import { disassembleObject, objectTarget } from '../../src/disassembler/object';
+import { objectTarget } from '../../src/disassembler/target';
 import { ObjectError } from '../../src/object/object-error';
 import { readObject } from '../../src/object/read';
 import { writeRelocatable } from '../../src/object/relocatable';
-import { build, linkerView, load, loadAsRocm, loadedBytes, sectionOf } from '../object/support';
+import { build, linkerView, load, loadAsRocm, loadedBytes, sectionOf, sourceOf } from '../object/support';
 
 const sample = readFileSync(`${__dirname}/../object/sample.s`, 'utf8');
 const kernel = (fields = '') =>
@@ -16,7 +16,7 @@ beforeAll(async () => (set = await load('gfx900')));
 
 /** The source of a file, after checking that it gives the same file. */
 function roundTrip(file: Uint8Array, of = set): string {
-  const text = disassembleObject(of, file);
+  const text = sourceOf(of, file);
   if (readObject(file).addresses) expect(loadedBytes(build(of, text))).toBe(loadedBytes(file));
   else expect(linkerView(build(of, text, 'obj'))).toEqual(linkerView(file));
   return text;
@@ -33,7 +33,7 @@ test('a relocatable object keeps its symbols and relocations', () => {
 });
 
 test.each(['obj', 'hsaco'] as const)('an instruction inserted after each one of an %s breaks nothing', (output) => {
-  const edited = build(set, withNops(disassembleObject(set, build(set, sample, output))));
+  const edited = build(set, withNops(sourceOf(set, build(set, sample, output))));
   const { memory, addressOf, kernels, base } = loadAsRocm(edited, undefined, { imported: 77n });
   const first = addressOf('first');
   const reached = (start: number) =>
@@ -112,7 +112,7 @@ test.each(['obj', 'hsaco'] as const)('a GOT slot behind a 64-bit literal in an %
 
 test('sections of one name stay apart', () => {
   const source = '.section .x,"a",@progbits,unique,1\n.byte 1\n.section .x,"a",@progbits,unique,2\n.byte 2';
-  const again = readObject(build(set, disassembleObject(set, build(set, source, 'obj')), 'obj'));
+  const again = readObject(build(set, sourceOf(set, build(set, source, 'obj')), 'obj'));
   expect(again.sections.filter(({ name }) => name === '.x').map(({ bytes }) => [...bytes])).toEqual([[1], [2]]);
 });
 
@@ -139,7 +139,7 @@ test('names from a file stay text', () => {
   const names = ['x"\n.error "injected', 'same; \\', 'same; \\'];
   object.symbols.forEach((symbol, index) => (symbol.name = names[index]));
   object.sections[1].name = '"\n.error';
-  const again = readObject(build(set, disassembleObject(set, writeRelocatable(object)), 'obj'));
+  const again = readObject(build(set, sourceOf(set, writeRelocatable(object)), 'obj'));
   expect(again.symbols.map(({ name }) => name)).toEqual(['x"_.error "injected', 'same; \\', 'same; \\_1']);
   expect(again.sections.map(({ name }) => name)).toEqual(['.text', '"_.error']);
 });
@@ -151,7 +151,7 @@ test.each([
 ])('the target %s %j comes from the file', async (id, attributes, fields, line) => {
   const of = await load(id, ...attributes);
   const file = build(of, kernel(fields));
-  expect(objectTarget(file)).toMatchObject({ ...of.target, features: expect.anything() });
+  expect(objectTarget(readObject(file))).toMatchObject({ ...of.target, features: expect.anything() });
   expect(roundTrip(file, of)).toContain(line);
 });
 
@@ -161,7 +161,7 @@ test.each([
 ] as const)('an object for the system %s keeps its header', async (system, id) => {
   const of = await load('gfx900:xnack-');
   const { bytes } = assemble(of, 's_endpgm', { system });
-  expect(objectTarget(bytes).xnack).toBe('off');
+  expect(objectTarget(readObject(bytes)).xnack).toBe('off');
   expect(roundTrip(bytes, of)).toContain(`"${id}" ; -mattr=-xnack\n`);
 });
 
@@ -171,7 +171,7 @@ describe('a bad file', () => {
     file.set(bytes, at < 0 ? file.length + at : at);
     return file;
   };
-  const read = (file: Uint8Array) => (objectTarget(file), disassembleObject(set, file));
+  const read = (file: Uint8Array) => (objectTarget(readObject(file)), sourceOf(set, file));
 
   test.each([
     [() => Buffer.from('s_nop 0\n'), /^not an ELF file/],

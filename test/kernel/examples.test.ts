@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { disassembleObject } from '../../src/disassembler/object';
-import { build, load, loadAsRocm, sectionOf, toHex } from '../object/support';
+import { build, load, loadAsRocm, sectionOf, toHex, sourceOf } from '../object/support';
 
 // The examples import the package by its name, as a user's code does.
 jest.doMock('amdgpu-encoder', () => require('../../src'), { virtual: true });
@@ -9,7 +8,7 @@ for (const name of ['gfx942', 'gfx1100']) {
 }
 
 const instructions = async (id: string, file: Uint8Array) =>
-  disassembleObject(await load(id), file).match(/(?<=^\t)[a-z].*|^\.L.*/gm);
+  sourceOf(await load(id), file).match(/(?<=^\t)[a-z].*|^\.L.*/gm);
 
 test('the typed vector add for CDNA has the code and descriptor of the one in assembly', async () => {
   const typed = await require('../../examples/vector-add-cdna').vectorAdd();
@@ -28,6 +27,6 @@ test('the vector add for RDNA', async () => {
 test('the generator unrolls for its tile', async () => {
   const { tiledScale } = require('../../examples/tiled-scale');
   expect(await instructions('gfx942', await tiledScale(2))).toMatchSnapshot();
-  expect(disassembleObject(await load('gfx942'), await tiledScale(16))).toContain('.vgpr_count: 17');
+  expect(sourceOf(await load('gfx942'), await tiledScale(16))).toContain('.vgpr_count: 17');
   await expect(tiledScale(17)).rejects.toThrow(/offset/);
 });

@@ -1,9 +1,8 @@
 import { decode } from '@msgpack/msgpack';
 import { CodeBuffer } from '../../src/core/code-buffer';
-import { disassembleObject } from '../../src/disassembler/object';
 import { defineKernel } from '../../src/kernel/kernel';
 import { noteRecords } from '../../src/object/note';
-import { build, load, loadAsRocm, loadedBytes, sectionOf, toHex } from '../object/support';
+import { build, load, loadAsRocm, loadedBytes, sectionOf, toHex, sourceOf } from '../object/support';
 
 const metadataOf = (file: Uint8Array) =>
   (decode([...noteRecords(sectionOf(file, '.note').bytes)][0].metadata!) as any)['amdhsa.kernels'][0];
@@ -11,7 +10,7 @@ const metadataOf = (file: Uint8Array) =>
 async function built(id: string, source: string, spec = {}, registers?) {
   const set = await load(id);
   const file = defineKernel(set, { name: 'k', ...spec }).build(build(set, source, 'bin'), registers);
-  return { set, file, metadata: metadataOf(file), text: disassembleObject(set, file) };
+  return { set, file, metadata: metadataOf(file), text: sourceOf(set, file) };
 }
 
 test('arguments are laid out like a C structure', async () => {

@@ -3,17 +3,17 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { disassembleObject, objectTarget } from '../../src/disassembler/object';
+import { processors } from '../../generated/processors';
+import { objectTarget } from '../../src/disassembler/target';
 import { defineKernel } from '../../src/kernel/kernel';
 import { checkKernelDirective, packKernelDescriptor } from '../../src/object/descriptor';
 import { descriptorFields } from '../../src/object/descriptor-fields';
 import { objectHeader } from '../../src/object/header';
 import { writeSharedObject } from '../../src/object/link';
 import { readObject } from '../../src/object/read';
-import { processors } from '../../generated/processors';
 import { loadInstructionSet } from '../../src/target/load';
 import { selectTarget } from '../../src/target/select';
-import { build, linkerView, load, loadedBytes, sectionOf, toHex } from '../object/support';
+import { build, linkerView, load, loadedBytes, sectionOf, toHex, sourceOf } from '../object/support';
 
 const GENERATIONS = [
   'gfx700',
@@ -73,12 +73,12 @@ describe.each(GENERATIONS)("clang's output for %s", (id) => {
     });
 
     test('comes back from its source, through either assembler', async () => {
-      const set = await loadInstructionSet(objectTarget(object));
-      const source = disassembleObject(set, object);
+      const set = await loadInstructionSet(objectTarget(readObject(object)));
+      const source = sourceOf(set, object);
       expect(linkerView(build(set, source, 'obj'))).toEqual(linkerView(object));
       expect(linkerView(llvmMc(id, source))).toEqual(linkerView(object));
 
-      const linkedSource = disassembleObject(set, linked);
+      const linkedSource = sourceOf(set, linked);
       expect(linkedSource).not.toMatch(/target is unknown|; no \./);
       expect(loadedBytes(build(set, linkedSource))).toBe(loadedBytes(linked));
       expect(loadedBytes(lld(llvmMc(id, linkedSource)))).toBe(loadedBytes(linked));
@@ -110,7 +110,7 @@ describe('our own objects', () => {
     const set = await load(id);
     const spec = { name: 'k', args: { out: 'pointer', n: 'u32' }, scratchSize: 16, dimensions: 2 } as const;
     const file = defineKernel(set, spec).build(build(set, 'v_mov_b32 v17, s33\ns_endpgm', 'bin'));
-    expect(loadedBytes(lld(llvmMc(id, disassembleObject(set, file))))).toBe(loadedBytes(file));
+    expect(loadedBytes(lld(llvmMc(id, sourceOf(set, file))))).toBe(loadedBytes(file));
   });
 });
 

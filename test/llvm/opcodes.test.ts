@@ -5,9 +5,9 @@
  */
 import type { Format } from '../../src/core/form';
 import { splitSuffix } from '../../src/core/names';
-import { listMnemonics } from '../../src/inspect';
-import { mnemonicOwners } from '../../src/instruction/catalogue';
-import { sizeOf } from '../../src/instruction/fields';
+import { listMnemonics } from '../../src/inspect/lists';
+import { sizeOf } from '../support/assembly-text';
+import { mnemonicOwners } from '../../src/parse/catalogue';
 import { InstructionMaker } from '../support/random-instructions';
 import { assembleLine, load, TARGETS } from '../support/targets';
 import { llvmAssemble, llvmDisassemble } from './llvm-mc';

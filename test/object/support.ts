@@ -1,4 +1,6 @@
 import { assemble } from '../../src/assembler/assemble';
+import { sourceOfObject } from '../../src/disassembler/object';
+import { joinPieces } from '../../src/disassembler/section-text';
 import { readObject } from '../../src/object/read';
 import { loadInstructionSet } from '../../src/target/load';
 import { selectTarget } from '../../src/target/select';
@@ -13,6 +15,8 @@ export function build(set, source: string, output: 'obj' | 'hsaco' | 'bin' = 'hs
   expect(result.diagnostics.filter(({ severity }) => severity === 'error').map(({ message }) => message)).toEqual([]);
   return result.bytes;
 }
+
+export const sourceOf = (set, file: Uint8Array) => joinPieces(sourceOfObject(set, readObject(file)));
 
 export const sectionOf = (file: Uint8Array, name: string) =>
   readObject(file).sections.find((section) => section.name === name)!;

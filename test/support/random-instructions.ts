@@ -8,12 +8,8 @@ import { availableForms } from '../../src/core/isa';
 import { ABS, NEG, SEXT, TRAITS } from '../../src/core/operand-bits';
 import { OFF_REGISTER, Register, tuple, tupleFault } from '../../src/core/register';
 import { decodeSymbolic } from '../../src/core/symbolic';
-import { withModifiers } from '../../src/instruction/constants';
-import { sizeOf } from '../../src/instruction/fields';
-import type { Instruction } from '../../src/instruction/instruction';
-import { ModifierDecoder } from '../../src/instruction/modifier-decoder';
-import { printInstruction } from '../../src/instruction/printer';
-import type { InstructionSet } from '../../src/target/load';
+import type { InstructionSet } from '../../src/target/instruction-set';
+import { assemblyText, sizeOf, withModifiers } from './assembly-text';
 
 export interface RandomInstruction {
   /** With the suffix of its form, where it has one. */
@@ -133,22 +129,8 @@ export class InstructionMaker {
   ): RandomInstruction {
     const [signature] = form;
     const { suffix } = signature.encoding;
-    const { isa } = this.set;
-    const modifierText = signature.modifiers.list.map((modifier) => {
-      const spelling = modifier.spellings.find(({ key }) => modifiers?.[key] !== undefined);
-      if (spelling === undefined) return '';
-      const value = modifiers![spelling.key];
-      if (spelling.syntax === 'choice') return ` ${spelling.name}:${value}`;
-      return new ModifierDecoder({ ...modifier, unprinted: undefined }, isa.symbols).read(spelling.check(isa, value))!
-        .text;
-    });
     const mnemonic = stem + suffix;
-    const text = printInstruction(this.set, {
-      mnemonic,
-      operands,
-      form,
-      modifierText: modifierText.join(''),
-    } as unknown as Instruction);
+    const text = assemblyText(this.set, mnemonic, form, operands, modifiers);
     const accepted = this.encode(
       siblings.filter(([each]) => each.encoding.suffix === suffix),
       operands,

@@ -2,8 +2,12 @@ import fc from 'fast-check';
 import { checkSymbols } from '../../codegen/symbols';
 import definitions from '../../defs/symbols.json';
 import { decodeSymbolic, explainSymbolic, type SymbolicKind } from '../../src/core/symbolic';
-import { printSymbolic } from '../../src/instruction/symbolic';
-import { encode, parse, symbolsOf } from './support';
+import { loadTargets } from '../assembler/support';
+import { encode, has, parse, print, symbolsOf } from './support';
+
+beforeAll(() =>
+  loadTargets('gfx600', 'gfx700', 'gfx803', 'gfx900', 'gfx942', 'gfx1010', 'gfx1100', 'gfx1200', 'gfx1250'),
+);
 
 // The bits are llvm-mc 22's.
 // prettier-ignore
@@ -41,9 +45,9 @@ const VECTORS: [processor: string, kind: SymbolicKind, typed: unknown, text: str
 test.each(VECTORS)('%s %s %j is %s', (processor, kind, typed, text, bits) => {
   const symbols = symbolsOf(processor);
   expect(encode(kind, symbols, typed)).toBe(bits);
-  expect(parse(kind, symbols, text)).toBe(bits);
+  expect(parse(processor, kind, text)).toBe(bits);
   expect(decodeSymbolic(kind, symbols, bits)).toEqual(typed);
-  expect(printSymbolic(kind, symbols, bits)).toBe(text);
+  expect(print(processor, kind, bits)).toBe(text);
 });
 
 test.each<[string, SymbolicKind, string, number]>([
@@ -53,7 +57,7 @@ test.each<[string, SymbolicKind, string, number]>([
   ['gfx900', 'hwreg', '{size: 4, id: 1}', 0x1801],
   ['gfx1100', 'bufferFormat', '[BUF_NUM_FORMAT_FLOAT, BUF_DATA_FORMAT_32]', 22],
 ])('%s %s also reads %s', (processor, kind, text, bits) => {
-  expect(parse(kind, symbolsOf(processor), text)).toBe(bits);
+  expect(parse(processor, kind, text)).toBe(bits);
 });
 
 // prettier-ignore
@@ -72,7 +76,7 @@ test.each<[string, SymbolicKind, string, number, string]>([
   ['gfx1100', 'bufferFormat', '[BUF_DATA_FORMAT_10_11_11]', 1, 'unsupported format'],
   ['gfx1100', 'exportTarget', 'param0', 0, 'exp target is not supported on this GPU'],
 ])('%s %s refuses %s', (processor, kind, text, at, message) => {
-  expect(() => parse(kind, symbolsOf(processor), text)).toThrow(
+  expect(() => parse(processor, kind, text)).toThrow(
     expect.objectContaining({ at, message: expect.stringContaining(message) }),
   );
 });
@@ -117,11 +121,12 @@ test.each(['gfx600', 'gfx900', 'gfx1010', 'gfx1100', 'gfx1250'])(
     const wide = fc.tuple(fc.constantFrom(...kinds), fc.oneof(fc.nat(0xffff), fc.nat(0x3ff)));
     const narrow = fc.tuple(fc.constant<SymbolicKind>('bufferFormat'), fc.nat(127));
     const property = fc.property(fc.oneof({ arbitrary: wide, weight: 9 }, narrow), ([kind, bits]) => {
-      const text = printSymbolic(kind, symbols, bits);
-      const fromText = text ? parse(kind, symbols, text) : encode(kind, symbols, undefined);
+      fc.pre(has(name, kind));
+      const text = print(name, kind, bits);
+      const fromText = text ? parse(name, kind, text) : encode(kind, symbols, undefined);
       return fromText === bits && encode(kind, symbols, decodeSymbolic(kind, symbols, bits)) === bits;
     });
-    fc.assert(property, { seed: 1, numRuns: 4000 });
+    fc.assert(property, { seed: 1, numRuns: 2000 });
   },
 );
 

@@ -1,18 +1,18 @@
 /** The directives of the AMDGPU target. */
+import { SymbolSort } from '../../engine/protocol';
+import { SourceError } from '../../engine/source-error';
 import { descriptorFields } from '../../object/descriptor-fields';
 import type { CodeObjectVersion } from '../../object/header';
 import { COMMA } from '../../syntax/characters';
 import { quoteName } from '../../syntax/name';
-import { SourceError } from '../../syntax/source-error';
 import type { TargetChoice } from '../../target/select';
 import type { Assembler } from '../assembler';
-import { Delimiters, takeBlock } from '../blocks';
 import type { Directive, DirectiveTable } from './directive';
+import { beginKernel, endKernel } from './kernel';
 import { alignmentPower } from './padding';
 import { reservedObject } from './symbols';
 import { declareTarget } from './target';
 
-const METADATA = new Delimiters([], ['.end_amdgpu_metadata']);
 const V2 = 'code object v2 is not supported';
 
 function codeObjectVersion(assembler: Assembler): void {
@@ -27,9 +27,10 @@ function codeObjectVersion(assembler: Assembler): void {
 
 /** The YAML is only read at the end, so that a source without any never loads the library for it. */
 function metadata(assembler: Assembler, at: number): void {
-  const { input, scanner } = assembler;
-  assembler.attempt(() => scanner.expectEndOfStatement());
-  const block = takeBlock(input, METADATA, at, 'expected directive .end_amdgpu_metadata not found');
+  const { scanner } = assembler;
+  // After a fault in this line the block is still no code to assemble.
+  if (!scanner.atEndOfStatement()) assembler.reportFault(new SourceError(scanner.at, 'expected newline'));
+  const block = assembler.takeBlock('.end_amdgpu_metadata', at, 'expected directive .end_amdgpu_metadata not found');
   if (assembler.system !== 'amdhsa')
     throw new SourceError(at, '.amdgpu_metadata directive is not available on non-amdhsa OSes');
   assembler.keep(at);
@@ -53,15 +54,15 @@ function lds(assembler: Assembler): void {
   const { symbol, size } = reservedObject(assembler, ldsSize(assembler.target));
   const alignment = scanner.accept(COMMA) ? 2 ** alignmentPower(assembler, true) : 4;
   scanner.expectEndOfStatement();
-  Object.assign(symbol, { kind: 'lds', offset: alignment });
+  symbol.define(SymbolSort.lds, alignment);
   assembler.list(`.amdgpu_lds ${quoteName(symbol.name)}, ${size}, ${alignment}`);
 }
 
 /** Refuses a directive, with the block that it opens. */
 const refuse =
   (message: string, end?: string): Directive =>
-  ({ input }, at) => {
-    if (end) takeBlock(input, new Delimiters([], [end]), at, message);
+  (assembler, at) => {
+    if (end) assembler.takeBlock(end, at, message);
     throw new SourceError(at, message);
   };
 
@@ -70,8 +71,8 @@ const NO_PAL = 'PAL metadata is not supported; only amdhsa kernels can be descri
 export const AMDGPU_DIRECTIVES: DirectiveTable = {
   '.amdgcn_target': declareTarget,
   '.amdhsa_code_object_version': codeObjectVersion,
-  '.amdhsa_kernel': ({ kernels }, at) => kernels.begin(at),
-  '.end_amdhsa_kernel': ({ kernels }, at) => kernels.end(at),
+  '.amdhsa_kernel': beginKernel,
+  '.end_amdhsa_kernel': endKernel,
   '.amdgpu_metadata': metadata,
   '.end_amdgpu_metadata': refuse('.end_amdgpu_metadata without .amdgpu_metadata'),
   '.amdgpu_lds': lds,

@@ -1,36 +1,28 @@
-/** Directives that steer what is read, or print a message. */
-import { scanRawString, scanStringText } from '../../syntax/literals';
+/** Directives that include a file, or print a message. The engine has the others that steer what is read. */
+import { FrameRecordFields } from '../../../generated/engine/layout';
+import { FatalError, SourceError } from '../../engine/source-error';
+import { scanStringText } from '../../syntax/literals';
 import { textOf } from '../../syntax/scanner';
-import { SourceError } from '../../syntax/source-error';
 import type { Assembler } from '../assembler';
-import { TESTS } from '../conditions';
-import { FatalError } from '../limits';
-import { repeat, repeatForCharacters, repeatForEach } from '../macros/loops';
-import type { Directive, DirectiveTable } from './directive';
+import { LIMITS } from '../limits';
+import type { DirectiveTable } from './directive';
 
-/** Leaves the innermost macro or loop, and any file that it has included. */
-function exitExpansion(assembler: Assembler, at: number): void {
-  const { input, scanner, conditions, name } = assembler;
-  if (input.frame.macroDepth === 0) {
-    throw new SourceError(at, `unexpected '${name}' in file, no current macro definition`);
-  }
-  scanner.expectEndOfStatement();
-  let left = input.leave();
-  while (left.title === undefined) left = input.leave();
-  conditions.unwind(left.conditionDepth);
-}
-
-function include(assembler: Assembler): void {
-  const { scanner, input, job, conditions } = assembler;
+function include({ scanner, engine, job: { includes, frames } }: Assembler): void {
   const at = scanner.tokenStart();
   const name = scanStringText(scanner, "expected string in '.include' directive");
   scanner.expectEndOfStatement("unexpected token in '.include' directive");
-  input.enterFile(job.includes.find(name, input.frame.fileName, at, 'include').source, at, conditions.depth);
+  const frame = engine.exports.frame();
+  const { source } = includes.find(name, frames.fileName(frame), at, 'include');
+  if (engine.int(frame + FrameRecordFields.includeDepth) >= LIMITS.includeDepth) {
+    const message = `files cannot be included more than ${LIMITS.includeDepth} levels deep`;
+    throw new FatalError(at, `${message}: does '${source.name}' include itself?`);
+  }
+  engine.exports.enterFile(...frames.load(source), at);
 }
 
 /** A message as it is written: llvm-mc reads no escapes in it. */
 function message({ scanner }: Assembler, directive: string): string {
-  const raw = scanRawString(scanner, `${directive} argument must be a string`);
+  const raw = scanner.rawString(`${directive} argument must be a string`);
   return textOf(raw, 0, raw.length);
 }
 
@@ -39,42 +31,8 @@ const optionalMessage = (assembler: Assembler, directive: string): string =>
     ? `${directive} directive invoked in source file`
     : message(assembler, directive);
 
-const setAlternate =
-  (on: boolean): Directive =>
-  ({ scanner, macros }) => {
-    scanner.expectEndOfStatement();
-    macros.alternate = on;
-  };
-
 export const CONTROL_DIRECTIVES: DirectiveTable = {
-  ...Object.fromEntries(
-    Object.entries(TESTS).map(([name, test]): [string, Directive] => [
-      name,
-      ({ conditions }, at) => conditions.begin(test, at),
-    ]),
-  ),
-  '.elseif': ({ conditions }, at) => conditions.elseIf(at),
-  '.else': ({ conditions }, at) => conditions.otherwise(at),
-  '.endif': ({ conditions }, at) => conditions.end(at),
-
-  '.macro': ({ macros }, at) => macros.define(at),
-  '.purgem': ({ macros }, at) => macros.purge(at),
-  '.exitm .endm .endmacro': exitExpansion,
-  '.altmacro': setAlternate(true),
-  '.noaltmacro': setAlternate(false),
-  '.rept .rep': repeat,
-  '.irp': repeatForEach,
-  '.irpc': repeatForCharacters,
-  '.endr': (_, at) => {
-    throw new SourceError(at, "unmatched '.endr' directive");
-  },
-
   '.include': include,
-  '.end': ({ scanner, input, conditions }) => {
-    scanner.expectEndOfStatement();
-    conditions.unwind(0);
-    input.stop();
-  },
   '.abort': (_, at) => {
     throw new FatalError(at, '.abort detected. Assembly stopping');
   },

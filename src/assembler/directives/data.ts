@@ -1,17 +1,9 @@
-/** Directives that write values. */
+/** Directives that write values. The engine has those for integers of up to 64 bits. */
+import { SourceError } from '../../engine/source-error';
 import { COMMA, DOT, MINUS, PLUS, QUOTE } from '../../syntax/characters';
 import { fitsBytes, type Integer, wrap } from '../../syntax/integer';
-import {
-  atFloat,
-  floatBits,
-  quoteBytes,
-  scanFloat,
-  scanString,
-  scanStringText,
-  scanUnboundedInteger,
-} from '../../syntax/literals';
+import { atFloat, floatBits, quoteBytes, scanFloat, scanString, scanStringText } from '../../syntax/literals';
 import { isDigit, type Scanner } from '../../syntax/scanner';
-import { SourceError } from '../../syntax/source-error';
 import type { Assembler } from '../assembler';
 import { isDropped } from '../sections';
 import type { SymbolTerm } from '../symbols';
@@ -19,7 +11,7 @@ import { type Directive, type DirectiveTable, forEachOperand } from './directive
 
 const LISTED_AS: Readonly<Record<number, string>> = { 1: '.byte', 2: '.short', 4: '.long', 8: '.quad' };
 
-function writeValue(assembler: Assembler, value: SymbolTerm, size: number, at: number): void {
+export function writeValue(assembler: Assembler, value: SymbolTerm, size: number, at: number): void {
   const { sections, listing } = assembler;
   const line = listing ? `\t${LISTED_AS[size]}\t${value}` : '';
   if (typeof value === 'object') {
@@ -35,16 +27,11 @@ function writeValue(assembler: Assembler, value: SymbolTerm, size: number, at: n
   listing?.add(line, at);
 }
 
-const integers =
-  (size: number): Directive =>
-  (assembler) =>
-    forEachOperand(assembler, (at) => writeValue(assembler, assembler.expression(), size, at));
-
 function octaWords(assembler: Assembler): void {
   const { scanner } = assembler;
   forEachOperand(assembler, (at) => {
     if (!isDigit(scanner.peek())) throw new SourceError(at, 'unknown token in expression');
-    const value = BigInt(scanUnboundedInteger(scanner));
+    const value = scanner.unboundedInteger();
     if (value >> 128n !== 0n) throw new SourceError(at, 'out of range literal value: it does not fit in 128 bits');
     writeValue(assembler, wrap(value), 8, at);
     writeValue(assembler, wrap(value >> 64n), 8, at);
@@ -117,7 +104,7 @@ const variableLength =
     });
 
 function includeBinary(assembler: Assembler): void {
-  const { scanner, job, input } = assembler;
+  const { scanner, job, engine } = assembler;
   const at = scanner.tokenStart();
   const name = scanStringText(scanner, "expected string in '.incbin' directive");
   const operand = (what: string): number | undefined => {
@@ -130,15 +117,11 @@ function includeBinary(assembler: Assembler): void {
   const skip = operand('skip') ?? 0;
   const count = operand('count') ?? Infinity;
   scanner.expectEndOfStatement();
-  const { bytes } = job.includes.find(name, input.frame.fileName, at, 'incbin');
+  const { bytes } = job.includes.find(name, job.frames.fileName(engine.exports.frame()), at, 'incbin');
   writeBytes(assembler, bytes.subarray(skip, skip + count), at);
 }
 
 export const DATA_DIRECTIVES: DirectiveTable = {
-  '.byte .dc.b': integers(1),
-  '.short .2byte .value .dc .dc.w': integers(2),
-  '.long .int .4byte .dc.l': integers(4),
-  '.quad .8byte .dc.a': integers(8),
   '.octa': octaWords,
   '.float .single .dc.s': reals(4),
   '.double .dc.d': reals(8),

@@ -1,53 +1,52 @@
-import { NameTable } from '../../syntax/name-table';
-import { SourceError } from '../../syntax/source-error';
+import type { Address } from '../../engine/exports';
+import { SourceError } from '../../engine/source-error';
 import { nearest } from '../../target/suggest';
 import type { Assembler } from '../assembler';
-import { lookUpIgnoringCase } from '../blocks';
 import { AMDGPU_DIRECTIVES } from './amdgpu';
 import { CONTROL_DIRECTIVES } from './control';
 import { DATA_DIRECTIVES } from './data';
 import { DEBUG_DIRECTIVES } from './debug';
 import type { Directive } from './directive';
+import { interruptKernel, kernelSetting } from './kernel';
 import { PADDING_DIRECTIVES } from './padding';
 import { SECTION_DIRECTIVES } from './sections';
 import { SYMBOL_DIRECTIVES } from './symbols';
 
 interface Entry {
-  readonly name: string;
   readonly run: Directive;
   /** Whether it writes nothing to a section, and so may stand within `.amdhsa_kernel`. */
   readonly fitsInKernel: boolean;
 }
 
-let entries: NameTable<Entry> | undefined;
+let entries: Map<string, Entry> | undefined;
 
-function buildEntries(): NameTable<Entry> {
-  const table = new NameTable<Entry>();
+function buildEntries(): Map<string, Entry> {
+  const table = new Map<string, Entry>();
   const writing = [DATA_DIRECTIVES, PADDING_DIRECTIVES, SECTION_DIRECTIVES];
   for (const group of [...writing, AMDGPU_DIRECTIVES, CONTROL_DIRECTIVES, DEBUG_DIRECTIVES, SYMBOL_DIRECTIVES]) {
-    for (const [names, run] of Object.entries(group)) {
-      for (const name of names.split(' ')) table.set(name, { name, run, fitsInKernel: !writing.includes(group) });
+    for (const names in group) {
+      for (const name of names.split(' '))
+        table.set(name, { run: group[names], fitsInKernel: !writing.includes(group) });
     }
   }
   return table;
 }
 
-/** Runs the directive whose name the statement starts with. */
-export function runDirective(assembler: Assembler, at: number): void {
-  const { name, kernels } = assembler;
-  entries ??= buildEntries();
-  const entry = name.lookUp(entries) ?? lookUpIgnoringCase(entries, name.bytes, name.start, name.end);
+function* namesOfEngine({ engine }: Assembler): Generator<string> {
+  for (let index = 0, name; (name = engine.exports.directiveName(index)) !== 0; index++) yield engine.nameAt(name);
+}
+
+/** Runs a directive that the engine does not run itself. The scanner is past its name. */
+export function runDirective(assembler: Assembler, written: string, at: Address): void {
+  const { openKernel } = assembler;
+  const name = written.toLowerCase();
+  const entry = (entries ??= buildEntries()).get(name);
   if (entry) {
-    if (kernels.open && !entry.fitsInKernel) kernels.interrupt(at);
+    if (openKernel && !entry.fitsInKernel) interruptKernel(assembler, at);
     return entry.run(assembler, at);
   }
-  const written = name.toString();
-  const lower = written.toLowerCase();
-  if (kernels.open) return kernels.setting(kernels.open, lower, at);
-  const [near] = nearest(
-    lower,
-    entries.values.map((each) => each.name),
-  );
-  const outside = lower.startsWith('.amdhsa_') ? ' outside .amdhsa_kernel' : '';
+  if (openKernel) return kernelSetting(assembler, openKernel, name, at);
+  const [near] = nearest(name, [...namesOfEngine(assembler), ...entries.keys()]);
+  const outside = name.startsWith('.amdhsa_') ? ' outside .amdhsa_kernel' : '';
   throw new SourceError(at, `unknown directive ${written}${near ? `; did you mean ${near}?` : outside}`);
 }

@@ -1,16 +1,17 @@
 /** Directives that fill and align. */
 import { CodeBuffer } from '../../core/code-buffer';
+import { SourceError } from '../../engine/source-error';
 import { SectionFlag } from '../../object/model';
+import { hex } from '../../print/numbers';
 import { COMMA } from '../../syntax/characters';
 import { fitsBytes, type Integer, lowWord } from '../../syntax/integer';
-import { SourceError } from '../../syntax/source-error';
 import type { Assembler } from '../assembler';
 import type { SymbolTerm } from '../symbols';
 import type { Directive, DirectiveTable } from './directive';
 
 const MAX_ALIGNMENT_POWER = 31;
 
-const listedValue = (value: Integer): string => (value < 0 ? String(value) : `0x${value.toString(16)}`);
+const listedValue = (value: Integer): string => (value < 0 ? String(value) : hex(value));
 
 /** Takes `, value` if that is next, and warns if it has more bytes than are written. */
 function fillValue(assembler: Assembler, size: number): Integer | undefined {

@@ -1,11 +1,12 @@
+import { limitError, SourceError } from '../../engine/source-error';
 import { type Section, SectionFlag, SectionType } from '../../object/model';
+import { hex } from '../../print/numbers';
 import { AT, COMMA, HASH, PERCENT, QUOTE } from '../../syntax/characters';
 import type { Integer } from '../../syntax/integer';
-import { quoteBytes, scanRawString, scanString } from '../../syntax/literals';
+import { quoteBytes, scanString } from '../../syntax/literals';
 import { isDigit, type Scanner, textOf } from '../../syntax/scanner';
-import { SourceError } from '../../syntax/source-error';
 import type { Assembler } from '../assembler';
-import { limitError, LIMITS } from '../limits';
+import { LIMITS } from '../limits';
 import { sectionNamed, type Subsection } from '../sections';
 import type { Directive, DirectiveTable } from './directive';
 
@@ -40,8 +41,8 @@ const TYPE_NAMES: ReadonlyMap<string, number> = new Map([
 ]);
 
 /** A section's name can hold nearly anything but a comma or a blank, as in `.note.GNU-stack`. */
-function sectionName({ scanner, name }: Assembler): string {
-  if (scanner.peek() === QUOTE) return name.expect(scanner).toString();
+function sectionName({ scanner }: Assembler): string {
+  if (scanner.peek() === QUOTE) return scanner.nameText();
   const start = scanner.at;
   for (let end = start; !scanner.atEndOfStatement() && scanner.at === end; end++) {
     if (scanner.bytes[end] === COMMA || scanner.bytes[end] < 0x20 || scanner.bytes[end] > 0x7e) break;
@@ -66,7 +67,7 @@ function flagWords(scanner: Scanner): number {
 function sectionFlags({ scanner }: Assembler): number {
   if (scanner.peek() === HASH) return flagWords(scanner);
   const at = scanner.tokenStart();
-  const raw = scanRawString(scanner);
+  const raw = scanner.rawString();
   const letters = textOf(raw, 0, raw.length);
   if (/^(\d{1,9}|0x[\da-f]{1,8})$/i.test(letters)) return Number(letters);
   return [...letters].reduce((flags, letter) => {
@@ -78,12 +79,12 @@ function sectionFlags({ scanner }: Assembler): number {
 }
 
 function sectionType(assembler: Assembler): number {
-  const { scanner, name } = assembler;
+  const { scanner } = assembler;
   const at = scanner.tokenStart();
   const expected = `expected '@<type>', '%<type>' or "<type>"`;
   if (!scanner.accept(AT) && !scanner.accept(PERCENT) && scanner.peek() !== QUOTE) throw new SourceError(at, expected);
   if (isDigit(scanner.peek())) return bounded(assembler, 'section type', 2 ** 32 - 1);
-  const type = TYPE_NAMES.get(name.expect(scanner, expected).toString());
+  const type = TYPE_NAMES.get(scanner.nameText(expected));
   if (type === undefined)
     throw new SourceError(at, `unknown section type: there are ${[...TYPE_NAMES.keys()].join(', ')}`);
   return type;
@@ -109,7 +110,7 @@ function acceptWord({ scanner }: Assembler, word: string): boolean {
 
 /** Reads `"flags", @type, entry size, group, comdat, unique, number` into a new section, and declares it. */
 function describedSection(assembler: Assembler, wanted: Section, at: number): Section {
-  const { scanner, name, sections } = assembler;
+  const { scanner, sections } = assembler;
   const flags = sectionFlags(assembler);
   const typed = scanner.accept(COMMA);
   wanted.flags = (wanted.flags | flags) >>> 0;
@@ -120,7 +121,7 @@ function describedSection(assembler: Assembler, wanted: Section, at: number): Se
   }
   if (flags & SectionFlag.group) {
     scanner.expect(COMMA, typed ? 'expected group name' : 'Group section must specify the type');
-    const signature = name.expect(scanner, 'invalid group name').toString();
+    const signature = scanner.nameText('invalid group name');
     wanted.group = { signature, comdat: acceptWord(assembler, 'comdat') };
   }
   let unique: Integer | undefined;
@@ -132,7 +133,7 @@ function describedSection(assembler: Assembler, wanted: Section, at: number): Se
 
   const section = sections.declare(wanted, unique);
   const changed = (what: string, value: number): SourceError =>
-    new SourceError(at, `changed section ${what} for ${section.name}, expected: 0x${value.toString(16)}`);
+    new SourceError(at, `changed section ${what} for ${section.name}, expected: ${hex(value)}`);
   if (typed && section.type !== wanted.type) throw changed('type', section.type);
   if ((flags !== 0 || typed) && section.flags !== wanted.flags) throw changed('flags', section.flags);
   if ((flags !== 0 || typed) && section.entrySize !== wanted.entrySize) throw changed('entsize', section.entrySize);

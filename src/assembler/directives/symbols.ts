@@ -1,12 +1,13 @@
-/** Directives that give symbols values and attributes. */
+/** Directives that give symbols attributes, or room. */
+import { SymbolSort } from '../../engine/protocol';
+import { SourceError } from '../../engine/source-error';
 import { Binding, RelocationType, SymbolType, Visibility } from '../../object/model';
-import { AT, COMMA, DOT, HASH, PERCENT } from '../../syntax/characters';
+import { AT, COMMA, HASH, PERCENT } from '../../syntax/characters';
 import { quoteName } from '../../syntax/name';
-import { SourceError } from '../../syntax/source-error';
 import type { Assembler } from '../assembler';
 import type { Attributes, SourceSymbol } from '../symbols';
 import { type Directive, type DirectiveTable, forEachOperand } from './directive';
-import { advanceTo, alignmentPower, alignSection } from './padding';
+import { alignmentPower, alignSection } from './padding';
 
 const SYMBOL_TYPES: ReadonlyMap<string, number> = new Map([
   ['function', SymbolType.function],
@@ -21,53 +22,9 @@ const SYMBOL_TYPES: ReadonlyMap<string, number> = new Map([
   ['STT_NOTYPE', SymbolType.none],
 ]);
 
-/** Sets the name that has just been read to the expression that follows. */
-export function assign(assembler: Assembler, at: number, redefinable: boolean): void {
-  const { scanner, symbols, name } = assembler;
-  const valueAt = scanner.tokenStart();
-  const value = assembler.expression();
-  scanner.expectEndOfStatement();
-  if (name.end - name.start === 1 && name.bytes[name.start] === DOT) return advanceTo(assembler, value, 0, valueAt);
-
-  let symbol = symbols.obtain(name, at);
-  if (symbol.kind !== 'undefined' && !(redefinable && symbol.redefinable)) {
-    throw new SourceError(valueAt, `redefinition of '${symbol.name}'`);
-  }
-  if (symbol.kind === 'counter') {
-    if (typeof value === 'object') throw new SourceError(valueAt, 'expected absolute expression');
-    assembler.registerUse.collect();
-    symbol.offset = Number(value);
-  } else {
-    if (symbol.referenced && symbol.kind !== 'undefined') symbol = symbols.supersede(symbol, name, at);
-    symbol.kind = 'variable';
-    symbol.redefinable = redefinable;
-    symbol.section = undefined;
-    symbol.constant = typeof value === 'object' ? undefined : value;
-    symbol.formula =
-      typeof value === 'object'
-        ? {
-            expression: value,
-            position: assembler.keep(valueAt),
-            evaluation: undefined,
-            label: undefined,
-            visiting: false,
-          }
-        : undefined;
-  }
-  assembler.listing?.add(`.set ${quoteName(symbol.name)}, ${value}`, at);
-}
-
-const set =
-  (redefinable: boolean): Directive =>
-  (assembler, at) => {
-    assembler.name.expect(assembler.scanner);
-    assembler.scanner.expect(COMMA, 'expected comma');
-    assign(assembler, at, redefinable);
-  };
-
-export function namedSymbol({ scanner, name, symbols }: Assembler): SourceSymbol {
+export function namedSymbol({ scanner, symbols }: Assembler): SourceSymbol {
   const at = scanner.tokenStart();
-  return symbols.obtain(name.expect(scanner), at);
+  return symbols.obtain(scanner.name(), at);
 }
 
 const attribute =
@@ -80,12 +37,12 @@ const attribute =
     });
 
 function type(assembler: Assembler): void {
-  const { scanner, name } = assembler;
+  const { scanner } = assembler;
   const symbol = namedSymbol(assembler);
   scanner.accept(COMMA);
   if (!scanner.accept(AT) && !scanner.accept(PERCENT)) scanner.accept(HASH);
   const at = scanner.tokenStart();
-  const written = name.expect(scanner, 'expected symbol type').toString();
+  const written = scanner.nameText('expected symbol type');
   const value = SYMBOL_TYPES.get(written);
   if (value === undefined)
     throw new SourceError(at, `unsupported attribute '${written}': a kernel is @function, and data @object`);
@@ -112,7 +69,8 @@ export function reservedObject(assembler: Assembler, most: number): { symbol: So
   const { scanner } = assembler;
   const nameAt = scanner.tokenStart();
   const symbol = namedSymbol(assembler);
-  if (symbol.kind !== 'undefined') throw new SourceError(nameAt, `invalid symbol redefinition: '${symbol.name}'`);
+  if (symbol.sort !== SymbolSort.undefined)
+    throw new SourceError(nameAt, `invalid symbol redefinition: '${symbol.name}'`);
   scanner.expect(COMMA, 'expected comma');
   const at = scanner.tokenStart();
   const value = Number(assembler.absolute());
@@ -131,13 +89,13 @@ const common =
     scanner.expectEndOfStatement();
     assembler.listAsWritten(at);
     if (!local && symbol.binding !== Binding.local) {
-      Object.assign(symbol, { kind: 'common', offset: 2 ** power });
+      symbol.define(SymbolSort.common, 2 ** power);
       return;
     }
     symbol.describe().binding = Binding.local;
     sections.within(sections.named('.bss'), at, () => {
       alignSection(assembler, power, at);
-      Object.assign(symbol, { kind: 'label', section: sections.current.section, offset: sections.current.offset });
+      symbol.define(SymbolSort.label, sections.current.offset, sections.current.section);
       sections.fill(bytes, 0, 1, at);
     });
   };
@@ -164,8 +122,6 @@ function relocation(assembler: Assembler, at: number): void {
 }
 
 export const SYMBOL_DIRECTIVES: DirectiveTable = {
-  '.set .equ': set(true),
-  '.equiv': set(false),
   '.globl .global': attribute('.globl', { binding: Binding.global }),
   '.weak': attribute('.weak', { binding: Binding.weak }),
   '.local': attribute('.local', { binding: Binding.local }),

@@ -1,10 +1,10 @@
 /** `.amdgcn_target`, which settles what the flags leave open and must agree with the rest. */
 import { EncodeError } from '../../core/errors';
-import { type OperatingSystem, OS_ABI, targetId } from '../../object/header';
+import { SourceError } from '../../engine/source-error';
+import { systemNamed, targetId } from '../../object/header';
 import { scanStringText } from '../../syntax/literals';
 import { lineEnd } from '../../syntax/scanner';
-import { SourceError } from '../../syntax/source-error';
-import { instructionSetFor } from '../../target/load';
+import { instructionSetFor } from '../../target/instruction-set';
 import { selectTarget, type TargetChoice } from '../../target/select';
 import type { Assembler } from '../assembler';
 
@@ -12,10 +12,6 @@ const TARGET = /^amdgcn-\w*-(\w*)-\w*-([^+:]+(?::.*)?)$/;
 /** No directive sets the wave size, so a disassembly has it in a comment after the target. */
 const ATTRIBUTES_COMMENT = /^; -mattr=([+-][\w-]+(?:,[+-][\w-]+)*)\s*$/;
 const SETTINGS = ['xnack', 'sramecc'] as const;
-
-/** The system that a triple's third part names. */
-export const systemNamed = (name: string | undefined): OperatingSystem =>
-  name !== undefined && Object.hasOwn(OS_ABI, name) ? (name as OperatingSystem) : 'none';
 
 function select(id: string, attributes: readonly string[], at: number): TargetChoice {
   try {
@@ -53,7 +49,7 @@ export function declareTarget(assembler: Assembler): void {
   const declared = select(parts[2], [], at);
   if (!job.set) {
     assembler.declaredProcessor = declared.processor.name;
-    return assembler.input.stop();
+    return assembler.engine.exports.stop();
   }
   const target = { ...assembler.target };
   for (const setting of SETTINGS) if (target[setting] === 'any') target[setting] = declared[setting];
@@ -69,7 +65,7 @@ export function declareTarget(assembler: Assembler): void {
   const comment = ATTRIBUTES_COMMENT.exec(scanner.text(scanner.at, lineEnd(scanner.bytes, scanner.at)));
   if (comment) {
     assembler.target = withAttributes(assembler, comment[1].split(','), scanner.at);
-    assembler.use(instructionSetFor(assembler.target)!);
+    assembler.set = instructionSetFor(assembler.target);
   }
   assembler.list(`.amdgcn_target "${written}"${comment ? ` ${comment[0].trimEnd()}` : ''}`);
 }

@@ -1,0 +1,90 @@
+/* Compiles `engine/` to WebAssembly, with the constants that it shares with the library and the layout of its records. */
+
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { LIMITS } from '../../src/assembler/limits';
+import { LIT, LIT64 } from '../../src/core/constant';
+import * as constantBits from '../../src/core/constant-bits';
+import * as operandBits from '../../src/core/operand-bits';
+import { FILE_SIZES, TUPLE_WIDTHS } from '../../src/core/register';
+import { TABLES_END } from '../../src/engine/protocol';
+import type { Files } from '../generate';
+import { render } from '../render';
+import { recordsIn } from './records';
+
+const ROOT = path.join(__dirname, '../..');
+const CONSTANTS = 'constants.ts';
+/** The files whose records the host reads. */
+const SHARED = [
+  'base/tables',
+  'base/statement',
+  'syntax/names',
+  'syntax/symbols',
+  'source/input',
+  'source/code',
+  'print/code',
+];
+const OPTIONS = ['-O3', '--noAssert', '--runtime', 'stub', '--use', 'abort=', '--memoryBase', String(TABLES_END)];
+
+/** Its own declarations would bring AssemblyScript's globals into every file, so it is named out of tsc's sight. */
+const COMPILER: string = 'assemblyscript/asc';
+
+interface Compiler {
+  main(
+    words: readonly string[],
+    files: { readFile(name: string, folder: string): string | null; writeFile(name: string, bytes: Uint8Array): void },
+  ): Promise<{ error: Error | null; stderr: object }>;
+}
+
+const upperSnakeCase = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z])/g, '_').toUpperCase();
+
+function constantsView(): object {
+  const groups = {
+    '': { ...operandBits, ...constantBits, LIT, LIT64 },
+    TRAIT_: operandBits.TRAITS,
+    FILE_SIZE_: FILE_SIZES,
+    TUPLE_: { widthBits: TUPLE_WIDTHS.reduce((bits, width): number => bits | (1 << (width - 1)), 0) },
+    LIMIT_: LIMITS,
+  };
+  const constants = Object.entries(groups).flatMap(([prefix, group]) =>
+    Object.entries(group)
+      .filter(([, value]): boolean => typeof value === 'number')
+      .map(([name, value]) => ({ name: prefix + upperSnakeCase(name), value })),
+  );
+  return { constants };
+}
+
+/** A module for the library, which cannot read files, and the bytes themselves for the command. */
+export function addBinary(files: Files, name: string, bytes: Uint8Array): void {
+  files.set(name, bytes);
+  files.set(
+    `${name.slice(0, name.lastIndexOf('.'))}.ts`,
+    render('binary', { text: Buffer.from(bytes).toString('base64') }),
+  );
+}
+
+async function compile(constants: string): Promise<Uint8Array> {
+  const asc = (await import(COMPILER)) as Compiler;
+  let binary: Uint8Array | undefined;
+  const { error, stderr } = await asc.main(['engine/index.ts', '--baseDir', ROOT, '-o', 'engine.wasm', ...OPTIONS], {
+    readFile: (name, folder): string | null => {
+      if (name === `generated/engine/${CONSTANTS}`) return constants;
+      return existsSync(path.join(folder, name)) ? readFileSync(path.join(folder, name), 'utf8') : null;
+    },
+    writeFile: (_, contents): void => void (binary = contents),
+  });
+  if (error) throw new Error(`the engine does not compile:\n${stderr.toString()}`);
+  return binary!;
+}
+
+/** By path below `generated/engine/`. They do not depend on the definitions. */
+export async function engineFiles(): Promise<Files> {
+  const constants = render('engine-constants', constantsView());
+  const records = SHARED.flatMap((name) => recordsIn(path.join(ROOT, 'engine', `${name}.ts`)));
+  const files: Files = new Map([
+    [CONSTANTS, constants],
+    ['layout.ts', render('engine-layout', { records })],
+  ]);
+  addBinary(files, 'engine.wasm', await compile(constants));
+  return files;
+}

@@ -1,0 +1,119 @@
+/* Lays records, lists and text out as `engine/base/tables.ts` reads them. Equal things are stored once. */
+
+import path from 'node:path';
+import { TABLES_END, TABLES_START } from '../../src/engine/protocol';
+import { type RecordLayout, recordsIn } from './records';
+
+/** An address in the engine's memory. Null is 0. */
+export type Pointer = number;
+export type Values = Readonly<Record<string, number | bigint | boolean>>;
+
+export function mix(word: number): number {
+  const product = Math.imul(word, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}
+
+/** As `hashOf` in `engine/base/memory.ts`. */
+function hashOf(name: string): number {
+  const bytes = Buffer.from(name);
+  const padded = Buffer.concat([bytes, Buffer.alloc(4)]);
+  let hash = bytes.length;
+  for (let at = 0; at <= bytes.length; at += 4) hash = mix(hash ^ padded.readInt32LE(at));
+  return hash;
+}
+
+/** A function that makes each of its results once. */
+export function remembering<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  const made = new Map<Key, Value>();
+  return (key): Value => made.get(key) ?? made.set(key, make(key)).get(key)!;
+}
+
+let layouts: ReadonlyMap<string, RecordLayout> | undefined;
+
+function layoutNamed(name: string): RecordLayout {
+  layouts ??= new Map(recordsIn(path.join(__dirname, '../../engine/base/tables.ts')).map((each) => [each.name, each]));
+  return layouts.get(name)!;
+}
+
+function bytesOf(type: string, values: Values): Buffer {
+  const { size, fields } = layoutNamed(type);
+  if (Object.keys(values).length !== fields.length) throw new Error(`a ${type} has ${fields.length} fields`);
+  const bytes = Buffer.alloc(size);
+  for (const { name, type: fieldType, offset } of fields) {
+    const value = values[name];
+    if (value === undefined) throw new Error(`a ${type} needs ${name}`);
+    if (fieldType === 'f64') bytes.writeDoubleLE(Number(value), offset);
+    else if (fieldType === 'i64') bytes.writeBigInt64LE(BigInt(value), offset);
+    else bytes.writeInt32LE(Number(value) | 0, offset);
+  }
+  return bytes;
+}
+
+export class Image {
+  private readonly memory = Buffer.alloc(TABLES_END);
+  private readonly known = new Map<string, Pointer>();
+  private end: Pointer = TABLES_START;
+
+  /** Room for a record that others must point to before it is known. */
+  reserve(type: string): Pointer {
+    return this.append(Buffer.alloc(layoutNamed(type).size));
+  }
+
+  fill(at: Pointer, type: string, values: Values): void {
+    this.memory.set(bytesOf(type, values), at);
+  }
+
+  record(type: string, values: Values): Pointer {
+    return this.intern(bytesOf(type, values));
+  }
+
+  list(items: readonly number[]): Pointer {
+    const bytes = Buffer.alloc(4 + 4 * items.length);
+    [items.length, ...items].forEach((item, index) => bytes.writeInt32LE(item | 0, 4 * index));
+    return this.intern(bytes);
+  }
+
+  text(content: string | Uint8Array): Pointer {
+    const body = Buffer.from(content);
+    const bytes = Buffer.alloc(4 + Math.ceil(body.length / 4) * 4);
+    bytes.writeInt32LE(body.length);
+    bytes.set(body, 4);
+    return this.intern(bytes);
+  }
+
+  /** With linear probing, and at most two thirds full. */
+  hashTable(entries: readonly (readonly [hash: number, entry: Pointer])[]): Pointer {
+    const slots = new Array<Pointer>(2 ** Math.ceil(Math.log2(1.5 * entries.length + 1))).fill(0);
+    const mask = slots.length - 1;
+    for (const [hash, entry] of entries) {
+      let slot = hash & mask;
+      while (slots[slot] !== 0) slot = (slot + 1) & mask;
+      slots[slot] = entry;
+    }
+    return this.list(slots);
+  }
+
+  keywords(meanings: ReadonlyMap<string, Pointer>): Pointer {
+    return this.hashTable(
+      [...meanings].map(([name, meaning]) => [
+        hashOf(name),
+        this.record('Keyword', { name: this.text(name), meaning }),
+      ]),
+    );
+  }
+
+  bytes(): Uint8Array {
+    return this.memory.subarray(TABLES_START, this.end);
+  }
+
+  private intern(bytes: Buffer): Pointer {
+    const key = bytes.toString('latin1');
+    return this.known.get(key) ?? this.known.set(key, this.append(bytes)).get(key)!;
+  }
+
+  private append(bytes: Buffer): Pointer {
+    if (this.end + bytes.length > TABLES_END) throw new Error('the tables have outgrown their room: raise TABLES_END');
+    this.memory.set(bytes, this.end);
+    return (this.end += bytes.length) - bytes.length;
+  }
+}

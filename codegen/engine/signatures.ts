@@ -1,0 +1,128 @@
+/* The engine's records for signatures and their modifiers. */
+
+import { Radix, SpellingSyntax, Suffix } from '../../src/engine/protocol';
+import type { ResolvedSignature } from '../resolve/classes';
+import type { Tree } from '../resolve/expression';
+import { deposit } from '../resolve/formats';
+import type { ResolvedModifier, ResolvedSpelling } from '../resolve/modifiers';
+import type { Context } from '../resolve/scope';
+import { allowedValues } from '../views/modifiers';
+import { type Image, type Pointer, remembering } from './image';
+import { addChoices, addMoves, OperandRecords, symbolicNumber } from './operands';
+import { addRule } from './rules';
+
+/** By word, the bits of the opcode fields. */
+export function opcodeMaskOf({ opcodeFields, fixedMask }: ResolvedSignature): number[] {
+  const mask = fixedMask.map((): number => 0);
+  for (const bits of opcodeFields) deposit(mask, bits, -1);
+  return mask;
+}
+
+/** The word after the first that has a share of the opcode, or 0. */
+export const opcode2WordOf = (signature: ResolvedSignature): number =>
+  Math.max(0, opcodeMaskOf(signature).findLastIndex(Boolean));
+
+export const fewestOperands = ({ operands }: ResolvedSignature): number =>
+  operands.filter(({ optional }): boolean => !optional).length;
+
+export const formatModifierOf = ({ modifiers }: ResolvedSignature): ResolvedModifier | undefined =>
+  modifiers.find(({ spellings }): boolean => spellings[0].symbolic === 'bufferFormat');
+
+export class SignatureRecords {
+  readonly of = remembering((signature: ResolvedSignature): Pointer => this.add(signature));
+  private readonly operands: OperandRecords;
+
+  /** @param words The names of all modifiers. Each is known by 1 more than its index. */
+  constructor(
+    private readonly image: Image,
+    private readonly context: Context,
+    private readonly words: readonly string[],
+  ) {
+    this.operands = new OperandRecords(image, context);
+  }
+
+  private add(signature: ResolvedSignature): Pointer {
+    const { image } = this;
+    const { operands, rules, fixedMask, fixedBits, fillBits } = signature;
+    const rule = (tree: Tree | undefined): Pointer =>
+      tree ? addRule(image, this.context.definitions, signature, tree) : 0;
+    const widths = operands.map((_, position) =>
+      rule(rules.find(({ sized }) => sized?.operand === position)?.sized!.width),
+    );
+    const opcodeMask = opcodeMaskOf(signature);
+    const format = formatModifierOf(signature);
+    return image.record('Signature', {
+      slots: image.list(operands.map((operand): Pointer => this.operands.slot(operand, operands))),
+      fewest: fewestOperands(signature),
+      modifiers: this.modifierSet(signature.modifiers, rule),
+      rules: image.list(rules.map(({ condition }): Pointer => rule(condition))),
+      size: signature.layout.size,
+      suffix: Suffix[(signature.suffix || 'none') as keyof typeof Suffix],
+      printsSuffix: signature.printsSuffix,
+      constantBits: image.list(fixedBits.map((word, index): number => word | fillBits[index])),
+      fixedMask: image.list(fixedMask.map((word, index): number => (index === 0 ? word : word | opcodeMask[index]))),
+      fixedBits: image.list(fixedBits),
+      opcode2Word: opcode2WordOf(signature),
+      firstHalf: operands.findIndex(({ separator }): boolean => separator !== undefined),
+      widths: widths.some(Boolean) ? image.list(widths) : 0,
+      leadingFormat: format ? this.spelling(format.spellings[0], format) : 0,
+    });
+  }
+
+  private modifierSet(modifiers: readonly ResolvedModifier[], rule: (tree: Tree | undefined) => Pointer): Pointer {
+    const { image } = this;
+    const useOfWord = new Uint8Array(this.words.length + 1);
+    const uses: Pointer[] = [];
+    const list = modifiers.map((modifier, position): Pointer => {
+      const spellings = modifier.spellings.map((each): Pointer => {
+        const spelling = this.spelling(each, modifier);
+        useOfWord[this.wordOf(each)] = uses.push(image.record('Use', { spelling, position, rank: modifier.rank }));
+        return spelling;
+      });
+      return image.record('Modifier', {
+        spellings: image.list(spellings),
+        moves: image.list(addMoves(image, 0, modifier.bits)),
+        fallback: modifier.default ?? -1,
+        unprinted: modifier.unprinted ?? -1,
+        decode: rule(modifier.decode),
+      });
+    });
+    return image.record('ModifierSet', {
+      list: image.list(list),
+      required: modifiers.reduce((bits, each, position) => bits | (Number(each.default === undefined) << position), 0),
+      useOfWord: image.text(useOfWord),
+      uses: image.list(uses),
+    });
+  }
+
+  private wordOf({ name }: ResolvedSpelling): number {
+    return this.words.indexOf(name) + 1;
+  }
+
+  private spelling(spelling: ResolvedSpelling, { bits }: ResolvedModifier): Pointer {
+    const { image } = this;
+    const { name, syntax, range: [least, most] = [0, 0], hex } = spelling;
+    const canFail = syntax === 'list' || syntax === 'choice';
+    return image.record('Spelling', {
+      name: image.text(name),
+      key: image.text(spelling.key),
+      word: this.wordOf(spelling),
+      syntax: SpellingSyntax[syntax === 'switch' ? 'onOff' : syntax],
+      least,
+      most,
+      mask: 2 ** bits.length - 1,
+      base: spelling.base ?? 0,
+      must: spelling.must ?? -1,
+      choices: addChoices(image, spelling.values ?? []),
+      prefix: image.text(spelling.prefix ?? ''),
+      numbered: spelling.numbered ?? false,
+      length: spelling.length ?? 0,
+      itemSize: spelling.size ?? 1,
+      symbolic: symbolicNumber(spelling.symbolic),
+      radix: hex === undefined ? Radix.decimal : hex === 'always' ? Radix.hex : Radix.large,
+      zeroIsOn: spelling.zeroIsOn ?? false,
+      allowed: image.text(canFail ? allowedValues(spelling) : ''),
+      refusal: image.text(canFail ? (spelling.message ?? `invalid ${name} value.`) : ''),
+    });
+  }
+}

@@ -1,0 +1,67 @@
+/* The heap only grows during one source, and is emptied before the next, so there is no garbage collector. */
+import * as host from './host';
+
+const PAGE_SHIFT = 16;
+/** Addresses stay positive for the host. */
+const MOST_BYTES: usize = 0x7ff00000;
+/** Text is read and copied eight bytes at a time, and so a little past its end. */
+const SLACK: usize = 16;
+
+const start: usize = (__heap_base + 7) & ~7;
+let top: usize = start;
+let end: usize = 0;
+
+function grow(): void {
+  const pages = memory.size();
+  const missing = <i32>((top + SLACK) >> PAGE_SHIFT) + 1 - pages;
+  // Each growth is a system call and replaces the host's views, while a page that is never touched costs nothing.
+  if (missing > 0) {
+    if (memory.grow(max(missing, min(pages, 1024))) < 0) host.abandon(0, 'out of memory');
+    host.grew();
+  }
+  end = ((<usize>memory.size()) << PAGE_SHIFT) - SLACK;
+}
+
+/** Zeroed bytes at a multiple of 8. */
+export function allocate(size: usize): usize {
+  const address = top;
+  if (size > MOST_BYTES - address) host.abandon(0, 'out of memory');
+  top = (address + size + 7) & ~7;
+  if (top > end) grow();
+  return address;
+}
+
+export function create<T>(): T {
+  return changetype<T>(allocate(offsetof<T>()));
+}
+
+export function emptyHeap(): void {
+  memory.fill(start, 0, top - start);
+  top = start;
+}
+
+/** It writes up to 7 bytes too many, and returns where the true copy ends. For short text it beats `memory.copy`. */
+export function copyText(to: usize, from: usize, size: usize): usize {
+  for (let done: usize = 0; done < size; done += 8) store<u64>(to + done, load<u64>(from + done));
+  return to + size;
+}
+
+export function sameBytes(first: usize, second: usize, size: usize): bool {
+  let done: usize = 0;
+  for (; done + 8 <= size; done += 8) if (load<u64>(first + done) != load<u64>(second + done)) return false;
+  const rest = ((<u64>1) << ((<u64>(size - done)) << 3)) - 1;
+  return ((load<u64>(first + done) ^ load<u64>(second + done)) & rest) == 0;
+}
+
+/** `codegen/engine/image.ts` has the same function, for the tables that are made at build time. */
+export function hashOf(from: usize, size: usize): u32 {
+  let hash = <u32>size;
+  let done: usize = 0;
+  for (; done + 4 <= size; done += 4) hash = mix(hash ^ load<u32>(from + done));
+  return mix(hash ^ (load<u32>(from + done) & ((1 << ((<u32>(size - done)) << 3)) - 1)));
+}
+
+export function mix(word: u32): u32 {
+  const product = word * 0x9e3779b1;
+  return product ^ (product >> 15);
+}

@@ -1,0 +1,124 @@
+/*
+ * Finds the form of some bytes. The decoder has no rules of its own: a reading is exact when the encoder takes it and
+ * gives the same bits back.
+ */
+import { OperandSort, Suffix, Symbolic, Verdict } from '../../src/engine/protocol';
+import { isSymbolic } from '../base/host';
+import { mix, sameBytes } from '../base/memory';
+import { operandAt, Statement } from '../base/statement';
+import { Form, List, Signature, tables } from '../base/tables';
+import { holds } from '../base/target';
+import { Constants } from '../encode/constants';
+import { encodeAs, Encoded, words } from '../encode/encoder';
+import { evaluate } from '../encode/rules';
+import { decodeModifiers } from './modifiers';
+import { decodeOperand } from './operands';
+import { Decoding } from './words';
+
+/** The top nine bits of the first word narrow down the formats that it can belong to. */
+const PREFIX_SHIFT = 23;
+
+/** What was last read. The statement has its operands and modifiers. */
+export class Decoded {
+  static form: Form = changetype<Form>(0);
+  /** In bytes, with any literal. */
+  static size: i32;
+}
+
+function formsFor(word: u32): List<Form> | null {
+  const bits = word & tables().opcodeMasks.at(word >> PREFIX_SHIFT);
+  const table = tables().opcodes;
+  const mask = table.length - 1;
+  let slot = (<i32>mix(mix(bits))) & mask;
+  for (let opcode = table.at(slot); opcode; opcode = table.at((slot = (slot + 1) & mask))) {
+    if (opcode.bits == bits) return opcode.forms;
+  }
+  return null;
+}
+
+/** Whether the words have the bits that tell this form from the others of its first word's opcode. */
+function matches(form: Form, start: usize): bool {
+  const signature = form.signature;
+  for (let word = 0; word < signature.size >> 2; word++) {
+    const bits = signature.fixedBits.at(word) | (word == signature.opcode2Word ? form.opcode2 : 0);
+    if ((load<i32>(start + (word << 2)) & signature.fixedMask.at(word)) != bits) return false;
+  }
+  return true;
+}
+
+/** Reads the words at `start` as one given form. It is false where a field holds what nothing of that form can be. */
+export function decodeAs(form: Form, start: usize): bool {
+  const signature = form.signature;
+  const slots = signature.slots;
+  const widths = signature.widths;
+  Decoding.start = start;
+  Decoding.literal = start + signature.size;
+  Decoding.literalWords = 0;
+  if (!decodeModifiers(signature.modifiers)) return false;
+  for (let position = 0; position < slots.length; position++) {
+    const width = widths ? widths.at(position) : null;
+    if (!decodeOperand(operandAt(position), slots.at(position), width ? evaluate(width) : -1)) return false;
+  }
+  Statement.mnemonic = form.mnemonic;
+  Statement.operandCount = slots.length;
+  Decoded.form = form;
+  Decoded.size = signature.size + 4 * Decoding.literalWords;
+  return true;
+}
+
+/** Whether the first form to take the statement, of all or of those with this form's suffix, gives the words back. */
+function encodesBack(form: Form, withSuffix: bool): bool {
+  const forms = form.mnemonic.forms;
+  for (let index = 0; index < forms.length; index++) {
+    const rival = forms.at(index);
+    const signature = rival.signature;
+    const isTried = holds(rival.condition) && (!withSuffix || signature.suffix == form.signature.suffix);
+    if (isTried && signature.slots.length == Statement.operandCount && encodeAs(rival)) {
+      return (
+        Encoded.size == Decoded.size && Constants.truncations == 0 && sameBytes(words, Decoding.start, Decoded.size)
+      );
+    }
+    if (rival == form) break;
+  }
+  return false;
+}
+
+/** The parser of such an operand would refuse some numbers, such as an export target that the processor lacks. */
+function hasSoundSymbolics(signature: Signature): bool {
+  for (let position = 0; position < signature.slots.length; position++) {
+    const operand = operandAt(position);
+    if (operand.sort != OperandSort.symbolic) continue;
+    const kind: Symbolic = signature.slots.at(position).kind.symbolic;
+    const mayBeUnsound = kind == Symbolic.gprIdx || kind == Symbolic.exportTarget;
+    if (mayBeUnsound && !isSymbolic(kind, <i32>operand.value)) return false;
+  }
+  return true;
+}
+
+function judge(form: Form): Verdict {
+  const signature = form.signature;
+  if (form.mnemonic.unusual && !hasSoundSymbolics(signature)) return Verdict.inexact;
+  if (encodesBack(form, signature.printsSuffix != 0)) return Verdict.exact;
+  if (signature.printsSuffix || !encodesBack(form, true)) return Verdict.inexact;
+  return signature.suffix == Suffix.none ? Verdict.exact : Verdict.exactWithSuffix;
+}
+
+/**
+ * Reads the instruction at `start`, which must end by `end`. It takes an exact reading if there is one, else the best.
+ * Without `verify`, a reading that has no rival is taken on trust, and not called exact.
+ */
+export function decode(start: usize, end: usize, verify: bool): Verdict {
+  const forms = start + 4 <= end ? formsFor(load<u32>(start)) : null;
+  if (!forms) return Verdict.none;
+  let best: Form | null = null;
+  for (let index = 0; index < forms.length; index++) {
+    const form = forms.at(index);
+    if (!holds(form.condition) || !matches(form, start) || !decodeAs(form, start) || start + Decoded.size > end)
+      continue;
+    if (!verify && index == forms.length - 1) return Verdict.inexact;
+    const verdict = judge(form);
+    if (verdict != Verdict.inexact) return verdict;
+    if (!best) best = form;
+  }
+  return best && decodeAs(best, start) ? Verdict.inexact : Verdict.none;
+}

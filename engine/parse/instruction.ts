@@ -1,0 +1,239 @@
+/* Reads an instruction's mnemonic, operands and modifiers into the statement. */
+import { OperandSyntax, RegisterFile, SpellingSyntax, Suffix, ValueSort } from '../../src/engine/protocol';
+import { COLON, COMMA, OPEN_BRACKET, QUOTE, SPACE } from '../../src/syntax/characters';
+import { fewestOperands, firstOffered, isOffered, spellingOf } from '../base/forms';
+import * as host from '../base/host';
+import {
+  modifierAt,
+  ModifierRecord,
+  MOST_MODIFIERS,
+  MOST_OPERANDS,
+  operandAt,
+  OperandRecord,
+  Statement,
+} from '../base/statement';
+import { Kind, lookUp, Mnemonic, tables, Word } from '../base/tables';
+import { inLowerCase } from '../syntax/names';
+import { letter } from '../syntax/numbers';
+import {
+  accept,
+  atEndOfStatement,
+  byteAt,
+  Cursor,
+  identifierEnd,
+  isDigit,
+  isIdentifierStart,
+  peek,
+  startsWith,
+  Token,
+} from '../syntax/scanner';
+import { takeModifierValue } from './modifiers';
+import { takeConstant, takeSource, takeSpecial, wrapperAt } from './operands';
+import { acceptNamed, acceptNumbered, wordAt } from './registers';
+
+/** The bits of a buffer format in its old spelling, or -1. */
+let leadingFormat = -1;
+
+/** Four characters as one word of text. */
+function packed(text: string): u32 {
+  const units = load<u64>(changetype<usize>(text));
+  const pairs = units | (units >> 8);
+  return <u32>((pairs & 0xffff) | ((pairs >> 16) & 0xffff0000));
+}
+
+/** Sets the statement's suffix to the one that a name ends in, and returns where that starts. */
+function splitSuffix(start: usize, end: usize): usize {
+  const last = end - start > 4 ? load<u32>(end - 4) : 0;
+  let suffix = Suffix.none;
+  let length: usize = 4;
+  if (last == packed('_e32')) suffix = Suffix._e32;
+  else if (last == packed('_e64')) suffix = Suffix._e64;
+  else if (last == packed('_dpp')) {
+    const isLong = end - start > 8 && load<u32>(end - 8) == packed('_e64');
+    suffix = isLong ? Suffix._e64_dpp : Suffix._dpp;
+    length = isLong ? 8 : 4;
+  } else if (last == packed('sdwa') && startsWith(end - 5, '_')) {
+    suffix = Suffix._sdwa;
+    length = 5;
+  } else length = 0;
+  Statement.suffix = suffix;
+  return end - length;
+}
+
+/** It is looked up in any case, and may be an alias. */
+function findMnemonic(start: usize, end: usize, takesSuffix: bool): Mnemonic | null {
+  const found = lookUp(tables().mnemonics, start, takesSuffix ? splitSuffix(start, end) : end);
+  if (found) return changetype<Mnemonic>(found);
+  const lowered = inLowerCase(start, end);
+  return lowered ? findMnemonic(lowered, lowered + end - start, takesSuffix) : null;
+}
+
+function isFirstHalf(mnemonic: Mnemonic): bool {
+  if (Statement.suffix > Suffix._e32) return false;
+  for (let index = 0; index < mnemonic.pairs.length; index++) {
+    if (firstOffered(mnemonic.pairs.at(index), Suffix.none)) return true;
+  }
+  return false;
+}
+
+function failInPair(at: usize, message: string): void {
+  Statement.mnemonic.name.quote();
+  host.quoteNumber(Statement.operandCount);
+  host.fail(at, message);
+}
+
+function takeSecondHalf(): void {
+  const first = Statement.mnemonic;
+  const colons = Cursor.at;
+  if (first.pairs.length == 0) {
+    failInPair(colons, 'invalid operand for instruction: {} is not the first half of a dual-issue pair');
+  }
+  Cursor.at += 2;
+  if (!isIdentifierStart(peek())) host.fail(Cursor.at, 'expected a VOPDY instruction after ::');
+  const start = Cursor.at;
+  const end = (Cursor.at = identifierEnd(start));
+  const second = findMnemonic(start, end, false);
+  let position = 0;
+  while (position < first.pairs.length && first.pairs.at(position).second != second) position++;
+  if (position == first.pairs.length || !firstOffered(first.pairs.at(position), Suffix.none)) {
+    host.quote(start, end);
+    failInPair(start, 'invalid VOPDY instruction: {} cannot follow {}');
+  }
+  const pair = first.pairs.at(position);
+  for (let index = 0; index < pair.forms.length; index++) {
+    const form = pair.forms.at(index);
+    if (form.signature.firstHalf != Statement.operandCount || !isOffered(form, Suffix.none)) continue;
+    Statement.mnemonic = pair;
+    Statement.suffix = Suffix.none;
+    return;
+  }
+  failInPair(colons, 'invalid operand for instruction: {} cannot have {} operands before this second half');
+}
+
+function acceptModifier(word: Word, end: usize): bool {
+  const start = Cursor.at;
+  const spelling = spellingOf(word.modifier);
+  if (!spelling) return false;
+  const isBare = spelling.syntax == SpellingSyntax.flag || spelling.syntax == SpellingSyntax.word;
+  Cursor.at = end;
+  if (isBare ? Statement.operandCount < fewestOperands() : !accept(COLON)) {
+    Cursor.at = start;
+    return false;
+  }
+  if (Statement.modifierCount == MOST_MODIFIERS) {
+    host.fail(start, 'invalid operand for instruction: no instruction has so many modifiers');
+  }
+  const modifier = modifierAt(Statement.modifierCount);
+  modifier.spelling = spelling;
+  modifier.start = start;
+  modifier.sort = ValueSort.flag;
+  modifier.value = i64(!word.negated);
+  if (!isBare) takeModifierValue(modifier, spelling);
+  Statement.modifierCount++;
+  return true;
+}
+
+/** The kind of the next operand, in the first form where it has a syntax of its own. */
+function specialKind(): Kind | null {
+  const forms = Statement.mnemonic.forms;
+  for (let index = 0; index < forms.length; index++) {
+    const slots = forms.at(index).signature.slots;
+    if (Statement.operandCount >= slots.length || !isOffered(forms.at(index), Statement.suffix)) continue;
+    const kind = slots.at(Statement.operandCount).kind;
+    if (kind.syntax > OperandSyntax.branch) return kind;
+  }
+  return null;
+}
+
+/** Takes the `dfmt:`, `nfmt:` or `format:` that can stand before the last operand. */
+function acceptLeadingFormat(): bool {
+  const signature = firstOffered(Statement.mnemonic, Statement.suffix)!.signature;
+  if (leadingFormat >= 0 || !signature.leadingFormat || Statement.operandCount != signature.fewest - 1) return false;
+  leadingFormat = host.parseLeadingFormat();
+  if (leadingFormat >= 0 && peek() == COMMA) host.fail(Cursor.at, 'unknown token in expression');
+  return leadingFormat >= 0;
+}
+
+function addLeadingFormat(): void {
+  const spelling = firstOffered(Statement.mnemonic, Statement.suffix)!.signature.leadingFormat!;
+  const first = modifierAt(0);
+  if (Statement.modifierCount > 0 && first.spelling.word == spelling.word) host.fail(first.start, 'duplicate format');
+  const moved = min(Statement.modifierCount, MOST_MODIFIERS - 1);
+  memory.copy(changetype<usize>(modifierAt(1)), changetype<usize>(first), moved * offsetof<ModifierRecord>());
+  Statement.modifierCount = moved + 1;
+  first.spelling = spelling;
+  first.start = Statement.start;
+  first.sort = ValueSort.number;
+  first.value = leadingFormat;
+}
+
+/** Takes what starts with a name, and returns whether that is an operand. Else it was a modifier. */
+function takeNamed(operand: OperandRecord): bool {
+  const start = Cursor.at;
+  const end = identifierEnd(start);
+  const word = wordAt(start, end);
+  // `a16` is a modifier before it is a register.
+  if (word && word.modifier && acceptModifier(word, end)) return false;
+  if (acceptNamed(operand, word, end)) return true;
+  if (byteAt(end) == COLON && byteAt(end + 1) != COLON) host.refuseModifier(start);
+  if (wrapperAt()) takeSource(operand);
+  else takeConstant(operand, 0, false);
+  return true;
+}
+
+/** Takes anything but a plain `v` or `s` register, and returns whether it is an operand. */
+function takeItem(operand: OperandRecord): bool {
+  const start = Cursor.at;
+  const first = byteAt(start);
+  if ((Statement.mnemonic.unusual >> Statement.operandCount) & 1) {
+    const kind = specialKind();
+    if (!kind && acceptLeadingFormat()) return false;
+    if (kind && (kind.syntax != OperandSyntax.list || first == OPEN_BRACKET)) {
+      if (Statement.modifierCount > 0) host.refuseModifier(start);
+      takeSpecial(operand, kind);
+      return true;
+    }
+  }
+  if (isIdentifierStart(first)) return takeNamed(operand);
+  if (first == COLON && byteAt(start + 1) == COLON) {
+    takeSecondHalf();
+    return false;
+  }
+  if (isDigit(first)) takeConstant(operand, 0, false);
+  else takeSource(operand);
+  return true;
+}
+
+/** Most operands are such registers, which need no lookup. */
+function acceptUsual(operand: OperandRecord): bool {
+  const start = Cursor.at;
+  const first = byteAt(start);
+  if (first != letter('v') && first != letter('s')) return false;
+  if ((Statement.mnemonic.unusual >> Statement.operandCount) & 1) return false;
+  return acceptNumbered(operand, first == letter('v') ? RegisterFile.v : RegisterFile.s, start + 1);
+}
+
+/** From the mnemonic, which is the token, to the end of the statement. */
+export function readInstruction(at: usize): void {
+  if (byteAt(at) == QUOTE) host.fail(at, 'invalid instruction: a mnemonic has no quotes');
+  const mnemonic = findMnemonic(Token.start, Token.end, true);
+  if (!mnemonic || !(firstOffered(mnemonic, Statement.suffix) || isFirstHalf(mnemonic))) {
+    host.refuseMnemonic(Token.start, Token.end);
+  }
+  Statement.mnemonic = mnemonic!;
+  Statement.start = at;
+  Statement.operandCount = Statement.modifierCount = Statement.term = 0;
+  leadingFormat = -1;
+  while (!atEndOfStatement()) {
+    const start = Cursor.at;
+    const operand = operandAt(Statement.operandCount);
+    if (acceptUsual(operand) || takeItem(operand)) {
+      if (Statement.modifierCount > 0 || Statement.operandCount == MOST_OPERANDS) host.refuseModifier(start);
+      operand.start = start;
+      operand.end = Cursor.at;
+      Statement.operandCount++;
+    }
+    if (accept(COMMA) && byteAt(Cursor.at) == SPACE) Cursor.at++;
+  }
+  if (leadingFormat >= 0) addLeadingFormat();
+}

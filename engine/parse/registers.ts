@@ -1,0 +1,164 @@
+/* Registers in assembly: `v5`, `s[8:11]`, `v[base + 1]`, `v5.h`, `vcc` and `[s4, s5]`. */
+import { TRAIT_OFF, TRAIT_OVERHANG } from '../../generated/engine/constants';
+import { RegisterFile } from '../../src/engine/protocol';
+import { CLOSE_BRACKET, COLON, COMMA, DOT, OPEN_BRACKET, ZERO } from '../../src/syntax/characters';
+import * as host from '../base/host';
+import { isTuple, OperandRecord } from '../base/statement';
+import { lookUp, Special, tables, Text, Word } from '../base/tables';
+import { Target } from '../base/target';
+import { quoteRegister } from '../print/operands';
+import { known } from '../syntax/expressions';
+import { letter } from '../syntax/numbers';
+import {
+  accept,
+  byteAt,
+  Cursor,
+  expect,
+  identifierEnd,
+  isDigit,
+  isIdentifierPart,
+  startsWith,
+  tokenStart,
+} from '../syntax/scanner';
+import { noteRegister } from '../syntax/symbols';
+
+const MOST_LIST_DEPTH = 8;
+
+function setTuple(operand: OperandRecord, file: RegisterFile, first: i64, width: i64, start: usize): void {
+  if (!isTuple(file, first, width)) host.refuseRegister(start, file, first, width);
+  operand.setTuple(file, <i32>first, <i32>width);
+  noteRegister(file, <i32>(first + width));
+  if (operand.bits < 0 || (operand.traits & TRAIT_OVERHANG && !Target.takesOverhang)) {
+    host.refuseRegister(start, file, first, width);
+  }
+}
+
+function atHalf(at: usize): bool {
+  if (byteAt(at) != DOT || isIdentifierPart(byteAt(at + 2))) return false;
+  return byteAt(at + 1) == letter('l') || byteAt(at + 1) == letter('h');
+}
+
+function takeHalf(operand: OperandRecord): void {
+  operand.halve(byteAt(Cursor.at + 1) == letter('h'));
+  Cursor.at += 2;
+}
+
+function acceptRange(operand: OperandRecord, file: RegisterFile, bracket: usize): bool {
+  const start = Cursor.at;
+  Cursor.at = bracket;
+  if (!accept(OPEN_BRACKET)) {
+    Cursor.at = start;
+    return false;
+  }
+  const firstAt = Cursor.at;
+  const first = known();
+  const hasLast = accept(COLON);
+  const lastAt = Cursor.at;
+  const last = hasLast ? known() : first;
+  expect(CLOSE_BRACKET, 'expected a closing square bracket');
+  if ((first | last) < 0) {
+    host.quoteNumber(min(first, last));
+    host.fail(first < 0 ? firstAt : lastAt, 'invalid register index: {}');
+  }
+  if (first > last) {
+    host.quoteNumber(first);
+    host.quoteNumber(last);
+    host.fail(firstAt, 'first register index should not exceed second index: they are {} and {}');
+  }
+  setTuple(operand, file, first, last - first + 1, start);
+  if (file == RegisterFile.v && first == last && atHalf(Cursor.at)) takeHalf(operand);
+  return true;
+}
+
+/** Takes the register at the cursor, whose number or bracket would start at `digits`. */
+export function acceptNumbered(operand: OperandRecord, file: RegisterFile, digits: usize): bool {
+  let at = digits;
+  let index: i64 = 0;
+  // A number that is this large is refused whatever its other digits are.
+  for (; isDigit(byteAt(at)); at++) if (index >> 48 == 0) index = index * 10 + byteAt(at) - ZERO;
+  if (at == digits) return !isIdentifierPart(byteAt(at)) && acceptRange(operand, file, digits);
+  const isHalf = isIdentifierPart(byteAt(at));
+  if (isHalf && !(file == RegisterFile.v && atHalf(at))) return false;
+  setTuple(operand, file, index, 1, Cursor.at);
+  Cursor.at = at;
+  if (isHalf) takeHalf(operand);
+  return true;
+}
+
+export function wordAt(start: usize, end: usize): Word | null {
+  return changetype<Word | null>(lookUp(tables().words, start, end));
+}
+
+/** Takes the register that starts with the name up to `end`, if it is one. `word` is that name's. */
+export function acceptNamed(operand: OperandRecord, word: Word | null, end: usize): bool {
+  const start = Cursor.at;
+  const special = word ? word.special : null;
+  if (special) {
+    operand.setSpecial(special);
+    if (operand.bits < 0) host.refuseRegister(start, RegisterFile.special, special.index, 0);
+    Cursor.at = end;
+    return true;
+  }
+  const first = byteAt(start);
+  if (first == letter('v')) return acceptNumbered(operand, RegisterFile.v, start + 1);
+  if (first == letter('s')) return acceptNumbered(operand, RegisterFile.s, start + 1);
+  if (first == letter('a')) return acceptNumbered(operand, RegisterFile.a, start + (startsWith(start, 'acc') ? 3 : 1));
+  return startsWith(start, 'ttmp') && acceptNumbered(operand, RegisterFile.ttmp, start + 4);
+}
+
+/** Takes a register or `off`, if one is next. The cursor is past any blanks. */
+export function acceptRegister(operand: OperandRecord, depth: i32 = 0): bool {
+  const start = Cursor.at;
+  if (byteAt(start) == OPEN_BRACKET) {
+    takeConsecutive(operand, depth + 1);
+    return true;
+  }
+  const end = identifierEnd(start);
+  return end > start && acceptNamed(operand, wordAt(start, end), end);
+}
+
+function takeListed(operand: OperandRecord, depth: i32): void {
+  const at = tokenStart();
+  if (depth > MOST_LIST_DEPTH) {
+    host.quoteNumber(MOST_LIST_DEPTH);
+    host.fail(at, 'register lists are nested more than {} deep');
+  }
+  if (!acceptRegister(operand, depth) || operand.traits & TRAIT_OFF) {
+    host.fail(at, 'expected a register or a list of registers');
+  }
+  if (operand.width != 1) {
+    quoteRegister(operand);
+    host.fail(at, 'expected a single 32-bit register: {} is a tuple');
+  }
+}
+
+function specialNamed(name: Text): Special {
+  return wordAt(name.start, name.start + name.length)!.special!;
+}
+
+/** `[s4, s5]` is `s[4:5]`, and `[exec_lo, exec_hi]` is `exec`. */
+function takeConsecutive(operand: OperandRecord, depth: i32): void {
+  const start = Cursor.at++;
+  takeListed(operand, depth);
+  const file = operand.file;
+  const first = operand.index;
+  const low = file == RegisterFile.special ? specialNamed(operand.text!) : null;
+  let width = 1;
+  for (; accept(COMMA); width++) {
+    const at = tokenStart();
+    takeListed(operand, depth);
+    if (operand.file != file) host.fail(at, 'registers in a list must be of the same kind');
+    if (low) {
+      if (width > 1 || low.high != specialNamed(operand.text!)) host.fail(at, 'register does not fit in the list');
+    } else if (operand.index != first + width) {
+      quoteRegister(operand);
+      operand.setTuple(file, first + width - 1, 1);
+      quoteRegister(operand);
+      host.fail(at, 'registers in a list must have consecutive indices: {} follows {}');
+    }
+  }
+  expect(CLOSE_BRACKET, 'expected a comma or a closing square bracket');
+  if (width == 1) return;
+  if (low) operand.setSpecial(low.whole!);
+  else setTuple(operand, file, first, width, start);
+}

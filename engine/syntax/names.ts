@@ -1,0 +1,106 @@
+/* One record for each name of a source, through which it is a symbol, a macro or a directive. */
+import * as host from '../base/host';
+import { allocate, hashOf, sameBytes } from '../base/memory';
+import { byteAt, lowerCase, Token } from './scanner';
+
+/** Its bytes follow. */
+@unmanaged
+export class Name {
+  hash: u32;
+  length: usize;
+  /** A `SymbolRecord`, a `Macro` and a `Directive`. Each is 0 where it is none. */
+  symbol: usize;
+  macro: usize;
+  directive: i32;
+  /** While a body is searched for parameters: 1 more than its index among them. */
+  parameter: i32;
+  /** The names of symbols, in the order in which they were first met. */
+  nextSymbol: Name | null;
+
+  get start(): usize {
+    return changetype<usize>(this) + offsetof<Name>();
+  }
+
+  quote(): void {
+    host.quote(this.start, this.start + this.length);
+  }
+}
+
+const FIRST_CAPACITY: u32 = 1024;
+const LONGEST_KEYWORD: usize = 96;
+const lowered = memory.data(<i32>LONGEST_KEYWORD + 8);
+
+let slots: usize = 0;
+let mask: u32 = 0;
+let count: u32 = 0;
+
+export function resetNames(): void {
+  slots = allocate(FIRST_CAPACITY << 2);
+  mask = FIRST_CAPACITY - 1;
+  count = 0;
+}
+
+function nameAt(index: u32): Name | null {
+  return load<Name | null>(slots + (index << 2));
+}
+
+/** The slot that holds the name, or else the empty one where it belongs. */
+function slotOf(hash: u32, start: usize, length: usize): usize {
+  let index = hash & mask;
+  for (let name = nameAt(index); name; name = nameAt((index = (index + 1) & mask))) {
+    if (name.hash == hash && name.length == length && sameBytes(name.start, start, length)) break;
+  }
+  return slots + (index << 2);
+}
+
+function grow(): void {
+  const old = slots;
+  const oldEnd = old + ((mask + 1) << 2);
+  mask = 4 * mask + 3;
+  slots = allocate((mask + 1) << 2);
+  for (let from = old; from < oldEnd; from += 4) {
+    const name = load<Name | null>(from);
+    if (name) store<Name>(slotOf(name.hash, name.start, name.length), name);
+  }
+}
+
+export function findName(start: usize, end: usize): Name | null {
+  return load<Name | null>(slotOf(hashOf(start, end - start), start, end - start));
+}
+
+export function obtainName(start: usize, end: usize): Name {
+  const length = end - start;
+  const hash = hashOf(start, length);
+  const slot = slotOf(hash, start, length);
+  const known = load<Name | null>(slot);
+  if (known) return known;
+  const name = changetype<Name>(allocate(offsetof<Name>() + length));
+  name.hash = hash;
+  name.length = length;
+  for (let index: usize = 0; index < length; index++) store<u8>(name.start + index, byteAt(start + index));
+  store<Name>(slot, name);
+  if (++count > mask >> 1) grow();
+  return name;
+}
+
+export function nameOfToken(): Name {
+  return obtainName(Token.start, Token.end);
+}
+
+/** A lower-case copy, which lasts until the next. It is 0 where nothing changes, or no keyword is as long. */
+export function inLowerCase(start: usize, end: usize): usize {
+  if (end - start > LONGEST_KEYWORD) return 0;
+  let changed = 0;
+  for (let at = start; at < end; at++) {
+    const byte = lowerCase(byteAt(at));
+    changed |= byte ^ byteAt(at);
+    store<u8>(lowered + at - start, byte);
+  }
+  return changed ? lowered : 0;
+}
+
+/** The name of some ASCII text of the engine's own. */
+export function nameOfString(text: string): Name {
+  for (let index = 0; index < text.length; index++) store<u8>(lowered + index, text.charCodeAt(index));
+  return obtainName(lowered, lowered + text.length);
+}

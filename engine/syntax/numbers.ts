@@ -1,0 +1,142 @@
+/* Integers, floating-point numbers and character constants. */
+import {
+  APOSTROPHE,
+  BACKSLASH,
+  CARRIAGE_RETURN,
+  DOT,
+  LINE_FEED,
+  MINUS,
+  PLUS,
+  TAB,
+  ZERO,
+} from '../../src/syntax/characters';
+import * as host from '../base/host';
+import { accept, byteAt, Cursor, isDigit, isIdentifierPart, isLineEnd, lowerCase, peek } from './scanner';
+
+/** Longer digit strings than any 128-bit number needs are refused. */
+const MOST_DIGITS: usize = 1024;
+/** With up to this many digits, both the digits and their power of ten are exact doubles. */
+const MOST_EXACT_DIGITS = 15;
+
+export function letter(text: string): i32 {
+  return load<u16>(changetype<usize>(text));
+}
+
+/** 16 for a byte that is no digit. */
+function digitOf(byte: i32): u32 {
+  if (isDigit(byte)) return byte - ZERO;
+  const index = <u32>((byte | 0x20) - 0x61);
+  return index < 6 ? index + 10 : 16;
+}
+
+let overflowed: bool = false;
+
+/** Takes the integer at the cursor, whatever its size, and returns its low 64 bits. */
+export function takeAnyInteger(): i64 {
+  const start = Cursor.at;
+  let radix: u32 = 10;
+  let first = start;
+  if (byteAt(start) == ZERO) {
+    const second = lowerCase(byteAt(start + 1));
+    // `0b` alone refers back to the label `0:`.
+    radix = second == letter('x') ? 16 : second == letter('b') && isDigit(byteAt(start + 2)) ? 2 : 8;
+    if (radix != 8) first += 2;
+  }
+  const digits: u32 = radix == 16 ? 16 : 10;
+  let at = first;
+  let value: u64 = 0;
+  let isValid = true;
+  overflowed = false;
+  for (let digit = digitOf(byteAt(at)); digit < digits; digit = digitOf(byteAt(++at))) {
+    if (value >> 59 != 0 && value > (u64.MAX_VALUE - digit) / radix) overflowed = true;
+    value = value * radix + digit;
+    if (digit >= radix) isValid = false;
+  }
+  if (!isValid || at == first || at - first > MOST_DIGITS) {
+    if (radix == 8)
+      host.fail(start, isValid ? 'invalid octal number' : 'invalid octal number: a leading 0 makes a number octal');
+    if (radix == 2) host.fail(start, 'invalid binary number');
+    host.fail(start, radix == 10 ? 'invalid decimal number' : 'invalid hexadecimal number');
+  }
+  // C's suffixes mean nothing here.
+  if (lowerCase(byteAt(at)) == letter('u')) at++;
+  if (lowerCase(byteAt(at)) == letter('l')) at++;
+  if (lowerCase(byteAt(at)) == letter('l')) at++;
+  Cursor.at = at;
+  return value;
+}
+
+export function takeInteger(): i64 {
+  const start = Cursor.at;
+  const value = takeAnyInteger();
+  if (overflowed) host.fail(start, 'literal value out of range for directive: it has over 64 bits');
+  return value;
+}
+
+function isHex(at: usize): bool {
+  return byteAt(at) == ZERO && lowerCase(byteAt(at + 1)) == letter('x');
+}
+
+/** Whether the number at the cursor has a point or an exponent. */
+export function atFloat(): bool {
+  const hex = isHex(Cursor.at);
+  let at = Cursor.at + (hex ? 2 : 0);
+  while (digitOf(byteAt(at)) < <u32>(hex ? 16 : 10)) at++;
+  return byteAt(at) == DOT || lowerCase(byteAt(at)) == letter(hex ? 'p' : 'e');
+}
+
+/** The value of short digits with one point among them, or NaN. */
+function simpleFloat(start: usize, end: usize): f64 {
+  if (<i32>(end - start) > MOST_EXACT_DIGITS) return NaN;
+  let digits: f64 = 0;
+  let scale: f64 = 0;
+  for (let at = start; at < end; at++) {
+    if (isDigit(byteAt(at))) {
+      digits = digits * 10 + <f64>(byteAt(at) - ZERO);
+      scale *= 10;
+    } else if (byteAt(at) == DOT && scale == 0) scale = 1;
+    else return NaN;
+  }
+  return digits / scale;
+}
+
+/** Takes an operand that is a floating-point number, with any minus sign. Else it takes nothing, and gives NaN. */
+export function acceptFloat(): f64 {
+  const start = Cursor.at;
+  const isNegative = accept(MINUS);
+  const first = peek();
+  const digits = Cursor.at;
+  Cursor.at = start;
+  if (!isDigit(first) && !(first == DOT && isDigit(byteAt(digits + 1)))) return NaN;
+  const exponent = letter(isHex(digits) ? 'p' : 'e');
+  let end = digits;
+  let isFloat = false;
+  for (; isIdentifierPart(byteAt(end)); end++) {
+    const marksExponent = (byteAt(end) | 0x20) == exponent;
+    if (marksExponent || byteAt(end) == DOT) isFloat = true;
+    if (marksExponent && (byteAt(end + 1) == MINUS || byteAt(end + 1) == PLUS)) end++;
+  }
+  if (!isFloat) return NaN;
+  let value = simpleFloat(digits, end);
+  if (isNaN(value)) value = host.floatIn(digits, end);
+  Cursor.at = isNaN(value) ? start : end;
+  return isNegative ? -value : value;
+}
+
+function escaped(byte: i32): i32 {
+  if (byte == letter('n')) return LINE_FEED;
+  if (byte == letter('r')) return CARRIAGE_RETURN;
+  if (byte == letter('t')) return TAB;
+  return byte == letter('b') ? letter('\b') : byte == letter('f') ? letter('\f') : byte;
+}
+
+/** Takes the `'a'` at the cursor. */
+export function takeCharacter(): i32 {
+  const start = Cursor.at;
+  const isEscaped = byteAt(start + 1) == BACKSLASH;
+  const at = start + (isEscaped ? 2 : 1);
+  if (isLineEnd(byteAt(at))) host.fail(start, 'unterminated single quote');
+  if (byteAt(at + 1) != APOSTROPHE) host.fail(start, 'single quote way too long: it holds one character');
+  Cursor.at = at + 2;
+  return isEscaped ? escaped(byteAt(at)) : byteAt(at);
+}

@@ -1,0 +1,242 @@
+/* A cursor over UTF-8 source. The text always ends in a line feed, so no loop needs a bounds check. */
+import {
+  APOSTROPHE,
+  BACKSLASH,
+  CARRIAGE_RETURN,
+  DOLLAR,
+  HASH,
+  LINE_FEED,
+  QUOTE,
+  SEMICOLON,
+  SLASH,
+  SPACE,
+  STAR,
+  TAB,
+  ZERO,
+} from '../../src/syntax/characters';
+import { fail } from '../base/host';
+import { allocate, sameBytes } from '../base/memory';
+
+const IDENTIFIER_START: u8 = 1;
+const IDENTIFIER_PART: u8 = 2;
+/** A byte that may end a statement, or start something in which a comment sign means nothing. */
+const DELIMITER: u8 = 4;
+const classes = memory.data(256);
+
+function classify(characters: string, flags: u8): void {
+  for (let index = 0; index < characters.length; index++) store<u8>(classes + characters.charCodeAt(index), flags);
+}
+
+classify('abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.', IDENTIFIER_START | IDENTIFIER_PART);
+classify('0123456789$?', IDENTIFIER_PART);
+classify('\n\r;/"\'', DELIMITER);
+
+export class Cursor {
+  static at: usize;
+  /** Where the text ends. Only a block comment could run past it. */
+  static limit: usize;
+}
+
+/** The name or the string that was last taken. */
+export class Token {
+  static start: usize;
+  static end: usize;
+}
+
+export function byteAt(at: usize): i32 {
+  return load<u8>(at);
+}
+
+export function isIdentifierStart(byte: i32): bool {
+  return (load<u8>(byte, classes) & IDENTIFIER_START) != 0;
+}
+
+export function isIdentifierPart(byte: i32): bool {
+  return (load<u8>(byte, classes) & IDENTIFIER_PART) != 0;
+}
+
+export function isDigit(byte: i32): bool {
+  return <u32>(byte - ZERO) < 10;
+}
+
+export function isLineEnd(byte: i32): bool {
+  return byte == LINE_FEED || byte == CARRIAGE_RETURN;
+}
+
+export function isBlank(byte: i32): bool {
+  return byte == SPACE || byte == TAB;
+}
+
+export function lowerCase(byte: i32): i32 {
+  return <u32>(byte - 0x41) < 26 ? byte | 0x20 : byte;
+}
+
+/** Whether the text at `at` starts with these characters. */
+export function startsWith(at: usize, text: string): bool {
+  for (let index = 0; index < text.length; index++) if (byteAt(at + index) != text.charCodeAt(index)) return false;
+  return true;
+}
+
+export function spells(start: usize, end: usize, text: string): bool {
+  return <i32>(end - start) == text.length && startsWith(start, text);
+}
+
+export function sameText(start: usize, end: usize, otherStart: usize, otherEnd: usize): bool {
+  return end - start == otherEnd - otherStart && sameBytes(start, otherStart, end - start);
+}
+
+export function identifierEnd(start: usize): usize {
+  let at = start;
+  while (isIdentifierPart(byteAt(at))) at++;
+  return at;
+}
+
+/** Where the line that holds `start` ends. */
+export function lineEnd(start: usize): usize {
+  let at = start;
+  // Comments are most of some kernels. This passes over eight bytes at once while none is below 14.
+  const ones: u64 = 0x0101010101010101;
+  while (((load<u64>(at) - 14 * ones) & ~load<u64>(at) & (ones << 7)) == 0) at += 8;
+  while (!isLineEnd(byteAt(at))) at++;
+  return at;
+}
+
+/** Where the block comment at `start` ends, or 0. */
+function commentEnd(start: usize): usize {
+  for (let at = start + 3; at < Cursor.limit; at++) if (byteAt(at) == SLASH && byteAt(at - 1) == STAR) return at + 1;
+  return 0;
+}
+
+function skipBlanks(): i32 {
+  let at = Cursor.at;
+  for (;;) {
+    while (isBlank(byteAt(at))) at++;
+    Cursor.at = at;
+    if (byteAt(at) != SLASH || byteAt(at + 1) != STAR) break;
+    at = commentEnd(at);
+    if (at == 0) fail(Cursor.at, 'unterminated comment');
+  }
+  return byteAt(at);
+}
+
+/** Skips blanks and block comments, and returns the next byte without taking it. */
+export function peek(): i32 {
+  const byte = byteAt(Cursor.at);
+  return byte == SPACE || byte == TAB || byte == SLASH ? skipBlanks() : byte;
+}
+
+export function tokenStart(): usize {
+  peek();
+  return Cursor.at;
+}
+
+/** Takes the next byte if it is this one. */
+export function accept(byte: i32): bool {
+  if (peek() != byte) return false;
+  Cursor.at++;
+  return true;
+}
+
+export function expect(byte: i32, message: string): void {
+  if (!accept(byte)) fail(Cursor.at, message);
+}
+
+/** Whether only a line comment or the line's end is left. Neither is taken. */
+export function atEndOfStatement(): bool {
+  const byte = peek();
+  return isLineEnd(byte) || byte == SEMICOLON || (byte == SLASH && byteAt(Cursor.at + 1) == SLASH);
+}
+
+export function expectEndOfStatement(message: string = 'expected newline'): void {
+  if (!atEndOfStatement()) fail(Cursor.at, message);
+}
+
+/** Where the string or character constant at `start` ends. A string that is not closed ends with its line. */
+export function quotedEnd(start: usize): usize {
+  let at = start + 1;
+  if (byteAt(start) == APOSTROPHE) {
+    if (byteAt(at) == BACKSLASH) at++;
+    return !isLineEnd(byteAt(at)) && byteAt(at + 1) == APOSTROPHE ? at + 2 : start + 1;
+  }
+  for (; byteAt(at) != QUOTE; at++) {
+    if (byteAt(at) == BACKSLASH) at++;
+    if (isLineEnd(byteAt(at))) return at;
+  }
+  return at + 1;
+}
+
+/** Moves to the statement's line comment or line end without judging what it passes. It never fails. */
+export function skipToEndOfStatement(): void {
+  let at = Cursor.at;
+  for (;;) {
+    while ((load<u8>(byteAt(at), classes) & DELIMITER) == 0) at++;
+    const byte = byteAt(at);
+    if (isLineEnd(byte) || byte == SEMICOLON) break;
+    if (byte != SLASH) at = quotedEnd(at);
+    else if (byteAt(at + 1) == SLASH) break;
+    else if (byteAt(at + 1) != STAR) at++;
+    else if ((at = commentEnd(at)) == 0) at = Cursor.limit - 1;
+  }
+  Cursor.at = at;
+}
+
+/** Moves from the start of a statement, or from within it, to the start of the next line. */
+export function skipLine(): void {
+  if (byteAt(Cursor.at) != HASH) skipToEndOfStatement();
+  Cursor.at = lineEnd(Cursor.at) + 1;
+}
+
+/** Takes the string that is next. The token is what stands between its quotation marks, as it is. */
+export function takeString(message: string = 'expected string'): void {
+  if (peek() != QUOTE) fail(Cursor.at, message);
+  const start = Cursor.at;
+  let at = start + 1;
+  for (; byteAt(at) != QUOTE; at++) {
+    if (byteAt(at) == BACKSLASH) at++;
+    if (isLineEnd(byteAt(at))) fail(start, 'unterminated string constant');
+  }
+  Token.start = start + 1;
+  Token.end = at;
+  Cursor.at = at + 1;
+}
+
+/** Takes the identifier characters at the cursor. */
+export function takeWord(): void {
+  Token.start = Cursor.at;
+  Cursor.at = Token.end = identifierEnd(Cursor.at);
+}
+
+/** Only `\"` and `\\` are escapes in a name. */
+function takeQuotedName(): void {
+  const start = Cursor.at;
+  takeString();
+  const end = Token.end;
+  let escapes = false;
+  let isSound = end > Token.start;
+  for (let at = Token.start; at < end; at++) {
+    if (byteAt(at) == BACKSLASH) escapes = true;
+    if (byteAt(at) == 0) isSound = false;
+  }
+  if (!isSound) fail(start, 'a name cannot be empty or hold a null byte');
+  if (!escapes) return;
+  let to = allocate(end - start);
+  Token.start = to;
+  for (let at = start + 1; at < end; at++) {
+    if (byteAt(at) == BACKSLASH && (byteAt(at + 1) == BACKSLASH || byteAt(at + 1) == QUOTE)) at++;
+    store<u8>(to++, byteAt(at));
+  }
+  Token.end = to;
+}
+
+/** Takes `name`, `$name` or `"any name"`, if one is next. */
+export function acceptName(): bool {
+  const byte = peek();
+  if (isIdentifierStart(byte) || (byte == DOLLAR && isIdentifierPart(byteAt(Cursor.at + 1)))) takeWord();
+  else if (byte == QUOTE) takeQuotedName();
+  else return false;
+  return true;
+}
+
+export function expectName(message: string): void {
+  if (!acceptName()) fail(Cursor.at, message);
+}

@@ -1,0 +1,89 @@
+/** `.amdhsa_kernel` blocks. */
+import type { Address } from '../../engine/exports';
+import { Operator, SymbolSort } from '../../engine/protocol';
+import { SourceError } from '../../engine/source-error';
+import { checkKernelDirective, DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_SIZE } from '../../object/descriptor';
+import { descriptorFields } from '../../object/descriptor-fields';
+import { SectionType, SymbolType, Visibility } from '../../object/model';
+import { Binary, Reference } from '../../syntax/expression';
+import { quoteName } from '../../syntax/name';
+import { nearest } from '../../target/suggest';
+import type { Assembler, KernelBlock } from '../assembler';
+
+function setOpen(assembler: Assembler, block: KernelBlock | undefined): void {
+  assembler.openKernel = block;
+  assembler.engine.exports.watchKernel(block !== undefined);
+}
+
+export function reportUnclosedKernel({ openKernel, reporter }: Assembler): void {
+  if (openKernel) reporter.error(openKernel.position, 'this .amdhsa_kernel has no .end_amdhsa_kernel');
+}
+
+export function beginKernel(assembler: Assembler, at: Address): void {
+  const { scanner, symbols } = assembler;
+  reportUnclosedKernel(assembler);
+  const nameAt = scanner.tokenStart();
+  const code = symbols.obtain(scanner.name('expected the name of the kernel'), nameAt);
+  setOpen(assembler, { code, position: assembler.keep(nameAt), settings: new Map(), faulty: false });
+  if (assembler.system !== 'amdhsa') {
+    throw new SourceError(at, 'directive only supported for amdhsa OS: use -triple=amdgcn-amd-amdhsa');
+  }
+}
+
+/** Reads an `.amdhsa_*` line of the open block. As for llvm-mc, another may follow on the same line. */
+export function kernelSetting(assembler: Assembler, block: KernelBlock, directive: string, at: Address): void {
+  const { target, scanner } = assembler;
+  const { faulty } = block;
+  block.faulty = true;
+  if (block.settings.has(directive)) throw new SourceError(at, '.amdhsa_ directives cannot be repeated');
+  const refusal = checkKernelDirective(target, directive);
+  if (refusal) {
+    const known = descriptorFields(target);
+    const [near] = known.has(directive) ? [] : nearest(directive, known.keys());
+    throw new SourceError(at, near ? `${refusal}; did you mean ${near}?` : refusal);
+  }
+  const position = assembler.keep(scanner.tokenStart());
+  block.settings.set(directive, { value: assembler.expression(), position });
+  block.faulty = faulty;
+}
+
+/** Refuses code or data in the open block, whose end was probably left out. */
+export function interruptKernel(assembler: Assembler, at: Address): never {
+  setOpen(assembler, undefined);
+  throw new SourceError(at, 'expected .amdhsa_ directive or .end_amdhsa_kernel');
+}
+
+export function endKernel(assembler: Assembler, at: Address): void {
+  const { sections, symbols, openKernel: block } = assembler;
+  if (!block) throw new SourceError(at, '.end_amdhsa_kernel without .amdhsa_kernel');
+  setOpen(assembler, undefined);
+  const { code } = block;
+  const { section, offset } = sections.current;
+  const symbol = symbols.obtainByText(`${code.name}.kd`, at);
+  if (symbol.sort !== SymbolSort.undefined) throw new SourceError(at, `symbol '${symbol.name}' is already defined`);
+  if (section.type === SectionType.nobits) throw new SourceError(at, `a descriptor cannot stand in ${section.name}`);
+  const end = assembler.keep(at);
+  sections.fill(DESCRIPTOR_SIZE, 0, 1, at);
+
+  const attributes = code.describe();
+  Object.assign(symbol.define(SymbolSort.label, offset, section).declare(), {
+    binding: code.binding,
+    visibility: attributes.visibility,
+    type: SymbolType.object,
+    size: { value: DESCRIPTOR_SIZE, position: end },
+  });
+  // The linker can only work out the distance to the code if no other object can stand in for it.
+  if (attributes.visibility === Visibility.default) attributes.visibility = Visibility.protected;
+  const entry = new Binary(
+    Operator.subtract,
+    new Reference(code.mark('referenced'), 'rel64'),
+    new Reference(symbol.mark('referenced'), undefined),
+  );
+  assembler.addFixup('data', offset + DESCRIPTOR_ENTRY_OFFSET, 8, entry, at);
+  assembler.descriptors.push({ ...block, section, offset, end });
+
+  if (!assembler.listing) return;
+  assembler.list(`.amdhsa_kernel ${quoteName(code.name)}`);
+  for (const [directive, { value }] of block.settings) assembler.list(`\t${directive} ${value}`);
+  assembler.list('.end_amdhsa_kernel');
+}

@@ -1,0 +1,110 @@
+/* From a place in what the engine reads, which may be an expansion, to the place that a user knows. */
+
+import { FrameRecordFields } from '../../generated/engine/layout';
+import type { Engine } from '../engine/engine';
+import type { Address } from '../engine/exports';
+import { isLineEnd } from '../syntax/scanner';
+import type { Note } from './diagnostic';
+import { endsLine, lineNote, type SourceFile } from './source-file';
+
+/** Of a longer chain of calls, the middle is left out. */
+const MAX_NOTES = 20;
+
+export interface Position {
+  /** The engine's record of a file, a macro call or one round of a loop. */
+  readonly frame: Address;
+  readonly at: Address;
+}
+
+/** The lines between a directive and its end. */
+export interface Block extends Position {
+  readonly end: Address;
+}
+
+export class Frames {
+  private readonly starts = new Map<SourceFile, Address>();
+  private readonly files = new Map<Address, SourceFile>();
+
+  constructor(private readonly engine: Engine) {}
+
+  /** Gives the engine a file's text, once, and returns where it starts and ends. */
+  load(file: SourceFile): [start: Address, end: Address] {
+    if (!this.starts.has(file)) {
+      const [start] = this.engine.put(file.bytes);
+      this.starts.set(file, start);
+      this.files.set(start, file);
+    }
+    const start = this.starts.get(file)!;
+    return [start, start + file.bytes.length];
+  }
+
+  /** The file and the offset in it, unless the frame is an expansion. */
+  inFile({ frame, at }: Position): [file: SourceFile, offset: number] | undefined {
+    const start = this.field(frame, 'start');
+    return this.field(frame, 'title') === 0 ? [this.files.get(start)!, at - start] : undefined;
+  }
+
+  isOutermost(frame: Address): boolean {
+    return this.field(frame, 'parent') === 0;
+  }
+
+  /** The file that is being read, under all expansions. */
+  fileName(frame: Address): string {
+    return this.inFile({ frame, at: 0 })?.[0].name ?? this.fileName(this.field(frame, 'parent'));
+  }
+
+  /** The offset in the outermost file that a position goes back to. */
+  outermostOffset(position: Position): number {
+    return this.isOutermost(position.frame)
+      ? this.inFile(position)![1]
+      : this.outermostOffset(this.callOf(position.frame));
+  }
+
+  note({ frame, at: given }: Position, message: string): Note {
+    const first = this.field(frame, 'start');
+    const at = Math.max(first, Math.min(given, this.field(frame, 'end') - 1));
+    const [file, offset] = this.inFile({ frame, at }) ?? [];
+    if (file) return file.note(offset!, message);
+    const { bytes } = this.engine;
+    let start = at;
+    while (start > first && !isLineEnd(bytes[start - 1])) start--;
+    return { message, ...this.placeOf({ frame, at }), ...lineNote(bytes, start, at) };
+  }
+
+  /** The calls and includes that led to a frame. */
+  chain(innermost: Address): Note[] {
+    const frames: Address[] = [];
+    for (let frame = innermost; !this.isOutermost(frame); frame = this.field(frame, 'parent')) frames.push(frame);
+    const omitted = frames.splice(MAX_NOTES / 2, frames.length - MAX_NOTES).length;
+    return frames.map((frame, index) => {
+      const title = this.field(frame, 'title');
+      const message =
+        title === 0 ? 'in the file included here' : `while in macro instantiation of '${this.engine.nameAt(title)}'`;
+      const gap = omitted > 0 && index === MAX_NOTES / 2 ? `, after ${omitted} more levels` : '';
+      return this.note(this.callOf(frame), message + gap);
+    });
+  }
+
+  /** Filling in arguments adds no lines, so a line of an expansion is known by the line of the body. */
+  private placeOf(position: Position): { file: string; line: number } {
+    const { bytes } = this.engine;
+    let lines = 0;
+    for (let { frame, at } = position; ;) {
+      const [file, offset] = this.inFile({ frame, at }) ?? [];
+      if (file) {
+        const place = file.placeOf(offset!);
+        return { file: place.file, line: place.line + lines };
+      }
+      for (let index = this.field(frame, 'start'); index < at; index++) if (endsLine(bytes, index)) lines++;
+      [frame, at] = [this.field(frame, 'bodyFrame'), this.field(frame, 'bodyAt')];
+    }
+  }
+
+  private callOf(frame: Address): Position {
+    return { frame: this.field(frame, 'parent'), at: this.field(frame, 'calledAt') };
+  }
+
+  private field(frame: Address, name: keyof typeof FrameRecordFields): number {
+    return this.engine.int(frame + FrameRecordFields[name]);
+  }
+}

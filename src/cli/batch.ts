@@ -1,0 +1,139 @@
+/* `-out-dir`: each file on its own. Every thread, the first too, takes the next file that nobody has. */
+
+import { availableParallelism } from 'node:os';
+import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
+import { type Diagnostic, hasErrors } from '../assembler/diagnostic';
+import { provideEngine } from '../engine/pool';
+import { checkInputs, outputOf } from './batch-plan';
+import { convert, deliver, diagnosticOf } from './convert';
+import { makeDirectory, print, STANDARD_ERROR, STANDARD_OUTPUT } from './files';
+import type { Flags } from './flags';
+import { readEngine } from './load';
+import { printDiagnostics, takesControlCodes } from './terminal';
+
+/** A thread takes about as long to start and warm up as this much source takes to assemble. */
+const SOURCE_BYTES_PER_THREAD = 4 * 2 ** 20;
+/** About how much text a byte of code gives. */
+const TEXT_PER_CODE_BYTE = 8;
+/** How far a thread may run ahead of the first file that is not yet reported, whose followers' reports must wait. */
+const MOST_AHEAD = 256;
+const PROGRESS_INTERVAL_MS = 100;
+const CLEAR_LINE = '\r\x1b[K';
+
+/** The places in `Work.counts`. */
+const TAKEN = 0;
+const REPORTED = 1;
+
+interface Work {
+  readonly flags: Flags;
+  readonly directory: string;
+  /** In shared memory. */
+  readonly counts: Int32Array;
+  /** Shared too, so that V8 optimises it once for all threads. */
+  readonly engine: WebAssembly.Module;
+}
+
+interface Report {
+  readonly index: number;
+  readonly printed: string | undefined;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+function convertNext({ flags, directory, counts }: Work): Report | undefined {
+  const index = Atomics.add(counts, TAKEN, 1);
+  if (index >= flags.inputs.length) return undefined;
+  const input = flags.inputs[index];
+  const own = { ...flags, input, output: outputOf(flags, directory, input) };
+  try {
+    const { printed, ...outcome } = convert(own);
+    return { index, printed, diagnostics: deliver(own, outcome) };
+  } catch (error) {
+    return { index, printed: undefined, diagnostics: [diagnosticOf(error)] };
+  }
+}
+
+const isFarAhead = ({ counts }: Work): boolean =>
+  Atomics.load(counts, TAKEN) - Atomics.load(counts, REPORTED) > MOST_AHEAD;
+
+/** Prints the reports in the order of the files, with a line of progress below them on a terminal. */
+class Reports {
+  hasFailed: boolean = false;
+  /** Called after each report. */
+  onProgress: () => void = () => {};
+  private readonly waiting = new Map<number, Report>();
+  private readonly showsProgress = takesControlCodes();
+  private shownAt: number = 0;
+  private next: number = 0;
+
+  constructor(private readonly work: Work) {}
+
+  get isComplete(): boolean {
+    return this.next === this.work.flags.inputs.length;
+  }
+
+  add(report: Report): void {
+    const { flags, counts } = this.work;
+    this.waiting.set(report.index, report);
+    for (; this.waiting.has(this.next); this.waiting.delete(this.next++)) {
+      const { printed, diagnostics } = this.waiting.get(this.next)!;
+      if (printed || diagnostics.length > 0) this.clearProgress();
+      if (printed) print(STANDARD_OUTPUT, printed);
+      printDiagnostics(diagnostics, flags.colour);
+      this.hasFailed ||= hasErrors(diagnostics);
+    }
+    Atomics.store(counts, REPORTED, this.next);
+    Atomics.notify(counts, REPORTED);
+    if (this.showsProgress && Date.now() - this.shownAt >= PROGRESS_INTERVAL_MS) {
+      print(STANDARD_ERROR, `${CLEAR_LINE}${this.next + this.waiting.size} of ${flags.inputs.length} files`);
+      this.shownAt = Date.now();
+    }
+    this.onProgress();
+  }
+
+  clearProgress(): void {
+    if (this.shownAt > 0) print(STANDARD_ERROR, CLEAR_LINE);
+    this.shownAt = 0;
+  }
+}
+
+/** Returns the exit status. */
+export async function convertAll(flags: Flags, directory: string): Promise<number> {
+  const size = checkInputs(flags, directory) * (flags.disassemble ? TEXT_PER_CODE_BYTE : 1);
+  if (flags.fileType !== 'null') makeDirectory(directory);
+  const work: Work = { flags, directory, counts: new Int32Array(new SharedArrayBuffer(8)), engine: readEngine() };
+  const reports = new Reports(work);
+  const threads = Math.min(availableParallelism(), flags.inputs.length, Math.ceil(size / SOURCE_BYTES_PER_THREAD));
+  let crash: unknown;
+  const workers = Array.from({ length: threads - 1 }, () =>
+    new Worker(__filename, { workerData: work })
+      .on('message', (report: Report) => reports.add(report))
+      .on('error', (error) => {
+        crash = error;
+        reports.onProgress();
+      }),
+  );
+  try {
+    while (!reports.isComplete) {
+      if (crash !== undefined) throw crash;
+      const report = isFarAhead(work) ? undefined : convertNext(work);
+      if (report) reports.add(report);
+      // The other threads' reports arrive in between.
+      await new Promise<void>((resolve) => (report ? setImmediate(resolve) : (reports.onProgress = resolve)));
+    }
+  } finally {
+    reports.clearProgress();
+    for (const worker of workers) void worker.terminate();
+  }
+  return Number(reports.hasFailed);
+}
+
+function serve(work: Work): void {
+  provideEngine(work.engine);
+  for (let report = convertNext(work); report; report = convertNext(work)) {
+    parentPort!.postMessage(report);
+    while (isFarAhead(work))
+      Atomics.wait(work.counts, REPORTED, Atomics.load(work.counts, REPORTED), PROGRESS_INTERVAL_MS);
+  }
+}
+
+if (!isMainThread) serve(workerData as Work);

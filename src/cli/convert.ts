@@ -1,0 +1,41 @@
+/* One input to one output. */
+
+import { type Diagnostic, fileError, hasErrors } from '../assembler/diagnostic';
+import { EncodeError } from '../core/errors';
+import { ObjectError } from '../object/object-error';
+import { CommandError } from './command-error';
+import { print, readInput, STANDARD_ERROR, STANDARD_OUTPUT, writeOutput } from './files';
+import type { Flags } from './flags';
+import type { Outcome } from './outcome';
+import type * as Assemble from './assemble';
+import type * as Disassemble from './disassemble';
+
+export const COMMAND_NAME = 'amdgpu-mc';
+
+export function diagnosticOf(error: unknown): Diagnostic {
+  const expected = error instanceof CommandError || error instanceof EncodeError || error instanceof ObjectError;
+  return fileError(COMMAND_NAME, expected ? error.message : `internal error: ${String(error)}`);
+}
+
+/** Each direction is loaded by itself. */
+export function convert(flags: Flags): Outcome {
+  const input = readInput(flags.input);
+  if (flags.disassemble) return (require('./disassemble') as typeof Disassemble).disassembleInput(flags, input);
+  return (require('./assemble') as typeof Assemble).assembleInput(flags, input);
+}
+
+/** Writes what there is to write, and returns the diagnostics, with any that writing has added. */
+export function deliver(flags: Flags, { output, printed, diagnostics = [] }: Outcome): readonly Diagnostic[] {
+  const toFile = flags.output !== undefined;
+  try {
+    // What `.print` says must not end up within an object.
+    const isBinary = output instanceof Uint8Array && !toFile;
+    if (printed) print(isBinary ? STANDARD_ERROR : STANDARD_OUTPUT, printed);
+    if (output !== undefined && flags.fileType !== 'null' && !(toFile && hasErrors(diagnostics))) {
+      writeOutput(flags.output, output);
+    }
+    return diagnostics;
+  } catch (error) {
+    return [...diagnostics, diagnosticOf(error)];
+  }
+}

@@ -1,0 +1,24 @@
+/* What the command says on standard error. */
+
+import { fstatSync } from 'node:fs';
+import type * as Tty from 'node:tty';
+import { type Diagnostic, formatDiagnostic } from '../assembler/diagnostic';
+import { print, STANDARD_ERROR } from './files';
+
+const DIAGNOSTICS_PER_WRITE = 256;
+
+/** `node:tty` takes milliseconds to load, so it is only asked about a device. */
+export const isTerminal = (descriptor: number): boolean =>
+  fstatSync(descriptor).isCharacterDevice() && (require('node:tty') as typeof Tty).isatty(descriptor);
+
+export const takesControlCodes = (): boolean => process.env.TERM !== 'dumb' && isTerminal(STANDARD_ERROR);
+
+/** @param chosen By `-color`. */
+export function printDiagnostics(diagnostics: readonly Diagnostic[], chosen: boolean | undefined): void {
+  if (diagnostics.length === 0) return;
+  const colour = chosen ?? (!process.env.NO_COLOR && takesControlCodes());
+  for (let start = 0; start < diagnostics.length; start += DIAGNOSTICS_PER_WRITE) {
+    const some = diagnostics.slice(start, start + DIAGNOSTICS_PER_WRITE);
+    print(STANDARD_ERROR, some.map((diagnostic) => formatDiagnostic(diagnostic, colour)).join(''));
+  }
+}

@@ -1,0 +1,195 @@
+/* The numbers that the engine, its tables and its host agree on. AssemblyScript compiles this file too. */
+
+/** Where a generation's tables lie in the engine's memory. Their pointers are made for this address. */
+export const TABLES_START = 0x400;
+export const TABLES_END = 0xc0000;
+
+/** Stands in an instruction's text where the host puts a symbol. */
+export const PLACEHOLDER = 1;
+
+/** Padding is this many equal words or more, and a disassembly has it once. */
+export const SHORTEST_REPEAT = 16;
+
+export enum Operator {
+  none,
+  logicalOr,
+  logicalAnd,
+  equal,
+  notEqual,
+  less,
+  lessOrEqual,
+  greater,
+  greaterOrEqual,
+  add,
+  subtract,
+  or,
+  orNot,
+  xor,
+  and,
+  multiply,
+  divide,
+  remainder,
+  shiftLeft,
+  shiftRight,
+}
+
+export enum SymbolSort {
+  undefined,
+  label,
+  /** A variable whose value was constant when it was set. */
+  constant,
+  /** Any other variable. The host has its expression. */
+  formula,
+  /** A predefined symbol such as `.amdgcn.next_free_vgpr`, which the instructions move. */
+  counter,
+  common,
+  lds,
+}
+
+/** Where a value goes that is filled in later: the word distance in a branch, or a whole literal. */
+export enum FixupSort {
+  branch,
+  literal32,
+  literal64,
+}
+
+export enum RegisterFile {
+  s,
+  v,
+  a,
+  ttmp,
+  special,
+}
+
+/** What an operand of a statement is. */
+export enum OperandSort {
+  register,
+  integer,
+  float,
+  /** An expression whose value is not known yet. */
+  deferred,
+  /** The bits of an operand such as `vmcnt(0)`. */
+  symbolic,
+  choice,
+  attribute,
+  list,
+}
+
+/** What a modifier of a statement was given. */
+export enum ValueSort {
+  flag,
+  number,
+  label,
+  list,
+}
+
+export enum OperandSyntax {
+  register,
+  immediate,
+  branch,
+  symbolic,
+  choice,
+  attribute,
+  list,
+}
+
+export enum SpellingSyntax {
+  flag,
+  onOff,
+  word,
+  integer,
+  choice,
+  list,
+  symbolic,
+}
+
+/** The engine reads and prints the counters, which every kernel has, and leaves the others to the host. */
+export enum Symbolic {
+  none,
+  waitcnt,
+  depctr,
+  delayAlu,
+  hwreg,
+  sendmsg,
+  gprIdx,
+  version,
+  vgprMsb,
+  swizzle,
+  bufferFormat,
+  exportTarget,
+}
+
+export enum Suffix {
+  none,
+  _e32,
+  _e64,
+  _dpp,
+  _sdwa,
+  _e64_dpp,
+}
+
+export enum FloatFormat {
+  f16,
+  bf16,
+  f32,
+  f64,
+}
+
+/** What a plain JavaScript number means in an operand. */
+export enum Plain {
+  none,
+  integer,
+  float,
+}
+
+/** How an integer is printed. `auto` is decimal up to 64, `large` up to 10, and `optional` is left out when 0. */
+export enum Radix {
+  decimal,
+  hex,
+  auto,
+  large,
+  optional,
+}
+
+/** The instructions at which a pass over code has more to do than to decode. */
+export enum Role {
+  none,
+  usesPc,
+  setVgprBanks,
+}
+
+export enum Verdict {
+  /** No instruction starts with these bytes. */
+  none,
+  /** The best reading, whose text does not give the same bits. */
+  inexact,
+  exact,
+  /** A listing leaves the suffix out, and without it another form would take the text. */
+  exactWithSuffix,
+}
+
+/** The nodes of a rule. Those from `width` on are the functions of `src/core/rules.ts`. */
+export enum Operation {
+  number,
+  operand,
+  modifier,
+  not,
+  negate,
+  binary,
+  conditional,
+  lookup,
+  width,
+  codeOf,
+  index,
+  isVector,
+  isOff,
+  readsRegisterOnBus,
+  bitCount,
+  overlaps,
+  sameBank,
+  sameRegister,
+  mixesFiles,
+  contradicts,
+  overflowsBus,
+  literalsDiffer,
+}

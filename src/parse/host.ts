@@ -1,0 +1,37 @@
+/* What the engine asks for while it reads an instruction: rare operands, and the words for a refusal. */
+
+import type { Engine } from '../engine/engine';
+import type { InstructionHost } from '../engine/host';
+import { SourceError } from '../engine/source-error';
+import type { Scanner } from '../syntax/scanner';
+import type { InstructionSet } from '../target/instruction-set';
+import type { Expressions } from './symbolic/tokens';
+import type * as Faults from './faults';
+import type * as Symbolic from './symbolic';
+
+const faults = (): typeof Faults => require('./faults');
+const symbolic = (): typeof Symbolic => require('./symbolic');
+
+export function instructionHost(
+  engine: Engine,
+  set: InstructionSet,
+  scanner: Scanner,
+  expressions: Expressions,
+): InstructionHost {
+  return {
+    parseSymbolic: (kind) => symbolic().parseSymbolic(kind, set.symbols, scanner, expressions),
+    parseLeadingFormat: () => symbolic().parseLeadingFormat(set.symbols, scanner, expressions),
+    refuseMnemonic(start, end) {
+      throw new SourceError(start, faults().unknownMnemonic(set, engine.text(start, end)));
+    },
+    refuseRegister(at, file, first, width) {
+      throw new SourceError(at, faults().registerFault(set, file, Number(first), Number(width)));
+    },
+    refuseModifier(at) {
+      throw faults().unknownModifier(set, faults().statementIn(engine, set), scanner, at);
+    },
+    refuseStatement() {
+      throw faults().refusal(set, faults().statementIn(engine, set), scanner);
+    },
+  };
+}
