@@ -1,40 +1,31 @@
 /* From definitions to the text of every generated file, before Prettier. Nothing here touches `generated/`. */
 
 import { camelCase } from '../src/core/names';
-import * as core from '../src/core';
 import { DefinitionError, type Definitions } from './definitions';
 import { addBinary } from './engine/compile';
 import { engineTables } from './engine/tables';
 import type { Loaded } from './load';
 import { render } from './render';
+import type { ResolvedSignature } from './resolve/classes';
 import { resolveGenerations } from './resolve/generations';
-import { resolveAliases, resolveInstructions } from './resolve/instructions';
+import { resolveAliases, type ResolvedForm, resolveInstructions } from './resolve/instructions';
 import { type Context, whereHolds } from './resolve/scope';
 import { symbolsView } from './symbols';
-import { apiView, targetTypeName, typedTargets } from './views/api';
+import { Declarations, targetTypeName } from './views/api';
 import { catalogueView, type Resolved } from './views/catalogue';
-import { familyView, formatsView } from './views/family';
-import { Parts } from './views/parts';
+import { Choosers } from './views/choosers';
+import { descriptionsView } from './views/descriptions';
+import { Encoders } from './views/encoders';
+import { familiesView, functionsView } from './views/functions';
+import { Kinds } from './views/kinds';
+import { Modifiers } from './views/modifiers';
+import { groupBy } from './views/naming';
 import { registersView, specialCodes, specialKeys } from './views/registers';
 import { literal } from './views/source-text';
+import { typedFunctions, typedTargets } from './views/typed-forms';
 
 /** By path below `generated/`. */
 export type Files = Map<string, string | Uint8Array>;
-
-/** Renders twice: the first time shows which of the core's functions the file needs to import. */
-function renderWithImports(name: string, view: object): string {
-  const used = new Set(
-    render(name, view)
-      .replace(/"(?:\\.|[^"\\])*"|\/\*.*?\*\/|\/\/.*/g, '')
-      .match(/(?<![.\w])(?:\w+(?=[([])|[A-Z]\w+)/g),
-  );
-  return render(name, {
-    ...view,
-    imports: Object.keys(core)
-      .filter((exported): boolean => used.has(exported))
-      .sort(),
-  });
-}
 
 function resolveAll(definitions: Definitions, only: readonly string[] | undefined): Resolved[] {
   const generations = resolveGenerations(definitions);
@@ -74,38 +65,51 @@ function addEntries(files: Files, context: Context): void {
   }
 }
 
+const signaturesOf = (owners: readonly { forms: readonly ResolvedForm[] }[]): ResolvedSignature[] => [
+  ...new Set(owners.flatMap(({ forms }) => forms.map(({ signature }) => signature))),
+];
+
 function addGeneration(files: Files, { symbols }: Loaded, { context, instructions, aliases }: Resolved): void {
   const { name, firstTtmp } = context.generation;
-  const parts = new Parts(context);
-  const { kinds, sets } = parts;
-  const families = [...new Set(instructions.map(({ family }): string => family))];
-  for (const family of families) {
-    const view = familyView(
-      instructions.filter((each): boolean => each.family === family),
-      parts,
-    );
-    files.set(`${name}/instructions/${family}.ts`, renderWithImports('family', view));
-  }
+  const add = (file: string, view: object, layout: string = file): void =>
+    void files.set(`${name}/${file}.ts`, render(layout, view));
+  const signatures = signaturesOf(instructions);
+  const functions = typedFunctions(context, instructions, aliases);
+  const kinds = new Kinds(
+    context,
+    signatures.flatMap(({ operands }) => operands.map(({ kind }) => kind)),
+  );
+  const modifiers = new Modifiers(signatures, signaturesOf(functions));
+  const encoders = new Encoders(functions, kinds, modifiers);
+  const choosers = new Choosers(functions, kinds, encoders);
+  const declarations = new Declarations(context, functions);
+
+  const families = groupBy(functions, ({ family }): string => family);
+  for (const [family, members] of families)
+    add(`instructions/${family}`, functionsView(context, members, choosers, encoders, declarations), 'instructions');
+  add('functions', familiesView(families));
+  add('guards', choosers.guardsView());
+  add('operands', kinds.view());
+  add('modifiers', modifiers.readersView());
+  add('spellings', modifiers.spellingsView());
+  add('api', declarations.view());
+  add('options', declarations.optionsView());
+  add('descriptions', descriptionsView(instructions, kinds, modifiers));
   const holds = (condition: string): 'always' | 'never' | 'sometimes' => {
     const ways = whereHolds(context, { file: 'defs/symbols.json', path: '' }, condition);
     return ways.length === 0 ? 'never' : ways[0].length === 0 ? 'always' : 'sometimes';
   };
-  files.set(`${name}/api.ts`, render('api', apiView(context, instructions, aliases, sets)));
-  files.set(`${name}/parts.ts`, renderWithImports('parts', parts.view()));
-  files.set(`${name}/operands.ts`, renderWithImports('operands', kinds.view()));
-  files.set(`${name}/modifiers.ts`, renderWithImports('modifiers', sets.view()));
-  files.set(`${name}/formats.ts`, render('formats', { formats: formatsView(instructions) }));
-  files.set(`${name}/symbols.ts`, render('symbols', symbolsView(symbols, holds)));
-  const modules = families.map((family) => ({ file: family, key: `${processorKey(family)}Family` }));
-  files.set(
-    `${name}/index.ts`,
-    render('generation', {
+  add('symbols', symbolsView(symbols, holds));
+  add(
+    'index',
+    {
       name,
       firstTtmp,
-      families: modules,
+      formFeatures: literal(choosers.features),
       aliases: literal(aliases),
       specials: specialCodes(context),
-    }),
+    },
+    'generation',
   );
   addEntries(files, context);
 }

@@ -35,7 +35,7 @@ export function isUpToDate(folder: string, input: string): boolean {
 
 export function formatted(text: string): Promise<string> {
   // `babel-ts` takes half the time of the `typescript` parser.
-  return format(text, { parser: 'babel-ts', printWidth: 120, singleQuote: true, objectWrap: 'collapse' });
+  return format(text, { parser: 'babel-ts', printWidth: 180, singleQuote: true, objectWrap: 'collapse' });
 }
 
 /** Writes nothing until every file is formatted. Returns how many changed. */

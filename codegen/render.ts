@@ -4,10 +4,13 @@ import Handlebars from 'handlebars';
 
 const templates = new Map<string, Handlebars.TemplateDelegate>();
 
-export function render(name: string, view: object): string {
+function template(name: string): Handlebars.TemplateDelegate {
   if (!templates.has(name)) {
     const text = readFileSync(path.join(__dirname, 'templates', `${name}.hbs`), 'utf8');
     templates.set(name, Handlebars.compile(text, { noEscape: true }));
   }
-  return templates.get(name)!(view);
+  return templates.get(name)!;
 }
+
+export const render = (name: string, view: object): string =>
+  template(name)(view, { partials: { chooser: template('chooser'), encoder: template('encoder') } });

@@ -1,5 +1,7 @@
 /** Turns `defs/symbols.json` into what `templates/symbols.hbs` renders: one generation's tables and operand types. */
 
+import { featureTestText } from './views/expression-text';
+
 interface Conditional {
   readonly if?: string;
 }
@@ -102,9 +104,7 @@ export function namesOf({ names }: SymbolDefinitions, field: FieldDefinition): [
 export function symbolsView(definitions: SymbolDefinitions, holds: Holds): SymbolsView {
   const exists = (item: Conditional): boolean => item.if === undefined || holds(item.if) !== 'never';
   const testOf = (item: Conditional): string =>
-    item.if !== undefined && holds(item.if) === 'sometimes'
-      ? item.if.replace(/[\w-]+/g, "features.has('$&')")
-      : String(exists(item));
+    item.if !== undefined && holds(item.if) === 'sometimes' ? featureTestText(item.if) : String(exists(item));
   const fieldsOf = (layout: string): FieldDefinition[] => definitions.layouts[layout].fields.filter(exists);
 
   const unionOf = (tables: string[]): string =>

@@ -1,7 +1,8 @@
+import { importFunctions } from '../generated/generations';
 import { special } from '../generated/registers';
 import { assemble } from './assembler/assemble';
 import type { AssembleOptions, AssembleResult, Source } from './assembler/options';
-import { bindFunctions, type Functions } from './core/api';
+import { bindFunctions, type FunctionFamily, type Functions } from './core/api';
 import type { CodeBuffer } from './core/code-buffer';
 import { EncodeError, show } from './core/errors';
 import type { AnyWidth } from './core/operand-types';
@@ -52,9 +53,9 @@ export type Target<Api = AnyProcessor> = Api & Tools;
 const functionsBySet = new WeakMap<InstructionSet, Functions>();
 
 /** Thousands of functions are made only for a program that calls one. */
-function functionsOf(set: InstructionSet): Functions {
+function functionsOf(set: InstructionSet, families: readonly FunctionFamily[]): Functions {
   if (!functionsBySet.has(set))
-    functionsBySet.set(set, bindFunctions(set.generation, set.isa.processor, set.isa.features));
+    functionsBySet.set(set, bindFunctions(set.generation, families, set.isa.processor, set.isa.features));
   return functionsBySet.get(set)!;
 }
 
@@ -78,15 +79,16 @@ function attributesOf({ waveSize, features = [] }: TargetOptions): string[] {
  */
 export async function loadTarget<Api = AnyProcessor>(id: string, options: TargetOptions = {}): Promise<Target<Api>> {
   const set = await loadInstructionSet(selectTarget(id, attributesOf(options)));
+  const { families } = await importFunctions[set.generation.name]();
   const registers = Object.entries(special).filter(([, { slot }]): boolean => set.isa.codes[slot] >= 0);
   const target: Tools & Functions = {
     ...operands,
     ...Object.fromEntries(registers),
     get emit(): Functions['emit'] {
-      return functionsOf(set).emit;
+      return functionsOf(set, families).emit;
     },
     get encode(): Functions['encode'] {
-      return functionsOf(set).encode;
+      return functionsOf(set, families).encode;
     },
     processor: set.target.processor.name,
     waveSize: set.target.waveSize,

@@ -52,6 +52,15 @@ const BINARY: Readonly<Record<string, (a: number, b: number) => Constant>> = {
 export const isKnown = (folded: Folded): folded is Constant => typeof folded !== 'object';
 export const treeOf = (folded: Folded): Tree => (isKnown(folded) ? { kind: 'number', value: Number(folded) } : folded);
 
+/** A tree and all below it, in the order in which they are written. */
+export function nodesOf(tree: Tree): Tree[] {
+  const children = Object.values(tree).flatMap((value): Tree[] => (typeof value === 'object' ? [value].flat() : []));
+  return [tree, ...children.flatMap(nodesOf)];
+}
+
+export const namesIn = (tree: Tree, kind: 'operand' | 'modifier'): string[] =>
+  nodesOf(tree).flatMap((node): string[] => (node.kind === kind ? [node.name] : []));
+
 function logical(operator: string, left: Folded, right: () => Folded): Folded {
   const decides = operator === '||';
   if (isKnown(left)) return Boolean(left) === decides ? left : right();
@@ -124,4 +133,16 @@ export function onlyNames(value: (name: string) => Folded): Names {
     throw new ExpressionError(`${name} cannot be called or indexed here`);
   };
   return { value, call: refuse, lookup: refuse };
+}
+
+const CONDITION_NAME = /\b(?!true\b|false\b)(?:[a-z]|\d+-[a-z]|\d+[a-wyz])[\w-]*\+?/gi;
+
+/** The names in a condition may have `-` and `+`, as `dot1-insts` and `gfx10+` do, which the parser must not see. */
+export function foldCondition(condition: string, value: (name: string) => Folded): Folded {
+  const names: string[] = [];
+  const text = condition.replace(CONDITION_NAME, (name): string => `n${names.push(name) - 1}`);
+  return fold(
+    text,
+    onlyNames((placeholder): Folded => value(names[Number(placeholder.slice(1))])),
+  );
 }

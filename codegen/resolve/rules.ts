@@ -76,8 +76,7 @@ class RuleNames implements Names {
 
   call(name: string, parameters: readonly jsep.Expression[]): Folded {
     const callee = (ruleFunctions as Record<string, unknown>)[name];
-    if (typeof callee !== 'function' || name === 'breaks')
-      throw new ExpressionError(`"${name}" is no function of src/core/rules.ts`);
+    if (typeof callee !== 'function') throw new ExpressionError(`"${name}" is no function of src/core/rules.ts`);
     if (name === 'overflowsBus') {
       const limit = Number(foldNode(parameters[0], this));
       return this.overSources(name, [treeOf(limit)], parameters.slice(1), mayReadBus, limit);

@@ -10,7 +10,7 @@ import {
   listOf,
   type Place,
 } from '../definitions';
-import { ExpressionError, fold, type Folded, isKnown, type Names, onlyNames } from './expression';
+import { ExpressionError, fold, foldCondition, type Folded, isKnown, type Names, onlyNames } from './expression';
 import { type ResolvedGeneration, satisfies } from './generations';
 
 export interface Context {
@@ -24,8 +24,6 @@ export interface Context {
 class Undecided {
   constructor(readonly feature: string) {}
 }
-
-const CONDITION_NAME = /\b(?!true\b|false\b)(?:[a-z]|\d+-[a-z]|\d+[a-wyz])[\w-]*\+?/gi;
 
 export class Scope {
   constructor(
@@ -80,10 +78,8 @@ export class Scope {
 
   holds(condition: string | undefined): boolean {
     if (condition === undefined) return true;
-    const names: string[] = [];
-    const text = this.text(condition).replace(CONDITION_NAME, (name): string => `n${names.push(name) - 1}`);
-    const values = onlyNames((placeholder): boolean => this.test(names[Number(placeholder.slice(1))]));
-    return Boolean(this.folding(condition, text, values));
+    const text = this.text(condition);
+    return Boolean(this.folding(condition, (): Folded => foldCondition(text, (name): boolean => this.test(name))));
   }
 
   /** The string without its condition, where that holds. */
@@ -104,7 +100,7 @@ export class Scope {
   /** In an expression, `{CONDITION}` is true or false. */
   expression(source: string, names: Names): Folded {
     const text = source.replace(/\{([^}]*)\}/g, (_match, condition: string): string => String(this.holds(condition)));
-    return this.folding(source, this.text(text), names);
+    return this.folding(source, (): Folded => fold(this.text(text), names));
   }
 
   number(value: Computed): number {
@@ -116,9 +112,9 @@ export class Scope {
     return Number(isKnown(folded) && folded);
   }
 
-  private folding(source: string, text: string, names: Names): Folded {
+  private folding(source: string, work: () => Folded): Folded {
     try {
-      return fold(text, names);
+      return work();
     } catch (error) {
       if (error instanceof ExpressionError) this.fail(`in "${source}": ${error.message}`);
       throw error;

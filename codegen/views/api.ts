@@ -3,159 +3,167 @@
  * for just the targets that have it in that form, and each target's interface extends those that it is among.
  */
 
-import { aliasesByMnemonic } from '../../src/core/api';
-import { camelCase, functionName } from '../../src/core/names';
+import { functionName } from '../../src/core/names';
 import type { ResolvedSignature } from '../resolve/classes';
 import { type Configuration, satisfies } from '../resolve/generations';
-import type { ResolvedInstruction } from '../resolve/instructions';
 import type { ResolvedModifier } from '../resolve/modifiers';
 import type { Context } from '../resolve/scope';
 import { assemblyForm, modifierType, operandType } from './api-types';
-import { allowedValues, type ModifierSets } from './modifiers';
-import { capitalized, comment, Interned } from './source-text';
-
-interface Member {
-  readonly name: string;
-  readonly overloads: readonly { doc: string; parameters: string }[];
-  readonly aliases: readonly { name: string; doc: string }[];
-}
-
-export interface ApiView {
-  readonly options: readonly {
-    name: string;
-    members: readonly { doc: string; key: string; optional: boolean; type: string }[];
-  }[];
-  readonly parameters: readonly { name: string; list: string }[];
-  readonly groups: readonly { name: string; doc: string; members: readonly Member[] }[];
-  readonly targets: readonly { name: string; bases: string }[];
-}
+import { allowedValues, modifiersWording } from './modifiers';
+import { groupBy, Named, pascalCase, type Wording } from './naming';
+import { capitalized, comment } from './source-text';
+import { type TypedFunction, typedTargets } from './typed-forms';
 
 export const targetTypeName = ({ processor, waveSize }: Configuration): string =>
-  capitalized(camelCase(processor.name.replaceAll('-', '_'))) +
+  capitalized(functionName(processor.name.replaceAll('-', '_'))) +
   (waveSize === processor.waveSizes[0] ? '' : `Wave${waveSize}`);
-
-/** The typed API always takes `.l` and `.h`. */
-export const typedTargets = ({ generation }: Context): Configuration[] =>
-  generation.configurations.filter(({ features }): boolean => features.has('true16') === features.has('real-true16'));
 
 const isRequired = (modifier: ResolvedModifier): boolean =>
   modifier.default === undefined && modifier.spellings.length === 1;
 
-/** Forms are one overload where they have as many operands, and need the same flags (`tfe`, `lds`, `glc`). */
-function overloadKey({ operands, modifiers }: ResolvedSignature): string {
-  return [
-    operands.length,
-    ...modifiers.filter(({ spellings: [{ must }] }): boolean => must === true).map(({ name }): string => name),
-  ].join();
+const flagsNeeded = ({ modifiers }: ResolvedSignature): string[] =>
+  modifiers.filter(({ spellings: [{ must }] }): boolean => must === true).map(({ name }): string => name);
+
+const optionMembers = ({ modifiers }: ResolvedSignature): object[] =>
+  modifiers.flatMap((modifier) =>
+    modifier.spellings.map((spelling) => ({
+      doc: comment(`\`${spelling.name}\`${spelling.syntax === 'choice' ? '' : `: ${allowedValues(spelling)}`}`),
+      key: spelling.key,
+      optional: !isRequired(modifier),
+      type: modifierType(spelling),
+    })),
+  );
+
+/** One overload of a function, as some targets have it. */
+interface Overload {
+  readonly typed: TypedFunction;
+  readonly signatures: readonly ResolvedSignature[];
+  readonly sharing: readonly Configuration[];
 }
 
-function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
-  return groups;
+/** One or two features that these targets have or lack, and no others do; else their names. */
+function sharingName(
+  sharing: readonly Configuration[],
+  targets: readonly Configuration[],
+  asked: readonly string[],
+): string {
+  if (sharing.length === targets.length) return 'OnEveryTarget';
+  const single = asked.flatMap((feature): string[] => [feature, `!${feature}`]);
+  const ways = [...single.map((need) => [need]), ...single.flatMap((a) => single.map((b) => [a, b]))];
+  const needs = ways.find((way) => targets.every((each) => satisfies(each.features, way) === sharing.includes(each)));
+  if (needs === undefined) return `On${sharing.map(targetTypeName).join('')}`;
+  return needs.map((need): string => (need.startsWith('!') ? 'Without' : 'With') + pascalCase(need)).join('');
 }
 
-class Declarations {
-  readonly options = new Interned<ApiView['options'][number]['members']>();
-  readonly parameters = new Interned<string>();
+export class Declarations {
+  private readonly options: Named<ResolvedSignature>;
 
   constructor(
     private readonly context: Context,
-    private readonly sets: ModifierSets,
-  ) {}
-
-  /** The function without a suffix, then one for each suffix. */
-  membersOf(mnemonic: string, aliases: readonly string[], signatures: readonly ResolvedSignature[]): Member[] {
-    const suffixed = groupBy(
-      signatures.filter(({ suffix }): boolean => suffix !== ''),
-      ({ suffix }): string => suffix,
+    private readonly functions: readonly TypedFunction[],
+  ) {
+    const signatures = new Set(functions.flatMap(({ forms }) => forms.map(({ signature }) => signature)));
+    this.options = new Named(
+      [...signatures].filter(({ modifiers }): boolean => modifiers.length > 0),
+      (signature): string => JSON.stringify(optionMembers(signature)),
+      modifiersWording,
     );
-    return [['', signatures] as const, ...suffixed].map(([suffix, group]): Member => ({
-      name: functionName(mnemonic + suffix),
-      overloads: [...groupBy(group, overloadKey).values()].map((overload) => ({
-        doc: comment(assemblyForm(mnemonic + suffix, overload)),
-        parameters: this.parametersOf(overload),
-      })),
-      aliases: aliases.map((alias) => ({
-        name: functionName(alias + suffix),
-        doc: `\`${alias + suffix}\` is \`${mnemonic + suffix}\`.`,
-      })),
-    }));
   }
 
-  private optionsOf(signature: ResolvedSignature): string {
-    const members = signature.modifiers.flatMap((modifier) =>
-      modifier.spellings.map((spelling) => ({
-        doc: comment(`\`${spelling.name}\`${spelling.syntax === 'choice' ? '' : `: ${allowedValues(spelling)}`}`),
-        key: spelling.key,
-        optional: !isRequired(modifier),
-        type: modifierType(spelling),
+  /** Forms are one overload where they have as many operands, and need the same flags (`tfe`, `lds`, `glc`). */
+  overloadsOf(signatures: readonly ResolvedSignature[]): ResolvedSignature[][] {
+    return [...groupBy(signatures, (each): string => [each.operands.length, ...flagsNeeded(each)].join()).values()];
+  }
+
+  optionTypes(signatures: readonly ResolvedSignature[]): string[] {
+    const having = signatures.filter(({ modifiers }): boolean => modifiers.length > 0);
+    return [...new Set(having.map((each): string => this.options.of(each)))];
+  }
+
+  optionsView(): object {
+    return { options: this.options.entries.map(({ name, value }) => ({ name, members: optionMembers(value) })) };
+  }
+
+  view(): object {
+    const targets = typedTargets(this.context);
+    const needs = this.functions.flatMap(({ forms }) => forms.flatMap((form) => form.needs));
+    const asked = [...new Set(needs.map((need): string => need.replace('!', '')))];
+    const overloads = this.functions.flatMap((typed): Overload[] => this.overloadsFor(typed, targets));
+    const groups = [...groupBy(overloads, ({ sharing }): string => sharing.map(targetTypeName).join(', '))].map(
+      ([doc, members]) => ({
+        doc,
+        members,
+        sharing: members[0].sharing,
+        name: sharingName(members[0].sharing, targets, asked),
+      }),
+    );
+    const calls = new Named(
+      overloads,
+      ({ signatures }): string => this.parametersOf(signatures),
+      ({ typed, signatures: [first], sharing }): Wording => ({
+        stem: `Like${capitalized(typed.name)}`,
+        facets: [
+          ['flags', flagsNeeded(first).map(pascalCase).join('')],
+          ...first.operands.map(({ name }): [string, string] => [`has ${name}`, `With${capitalized(name)}`]),
+          ['targets', sharingName(sharing, targets, asked)],
+        ],
+      }),
+    );
+    return {
+      options: this.options.entries.map(({ name }): string => name).join(', '),
+      parameters: calls.entries.map(({ name, value }) => ({ name, list: this.parametersOf(value.signatures) })),
+      groups: groups.map(({ name, doc, members }) => ({
+        name,
+        doc,
+        members: [...groupBy(members, ({ typed }) => typed)].map(([typed, group]) => ({
+          name: typed.name,
+          overloads: group.map((each) => ({
+            doc: comment(assemblyForm(typed.mnemonic, each.signatures)),
+            parameters: calls.of(each),
+          })),
+          aliases: typed.aliases.map((alias) => ({
+            name: functionName(alias),
+            doc: `\`${alias}\` is \`${typed.mnemonic}\`.`,
+          })),
+        })),
       })),
+      targets: targets.map((target) => ({
+        name: targetTypeName(target),
+        bases: groups
+          .filter(({ sharing }): boolean => sharing.includes(target))
+          .map(({ name }): string => `${name}<Sink, Result, ${target.waveSize / 32}>`)
+          .join(', '),
+      })),
+    };
+  }
+
+  private overloadsFor(typed: TypedFunction, targets: readonly Configuration[]): Overload[] {
+    const byForms = groupBy(targets, ({ features }): string =>
+      typed.forms.map(({ needs }) => satisfies(features, needs)).join(),
     );
-    return this.options.name(JSON.stringify(members), members, (): string =>
-      capitalized(this.sets.nameOf(signature)).replace(/_\d+$/, ''),
-    );
+    return [...byForms.values()].flatMap((sharing): Overload[] => {
+      const forms = typed.forms.filter(({ needs }): boolean => satisfies(sharing[0].features, needs));
+      return this.overloadsOf(forms.map(({ signature }) => signature)).map((signatures) => ({
+        typed,
+        signatures,
+        sharing,
+      }));
+    });
   }
 
   private parametersOf(signatures: readonly ResolvedSignature[]): string {
-    const [{ operands, className }] = signatures;
-    const list = operands.map(
-      ({ name, kind }, position): string =>
-        `${name}${kind.print === 'optional' ? '?' : ''}: ${operandType(
-          this.context,
-          signatures.map((each) => each.operands[position].kind),
-        )}`,
-    );
-    const options = new Set(
-      signatures.filter(({ modifiers }): boolean => modifiers.length > 0).map((each): string => this.optionsOf(each)),
-    );
+    const list = signatures[0].operands.map(({ name, kind }, position): string => {
+      const type = operandType(
+        this.context,
+        signatures.map(({ operands }) => operands[position].kind),
+      );
+      return `${name}${kind.print === 'optional' ? '?' : ''}: ${type}`;
+    });
+    const options = this.optionTypes(signatures);
     const required = signatures.every(({ modifiers }): boolean =>
       modifiers.some((each): boolean => each.default === undefined),
     );
-    if (options.size > 0) list.push(`modifiers${required ? '' : '?'}: ${[...options].join(' | ')}`);
-    const text = ['...Sink', ...list].join(', ');
-    return this.parameters.name(text, text, (): string => `${capitalized(camelCase(className))}Call`);
+    if (options.length > 0) list.push(`modifiers${required ? '' : '?'}: ${options.join(' | ')}`);
+    return ['...Sink', ...list].join(', ');
   }
-}
-
-export function apiView(
-  context: Context,
-  instructions: readonly ResolvedInstruction[],
-  aliases: Record<string, string>,
-  sets: ModifierSets,
-): ApiView {
-  const declarations = new Declarations(context, sets);
-  const targets = typedTargets(context);
-  const aliasesOf = aliasesByMnemonic(aliases);
-  const groups = new Map<string, Member[]>();
-  for (const { mnemonic, forms } of instructions) {
-    const byForms = groupBy(targets, ({ features }): string =>
-      forms.map(({ needs }): number => Number(satisfies(features, needs))).join(''),
-    );
-    for (const [present, sharing] of byForms) {
-      const signatures = forms.filter((_, index): boolean => present[index] === '1').map(({ signature }) => signature);
-      if (signatures.length === 0) continue;
-      const key = sharing.map(targetTypeName).join(', ');
-      if (!groups.has(key)) groups.set(key, []);
-      groups.get(key)!.push(...declarations.membersOf(mnemonic, aliasesOf.get(mnemonic) ?? [], signatures));
-    }
-  }
-  const named = [...groups].map(([key, members], index) => ({
-    name: `Shared${index + 1}`,
-    sharing: key.split(', '),
-    doc: key,
-    members,
-  }));
-  return {
-    groups: named,
-    targets: targets.map((target) => ({
-      name: targetTypeName(target),
-      bases: named
-        .filter(({ sharing }): boolean => sharing.includes(targetTypeName(target)))
-        .map(({ name }): string => `${name}<Sink, Result, ${target.waveSize / 32}>`)
-        .join(', '),
-    })),
-    options: declarations.options.entries.map(({ name, value }) => ({ name, members: value })),
-    parameters: declarations.parameters.entries.map(({ name, value }) => ({ name, list: value })),
-  };
 }

@@ -1,8 +1,8 @@
 /* Prints the tree of an expression as TypeScript. */
 
 import { BUS, LITERAL } from '../../src/core/operand-bits';
-import type { Tree } from '../resolve/expression';
-import { hex } from './source-text';
+import { foldCondition, nodesOf, type Tree, treeOf } from '../resolve/expression';
+import { hex, literal } from './source-text';
 
 /** What the code at hand calls the values that an expression names. */
 export interface Variables {
@@ -40,14 +40,35 @@ export function expressionText(tree: Tree, variables: Variables): string {
       return `tables.${tree.table}[${text(tree.index)}]`;
     case 'call': {
       const parameters = tree.parameters.map(text);
-      const call = `${tree.name}(${parameters.join(', ')})`;
+      const call = `rules.${tree.name}(${parameters.join(', ')})`;
       const guard = guardOf(tree.name, parameters);
       return guard === undefined ? call : `(${guard} && ${call})`;
     }
   }
 }
 
-export const IN_ROUTINE: Variables = {
+const CULPRITS: Readonly<Record<string, string>> = {
+  overflowsBus: 'firstBeyondBus',
+  literalsDiffer: 'firstOtherLiteral',
+  mixesFiles: 'firstOfOtherFile',
+};
+
+/** The call that says which operand fails a condition's last check over several. */
+export function culpritText(condition: Tree, variables: Variables): string | undefined {
+  const call = nodesOf(condition).findLast(
+    (node): boolean => node.kind === 'call' && Object.hasOwn(CULPRITS, node.name),
+  );
+  if (call?.kind !== 'call') return undefined;
+  return `culprits.${CULPRITS[call.name]}(${call.parameters.map((each) => expressionText(each, variables)).join(', ')})`;
+}
+
+export const IN_ENCODER: Variables = {
   operand: (name): string => `${name}Bits`,
   modifier: (name): string => `given.${name}`,
 };
+
+/** A condition as a test of a set of `features`, which stand where a rule has its operands. */
+export function featureTestText(condition: string): string {
+  const tree = treeOf(foldCondition(condition, (name): Tree => ({ kind: 'operand', name })));
+  return expressionText(tree, { ...IN_ENCODER, operand: (name): string => `features.has(${literal(name)})` });
+}

@@ -1,13 +1,19 @@
-/* The view of `operands.ts`: a generation's value types, and one check for each kind of operand. */
+/* The view of `operands.ts`: a generation's value types, and one check for each kind of operand; and the tests of kinds that choosers make. */
 
-import { camelCase } from '../../src/core/names';
-import { INLINE_VALUE, type Trait, TRAITS, widthBit } from '../../src/core/operand-bits';
+import {
+  INLINE_VALUE,
+  shapeOfWidth,
+  type Trait,
+  TRAITS,
+  UNUSUAL,
+  USUAL_SGPRS,
+  widthBit,
+} from '../../src/core/operand-bits';
 import type { TypeDefinition } from '../definitions';
 import type { ResolvedKind } from '../resolve/operands';
 import { type Context, whereHolds } from '../resolve/scope';
-import { capitalized, Code, comment, either, hex, Interned, literal } from './source-text';
-
-const SCALAR_TRAITS: readonly Trait[] = ['s', 'vcc', 'm0', 'exec', 'execHi', 'null', 'readOnly', 'ldsDirect'];
+import { Named, pascalCase, rangeWord, type Wording } from './naming';
+import { capitalized, Code, comment, either, hex, literal } from './source-text';
 
 const TRAIT_WORDS: Partial<Record<Trait, string>> = {
   half: 'a VGPR half',
@@ -49,123 +55,195 @@ export function allowedOperands(kind: ResolvedKind): string {
 }
 
 const typeName = (name: string): string => name.toUpperCase();
-const acceptsOf = (kind: ResolvedKind): number => kind.traits.reduce((mask, trait): number => mask | TRAITS[trait], 0);
+export const acceptsOf = (kind: ResolvedKind): number =>
+  kind.traits.reduce((mask, trait): number => mask | TRAITS[trait], 0);
 const widthMask = (widths: readonly number[], others: number = 0): string =>
   hex(widths.reduce((mask, width): number => mask | widthBit(width), others));
 
-/** Written out in each kind, since V8 inlines only so many levels of calls into a routine. */
-function registerTest(kind: ResolvedKind): { rejects: string; widths: string; bits: string } {
-  const { traits, widths, halfInNumber } = kind;
-  const vectorOnly = traits.every((trait): boolean => !SCALAR_TRAITS.includes(trait));
-  const bits = vectorOnly ? 'operand.bits' : 'operand.bits + isa.codes[operand.slot]';
-  return {
-    rejects: hex(~acceptsOf(kind) & (TRAITS.inline - 1)),
-    widths: widths ? widthMask(widths, traits.includes('inline') ? INLINE_VALUE : 0) : 'isa.laneMask',
-    bits: halfInNumber ? `halfInNumber(${bits})` : bits,
-  };
+/** The bits of `Register.shape` that rule a register out. Either width may be that of a lane mask. */
+function rejectedShapes(kind: ResolvedKind): number {
+  const taken = (kind.widths ?? [1, 2]).reduce((mask, width): number => mask | shapeOfWidth(width), 0);
+  return (UNUSUAL - 1) & ~taken & ~(acceptsOf(kind) & (TRAITS.inline - 1));
 }
 
-const takesRegisters = (kind: ResolvedKind): boolean => (acceptsOf(kind) & (TRAITS.inline - 1)) !== 0;
-const takesConstants = ({ traits }: ResolvedKind): boolean => traits.includes('inline') || traits.includes('literal');
+/** Written out for each kind, so that V8 sees one class in each place. It then knows `constructor` at no cost. */
+const shapeTest = (rejected: string): string =>
+  `register !== undefined && register !== null && register.constructor === Register && (register.shape & ${rejected}) === 0`;
 
-function checkOf(kind: ResolvedKind, name: string): string {
+const takesRegisters = (kind: ResolvedKind): boolean => (acceptsOf(kind) & (TRAITS.inline - 1)) !== 0;
+export const takesConstants = ({ traits }: ResolvedKind): boolean =>
+  traits.includes('inline') || traits.includes('literal');
+
+const halved = ({ halfInNumber }: ResolvedKind, bits: string): string =>
+  halfInNumber ? `halfInNumber(${bits})` : bits;
+
+function wholeCheck(kind: ResolvedKind): string {
+  const widths = kind.widths
+    ? widthMask(kind.widths, kind.traits.includes('inline') ? INLINE_VALUE : 0)
+    : 'isa.laneMask';
+  const type = takesConstants(kind) ? [typeName(kind.type!)] : [];
+  return `operandBits(${['isa, operand', hex(acceptsOf(kind)), widths, ...type].join(', ')})`;
+}
+
+function checkText(kind: ResolvedKind, table: string): string {
   const { range: [min, max] = [0, 0], size = 0 } = kind;
   switch (kind.syntax) {
     case 'register':
-      return takesConstants(kind)
-        ? `constantBits(operand, ${hex(acceptsOf(kind))}, ${typeName(kind.type!)})`
-        : 'REFUSED';
+      return halved(kind, wholeCheck(kind));
     case 'immediate':
       return `immediate(${kind.print === 'optional' ? 'operand === undefined ? 0 : ' : ''}operand, ${min}, ${max}, ${hex(2 ** size - 1)})`;
     case 'branch':
       return 'branchTarget(code, operand)';
     case 'symbolic':
-      return `integer(encode${capitalized(kind.symbolic!)}(isa.symbols, operand), 0, ${max}, ${hex(max)})`;
+      return `integer(symbolic.encode${capitalized(kind.symbolic!)}(isa.symbols, operand), 0, ${max}, ${hex(max)})`;
     case 'choice':
-      return `choice(operand, ${name}Table)`;
+      return `choice(operand, ${table})`;
     case 'attribute':
       return `attribute(operand, ${max})`;
     case 'list':
       return kind.groups
-        ? `addressGroups(operand, ${name}Table)`
+        ? `addressGroups(operand, ${table})`
         : `addressList(operand, ${min}, ${max}, ${widthMask(kind.widths!)})`;
   }
 }
 
-function nameOf(kind: ResolvedKind): string {
-  const { base, type, widths = [], traits } = kind;
-  const tuple = widths.length === 1 && widths[0] > 1 ? `_x${widths[0]}` : '';
-  const marks = (['half', 'neg', 'abs', 'sext'] as const).filter((trait): boolean => traits.includes(trait));
-  return camelCase(
-    [base + (type === undefined ? '' : `_${type}`) + (type?.endsWith('64') ? '' : tuple), ...marks].join('_'),
-  );
+/** The fewest and the most items of a list. */
+export const listLengths = ({ groups, range }: ResolvedKind): readonly [number, number] =>
+  groups ? [groups.length, groups.length] : range!;
+
+/** Whether an operand is of the sort that a kind takes. The value of a constant is left to the check. */
+function fitsTest(kind: ResolvedKind): string {
+  if (kind.syntax === 'immediate') return 'isConstant(operand)';
+  if (kind.syntax === 'list') {
+    const [fewest, most] = listLengths(kind);
+    return `Array.isArray(operand) && operand.length >= ${fewest} && operand.length <= ${most}`;
+  }
+  const test = shapeTest(hex(rejectedShapes(kind)));
+  return takesConstants(kind) ? `(${test}) || isConstant(operand)` : test;
 }
 
-export interface KindsView {
-  readonly types: readonly { name: string; value: string }[];
-  readonly kinds: readonly {
-    name: string;
-    doc: string;
-    table?: string;
-    parameters: string;
-    checkName: string;
-    register?: ReturnType<typeof registerTest>;
-    check: string;
-    descriptor: string;
-  }[];
+const TRAIT_NAMES: Partial<Record<Trait, readonly [having: string, lacking: string]>> = {
+  v: ['', 'NoVgpr'],
+  s: ['', 'NoSgpr'],
+  a: ['OrAgpr', ''],
+  odd: ['', 'Aligned'],
+  upper: ['', 'Below128'],
+};
+
+/** Kinds that take only VGPRs are one check under many names in `defs/`. */
+function baseOf({ base, syntax, traits }: ResolvedKind): string {
+  const files = traits.filter((trait): boolean => !['odd', 'upper', 'overhang', 'neg', 'abs', 'sext'].includes(trait));
+  return syntax === 'register' && ['v', 'half'].includes(files.join()) ? 'vgpr' : base;
 }
+
+/** The name in `defs/`, the type or the width, and the source modifiers; then whatever else differs. */
+function wordingOf(prefix: string, kind: ResolvedKind, type: string = ''): Wording {
+  const { widths = [], traits, range, groups = [], size } = kind;
+  const marks = (['half', 'neg', 'abs', 'sext'] as const).filter((trait): boolean => traits.includes(trait));
+  const width =
+    widths.length === 0 || ['0', '1'].includes(widths.join())
+      ? ''
+      : `X${widths[0]}${widths.length > 1 ? `To${widths.at(-1)}` : ''}`;
+  const traitFacets = (Object.keys(TRAITS) as Trait[]).map((trait): [string, string] => {
+    const [having, lacking] = TRAIT_NAMES[trait] ?? [capitalized(trait), ''];
+    return [trait, traits.includes(trait) ? having : lacking];
+  });
+  return {
+    stem: prefix + pascalCase([baseOf(kind), type, ...marks].join('_')) + (type.endsWith('64') ? '' : width),
+    facets: [
+      ['width', width],
+      ['range', range ? rangeWord(range) : ''],
+      ['groups', groups.map((each): string => `X${each}`).join('')],
+      ['halfInNumber', kind.halfInNumber ? 'InNumber' : ''],
+      ...traitFacets,
+      ['size', size ? `In${size}Bits` : ''],
+      ['widths', widths.map((each): string => `X${each}`).join('')],
+    ],
+  };
+}
+
+/** What a check does, with a table written out in place of its name. */
+const behaviourOf = (kind: ResolvedKind): string => checkText(kind, literal(kind.groups ?? kind.values));
 
 export class Kinds {
-  private readonly interned = new Interned<ResolvedKind>();
+  private readonly checks: Named<ResolvedKind>;
+  private readonly tests: Named<ResolvedKind>;
 
-  constructor(private readonly context: Context) {}
-
-  /** Its check is `check` and the name, and its description is the name itself. */
-  nameOf(kind: ResolvedKind): string {
-    return this.interned.name(JSON.stringify({ ...kind, base: '' }), kind, (): string => nameOf(kind));
+  constructor(
+    private readonly context: Context,
+    private readonly kinds: readonly ResolvedKind[],
+  ) {
+    this.checks = new Named(kinds, behaviourOf, (kind): Wording => wordingOf('check', kind, kind.type));
+    const testable = kinds.filter(({ syntax }): boolean => ['register', 'immediate', 'list'].includes(syntax));
+    this.tests = new Named(testable, fitsTest, (kind): Wording =>
+      kind.syntax === 'immediate' ? { stem: 'fitsImmediate' } : wordingOf('fits', kind),
+    );
   }
 
-  view(): KindsView {
-    const { entries } = this.interned;
-    const used = new Set(entries.map(({ value }) => value.type));
+  checkOf(kind: ResolvedKind): string {
+    return this.checks.of(kind);
+  }
+
+  /** Its part in the names of other things. */
+  wordOf(kind: ResolvedKind): string {
+    return this.checkOf(kind).slice('check'.length);
+  }
+
+  testOf(kind: ResolvedKind): string {
+    return this.tests.of(kind);
+  }
+
+  fitsView(used: readonly ResolvedKind[]): object[] {
+    return [...new Map(used.map((kind) => [this.tests.of(kind), kind]))].map(([name, kind]) => ({
+      name,
+      ofRegisters: kind.syntax === 'register',
+      test: fitsTest(kind),
+    }));
+  }
+
+  view(): object {
+    const used = new Set(this.kinds.map(({ type }) => type));
     const types = [...this.context.definitions.types].filter(([name]): boolean => used.has(name));
     return {
-      types: types.map(([name, { value }]) => ({ name: typeName(name), value: this.valueType(name, value) })),
-      kinds: entries.map(({ name, value: kind }) => {
-        const table = kind.groups
-          ? literal(kind.groups)
-          : kind.values && `new Map<unknown, number>(${literal(Object.entries(kind.values))})`;
-        const descriptor = {
-          syntax: kind.syntax,
-          check: new Code(`check${capitalized(name)}`),
-          allowed: allowedOperands(kind),
-          accepts: kind.syntax === 'register' ? new Code(hex(acceptsOf(kind))) : undefined,
-          widths: kind.widths,
-          type: kind.type && new Code(typeName(kind.type)),
-          halfInNumber: kind.halfInNumber,
-          range: kind.range,
-          print: kind.print,
-          symbolic: kind.symbolic,
-          values: kind.values && new Code(`${name}Table`),
-          groups: kind.groups && new Code(`${name}Table`),
-          refusals: Object.keys(kind.refusals).length > 0 ? kind.refusals : undefined,
-        };
-        const parameters = `isa: Isa, operand: unknown${kind.syntax === 'branch' ? ', code?: CodeBuffer' : ''}`;
-        const doc = comment(
-          kind.syntax === 'register' ? `Accepts ${kind.traits.join(', ')}.` : capitalized(`${allowedOperands(kind)}.`),
-        );
+      types: types.map(([name, { value }]) => ({
+        key: literal(name),
+        name: typeName(name),
+        value: this.valueType(name, value),
+      })),
+      kinds: this.checks.entries.map(({ name, value: kind }) => {
+        const table = `tableOf${this.wordOf(kind)}`;
         return {
           name,
-          checkName: descriptor.check.text,
-          doc,
+          doc: comment(
+            kind.syntax === 'register'
+              ? `Accepts ${kind.traits.join(', ')}.`
+              : capitalized(`${allowedOperands(kind)}.`),
+          ),
           table,
-          parameters,
-          register: takesRegisters(kind) ? registerTest(kind) : undefined,
-          check: checkOf(kind, name),
-          descriptor: literal(descriptor),
+          values: kind.groups
+            ? literal(kind.groups)
+            : kind.values && `new Map<unknown, number>(${literal(Object.entries(kind.values))})`,
+          parameters: `isa: Isa, operand: unknown${kind.syntax === 'branch' ? ', code?: CodeBuffer' : ''}`,
+          number: this.numberCheck(kind),
+          register: this.usualRegister(kind),
+          check: checkText(kind, table),
         };
       }),
     };
+  }
+
+  private numberCheck(kind: ResolvedKind): string | undefined {
+    const plain = takesConstants(kind) ? this.context.definitions.types.get(kind.type!)!.value.plain : undefined;
+    if (plain !== 'integer' && plain !== 'float') return undefined;
+    return `${plain}Bits(operand, ${hex(acceptsOf(kind))}, ${typeName(kind.type!)})`;
+  }
+
+  /** The short way for a register that needs no look at the target. The width of a lane mask does. */
+  private usualRegister(kind: ResolvedKind): { test: string; bits: string } | undefined {
+    if (!takesRegisters(kind) || kind.widths === undefined) return undefined;
+    const fewSgprs = this.context.generation.processors.some(({ registers }): boolean => registers.s < USUAL_SGPRS);
+    const rejected = rejectedShapes(kind) | UNUSUAL | (fewSgprs ? TRAITS.s : 0);
+    return { test: shapeTest(hex(rejected)), bits: halved(kind, 'register.checked') };
   }
 
   private valueType(

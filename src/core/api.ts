@@ -1,112 +1,105 @@
-/* Makes `emit` and `encode` for one target out of its generation's tables. */
+/* Makes `emit` and `encode` for one target out of its generation's typed functions. */
 
-import { isModifiers } from './checks';
-import { checkBuffer, CodeBuffer } from './code-buffer';
-import { diagnose, messageOf } from './diagnose';
-import { EncodeError } from './errors';
-import type { Encoder, Form, Generation } from './form';
-import { availableForms, createIsa, type Isa, type Processor } from './isa';
-import { functionName } from './names';
+import { CodeBuffer } from './code-buffer';
+import type { Generation } from './form';
+import { createIsa, type Isa, type Processor } from './isa';
 
-/** One function that tries each form in turn. */
-export function chain(isa: Isa, forms: readonly Form[], otherwise: Encoder): Encoder {
-  return forms.reduceRight(
-    (next: Encoder, [signature, opcode, opcode2 = 0]): Encoder => signature.routine(isa, next, opcode | 0, opcode2 | 0),
-    otherwise,
-  );
-}
-
-const operandCount = ([signature]: Form): number => signature.operands.length;
-
-function refuse(isa: Isa, mnemonic: string, forms: readonly Form[], code: CodeBuffer, given: unknown[]): never {
-  checkBuffer(code);
-  const operands = given.slice(0, given.findLastIndex((each): boolean => each !== undefined) + 1);
-  // A symbolic operand is a plain object too, so the last object is the modifiers only where no form has it as an operand.
-  const last = operands.at(-1);
-  const isOperand = forms.some(([signature]): boolean => {
-    const syntax = signature.operands[operands.length - 1]?.kind.syntax;
-    return syntax === 'symbolic' || syntax === 'attribute';
-  });
-  const modifiers = !isOperand && isModifiers(last) ? (operands.pop() as Record<string, unknown>) : {};
-  const fault = diagnose(isa, forms, { operands, modifiers, code });
-  throw new EncodeError(fault.code, `${mnemonic}: ${messageOf(fault)}`, mnemonic, fault.name);
-}
-
-/** A routine hands on two arguments past its own operands, so the forms with most operands go first. */
-function byOperandCount(isa: Isa, forms: readonly Form[], refusal: Encoder): Encoder {
-  const most = Math.max(...forms.map(operandCount));
-  const longest = forms.filter((form): boolean => operandCount(form) === most);
-  const others = forms.filter((form): boolean => operandCount(form) < most);
-  if (others.length === 0) return chain(isa, longest, refusal);
-  const shorter = byOperandCount(isa, others, refusal);
-  if (others.every((form): boolean => operandCount(form) === most - 1)) return chain(isa, longest, shorter);
-  // Much shorter forms would cut off arguments that the refusal needs.
-  return chain(isa, longest, (code, ...given): void => {
-    const isShorter = given[most - 1] === undefined || isModifiers(given[most - 1]);
-    (isShorter ? shorter : refusal)(code, ...given);
-  });
-}
-
-function emitter(isa: Isa, mnemonic: string, forms: readonly Form[]): Encoder {
-  return byOperandCount(isa, forms, (code, ...given): void => refuse(isa, mnemonic, forms, code, given));
-}
-
+type Emit = (code: CodeBuffer, ...operands: unknown[]) => void;
 type Encode = (...operands: unknown[]) => Uint8Array;
 
-const scratch = new CodeBuffer(64);
-const scratchBytes = new Uint8Array(scratch.data.buffer);
+type Numbers<Count, List extends number[] = []> = List['length'] extends Count
+  ? List
+  : Numbers<Count, [...List, number]>;
 
-function returningBytes(emit: Encoder): Encode {
-  // Named parameters, as many as the longest instruction and its modifiers need, spare an array for each call.
-  return (a, b, c, d, e, f, g, h, i, j): Uint8Array => {
-    scratch.end = 0;
-    emit(scratch, a, b, c, d, e, f, g, h, i, j);
-    const bytes = new Uint8Array(scratch.end);
-    for (let at = 0; at < bytes.length; at++) bytes[at] = scratchBytes[at];
-    return bytes;
-  };
-}
+/** What the functions of several opcodes share. It takes their constants, then the operands and the modifiers. */
+export type Body<Constants extends number = 1> = (
+  isa: Isa,
+  code: CodeBuffer,
+  ...call: [...Numbers<Constants>, ...unknown[]]
+) => boolean;
 
-/** The forms behind each name of a mnemonic: all of them without a suffix, and some with each suffix. */
-export function formsBySuffix(forms: readonly Form[]): Map<string, Form[]> {
-  const groups = new Map<string, Form[]>([['', [...forms]]]);
-  for (const form of forms) {
-    const { suffix } = form[0].encoding;
-    if (suffix !== '') groups.set(suffix, [...(groups.get(suffix) ?? []), form]);
-  }
-  return groups;
-}
+export type FunctionsByName = Readonly<Record<string, (code: CodeBuffer, ...operands: never[]) => void>>;
 
-export function aliasesByMnemonic(aliases: Readonly<Record<string, string>>): Map<string, string[]> {
-  const found = new Map<string, string[]>();
-  for (const [alias, mnemonic] of Object.entries(aliases)) found.set(mnemonic, [...(found.get(mnemonic) ?? []), alias]);
-  return found;
+/** The typed functions of one file of definitions. */
+export interface FunctionFamily {
+  /** Lists of names with spaces between them, each with whether the target has those functions. */
+  readonly names: (isa: Isa) => readonly (readonly [present: boolean, names: string])[];
+  /** Loads the family's module. */
+  readonly load: () => { functionsFor(isa: Isa): FunctionsByName };
 }
 
 export interface Functions {
-  readonly emit: Readonly<Record<string, Encoder>>;
+  readonly emit: Readonly<Record<string, Emit>>;
   readonly encode: Readonly<Record<string, Encode>>;
 }
 
+/**
+ * It is empty whenever a caller's code runs, a getter among the modifiers included: an instruction is stored only
+ * after all its arguments are read, and is taken out at once.
+ */
+const scratch = new CodeBuffer(64);
+const scratchBytes = new Uint8Array(scratch.data.buffer);
+
+function takeBytes(): Uint8Array {
+  const size = scratch.end;
+  scratch.end = 0;
+  // A view of its memory would move that off the heap, so it is filled byte by byte. V8 unrolls no loop by itself.
+  const bytes = new Uint8Array(size);
+  for (let at = 0; at < size; at += 4) {
+    bytes[at + 3] = scratchBytes[at + 3];
+    bytes[at + 2] = scratchBytes[at + 2];
+    bytes[at + 1] = scratchBytes[at + 1];
+    bytes[at] = scratchBytes[at];
+  }
+  return bytes;
+}
+
+/** Named parameters spare an array for each call. Most functions need only the shorter list. */
+function returningBytes(emit: Emit): Encode {
+  if (emit.length <= 7) {
+    return (a, b, c, d, e, f): Uint8Array => {
+      emit(scratch, a, b, c, d, e, f);
+      return takeBytes();
+    };
+  }
+  return (a, b, c, d, e, f, g, h, i, j): Uint8Array => {
+    emit(scratch, a, b, c, d, e, f, g, h, i, j);
+    return takeBytes();
+  };
+}
+
+/**
+ * The first use of a name loads its family, and leaves a plain property. Reading megabytes of functions at the
+ * start would take longer than Node does to start.
+ */
+function defineOnFirstUse<Value>(object: object, name: string, make: (name: string) => Value): void {
+  const set = (value: Value): Value => {
+    // A frozen object keeps its getter.
+    Reflect.defineProperty(object, name, { value, writable: true });
+    return value;
+  };
+  Object.defineProperty(object, name, { get: (): Value => set(make(name)), set, enumerable: true, configurable: true });
+}
+
 /** In the typed API, `.l` and `.h` work wherever the hardware has them, whatever assembly would need. */
-export function bindFunctions(generation: Generation, processor: Processor, features: Iterable<string>): Functions {
+export function bindFunctions(
+  generation: Generation,
+  families: readonly FunctionFamily[],
+  processor: Processor,
+  features: Iterable<string>,
+): Functions {
   const all = new Set(features);
   if (all.has('true16')) all.add('real-true16');
   const isa = createIsa(generation, processor, all);
-  const emit: Record<string, Encoder> = {};
+  const emit: Record<string, Emit> = {};
   const encode: Record<string, Encode> = {};
-  const aliases = aliasesByMnemonic(generation.aliases);
-  for (const [mnemonic, candidates] of generation.tables.flatMap((table) => Object.entries(table))) {
-    const forms = availableForms(isa, candidates);
-    if (forms.length === 0) continue;
-    for (const [suffix, group] of formsBySuffix(forms)) {
-      const appending = emitter(isa, mnemonic + suffix, group);
-      const returning = returningBytes(appending);
-      for (const spelling of [mnemonic, ...(aliases.get(mnemonic) ?? [])]) {
-        const name = functionName(spelling + suffix);
-        emit[name] = appending;
-        encode[name] = returning;
-      }
+  for (const family of families) {
+    let loaded: FunctionsByName | undefined;
+    const emitter = (name: string): Emit => (loaded ??= family.load().functionsFor(isa))[name] as Emit;
+    const encoder = (name: string): Encode => returningBytes(emitter(name));
+    for (const name of family.names(isa).flatMap(([present, names]): string[] => (present ? names.split(' ') : []))) {
+      defineOnFirstUse(emit, name, emitter);
+      defineOnFirstUse(encode, name, encoder);
     }
   }
   return { emit, encode };

@@ -2,15 +2,27 @@
 
 import { type CodeBuffer, Label, reaches } from './code-buffer';
 import { Constant } from './constant';
-import type { ModifierValues } from './form';
+import { constantBits, type ValueType } from './constant-bits';
+import type { Isa } from './isa';
 import { HIGH, REFUSED, TRAITS, VECTOR, WIDTH_SHIFT } from './operand-bits';
 import { Register } from './register';
 
-function vgprs(operand: unknown, widths: number): number {
+function isVgprs(operand: unknown, widths: number): operand is Register {
   const accepts = TRAITS.v | TRAITS.odd | TRAITS.upper;
-  return operand instanceof Register && (operand.traits & ~accepts) === 0 && (operand.widths & widths) !== 0
-    ? operand.bits
-    : REFUSED;
+  return operand instanceof Register && (operand.traits & ~accepts) === 0 && (operand.widths & widths) !== 0;
+}
+
+/**
+ * The whole check of a register or a constant. Generated code settles the usual ones itself, and leaves the rest to it.
+ *
+ * @param accepts A set of traits.
+ * @param widths As bits of `Register.widths`.
+ * @param type None, where no constant can stand.
+ */
+export function operandBits(isa: Isa, operand: unknown, accepts: number, widths: number, type?: ValueType): number {
+  if (!(operand instanceof Register)) return type === undefined ? REFUSED : constantBits(operand, accepts, type);
+  const fits = (operand.traits & ~accepts) === 0 && (operand.widths & widths) !== 0;
+  return fits ? operand.bits + isa.codes[operand.slot] : REFUSED;
 }
 
 /** A 32-bit encoding selects the high half with the top bit of the register's number. */
@@ -58,14 +70,6 @@ export function bitList(value: unknown, length: number): number {
   return packed >> length === 0 ? packed : REFUSED;
 }
 
-/** The assembler checks modifiers one by one, with the checks of their spellings, and passes this in their place. */
-export const CHECKED: unique symbol = Symbol('checked modifiers');
-export const handover: { values: ModifierValues | undefined } = { values: undefined };
-
-/** What a reader of modifiers makes of anything but an object. */
-export const handedOver = (modifiers: unknown): ModifierValues | undefined =>
-  modifiers === CHECKED ? handover.values : undefined;
-
 /** A distance in words. That of a label or a symbol is filled in afterwards. */
 export function branchTarget(code: CodeBuffer | undefined, operand: unknown): number {
   if (operand instanceof Label) return code !== undefined && reaches(code, operand) ? 0 : REFUSED;
@@ -81,9 +85,6 @@ export function attribute(operand: unknown, max: number): number {
   return (integer(attr, 0, max, 0xff) << 2) | CHANNELS.indexOf(channel);
 }
 
-/** The register numbers of the last address list that was checked, then zeros. */
-export const listed = new Uint8Array(16);
-
 /**
  * A list of `min` to `max` VGPRs, whose last may be a tuple where `lastWidths` allows and the list is full.
  * The result's width is that of the whole list.
@@ -91,13 +92,10 @@ export const listed = new Uint8Array(16);
 export function addressList(operand: unknown, min: number, max: number, lastWidths: number): number {
   if (!Array.isArray(operand) || operand.length < min || operand.length > max) return REFUSED;
   let total = 0;
-  listed.fill(0);
   for (let index = 0; index < operand.length; index++) {
     const part: unknown = operand[index];
-    const bits = vgprs(part, index === max - 1 ? lastWidths : 2);
-    if (bits < 0) return REFUSED;
-    listed[index] = bits;
-    total += (part as Register).width;
+    if (!isVgprs(part, index === max - 1 ? lastWidths : 2)) return REFUSED;
+    total += part.width;
   }
   return VECTOR | (total << WIDTH_SHIFT);
 }
@@ -105,17 +103,20 @@ export function addressList(operand: unknown, min: number, max: number, lastWidt
 /** A list of VGPR tuples with exactly these widths. */
 export function addressGroups(operand: unknown, widths: readonly number[]): number {
   if (!Array.isArray(operand) || operand.length !== widths.length) return REFUSED;
-  listed.fill(0);
-  for (let index = 0; index < widths.length; index++) {
-    const bits = vgprs(operand[index], 1 << widths[index]);
-    if (bits < 0) return REFUSED;
-    listed[index] = bits;
-  }
+  for (let index = 0; index < widths.length; index++) if (!isVgprs(operand[index], 1 << widths[index])) return REFUSED;
   return VECTOR;
 }
 
-/** Whether a value can be an instruction's modifiers: a surplus operand must not pass for them. */
-export function isModifiers(value: unknown): value is Record<string, unknown> {
-  if (typeof value !== 'object' || value === null) return false;
-  return !(value instanceof Register || value instanceof Constant || value instanceof Label || Array.isArray(value));
+/** The number of the register at a position of an address list that has been checked, or 0 past its end. */
+export function listedRegister(list: unknown, position: number): number {
+  const registers = list as readonly Register[];
+  return position < registers.length ? registers[position].bits & 0xff : 0;
 }
+
+/** Whether an operand is a constant of any sort, whatever its value. */
+export const isConstant = (operand: unknown): boolean =>
+  typeof operand === 'number' || typeof operand === 'bigint' || operand instanceof Constant;
+
+/** Whether an argument is an operand, in a place where another form has its modifiers. */
+export const isOperand = (given: unknown): boolean =>
+  given instanceof Register || isConstant(given) || Array.isArray(given);

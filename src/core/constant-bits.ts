@@ -170,34 +170,31 @@ function fromModified(constant: Constant, accepts: number, type: ValueType): num
 /** Every inline float of 32 bits has a larger pattern than this. */
 const BELOW_INLINE_FLOATS = 0x3e000000;
 
-function fromPlainNumber(value: number, accepts: number, type: ValueType): number {
-  if (type.plain === 'float') {
-    const values = type.inlineValues;
-    for (let index = accepts & INLINE ? 0 : values.length; index < values.length; index++) {
-      if (values[index] === value) return CONSTANT | (FIRST_INLINE_FLOAT + index);
-    }
-  } else if (
-    type.plain === 'integer' &&
-    type.size === 32 &&
-    (value | 0) === value &&
-    value > 64 &&
-    value < BELOW_INLINE_FLOATS
-  ) {
-    return literal(value, accepts, 1);
-  }
-  return fromNumber(value, 0, accepts, type);
+/* Generated code calls one of the next two for a plain number. They are short, to be inlined. */
+
+export function integerBits(value: number, accepts: number, type: ValueType): number {
+  const isSmall = (value & 127) === value && value <= 64 && accepts & INLINE;
+  return isSmall ? CONSTANT | (INLINE_ZERO + value) : largeIntegerBits(value, accepts, type);
 }
 
-function fromOther(operand: unknown, accepts: number, type: ValueType): number {
-  if (typeof operand === 'number') return fromPlainNumber(operand, accepts, type);
+export function floatBits(value: number, accepts: number, type: ValueType): number {
+  const values = type.inlineValues;
+  for (let index = accepts & INLINE ? 0 : values.length; index < values.length; index++) {
+    if (values[index] === value) return CONSTANT | (FIRST_INLINE_FLOAT + index);
+  }
+  return fromFloat(value, 0, accepts, type);
+}
+
+function largeIntegerBits(value: number, accepts: number, type: ValueType): number {
+  const isLiteral = type.size === 32 && (value | 0) === value && value > 64 && value < BELOW_INLINE_FLOATS;
+  return isLiteral ? literal(value, accepts, 1) : fromNumber(value, 0, accepts, type);
+}
+
+/** The checked operand for anything but a register. `accepts` is a set of traits. */
+export function constantBits(operand: unknown, accepts: number, type: ValueType): number {
   if (operand instanceof Constant) return fromModified(operand, accepts, type);
+  if (typeof operand === 'number' && type.plain !== 'none')
+    return type.plain === 'float' ? floatBits(operand, accepts, type) : integerBits(operand, accepts, type);
   if (typeof operand !== 'bigint' || type.plain !== 'integer' || !fits64Bits(operand)) return REFUSED;
   return type.size < 64 && operand >= 2n ** 32n ? REFUSED : fromConstant(integerConstant(operand, 0), 0, accepts, type);
-}
-
-/** The checked operand for anything but a register. `accepts` is a set of traits. It is short, to be inlined. */
-export function constantBits(operand: unknown, accepts: number, type: ValueType): number {
-  const small =
-    typeof operand === 'number' && (operand & 63) === operand && type.plain === 'integer' && accepts & INLINE;
-  return small ? CONSTANT | INLINE_ZERO | operand : fromOther(operand, accepts, type);
 }

@@ -1,6 +1,6 @@
 /*
  * The cold path. After every form of a mnemonic has refused some operands, this finds the form that was most likely
- * meant and says what is wrong. It calls the same checks as the routines do, one at a time.
+ * meant and says what is wrong. It calls the same checks as the typed functions do, one at a time.
  */
 
 import { type CodeBuffer, Label } from './code-buffer';
@@ -10,7 +10,6 @@ import type { Isa } from './isa';
 import { ABS, NEG, SEXT } from './operand-bits';
 import { INVALID_OPERAND, operandFault } from './operand-fault';
 import { Register } from './register';
-import { broken } from './rules';
 import { explainSymbolic } from './symbolic';
 
 export interface Fault {
@@ -141,7 +140,7 @@ function outlineFault(signature: Signature, call: Call, keys: readonly string[])
 }
 
 function modifierValueFault(isa: Isa, signature: Signature, call: Call, keys: readonly string[]): Fault | undefined {
-  const { list, read } = signature.modifiers;
+  const { list } = signature.modifiers;
   const given = (modifier: Modifier): Spelling | undefined =>
     modifier.spellings.find((each): boolean => keys.includes(each.key));
   const missing = list.find((modifier): boolean => modifier.default === undefined && given(modifier) === undefined);
@@ -154,7 +153,6 @@ function modifierValueFault(isa: Isa, signature: Signature, call: Call, keys: re
     const progress = message === undefined ? signature.operands.length + keys.length - 0.75 : FITS;
     return { code: 'missing-modifier', headline: message ?? TOO_FEW, cause, name, progress };
   }
-  if (read(isa, call.modifiers) !== undefined) return undefined;
   for (const modifier of list) {
     const spelling = given(modifier);
     if (spelling === undefined || spelling.check(isa, call.modifiers[spelling.key]) >= 0) continue;
@@ -169,19 +167,19 @@ function modifierValueFault(isa: Isa, signature: Signature, call: Call, keys: re
   return undefined;
 }
 
-function ruleFault(isa: Isa, [signature, opcode, opcode2 = 0]: Form, call: Call): Fault | undefined {
-  const end = call.code.end;
-  broken.rule = -1;
-  signature.routine(isa, (): void => {}, opcode, opcode2)(call.code, ...call.operands, call.modifiers);
-  call.code.end = end;
-  const rule = signature.rules[broken.rule];
+/** For a call whose operands and modifiers are each accepted. */
+function ruleFault(isa: Isa, signature: Signature, call: Call): Fault | undefined {
+  const given = signature.modifiers.read(isa, call.modifiers);
+  if (given === undefined) return undefined;
+  const checked = Int32Array.from(signature.operands, ({ kind }, at) => kind.check(isa, call.operands[at], call.code));
+  const rule = signature.rules.find(({ isBroken }): unknown => isBroken(checked, given));
   if (rule === undefined) return undefined;
-  const name = rule.at.length > 1 ? rule.at[broken.argument] : rule.at[0];
+  const name = rule.at[Math.max(0, rule.culprit?.(checked, given) ?? 0)];
   const position = signature.operands.findIndex((slot): boolean => slot.name === name);
   let cause = position < 0 ? '' : `${name} is ${call.written?.[position] ?? show(call.operands[position])}`;
   if (rule.sized !== undefined) {
     const { operand, width } = rule.sized;
-    const wanted = width(signature.modifiers.read(isa, call.modifiers)!);
+    const wanted = width(given);
     const needed = wanted === 0 ? 'off' : `${wanted} register${wanted === 1 ? '' : 's'}`;
     cause = `${signature.operands[operand].name} is ${show(call.operands[operand])}, where these modifiers need ${needed}`;
   }
@@ -195,8 +193,7 @@ function ruleFault(isa: Isa, [signature, opcode, opcode2 = 0]: Form, call: Call)
 }
 
 /** What keeps one form from encoding the call, if anything. */
-export function formFault(isa: Isa, form: Form, call: Call): Fault | undefined {
-  const [signature] = form;
+export function formFault(isa: Isa, [signature]: Form, call: Call): Fault | undefined {
   const keys = Object.keys(call.modifiers).filter((key): boolean => call.modifiers[key] !== undefined);
   const operands = operandsFault(isa, signature, call);
   if (operands !== undefined && operands.progress < FITS) return operands;
@@ -205,7 +202,7 @@ export function formFault(isa: Isa, form: Form, call: Call): Fault | undefined {
     outlineFault(signature, call, keys) ??
     modifierValueFault(isa, signature, call, keys) ??
     operands ??
-    ruleFault(isa, form, call)
+    ruleFault(isa, signature, call)
   );
 }
 

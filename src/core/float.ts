@@ -42,6 +42,9 @@ function roundToSingle(value: number): number {
   return rounded !== value && (size === Infinity || size < SMALLEST_NORMAL_F32) ? OUT_OF_RANGE : singleWord[0];
 }
 
+/** Several times as fast as `**`. */
+const powerOfTwo = (exponent: number): number => doubleOfHighWord((1023 + exponent) << 20);
+
 function roundTo16Bits(value: number, mantissaBits: number): number {
   const bias = (1 << (14 - mantissaBits)) - 1;
   const infinity = (2 * bias + 1) << mantissaBits;
@@ -50,7 +53,7 @@ function roundTo16Bits(value: number, mantissaBits: number): number {
   const size = Math.abs(value);
   if (size === Infinity) return sign | infinity;
   const exponent = Math.max(((high >>> 20) & 0x7ff) - 1023, 1 - bias);
-  const exact = size * 2 ** (mantissaBits - exponent);
+  const exact = size * powerOfTwo(mantissaBits - exponent);
   let mantissa = Math.round(exact);
   if (mantissa - exact === 0.5) mantissa &= ~1;
   // The hidden bit, and any carry out of the mantissa, add into the exponent.

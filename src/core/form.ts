@@ -1,6 +1,6 @@
 /*
- * What the generator writes beside each straight-line routine. Encoding never reads it: it serves the decoder, the
- * text parser, the printer and the cold path that explains a refusal.
+ * The descriptions of a generation's forms. The typed functions never read them on the way to the bytes: they serve
+ * messages and questions about the instruction set.
  */
 
 import type { CodeBuffer } from './code-buffer';
@@ -9,15 +9,6 @@ import type { Isa } from './isa';
 import type { Trait } from './operand-bits';
 import type { Register } from './register';
 import type { SymbolicKind, SymbolTables } from './symbolic';
-
-/** Takes the operands in assembly order, then the modifiers. */
-export type Encoder = (code: CodeBuffer, ...operands: unknown[]) => void;
-
-/**
- * Makes the function of one opcode. It appends the instruction, or else hands its arguments to `otherwise`: the next
- * encoding to try, or the call that explains the refusal. `opcode2` is the opcode's share of a later word.
- */
-export type Routine = (isa: Isa, otherwise: Encoder, opcode: number, opcode2: number) => Encoder;
 
 /** Runs of instruction bits as `lowest, count, lowest, count...`. The first run holds the value's lowest bits. */
 export type BitRuns = readonly number[];
@@ -84,6 +75,8 @@ export interface OperandSlot {
   readonly opposite?: number;
   /** Assembly may leave it out. */
   readonly optional?: boolean;
+  /** It says again what another operand says, and stores nothing. */
+  readonly repeats?: boolean;
   /** What is printed before it, where that is no comma: the second mnemonic of a pair is put after `::`. */
   readonly separator?: string;
 }
@@ -138,16 +131,18 @@ export interface ModifierSet {
   readonly list: readonly Modifier[];
   /** Assembly gives modifiers by rising rank. Those of one rank may come in any order. */
   readonly ranks: readonly number[];
-  /** Checks an options object. The result is overwritten by the next call. */
+  /** What an options object comes to, unless it is refused. */
   readonly read: (isa: Isa, modifiers: unknown) => ModifierValues | undefined;
 }
 
 export interface Rule {
   /** Starts with llvm-mc's words. */
   readonly message: string;
-  /** The operand or modifier to point at. Of several, the check says which. */
+  /** The operand or modifier to point at. */
   readonly at: readonly string[];
-  /** The condition that the routine tests, for the decoder. `operands` are the checked ones, in assembly order. */
+  /** Where `at` has several: which of them. */
+  readonly culprit?: (operands: Int32Array, given: ModifierValues) => number;
+  /** `operands` are the checked ones, in assembly order. */
   readonly isBroken: (operands: Int32Array, given: ModifierValues) => unknown;
   /** For a rule that ties the width of an operand to the modifiers. */
   readonly sized?: { readonly operand: number; readonly width: (values: ModifierValues) => number };
@@ -161,15 +156,16 @@ export interface Encoding {
   /** By word, the bits that tell this form from others of its opcode, then their values. */
   readonly fixedMask: readonly number[];
   readonly fixedBits: readonly number[];
+  /** By word, what is stored in the fields that this form does not use. */
+  readonly fillBits: readonly number[];
 }
 
-/** All that opcodes share when they share a routine. */
+/** All of a form but its opcode. */
 export interface Signature {
   readonly encoding: Encoding;
   readonly operands: readonly OperandSlot[];
   readonly modifiers: ModifierSet;
   readonly rules: readonly Rule[];
-  readonly routine: Routine;
 }
 
 /** One encoding of a mnemonic. `needs` names features; `!name` is one that must be absent. */
@@ -185,11 +181,6 @@ export interface Family {
   readonly table: () => InstructionTable;
 }
 
-export function lazyFamily(prefixes: readonly string[], make: () => InstructionTable): Family {
-  let table: InstructionTable | undefined;
-  return { prefixes, table: (): InstructionTable => (table ??= make()) };
-}
-
 /** One folder of `generated/`. */
 export interface Generation {
   readonly name: string;
@@ -198,6 +189,8 @@ export interface Generation {
   readonly tables: readonly InstructionTable[];
   /** From other names to mnemonics. */
   readonly aliases: Readonly<Record<string, string>>;
+  /** The features on which the choice among a typed function's forms depends. */
+  readonly formFeatures: readonly string[];
   /** The code of `ttmp0`. */
   readonly firstTtmp: number;
   readonly specials: readonly (readonly [register: Register, code: number, needs?: readonly string[]])[];

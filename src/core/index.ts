@@ -1,13 +1,13 @@
-/* All that generated encoders use. */
+/* All that generated code uses, but for the functions of `rules.ts`, `culprits.ts` and `symbolic/`. */
 
+export type { Body, FunctionFamily, FunctionsByName } from './api';
 export * from './checks';
 export { linkBranch, put1, put2, put3 } from './code-buffer';
 export type { CodeBuffer } from './code-buffer';
-export { constantBits, type ValueType } from './constant-bits';
-export * from './form';
+export { floatBits, integerBits, type ValueType } from './constant-bits';
+export type * from './form';
 export type { Isa, Processor } from './isa';
 export { eitherLiteral, putLiteral } from './literals';
 export { REFUSED } from './operand-bits';
+export { enumerable, isEmpty, type Options } from './options';
 export { Register, specialRegister } from './register';
-export * from './rules';
-export * from './symbolic';

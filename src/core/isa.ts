@@ -22,10 +22,13 @@ export interface Processor {
   readonly aliases: readonly string[];
 }
 
-/** What an encoder needs to know of its target beyond the generation that it was generated for. */
+/** What an encoder needs to know of its target. */
 export interface Isa {
+  readonly generation: Generation;
   readonly processor: Processor;
   readonly features: ReadonlySet<string>;
+  /** A bit for each of the generation's `formFeatures` that it has. */
+  readonly formFeatures: number;
   readonly waveSize: 32 | 64;
   /** The width of a lane mask, as bits of `Register.widths`. */
   readonly laneMask: number;
@@ -58,8 +61,10 @@ export function createIsa(generation: Generation, processor: Processor, features
   }
   const waveSize = features.has('wavefrontsize32') ? 32 : 64;
   return {
+    generation,
     processor,
     features,
+    formFeatures: generation.formFeatures.reduce((bits, name, at) => bits | (Number(features.has(name)) << at), 0),
     waveSize,
     laneMask: widthBit(waveSize / 32) | INLINE_VALUE,
     codes,

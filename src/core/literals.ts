@@ -1,4 +1,7 @@
-/* The value of a literal waits here between the check of its operand and the store of its instruction. */
+/*
+ * The value of a literal waits here between the check of its operand and the store of its instruction. No getter of a
+ * caller runs in between: an encoder reads the arguments that can have one first.
+ */
 
 import { type CodeBuffer, put1, put2 } from './code-buffer';
 import { BUS, CONSTANT, DEFERRED, LITERAL, SLOT_SHIFT, WIDE_LITERAL } from './operand-bits';

@@ -82,3 +82,15 @@ export const widthBit = (width: number): number => 1 << Math.min(width, 17);
 
 /** Among `Register.widths`: it stands wherever an inline constant does, as `src_scc` and `null` do. */
 export const INLINE_VALUE = 1 << 18;
+
+/*
+ * `Register.shape` has the traits of a register, and above them one of these, so that a single mask tells whether
+ * the usual register fits. One that is wider, or stands for several widths, has no width there and is `UNUSUAL`.
+ */
+
+export const WIDEST_SHAPE = 10;
+export const shapeOfWidth = (width: number): number => (width <= WIDEST_SHAPE ? TRAITS.inline << width : 0);
+/** Also set where the target decides on the register's code, or whether it exists. */
+export const UNUSUAL = TRAITS.inline << (WIDEST_SHAPE + 1);
+/** The SGPRs below this one are not `UNUSUAL`. */
+export const USUAL_SGPRS = 96;

@@ -1,3 +1,4 @@
+import { EncodeError, show } from './errors';
 import type { Agpr, KnownWidth, Off, Sgpr, Vgpr } from './operand-types';
 import { type NumberedFile, OFF_REGISTER, type Register, TUPLE_WIDTHS, tuple, tuplesOf } from './register';
 
@@ -14,11 +15,21 @@ export type RegisterNames<File> = {
   ) => Tuple<File, Width>;
 };
 
-function namesOfWidth(file: NumberedFile, width: number): (first: number) => Register {
+/** `second` and `list` are what `map` and `forEach` pass along. Any other second argument is a slip. */
+type Namer = (first: number, second?: unknown, list?: unknown) => Register;
+
+function namesOfWidth(file: NumberedFile, width: number): Namer {
+  const make: Namer = (first, second, list) => {
+    if (second === undefined || typeof list === 'object') return tuple(file, first, width);
+    const call = `${file}${width > 1 ? `.x${width}` : ''}(${show(first)}, ${show(second)})`;
+    throw new EncodeError(
+      'invalid-register',
+      `${call}: it takes only the first register; a tuple is ${file}.x4(first) or ${file}.tuple(first, width)`,
+    );
+  };
   const known = tuplesOf(file, width);
-  const make = (first: number): Register => tuple(file, first, width);
-  // Short enough that V8 inlines it however many a function calls.
-  return (first: number): Register => known[first] ?? make(first);
+  return (first, second, list) =>
+    (second === undefined && typeof first === 'number' && known[first]) || make(first, second, list);
 }
 
 function registerNames<File extends NumberedFile>(file: File): RegisterNames<File> {

@@ -9,7 +9,10 @@ import {
   NEG,
   OFF,
   SEXT,
+  shapeOfWidth,
   TRAITS,
+  UNUSUAL,
+  USUAL_SGPRS,
   VECTOR,
   WIDTH_SHIFT,
   widthBit,
@@ -29,6 +32,10 @@ export const FIRST_SLOTS = { s: 1, ttmp: 1 + FILE_SIZES.s, special: 1 + FILE_SIZ
  * nothing, and all have one shape, so that checks stay monomorphic.
  */
 export class Register {
+  /** Its traits and its width, as `operand-bits.ts` lays them out. */
+  readonly shape: number;
+  /** The checked operand on any target, unless the shape is `UNUSUAL`. */
+  readonly checked: number;
   /** By source modifiers, then the two halves. */
   private variants: (Register | undefined)[] | undefined = undefined;
 
@@ -45,7 +52,12 @@ export class Register {
     readonly bits: number,
     readonly slot: number,
     readonly unmodified: Register | undefined = undefined,
-  ) {}
+  ) {
+    const widthShape = widths === widthBit(width) ? shapeOfWidth(width) : 0;
+    const isUsual = widthShape !== 0 && slot < FIRST_SLOTS.s + USUAL_SGPRS;
+    this.shape = traits | widthShape | (isUsual ? 0 : UNUSUAL);
+    this.checked = slot === 0 ? bits : bits + slot - FIRST_SLOTS.s;
+  }
 
   get l(): Register {
     return this.variants?.[8] ?? this.makeHalf(8, LOW, '.l');
@@ -168,7 +180,7 @@ function makeTuple(file: NumberedFile, first: number, width: number): Register {
 
 export function tuple(file: NumberedFile, first: number, width: number): Register {
   const known = interned[file][width]?.[first];
-  if (known instanceof Register) return known;
+  if (known instanceof Register && known.index === first && known.width === width) return known;
   const made = makeTuple(file, first, width);
   return (tuplesOf(file, width)[first] = made);
 }

@@ -131,6 +131,10 @@ test.each<[string, unknown[], string, RegExp]>([
 test.each<[() => unknown, string, RegExp]>([
   [() => s.x2(1), 'invalid-register', /s\[1:2\] must start at a multiple of 2/],
   [() => v(256), 'invalid-register', /the last is v255/],
+  [() => (v as (...given: unknown[]) => unknown)(4, 7), 'invalid-register', /v\(4, 7\): it takes only the first/],
+  [() => (s.x2 as (...given: unknown[]) => unknown)(4, 5, 6), 'invalid-register', /s.x2\(4, 5\)/],
+  [() => v('length' as never), 'invalid-register', /invalid register index: "length"/],
+  [() => v.tuple('1' as never, 1), 'invalid-register', /invalid register index: "1"/],
   [() => v(1.5), 'invalid-register', /1.5/],
   [() => v.tuple(0, 13), 'invalid-register', /1 to 12, 16 or 32/],
   [() => v.x2(4).at(2), 'invalid-register', /v\[4:5\] has no/],
@@ -147,8 +151,26 @@ test('registers exist once, and a tuple gives its parts', () => {
   expect(v.x4(8).at(1)).toBe(v(9));
   expect(s.x4(8).slice(2, 2)).toBe(s.x2(10));
   expect([...v.tuple(6, 2)]).toEqual([v(6), v(7)]);
+  expect([0, 201].map(v).map(String)).toEqual(['v0', 'v201']);
   expect(neg(neg(v(1)))).toBe(v(1));
   expect(String(neg(abs(v(1).h)))).toBe('-|v1.h|');
+});
+
+test('each function has its name, and needs no object to be called on', () => {
+  const { vAddF32, vAddF32E64, flatAtomicAdd } = gfx900.emit;
+  expect([vAddF32.name, vAddF32E64.name, flatAtomicAdd.name]).toEqual(['vAddF32', 'vAddF32E64', 'flatAtomicAdd']);
+  const code = new CodeBuffer();
+  vAddF32(code, v(1), v(2), v(3));
+  expect(toHex(code.bytes())).toBe('02070202');
+  expect(gfx900.emit.vAddF32).toBe(vAddF32);
+});
+
+test('a function can be replaced, before its first use too', () => {
+  const replacement = () => new Uint8Array();
+  encode.sSleep = replacement;
+  expect(encode.sSleep).toBe(replacement);
+  encode.sSleep = wave64.encode.sSleep as never;
+  expect(Object.keys(encode)).toContain('sSleep');
 });
 
 test('any arguments give either an instruction or an EncodeError', () => {

@@ -122,7 +122,17 @@ test.each<[string, () => string, RegExp]>([
 test('a byte-order mark and CRLF change nothing, and a message stays text', () => {
   const file = join(edited('classes/buffer.json', '"message": "', '\\" */ + evil() + \\"'), 'classes/buffer.json');
   writeFileSync(file, `\ufeff${readFileSync(file, 'utf8').replaceAll('\n', '\r\n')}`);
-  expect(generate(load(defs), ['gfx6']).get('gfx6/parts.ts')).toContain('"\\" */ + evil() + \\"invalid operand');
+  expect(generate(load(defs), ['gfx6']).get('gfx6/descriptions.ts')).toContain('"\\" */ + evil() + \\"invalid operand');
+});
+
+test('a message that is packed with the descriptions stays text', () => {
+  const files = generate(load(edited('classes/vector-modifiers.json', '"invalid": "', '` + ${evil()} \\\\')), ['gfx6']);
+  expect(files.get('gfx6/descriptions.ts')).toContain('"\\` + \\${evil()} \\\\\\\\');
+});
+
+test('a flag that nothing sets is no fault', () => {
+  const files = generate(load(edited('classes/flat.json', '"flags": {', '"spare": "Not used.",')), ['gfx6']);
+  expect(files).toEqual(generate(load(join(root, 'defs')), ['gfx6']));
 });
 
 test('the command leaves the old output in place when a definition is bad', () => {

@@ -1,7 +1,5 @@
 /* Random instructions, drawn from the generated descriptors: valid ones for every form, and near misses. */
 
-import { chain } from '../../src/core/api';
-import { CodeBuffer } from '../../src/core/code-buffer';
 import { floatConstant, integerConstant, LIT, wordsConstant } from '../../src/core/constant';
 import type { Form, Modifier, OperandSlot, Signature, Spelling } from '../../src/core/form';
 import { availableForms } from '../../src/core/isa';
@@ -10,6 +8,7 @@ import { OFF_REGISTER, Register, tuple, tupleFault } from '../../src/core/regist
 import { decodeSymbolic } from '../../src/core/symbolic';
 import type { InstructionSet } from '../../src/target/instruction-set';
 import { assemblyText, sizeOf, withModifiers } from './assembly-text';
+import { encodeByDescription } from './form-encoder';
 
 export interface RandomInstruction {
   /** With the suffix of its form, where it has one. */
@@ -18,7 +17,7 @@ export interface RandomInstruction {
   operands: unknown[];
   modifiers: Record<string, unknown> | undefined;
   text: string;
-  /** What the typed call gives; nothing, for a near miss that it refuses. */
+  /** What the descriptions give; nothing, for a near miss that they refuse. */
   bytes: Uint8Array | undefined;
 }
 
@@ -55,7 +54,6 @@ const neverValid = (mnemonic: string, { operands }: Signature): boolean =>
 
 export class InstructionMaker {
   readonly random: Random;
-  private readonly code = new CodeBuffer();
 
   constructor(
     private readonly set: InstructionSet,
@@ -110,14 +108,9 @@ export class InstructionMaker {
     return this.finish(mnemonic, form, siblings, operands, modifiers);
   }
 
-  private encode(forms: Form[], operands: unknown[], modifiers: unknown): boolean {
-    this.code.reset();
-    chain(
-      this.set.isa,
-      forms.filter(([signature]) => signature.operands.length === operands.length),
-      () => {},
-    )(this.code, ...operands, modifiers);
-    return this.code.offset > 0;
+  private encode(forms: Form[], operands: unknown[], modifiers: unknown): Uint8Array | undefined {
+    const fitting = forms.filter(([signature]) => signature.operands.length === operands.length);
+    return encodeByDescription(this.set.isa, fitting, [...operands, modifiers]);
   }
 
   private finish(
@@ -131,12 +124,12 @@ export class InstructionMaker {
     const { suffix } = signature.encoding;
     const mnemonic = stem + suffix;
     const text = assemblyText(this.set, mnemonic, form, operands, modifiers);
-    const accepted = this.encode(
+    const bytes = this.encode(
       siblings.filter(([each]) => each.encoding.suffix === suffix),
       operands,
       modifiers,
     );
-    return { mnemonic, form, operands, modifiers, text, bytes: accepted ? this.code.bytes() : undefined };
+    return { mnemonic, form, operands, modifiers, text, bytes };
   }
 
   private modifiers({ modifiers }: Signature): RandomInstruction['modifiers'] {

@@ -1,0 +1,119 @@
+/* The view of a file of `instructions/`: a function for each opcode of one family, and the bodies that they share. */
+
+import { functionName } from '../../src/core/names';
+import type { Context } from '../resolve/scope';
+import { assemblyForm, operandType } from './api-types';
+import type { Declarations } from './api';
+import { type Choosers, parameterNames } from './choosers';
+import type { Encoders } from './encoders';
+import { groupBy } from './naming';
+import { capitalized, comment, literal, signedWord } from './source-text';
+import { commonNeeds, type TypedFunction } from './typed-forms';
+
+/** The types of the parameters of one file's functions. */
+class Parameters {
+  /** The long unions of options, each under the name of the first function that takes it. */
+  readonly unions = new Map<string, string>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly declarations: Declarations,
+  ) {}
+
+  /** What any form takes in each position. `api.ts` has the overloads that tie operands and modifiers together. */
+  of({ name: owner, forms }: TypedFunction): string {
+    const signatures = forms.map(({ signature }) => signature);
+    const fewest = Math.min(...signatures.map(({ operands }): number => operands.length));
+    const list = parameterNames(forms).map((name, position): string => {
+      const kinds = signatures.flatMap(({ operands }) =>
+        operands.slice(position, position + 1).map(({ kind }) => kind),
+      );
+      const options = this.declarations.optionTypes(signatures.filter(({ operands }) => operands.length === position));
+      const types = [...(kinds.length > 0 ? [operandType(this.context, kinds)] : []), ...options];
+      const optional = position >= fewest || kinds.every(({ print }): boolean => print === 'optional');
+      const type = types.join(' | ') || 'NoModifiers';
+      const isLong = name === 'modifiers' && options.length > 1;
+      if (isLong && !this.unions.has(type)) this.unions.set(type, `ModifiersLike${capitalized(owner)}`);
+      return `${name}${optional ? '?' : ''}: ${isLong ? this.unions.get(type) : type}`;
+    });
+    return list.join(', ');
+  }
+}
+
+/** The mnemonic `export` cannot be the name of a function, only its key. */
+const RESERVED =
+  /^(break|case|catch|class|const|continue|default|delete|do|else|export|for|if|import|in|new|return|switch|throw|try|var|void|while|with)$/;
+const identifierOf = (name: string): string => (RESERVED.test(name) ? `${name}Instruction` : name);
+
+const namesOf = ({ name, aliases }: TypedFunction): string[] => [name, ...aliases.map(functionName)];
+
+function membersOf(typed: TypedFunction): string[] {
+  const identifier = identifierOf(typed.name);
+  return namesOf(typed).map((key): string => (key === identifier ? key : `${key}: ${identifier}`));
+}
+
+const needText = (need: string): string =>
+  need.startsWith('!') ? `!${needText(need.slice(1))}` : `isa.features.has(${literal(need)})`;
+
+/** A target has a function where it has one of its forms. */
+function presence({ forms }: TypedFunction): string {
+  const common = commonNeeds(forms);
+  const ways = forms.map(({ needs }): string[] => needs.filter((need): boolean => !common.includes(need)));
+  const either = [...new Set(ways.map((needs): string => needs.map(needText).join(' && ')))];
+  const tests = [...common.map(needText), ...(either.includes('') ? [] : [`(${either.join(' || ')})`])];
+  return tests.join(' && ') || 'true';
+}
+
+export function functionsView(
+  context: Context,
+  functions: readonly TypedFunction[],
+  choosers: Choosers,
+  encoders: Encoders,
+  declarations: Declarations,
+): object {
+  const [choosing, encoding] = [choosers.view(functions), encoders.view(functions)];
+  const parameters = new Parameters(context, declarations);
+  let [plain] = functions;
+  return {
+    options: declarations
+      .optionTypes(functions.flatMap(({ forms }) => forms.map(({ signature }) => signature)))
+      .join(', '),
+    functions: functions.map((typed) => {
+      const { name, mnemonic, suffix, forms } = typed;
+      const { callee, constants } = choosers.calleeOf(typed);
+      if (suffix === '') plain = typed;
+      // Half of all functions only pin the encoding of the one before them, and need not spell its types out again.
+      const isVariant = typed !== plain && parameterNames(forms).length === parameterNames(plain.forms).length;
+      const overloads = declarations.overloadsOf(forms.map(({ signature }) => signature));
+      const written = isVariant ? [mnemonic] : overloads.map((overload): string => assemblyForm(mnemonic, overload));
+      return {
+        name: identifierOf(name),
+        doc: written.map((text): string => `\`${comment(text)}\``).join(' or '),
+        mnemonic: literal(mnemonic),
+        variantOf: isVariant && identifierOf(plain.name),
+        parameters: !isVariant && parameters.of(typed),
+        callee,
+        opcodes: constants.map(signedWord).join(', '),
+        arguments: parameterNames(forms).join(', '),
+      };
+    }),
+    unions: [...parameters.unions].map(([members, name]) => ({ name, members })),
+    members: functions.flatMap(membersOf).join(', '),
+    choosers: choosing.choosers,
+    encoders: encoding.encoders,
+    borrowed: Object.entries({ guards: choosing.guards, readers: encoding.readers, operandChecks: encoding.checks })
+      .filter(([, names]): boolean => names.length > 0)
+      .map(([from, names]) => ({ from, names: [...new Set(names)].join(', ') })),
+  };
+}
+
+/** The view of `functions.ts`: which names each family has on which targets. */
+export const familiesView = (families: ReadonlyMap<string, readonly TypedFunction[]>): object => ({
+  families: [...families].map(([family, functions]) => ({
+    path: literal(`./instructions/${family}`),
+    groups: [...groupBy(functions, presence)].map(([present, group]) => ({
+      present,
+      names: literal(group.flatMap(namesOf).join(' ')),
+    })),
+  })),
+});
