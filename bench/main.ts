@@ -8,7 +8,7 @@ import { isInstalled, type Result, type Settings } from './harness';
 import { macroKernel, typedKernel } from './kernels';
 import { assembly, disassembly, memoryLines, scaling, startUp } from './processes';
 import { printHeading, printResult, recordInManual } from './report';
-import { encodeCalls, heapGrowth, hotCalls, manyOpcodes, memoryCalls } from './typed-calls';
+import { encodeCalls, firstCall, heapGrowth, hotCalls, manyOpcodes, memoryCalls } from './typed-calls';
 
 const BENCHMARKS: Record<string, (settings: Settings, target: Target) => Result[]> = {
   emit: hotCalls,
@@ -16,6 +16,7 @@ const BENCHMARKS: Record<string, (settings: Settings, target: Target) => Result[
   'emit-wide': manyOpcodes,
   heap: heapGrowth,
   encode: encodeCalls,
+  import: firstCall,
   assemble: assembly,
   'assemble-memory': memoryLines,
   disassemble: disassembly,

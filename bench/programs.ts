@@ -54,6 +54,17 @@ function imports({ dist }: Settings, target: Target, calls: readonly string[]): 
 export const emitProgram = (settings: Settings, target: Target, calls: readonly string[]): string =>
   writeProgram(settings, 'emit', imports(settings, target, calls), calls);
 
+/** The functions are taken out of `emit` once, which spares each call a lookup among thousands of names. */
+export function destructuredProgram(settings: Settings, target: Target, calls: readonly string[]): string {
+  const direct = calls.map((call) => call.slice('emit.'.length));
+  const names = new Set(direct.map((call) => call.split('(')[0]));
+  const head = `${imports(settings, target, calls)}const { ${[...names].join(', ')} } = emit;\n`;
+  return writeProgram(settings, 'destructured', head, direct);
+}
+
+export const encodeOnceProgram = (settings: Settings, target: Target, call: string): string =>
+  write(settings, 'once.js', `${imports(settings, target, [call])}${call};\n`);
+
 /** The objects that the calls pass are made once, so that whatever is allocated is the library's. */
 export function allocationFreeProgram(settings: Settings, target: Target, calls: readonly string[]): string {
   const objects: string[] = [];

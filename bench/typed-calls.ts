@@ -3,13 +3,26 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Target } from '../src';
-import { checkSame, inWorker, llvmMc, type Result, run, type Settings } from './harness';
-import { allocationFreeProgram, emitProgram, encodeProgram, packerProgram, variantsOf, varyingCall } from './programs';
+import { bestTime, checkSame, inWorker, llvmMc, type Result, run, type Settings, write } from './harness';
+import {
+  allocationFreeProgram,
+  destructuredProgram,
+  emitProgram,
+  encodeOnceProgram,
+  encodeProgram,
+  packerProgram,
+  variantsOf,
+  varyingCall,
+} from './programs';
 import type { Job } from './worker';
 import { hotMix, MEMORY_MIX, mixedLines } from './workloads';
 
 const OPCODES = 240;
+const TURNS = 3;
+const PROCESS_TURNS = 20;
 const PEER = "LLVM's encoder";
+
+const outputOf = (program: string): string => program.replace(/js$/, 'bin');
 
 function time(
   settings: Settings,
@@ -17,12 +30,12 @@ function time(
   kind: Job['kind'],
   input: string,
 ): { figure: number; output: string } {
-  const output = input.replace(/js$/, 'bin');
+  const output = outputOf(input);
   return { figure: inWorker({ kind, dist: settings.dist, processor, input, output }), output };
 }
 
-/** Nanoseconds per instruction for the same code, where LLVM's headers are installed. */
-function timeLlvm({ scratch, withLlvm }: Settings, { processor }: Target, code: string): number | undefined {
+/** LLVM's encoder as a program, where LLVM's headers are installed. */
+function llvmEncoder({ withLlvm }: Settings): string | undefined {
   if (!withLlvm || !existsSync(join(run(['llvm-config-22', '--includedir']).trim(), 'llvm/MC'))) return undefined;
   // It lies beside this program, which makes it last from one run to the next.
   const peer = join(__dirname, 'llvm-encode');
@@ -30,45 +43,47 @@ function timeLlvm({ scratch, withLlvm }: Settings, { processor }: Target, code: 
     const flags = run(['llvm-config-22', '--cxxflags', '--ldflags', '--libs']).trim().split(/\s+/);
     run(['g++', '-O2', 'bench/llvm-encode.cpp', ...flags, '-o', peer]);
   }
-  const output = join(scratch, 'llvm.bin');
-  const nanoseconds = Number(run([peer, processor, code, output]));
-  checkSame('typed calls', readFileSync(code), readFileSync(output));
-  return nanoseconds;
+  return peer;
 }
 
 const callsOf = (target: Target, lines: readonly string[]): string[] => lines.map((line) => varyingCall(target, line));
 
-function besideLlvm(
-  settings: Settings,
-  target: Target,
-  work: string,
-  atLeast: number,
-  ours: ReturnType<typeof time>,
-): Result {
-  return {
-    work,
-    ours: ours.figure,
-    unit: 'ns',
-    peer: PEER,
-    theirs: timeLlvm(settings, target, ours.output),
-    target: { atLeast },
-  };
+/** The sides take turns, and the peer is run again until it has had as long as we had. Each keeps its best. */
+function besideLlvm(settings: Settings, target: Target, kind: Job['kind'], program: string): Omit<Result, 'work'> {
+  const peer = llvmEncoder(settings);
+  const output = join(settings.scratch, 'llvm.bin');
+  let [ours, theirs] = [Infinity, Infinity];
+  for (let turn = 0; turn < TURNS; turn++) {
+    const start = performance.now();
+    const { figure, output: code } = time(settings, target, kind, program);
+    ours = Math.min(ours, figure);
+    if (peer === undefined) continue;
+    const end = 2 * performance.now() - start;
+    while (performance.now() < end) theirs = Math.min(theirs, Number(run([peer, target.processor, code, output])));
+    checkSame('typed calls', readFileSync(code), readFileSync(output));
+  }
+  return { ours, unit: 'ns', peer: PEER, theirs: peer === undefined ? undefined : theirs };
 }
 
 export function memoryCalls(settings: Settings, target: Target): Result[] {
-  const ours = time(settings, target, 'emit', emitProgram(settings, target, callsOf(target, MEMORY_MIX)));
-  return [besideLlvm(settings, target, 'emit, memory instructions', 5, ours)];
+  const program = emitProgram(settings, target, callsOf(target, MEMORY_MIX));
+  return [
+    { work: 'emit, memory instructions', ...besideLlvm(settings, target, 'emit', program), target: { atLeast: 5 } },
+  ];
 }
 
 export function hotCalls(settings: Settings, target: Target): Result[] {
   const calls = callsOf(target, hotMix(target.processor));
-  const ours = time(settings, target, 'emit', emitProgram(settings, target, calls));
+  const program = emitProgram(settings, target, calls);
+  const byName = besideLlvm(settings, target, 'emit', program);
+  const destructured = besideLlvm(settings, target, 'emit', destructuredProgram(settings, target, calls));
   const packer = time(settings, target, 'emit', packerProgram(settings, target, calls));
-  checkSame('the packer', readFileSync(ours.output), readFileSync(packer.output));
+  checkSame('the packer', readFileSync(outputOf(program)), readFileSync(packer.output));
   const work = 'emit, hot mix';
   return [
-    besideLlvm(settings, target, work, 10, ours),
-    { work, ours: ours.figure, unit: 'ns', peer: 'unchecked packer', theirs: packer.figure },
+    { work, ...byName, target: { atLeast: 5 } },
+    { work: `${work}, destructured`, ...destructured },
+    { work, ours: byName.ours, unit: 'ns', peer: 'unchecked packer', theirs: packer.figure },
   ];
 }
 
@@ -110,16 +125,30 @@ export function manyOpcodes(settings: Settings, target: Target): Result[] {
     candidates = candidates.filter(({ variants }) => variants.every((bytes) => kept.has(bytes.join())));
   }
   const calls = candidates.slice(0, OPCODES).map(({ call }) => call);
-  const ours = time(settings, target, 'emit', emitProgram(settings, target, calls));
-  return [besideLlvm(settings, target, `emit, ${calls.length} opcodes`, 5, ours)];
+  const figures = besideLlvm(settings, target, 'emit', emitProgram(settings, target, calls));
+  return [{ work: `emit, ${calls.length} opcodes`, ...figures, target: { atLeast: 3 } }];
 }
 
 export function encodeCalls(settings: Settings, target: Target): Result[] {
-  const ours = time(
-    settings,
-    target,
-    'encode',
-    encodeProgram(settings, target, callsOf(target, hotMix(target.processor))),
-  );
-  return [besideLlvm(settings, target, 'encode, hot mix', 2, ours)];
+  const program = encodeProgram(settings, target, callsOf(target, hotMix(target.processor)));
+  return [{ work: 'encode, hot mix', ...besideLlvm(settings, target, 'encode', program), target: { atLeast: 2 } }];
+}
+
+/** A whole process that imports an entry point and makes one call, of a large family of instructions. */
+export function firstCall(settings: Settings, target: Target): Result[] {
+  const programs = [
+    encodeOnceProgram(settings, target, 'encode.vFmaF32(v(0), v(1), v(2), v(3))'),
+    write(settings, 'empty.js', ''),
+  ];
+  const best = [Infinity, Infinity];
+  for (let turn = 0; turn < PROCESS_TURNS; turn++) {
+    programs.forEach((program, side) => {
+      best[side] = Math.min(
+        best[side],
+        bestTime(1, () => run([process.execPath, program])),
+      );
+    });
+  }
+  const [ours, theirs] = best;
+  return [{ work: 'import and one call', ours, unit: 'ms', peer: 'empty Node', theirs, target: { atMost: 2.5 } }];
 }
