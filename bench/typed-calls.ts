@@ -82,7 +82,7 @@ export function hotCalls(settings: Settings, target: Target): Result[] {
   const work = 'emit, hot mix';
   return [
     { work, ...byName, target: { atLeast: 5 } },
-    { work: `${work}, destructured`, ...destructured },
+    { work: `${work}, destructured`, ...destructured, target: { atLeast: 5 } },
     { work, ours: byName.ours, unit: 'ns', peer: 'unchecked packer', theirs: packer.figure },
   ];
 }

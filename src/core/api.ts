@@ -38,7 +38,6 @@ export interface Functions {
  * after all its arguments are read, and is taken out at once.
  */
 const scratch = new CodeBuffer(64);
-const scratchBytes = new Uint8Array(scratch.data.buffer);
 
 function takeBytes(): Uint8Array {
   const size = scratch.end;
@@ -46,10 +45,11 @@ function takeBytes(): Uint8Array {
   // A view of its memory would move that off the heap, so it is filled byte by byte. V8 unrolls no loop by itself.
   const bytes = new Uint8Array(size);
   for (let at = 0; at < size; at += 4) {
-    bytes[at + 3] = scratchBytes[at + 3];
-    bytes[at + 2] = scratchBytes[at + 2];
-    bytes[at + 1] = scratchBytes[at + 1];
-    bytes[at] = scratchBytes[at];
+    const word = scratch.data.getInt32(at, true);
+    bytes[at + 3] = word >> 24;
+    bytes[at + 2] = word >> 16;
+    bytes[at + 1] = word >> 8;
+    bytes[at] = word;
   }
   return bytes;
 }
@@ -72,14 +72,22 @@ function returningBytes(emit: Emit): Encode {
  * The first use of a name loads its family, and leaves a plain property. Reading megabytes of functions at the
  * start would take longer than Node does to start.
  */
-function defineOnFirstUse<Value>(object: object, name: string, make: (name: string) => Value): void {
-  const set = (value: Value): Value => {
+function defineOnFirstUse<Value>(object: object, names: readonly string[], make: (name: string) => Value): void {
+  function access(this: string, ...assigned: Value[]): Value {
+    const value = assigned.length > 0 ? assigned[0] : make(this);
     // A frozen object keeps its getter.
-    Reflect.defineProperty(object, name, { value, writable: true });
+    Reflect.defineProperty(object, this, { value, writable: true });
     return value;
-  };
-  Object.defineProperty(object, name, { get: (): Value => set(make(name)), set, enumerable: true, configurable: true });
+  }
+  const descriptor: PropertyDescriptor = { get: undefined, set: undefined, enumerable: true, configurable: true };
+  for (let at = 0; at < names.length; at++) {
+    descriptor.get = descriptor.set = access.bind(names[at]);
+    Object.defineProperty(object, names[at], descriptor);
+  }
 }
+
+/** An ordinary object that is a hash table from the start. V8 would otherwise make a class for each of its first keys. */
+const emptyTable = <Value>(): Record<string, Value> => Object.setPrototypeOf(Object.create(null), Object.prototype);
 
 /** In the typed API, `.l` and `.h` work wherever the hardware has them, whatever assembly would need. */
 export function bindFunctions(
@@ -91,15 +99,15 @@ export function bindFunctions(
   const all = new Set(features);
   if (all.has('true16')) all.add('real-true16');
   const isa = createIsa(generation, processor, all);
-  const emit: Record<string, Emit> = {};
-  const encode: Record<string, Encode> = {};
+  const emit = emptyTable<Emit>();
+  const encode = emptyTable<Encode>();
   for (const family of families) {
     let loaded: FunctionsByName | undefined;
     const emitter = (name: string): Emit => (loaded ??= family.load().functionsFor(isa))[name] as Emit;
-    const encoder = (name: string): Encode => returningBytes(emitter(name));
-    for (const name of family.names(isa).flatMap(([present, names]): string[] => (present ? names.split(' ') : []))) {
-      defineOnFirstUse(emit, name, emitter);
-      defineOnFirstUse(encode, name, encoder);
+    const present = family.names(isa).filter(([isPresent]): boolean => isPresent);
+    for (const names of present.map(([, list]): string[] => list.split(' '))) {
+      defineOnFirstUse(emit, names, emitter);
+      defineOnFirstUse(encode, names, (name): Encode => returningBytes(emitter(name)));
     }
   }
   return { emit, encode };

@@ -22,21 +22,6 @@ export interface Processor {
   readonly aliases: readonly string[];
 }
 
-/** What an encoder needs to know of its target. */
-export interface Isa {
-  readonly generation: Generation;
-  readonly processor: Processor;
-  readonly features: ReadonlySet<string>;
-  /** A bit for each of the generation's `formFeatures` that it has. */
-  readonly formFeatures: number;
-  readonly waveSize: 32 | 64;
-  /** The width of a lane mask, as bits of `Register.widths`. */
-  readonly laneMask: number;
-  /** By `Register.slot`: the code of a scalar register, or `ABSENT`. */
-  readonly codes: Int32Array;
-  readonly symbols: SymbolTables;
-}
-
 /** Room for every special register that the definitions name. */
 const SLOT_COUNT = 256;
 
@@ -50,24 +35,51 @@ export function meets(features: ReadonlySet<string>, needs: readonly string[] | 
 export const availableForms = (isa: Isa, forms: readonly Form[]): Form[] =>
   forms.filter((form): boolean => meets(isa.features, form[3]));
 
-/** `features` holds one of `wavefrontsize32` and `wavefrontsize64`. */
-export function createIsa(generation: Generation, processor: Processor, features: ReadonlySet<string>): Isa {
+function codesOf(
+  { firstTtmp, specials }: Generation,
+  { registers }: Processor,
+  features: ReadonlySet<string>,
+): Int32Array {
   const codes = new Int32Array(SLOT_COUNT).fill(ABSENT, 1);
-  for (let index = 0; index < processor.registers.s; index++) codes[FIRST_SLOTS.s + index] = index;
-  for (let index = 0; index < processor.registers.ttmp; index++)
-    codes[FIRST_SLOTS.ttmp + index] = generation.firstTtmp + index;
-  for (const [register, code, needs] of generation.specials) {
+  for (let index = 0; index < registers.s; index++) codes[FIRST_SLOTS.s + index] = index;
+  for (let index = 0; index < registers.ttmp; index++) codes[FIRST_SLOTS.ttmp + index] = firstTtmp + index;
+  for (const [register, code, needs] of specials) {
     if (meets(features, needs)) codes[register.slot] = code;
   }
-  const waveSize = features.has('wavefrontsize32') ? 32 : 64;
-  return {
-    generation,
-    processor,
-    features,
-    formFeatures: generation.formFeatures.reduce((bits, name, at) => bits | (Number(features.has(name)) << at), 0),
-    waveSize,
-    laneMask: widthBit(waveSize / 32) | INLINE_VALUE,
-    codes,
-    symbols: generation.symbols(features),
-  };
+  return codes;
 }
+
+/** What an encoder needs to know of its target. */
+export class Isa {
+  /** A bit for each of the generation's `formFeatures` that it has. */
+  readonly formFeatures: number;
+  readonly waveSize: 32 | 64;
+  /** The width of a lane mask, as bits of `Register.widths`. */
+  readonly laneMask: number;
+  /** By `Register.slot`: the code of a scalar register, or `ABSENT`. */
+  readonly codes: Int32Array;
+  private knownSymbols: SymbolTables | undefined = undefined;
+
+  constructor(
+    readonly generation: Generation,
+    readonly processor: Processor,
+    readonly features: ReadonlySet<string>,
+  ) {
+    this.formFeatures = generation.formFeatures.reduce(
+      (bits, name, at) => bits | (Number(features.has(name)) << at),
+      0,
+    );
+    this.waveSize = features.has('wavefrontsize32') ? 32 : 64;
+    this.laneMask = widthBit(this.waveSize / 32) | INLINE_VALUE;
+    this.codes = codesOf(generation, processor, features);
+  }
+
+  /** Made when the first symbolic operand is met. */
+  get symbols(): SymbolTables {
+    return (this.knownSymbols ??= this.generation.symbols(this.features));
+  }
+}
+
+/** `features` holds one of `wavefrontsize32` and `wavefrontsize64`. */
+export const createIsa = (generation: Generation, processor: Processor, features: ReadonlySet<string>): Isa =>
+  new Isa(generation, processor, features);
