@@ -9,6 +9,8 @@ const LAYERS = [
   'disassembler',
   'kernel',
   'assembler',
+  'mend',
+  'analysis',
   'object',
   'parse',
   'decode',

@@ -1,4 +1,6 @@
 import { PassFields } from '../../generated/engine/layout';
+import { pcRelativeLiterals } from '../analysis/pc-relative';
+import { ROLES } from '../analysis/roles';
 import { decodeInstruction, MOST_BYTES } from '../decode/decoder';
 import type { Instruction } from '../decode/instruction';
 import { showCode } from '../decode/window';
@@ -8,9 +10,7 @@ import { withSymbol } from '../print/host';
 import type { InstructionSet } from '../target/instruction-set';
 import type { DataWriter } from './data';
 import type { Names } from './names';
-import { pcRelativeLiterals } from './pc-relative';
 import type { References } from './references';
-import { ROLES } from './roles';
 
 const UNTRACED = ' ; its target is unknown: keep the distance to it when you edit';
 

@@ -1,3 +1,4 @@
+import type { Part, PcRelativeLiteral } from '../analysis/pc-relative';
 import type { AddressMap, Location } from '../object/address-map';
 import { addInt64 } from '../object/elf-image';
 import {
@@ -22,20 +23,6 @@ export interface Reference {
   readonly width: number;
   /** The expression for an instruction that starts `lead` bytes before it, or for a data directive. */
   readonly text: (lead: number | 'data') => string;
-}
-
-/** Which part of a 64-bit distance a literal holds. Code that subtracts it has the distance negated. */
-export type Part = 'low' | 'high' | 'whole' | 'negated';
-
-/** A literal that is added to the program counter as it was read at `base`. */
-export interface PcRelativeLiteral {
-  readonly offset: number;
-  readonly part: Part;
-  readonly base: number;
-  /** From `base` to the target. */
-  readonly distance: number;
-  /** What the literal holds beyond that, and the code takes away again. */
-  readonly bias: number;
 }
 
 /** What a distance is counted from: `after` bytes past a label. */

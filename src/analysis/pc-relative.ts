@@ -11,8 +11,21 @@ import { decodeInstruction } from '../decode/decoder';
 import type { Instruction } from '../decode/instruction';
 import { viewOf } from '../object/elf-image';
 import type { InstructionSet } from '../target/instruction-set';
-import type { Part, PcRelativeLiteral } from './references';
 import { ROLES } from './roles';
+
+/** Which part of a 64-bit distance a literal holds. Code that subtracts it has the distance negated. */
+export type Part = 'low' | 'high' | 'whole' | 'negated';
+
+/** A literal that is added to the program counter as it was read at `base`. */
+export interface PcRelativeLiteral {
+  readonly offset: number;
+  readonly part: Part;
+  readonly base: number;
+  /** From `base` to the target. */
+  readonly distance: number;
+  /** What the literal holds beyond that, and the code takes away again. */
+  readonly bias: number;
+}
 
 /** How many instructions after the read are searched. */
 const REACH = 32;
