@@ -4,7 +4,7 @@ import { assemble } from './assembler/assemble';
 import type { AssembleOptions, AssembleResult, Source } from './assembler/options';
 import { bindFunctions, type FunctionFamily, type Functions } from './core/api';
 import type { CodeBuffer } from './core/code-buffer';
-import { EncodeError, show } from './core/errors';
+import { checkOptions } from './core/known-options';
 import type { AnyWidth } from './core/operand-types';
 import { decodeAll, type UndecodedWord } from './decode/decode';
 import type { Instruction } from './decode/instruction';
@@ -59,16 +59,9 @@ function functionsOf(set: InstructionSet, families: readonly FunctionFamily[]): 
   return functionsBySet.get(set)!;
 }
 
-function attributesOf({ waveSize, features = [] }: TargetOptions): string[] {
-  if (waveSize !== undefined && waveSize !== 32 && waveSize !== 64) {
-    throw new EncodeError('invalid-argument', `loadTarget: waveSize is ${show(waveSize)}; allowed are 32 and 64`);
-  }
-  if (!Array.isArray(features) || features.some((feature): boolean => typeof feature !== 'string')) {
-    throw new EncodeError(
-      'invalid-argument',
-      `loadTarget: features is ${show(features)}, and must be a list of strings`,
-    );
-  }
+function attributesOf(options: TargetOptions): readonly string[] {
+  checkOptions('loadTarget', options, { waveSize: [32, 64], features: 'strings' });
+  const { waveSize, features = [] } = options;
   return waveSize === undefined ? features : [...features, `+wavefrontsize${waveSize}`];
 }
 

@@ -1,4 +1,5 @@
 import { EncodeError, show } from '../core/errors';
+import { checkOptions, type OptionRules } from '../core/known-options';
 import { withEngine } from '../engine/pool';
 import { OS_ABI } from '../object/header';
 import type { InstructionSet } from '../target/instruction-set';
@@ -6,12 +7,15 @@ import type { AssembleOptions, AssembleResult, Source } from './options';
 import { type Assembled, finish } from './output';
 import { translate } from './translate';
 
-const OUTPUTS = ['obj', 'hsaco', 'bin', 'asm', 'null'];
-
-function checkChoice(option: string, value: string, choices: readonly string[]): void {
-  if (choices.includes(value)) return;
-  throw new EncodeError('invalid-argument', `assemble: ${option} is ${show(value)}; allowed are ${choices.join(', ')}`);
-}
+const OPTIONS: OptionRules<AssembleOptions> = {
+  output: ['obj', 'hsaco', 'bin', 'asm', 'null'],
+  fileName: 'string',
+  showEncoding: 'boolean',
+  include: 'function',
+  symbols: 'record',
+  system: Object.keys(OS_ABI),
+  lineMap: 'boolean',
+};
 
 /** @param attributes The items of `-mattr`. */
 export const assembleSource = (
@@ -23,14 +27,12 @@ export const assembleSource = (
 
 /** Assembles a source. A fault in it is a diagnostic in the result, and only a wrong argument throws. */
 export function assemble(set: InstructionSet, source: Source, options: AssembleOptions = {}): AssembleResult {
-  const { output = 'obj', system = 'amdhsa' } = options;
   if (typeof source !== 'string' && !(ArrayBuffer.isView(source) && source.BYTES_PER_ELEMENT === 1)) {
     throw new EncodeError(
       'invalid-argument',
       `assemble: the source is ${show(source)}, and must be a string or a Uint8Array`,
     );
   }
-  checkChoice('output', output, OUTPUTS);
-  checkChoice('system', system, Object.keys(OS_ABI));
+  checkOptions('assemble', options, OPTIONS);
   return assembleSource(set, source, options, []).result;
 }

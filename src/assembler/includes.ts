@@ -1,3 +1,4 @@
+import { show, tagOf } from '../core/errors';
 import { SourceError } from '../engine/source-error';
 import type { IncludeResolver } from './options';
 import { bytesOf, SourceFile } from './source-file';
@@ -18,6 +19,25 @@ export class IncludedFile {
   }
 }
 
+function contentOf(content: unknown): Uint8Array | undefined {
+  if (typeof content === 'string') return bytesOf(content);
+  if (ArrayBuffer.isView(content)) return new Uint8Array(content.buffer, content.byteOffset, content.byteLength);
+  return tagOf(Object(content)).endsWith('ArrayBuffer') ? new Uint8Array(content as ArrayBuffer) : undefined;
+}
+
+/** The resolver is the caller's code, so its answer can be anything. */
+function fileOf(answer: unknown, asked: string, at: number): IncludedFile {
+  const isNamed = typeof answer === 'object' && answer !== null && 'content' in answer;
+  const { name = asked, content } = (isNamed ? answer : { content: answer }) as { name?: unknown; content: unknown };
+  const bytes = contentOf(content);
+  if (bytes !== undefined && typeof name === 'string') return new IncludedFile(name, bytes);
+  const wanted =
+    tagOf(Object(content)) === 'Promise'
+      ? 'assemble does not wait, so read the file beforehand'
+      : 'it must give a string, bytes, { name, content } or undefined';
+  throw new SourceError(at, `the include resolver gave ${show(answer)} for '${asked}': ${wanted}`);
+}
+
 /** Asks the resolver for each file once, so that a loop or another pass reads nothing again. */
 export class Includes {
   private readonly found = new Map<string, IncludedFile>();
@@ -28,13 +48,12 @@ export class Includes {
     const key = `${from}\0${name}`;
     let file = this.found.get(key);
     if (!file) {
-      const answer = this.resolver?.(name, from);
-      if (answer === undefined) {
+      const answer: unknown = this.resolver?.(name, from);
+      if (answer === undefined || answer === null) {
         const cause = this.resolver ? '' : ': no include resolver was given';
         throw new SourceError(at, `${NOT_FOUND} ${directive} file '${name}'${cause}`);
       }
-      const named = typeof answer === 'object' && 'content' in answer ? answer : { name, content: answer };
-      this.found.set(key, (file = new IncludedFile(named.name, bytesOf(named.content))));
+      this.found.set(key, (file = fileOf(answer, name, at)));
     }
     return file;
   }

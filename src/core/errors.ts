@@ -32,6 +32,9 @@ export class EncodeError extends Error {
   }
 }
 
+/** `Map` for a map, and `Object` for a plain object or an instance of a user's class. */
+export const tagOf = (value: object): string => Object.prototype.toString.call(value).slice('[object '.length, -1);
+
 /** Any value that a JavaScript caller may pass, as a message shows it. */
 export function show(value: unknown, depth: number = 0): string {
   if (typeof value === 'string') return JSON.stringify(value);
@@ -39,6 +42,8 @@ export function show(value: unknown, depth: number = 0): string {
   if (typeof value !== 'object' || value === null) return String(value);
   if (depth > 2) return '...';
   if (Array.isArray(value)) return `[${value.map((item: unknown): string => show(item, depth + 1)).join(', ')}]`;
+  const tag = tagOf(value);
+  if (tag !== 'Object') return `${/^[AEIO]/.test(tag) ? 'an' : 'a'} ${tag}`;
   if (value.toString !== undefined && value.toString !== Object.prototype.toString) return String(value);
   const entries = Object.entries(value).map(([key, item]): string => `${key}: ${show(item, depth + 1)}`);
   return `{ ${entries.join(', ')} }`;

@@ -2,6 +2,7 @@
 
 import { Label } from './code-buffer';
 import { Constant } from './constant';
+import { tagOf } from './errors';
 import { Register } from './register';
 
 export type Options = Readonly<Record<string, unknown>>;
@@ -11,9 +12,6 @@ export function isModifiers(value: unknown): value is object {
   if (typeof value !== 'object' || value === null) return false;
   return !(value instanceof Register || value instanceof Constant || value instanceof Label || Array.isArray(value));
 }
-
-/** `Map` for a map, and `Object` for a plain object or an instance of a user's class. */
-export const tagOf = (value: object): string => Object.prototype.toString.call(value).slice('[object '.length, -1);
 
 /** By prototype: the names of its instances' getters, or `null` where they keep their content out of properties. */
 const gettersByPrototype = new WeakMap<object, readonly string[] | null>();

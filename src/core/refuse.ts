@@ -2,11 +2,11 @@
 
 import { checkBuffer, type CodeBuffer } from './code-buffer';
 import { diagnose, messageOf } from './diagnose';
-import { EncodeError } from './errors';
+import { EncodeError, tagOf } from './errors';
 import type { Form } from './form';
 import { availableForms, type Isa } from './isa';
 import { prefixOf } from './names';
-import { enumerable, isModifiers, tagOf } from './options';
+import { enumerable, isModifiers } from './options';
 
 /** The forms behind a mnemonic, which may end in the suffix of an encoding. */
 function formsNamed(isa: Isa, name: string): Form[] {

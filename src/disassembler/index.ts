@@ -1,6 +1,7 @@
 /** Disassembly as the library offers it. The command loads the parts by themselves. */
 import { type Diagnostic, fileError, hasErrors } from '../assembler/diagnostic';
 import { SourceFile } from '../assembler/source-file';
+import { checkOptions } from '../core/known-options';
 import { checkBytes } from '../decode/decode';
 import { ObjectError } from '../object/object-error';
 import { isElf, readObject } from '../object/read';
@@ -72,6 +73,7 @@ export function disassemble(
   input: Uint8Array | string,
   options: DisassembleOptions = {},
 ): DisassembleResult {
+  checkOptions('disassemble', options, { fileName: 'string', raw: 'boolean', showEncoding: 'boolean' });
   if (typeof input === 'string') return fromText(set, input, options);
   checkBytes('disassemble', input);
   try {
@@ -87,6 +89,7 @@ export async function disassembleObject(
   options: DisassembleObjectOptions = {},
 ): Promise<DisassembleObjectResult> {
   checkBytes('disassembleObject', bytes);
+  checkOptions('disassembleObject', options, { fileName: 'string', attributes: 'strings' });
   try {
     const object = readObject(bytes);
     const target = objectTarget(object, options.attributes);
