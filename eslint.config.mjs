@@ -12,6 +12,7 @@ const LAYERS = [
   'mend',
   'analysis',
   'object',
+  'analysis',
   'parse',
   'decode',
   'print',

@@ -2,6 +2,7 @@
 
 import { camelCase } from '../src/core/names';
 import { DefinitionError, type Definitions } from './definitions';
+import { addEffects } from './effects/files';
 import { addBinary } from './engine/compile';
 import { engineTables } from './engine/tables';
 import type { Loaded } from './load';
@@ -156,5 +157,6 @@ export function generate(loaded: Loaded, only?: readonly string[]): Files {
     }),
   );
   files.set('catalogue.ts', render('catalogue', catalogueView(definitions, generations)));
+  addEffects(files, loaded, generations);
   return files;
 }

@@ -1,19 +1,24 @@
 /* Reads `defs/`, validates each file against its schema, and merges the files' sections. */
 
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import Ajv, { type ErrorObject, type ValidateFunction } from 'ajv';
 import { type ParseError, printParseErrorCode, visit } from 'jsonc-parser';
 import { below, DefinitionError, type Definitions, type Place, type Placed, type Sections } from './definitions';
+import type { Behaviour } from './effects/definitions';
 import { checkSymbols, type SymbolDefinitions } from './symbols';
 
 export interface Loaded {
   readonly definitions: Definitions;
   readonly symbols: SymbolDefinitions;
+  readonly behaviour: Behaviour;
 }
 
 const SCHEMAS = path.join(__dirname, '../defs/schema');
 const SYMBOLS_FILE = 'symbols.json';
+/** Each is a file that may be absent, with a schema of its name. */
+const BEHAVIOUR_PARTS: readonly (keyof Behaviour)[] = ['effects', 'hazards'];
+const OWN_SCHEMA = [SYMBOLS_FILE, ...BEHAVIOUR_PARTS.map((part): string => `${part}.json`)];
 
 export function definitionFiles(folder: string): string[] {
   const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file): string =>
@@ -74,7 +79,7 @@ export function load(folder: string): Loaded {
   const schema = validate.schema as { properties: object };
   const sections = new Map(Object.keys(schema.properties).map((name) => [name, new Map<string, Placed<unknown>>()]));
 
-  for (const name of definitionFiles(folder).filter((each): boolean => each !== SYMBOLS_FILE)) {
+  for (const name of definitionFiles(folder).filter((each): boolean => !OWN_SCHEMA.includes(each))) {
     const file = path.join(folder, name);
     for (const [section, entries] of Object.entries(read(file, validate) as Partial<Sections>)) {
       if (typeof entries !== 'object') continue;
@@ -92,5 +97,10 @@ export function load(folder: string): Loaded {
   const file = path.join(folder, SYMBOLS_FILE);
   const symbols = read(file, compile('symbols')) as SymbolDefinitions;
   for (const fault of checkSymbols(symbols)) throw new DefinitionError({ file, path: fault.path }, fault.cause);
-  return { definitions: Object.fromEntries(sections) as unknown as Definitions, symbols };
+  const parts = BEHAVIOUR_PARTS.flatMap((part) => {
+    const place: Place = { file: path.join(folder, `${part}.json`), path: '' };
+    return existsSync(place.file) ? [[part, { value: read(place.file, compile(part)), place }]] : [];
+  });
+  const behaviour = Object.fromEntries(parts) as Behaviour;
+  return { definitions: Object.fromEntries(sections) as unknown as Definitions, symbols, behaviour };
 }

@@ -3,7 +3,6 @@
 import {
   FormFields,
   KindFields,
-  MnemonicFields,
   ModifierRecordFields,
   OperandRecordFields,
   SignatureFields,
@@ -20,7 +19,7 @@ import { FloatFormat, OperandSort, Plain, Suffix, Symbolic, Verdict } from '../e
 import { symbolic } from '../print/host';
 import type { InstructionSet } from '../target/instruction-set';
 import type { Instruction, Operand } from './instruction';
-import { mnemonicNameAt, modifierIn, operandIn } from './values';
+import { mnemonicNameAt, modifierIn, operandIn, positionOfForm } from './values';
 import { showCode } from './window';
 
 /** More than any instruction has, with its literal. */
@@ -71,13 +70,6 @@ function typedModifiers(engine: Engine, set: InstructionSet, printsSuffix: boole
     modifiers[key] = kind === Symbolic.none ? value : symbolicValue(set, kind, value as number);
   }
   return modifiers;
-}
-
-function positionOfForm(engine: Engine, form: Address): number {
-  const forms = engine.int(engine.int(form + FormFields.mnemonic) + MnemonicFields.forms);
-  let position = 0;
-  while (engine.item(forms, position) !== form) position++;
-  return position;
 }
 
 /** The instruction at `offset`, which must end by `end`. It takes an exact reading if there is one, else the best. */

@@ -1,6 +1,7 @@
 /* From the engine's records of operands and modifiers to the values that the typed API takes. */
 
 import {
+  FormFields,
   MnemonicFields,
   ModifierRecordFields,
   OperandRecordFields,
@@ -20,6 +21,14 @@ export function mnemonicNameAt(engine: Engine, mnemonic: Address): string {
   const name = engine.textAt(engine.int(mnemonic + MnemonicFields.name));
   const second = engine.int(mnemonic + MnemonicFields.second);
   return second === 0 ? name : name + PAIR_SEPARATOR + mnemonicNameAt(engine, second);
+}
+
+/** Its place among all that its mnemonic has in the generation. */
+export function positionOfForm(engine: Engine, form: Address): number {
+  const forms = engine.int(engine.int(form + FormFields.mnemonic) + MnemonicFields.forms);
+  let position = 0;
+  while (engine.item(forms, position) !== form) position++;
+  return position;
 }
 
 function registerIn(engine: Engine, record: Address): Register {

@@ -112,6 +112,8 @@ interface Decoding {
   /** These return a `Pass`. `engine/print/code.ts` describes them. */
   writeCode(size: number, stop: number, firstTarget: number, lastTarget: number): Address;
   countRegisters(size: number): Address;
+  /** `engine/analysis/registers.ts` describes its records. */
+  listRegisters(size: number): Address;
 }
 
 export interface Exports extends Memory, Scanning, Symbols, Reading, Statement, Decoding {}

@@ -193,3 +193,23 @@ export enum Operation {
   overflowsBus,
   literalsDiffer,
 }
+
+/** Analysis has one number for every register. A scalar one has its code; these are where the others start. */
+export enum RegisterNumber {
+  v = 256,
+  /** After four banks, and a tuple that hangs over the last. */
+  a = 1312,
+  hwreg = 1568,
+  mode = 1632,
+  lds = 1633,
+  end = 1634,
+}
+
+/** An operand's registers in one integer: the first, how many, which 16-bit halves, and the operand's position. */
+export enum Access {
+  firstMask = 0x7ff,
+  widthShift = 11,
+  widthMask = 0x3f,
+  halvesShift = 17,
+  useShift = 19,
+}

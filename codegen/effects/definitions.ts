@@ -1,0 +1,77 @@
+/* `effects.json` and `hazards.json` as TypeScript sees them. Their schemas describe each property. */
+
+import type { DistanceCase, Party } from '../../src/analysis/hazard';
+import type { Effect } from '../../src/decode/effect';
+import type { Conditional, Guarded, Placed } from '../definitions';
+
+export type FieldValues = Readonly<Record<string, number | readonly [number, number]>>;
+
+export interface EffectRule extends Conditional, Pick<Effect, 'passes' | 'flow' | 'drainsAll'> {
+  readonly family?: string;
+  readonly format?: string;
+  readonly mnemonic?: string;
+  readonly except?: string;
+  readonly has?: string;
+  readonly when?: FieldValues | readonly FieldValues[];
+  readonly is?: string;
+  readonly not?: string;
+  readonly reads?: string;
+  readonly writes?: string;
+  readonly updates?: string;
+  readonly ignores?: string;
+  readonly low?: string;
+  readonly high?: string;
+  readonly roles?: Readonly<Record<string, string>>;
+  readonly banks?: Readonly<Record<string, number>>;
+  readonly waits?: Readonly<Record<string, string>>;
+  readonly waitLayout?: string;
+  readonly idles?: string;
+  readonly hardwareRegister?: string;
+  readonly setsBanks?: string;
+}
+
+export interface EffectDefinitions {
+  readonly kinds: Readonly<Record<string, string>>;
+  readonly effects: readonly EffectRule[];
+}
+
+export type PartyDefinition = Omit<Party, 'is'> & { readonly is?: string };
+
+export type CaseDefinition = Omit<DistanceCase, 'if' | 'producer' | 'consumer'> &
+  Partial<Record<'if' | 'producer' | 'consumer', string>>;
+
+export interface SpanDefinition {
+  readonly producer: PartyDefinition;
+  readonly counts?: Guarded | readonly Guarded[];
+  readonly until?: readonly PartyDefinition[];
+  readonly impliedBy?: string;
+  readonly distance?: number | readonly CaseDefinition[];
+  readonly inPairs?: true;
+}
+
+export interface HazardDefinition extends SpanDefinition, Conditional {
+  readonly name: string;
+  readonly xnack?: true;
+  readonly consumer: PartyDefinition | readonly PartyDefinition[];
+  readonly unrelated?: true;
+  readonly counter?: Guarded | readonly Guarded[];
+  readonly remedy?: Guarded | readonly Guarded[];
+  readonly after?: SpanDefinition;
+  readonly also?: SpanDefinition;
+  readonly once?: true;
+}
+
+export interface HazardDefinitions {
+  readonly idle: string;
+  readonly waitInstructions: readonly (Conditional & { readonly mnemonic: string; readonly before?: string })[];
+  readonly waits: readonly HazardDefinition[];
+  readonly hazards: readonly HazardDefinition[];
+}
+
+/** Definitions may lack either file. Their instructions then have no known effects, or no hazards. */
+export interface Behaviour {
+  readonly effects?: Placed<EffectDefinitions>;
+  readonly hazards?: Placed<HazardDefinitions>;
+}
+
+export const wordsOf = (text: string | undefined): string[] => text?.split(' ') ?? [];

@@ -1,0 +1,200 @@
+/* Applies the rules of `effects.json` to the forms of one generation. */
+
+import { PAIR_SEPARATOR } from '../../src/core/names';
+import {
+  type Effect,
+  type FieldBits,
+  HIGH_HALF,
+  IMPLICIT_REGISTERS,
+  LOW_HALF,
+  READS,
+  type Use,
+  WRITES,
+} from '../../src/decode/effect';
+import type { EffectTree } from '../../src/decode/effects';
+import { below, listOf, type Placed } from '../definitions';
+import type { ResolvedSignature } from '../resolve/classes';
+import { bitsOf } from '../resolve/formats';
+import type { ResolvedInstruction } from '../resolve/instructions';
+import { type Context, Scope, whereHolds } from '../resolve/scope';
+import { bitsOfField, type SymbolDefinitions } from '../symbols';
+import { type EffectDefinitions, type EffectRule, type FieldValues, wordsOf } from './definitions';
+
+const MODES = { reads: READS, writes: WRITES, updates: READS | WRITES, ignores: 0 } as const;
+const HALVES = { low: LOW_HALF, high: HIGH_HALF } as const;
+/** What the operands of each half of a pair have after their names. */
+const PAIR_SUFFIXES = ['X', 'Y'];
+
+interface Rule extends EffectRule {
+  readonly index: number;
+  readonly scope: Scope;
+  readonly patterns: Readonly<Record<'family' | 'format' | 'mnemonic' | 'except', RegExp>>;
+}
+
+/** A rule, for a whole instruction or for the half whose operands have this suffix. */
+type Applied = readonly [rule: Rule, suffix: string];
+
+interface Test {
+  readonly bits: FieldBits;
+  readonly least: number;
+  readonly most: number;
+}
+
+type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
+
+function wholly(scope: Scope, pattern: string): RegExp {
+  try {
+    return new RegExp(`^(?:${pattern})$`);
+  } catch {
+    return scope.fail(`"${pattern}" is no regular expression`);
+  }
+}
+
+export class FormEffects {
+  private readonly rules: readonly Rule[];
+  private readonly known = new Map<ResolvedSignature, Map<string, EffectTree>>();
+
+  constructor(
+    private readonly context: Context,
+    { value, place }: Placed<EffectDefinitions>,
+    private readonly symbols: SymbolDefinitions,
+  ) {
+    this.rules = value.effects.flatMap((rule, index): Rule[] => {
+      const scope = new Scope(context, below(place, 'effects', index), []);
+      const unknown = [...wordsOf(rule.is), ...wordsOf(rule.not)].find((kind): boolean => !(kind in value.kinds));
+      if (unknown !== undefined) scope.fail(`unknown kind "${unknown}"`);
+      const ways = whereHolds(context, scope.place, rule.if);
+      if (ways.some((needs): boolean => needs.length > 0)) scope.fail('its condition must hold for whole generations');
+      const patterns = {
+        family: wholly(scope, rule.family ?? '.*'),
+        format: wholly(scope, rule.format ?? '.*'),
+        mnemonic: wholly(scope, rule.mnemonic ?? '.*'),
+        except: wholly(scope, rule.except ?? ''),
+      };
+      return ways.length === 0 ? [] : [{ ...rule, index, scope, patterns }];
+    });
+  }
+
+  /** One for each form. */
+  of({ mnemonic, family, forms }: ResolvedInstruction): EffectTree[] {
+    const names = mnemonic.split(PAIR_SEPARATOR);
+    const candidates = this.rules.flatMap((rule): Applied[] =>
+      names.flatMap((name, half): Applied[] => {
+        const { patterns } = rule;
+        const fits = patterns.family.test(family) && patterns.mnemonic.test(name) && !patterns.except.test(name);
+        return fits ? [[rule, names.length > 1 ? PAIR_SUFFIXES[half] : '']] : [];
+      }),
+    );
+    return forms.map(({ signature }): EffectTree => {
+      const applied = candidates.filter(
+        ([{ patterns, has }]): boolean =>
+          patterns.format.test(signature.layout.name) &&
+          (has === undefined || signature.operands.some(({ name }): boolean => name === has)),
+      );
+      if (!this.known.has(signature)) this.known.set(signature, new Map());
+      const trees = this.known.get(signature)!;
+      const key = applied.map(([{ index }, suffix]): string => index + suffix).join();
+      if (!trees.has(key)) trees.set(key, this.treeOf(signature, applied, new Map()));
+      return trees.get(key)!;
+    });
+  }
+
+  /** The fields of a layout in `symbols.json` that this generation has. */
+  waitFields(scope: Scope, layout: string): SymbolDefinitions['layouts'][string]['fields'] {
+    const { fields } = this.symbols.layouts[layout] ?? scope.fail(`unknown layout "${layout}"`);
+    return fields.filter((field): boolean => whereHolds(this.context, scope.place, field.if).length > 0);
+  }
+
+  /** The layout in `symbols.json` by which a mnemonic spells its counts, if it has one. */
+  waitLayoutOf(mnemonic: string): string | undefined {
+    return this.rules.find(({ waitLayout, patterns }) => waitLayout && patterns.mnemonic.test(mnemonic))?.waitLayout;
+  }
+
+  /** Splits at the first test of a field that is still open. */
+  private treeOf(signature: ResolvedSignature, applied: readonly Applied[], answers: Map<string, boolean>): EffectTree {
+    const holding: Applied[] = [];
+    for (const each of applied) {
+      const [{ when = {}, scope }] = each;
+      const ways = listOf(when).flatMap((values): Test[][] => testsOf(scope, signature, values));
+      const open = ways.flat().find((test): boolean => !answers.has(JSON.stringify(test)));
+      if (open !== undefined) {
+        const [within, outside] = [true, false].map((answer): EffectTree =>
+          this.treeOf(signature, applied, new Map(answers).set(JSON.stringify(open), answer)),
+        );
+        return JSON.stringify(within) === JSON.stringify(outside) ? within : { ...open, within, outside };
+      }
+      if (ways.some((tests): boolean => tests.every((test) => answers.get(JSON.stringify(test))))) holding.push(each);
+    }
+    return this.effectOf(signature, holding);
+  }
+
+  private effectOf(signature: ResolvedSignature, applied: readonly Applied[]): Effect {
+    const kinds = new Set<string>();
+    const effect: Mutable<Effect> = { kinds: [], uses: usesOf(signature, applied, this.hasBanks()) };
+    for (const [rule] of applied) {
+      const field = (name: string): FieldBits | undefined => bitsOf(rule.scope, signature.layout, [name]);
+      for (const kind of wordsOf(rule.is)) kinds.add(kind);
+      for (const kind of wordsOf(rule.not)) kinds.delete(kind);
+      effect.flow = rule.flow ?? effect.flow;
+      effect.passes = rule.passes ?? effect.passes;
+      effect.drainsAll ??= rule.drainsAll;
+      for (const key of ['idles', 'hardwareRegister', 'setsBanks'] as const) {
+        if (rule[key] !== undefined) effect[key] = field(rule[key]);
+      }
+      const waits = [
+        ...Object.entries(rule.waits ?? {}).map(([counter, name]) => [counter, field(name)] as const),
+        ...(rule.waitLayout === undefined ? [] : this.waitFields(rule.scope, rule.waitLayout)).map(
+          (each) => [each.key, bitsOfField(each).map((bit): number => signature.operands[0].bits[bit])] as const,
+        ),
+      ];
+      for (const [counter, bits] of waits) if (bits) effect.waits = { ...effect.waits, [counter]: bits };
+    }
+    if (signature.operands.at(-1)?.kind.syntax === 'branch') effect.hasTarget = true;
+    return { ...effect, kinds: [...kinds].sort() };
+  }
+
+  private hasBanks(): boolean {
+    const { roles, instructions } = this.context.definitions;
+    return (roles.get('setVgprBanks')?.value ?? []).some((mnemonic): boolean =>
+      listOf(instructions.get(mnemonic)?.value).some((line): boolean =>
+        this.context.generation.lineage.some((name): boolean => name in line),
+      ),
+    );
+  }
+}
+
+/** None where the form lacks one of the fields. */
+function testsOf(scope: Scope, { layout }: ResolvedSignature, values: FieldValues): Test[][] {
+  const tests: Test[] = [];
+  for (const [field, range] of Object.entries(values)) {
+    const bits = bitsOf(scope, layout, [field]);
+    if (bits === undefined) return [];
+    const [least, most = least] = listOf(range);
+    tests.push({ bits, least, most });
+  }
+  return [tests];
+}
+
+function usesOf({ operands }: ResolvedSignature, applied: readonly Applied[], hasBanks: boolean): Use[] {
+  const uses = new Map<string, Mutable<Use>>(operands.map(({ name }) => [name, { mode: READS }]));
+  for (const [rule, suffix] of applied) {
+    const change = (name: string, values: Partial<Use>): void => {
+      const isImplicit = IMPLICIT_REGISTERS.includes(name);
+      if (isImplicit && !uses.has(name)) uses.set(name, { mode: 0, register: name, role: 'implicit' });
+      Object.assign(uses.get(isImplicit ? name : name + suffix) ?? {}, values);
+    };
+    for (const [key, mode] of Object.entries(MODES)) {
+      for (const name of wordsOf(rule[key as keyof typeof MODES])) change(name, { mode });
+    }
+    for (const [key, half] of Object.entries(HALVES)) {
+      for (const name of wordsOf(rule[key as keyof typeof HALVES])) change(name, { half });
+    }
+    for (const [name, role] of Object.entries(rule.roles ?? {})) change(name, { role });
+    if (hasBanks) for (const [name, bank] of Object.entries(rule.banks ?? {})) change(name, { bank });
+  }
+  const explicit = operands.map(({ name, kind }): Use => {
+    const isRegister = kind.syntax === 'list' || (kind.syntax === 'register' && kind.traits.length > 0);
+    return isRegister ? uses.get(name)! : { mode: 0 };
+  });
+  return [...explicit, ...IMPLICIT_REGISTERS.flatMap((name): Use[] => (uses.get(name)?.mode ? [uses.get(name)!] : []))];
+}
