@@ -31,6 +31,27 @@ export interface ProcessorDefinition extends Omit<GenerationDefinition, 'follows
   readonly aliases?: readonly string[];
 }
 
+export type FactDefinition = Computed | boolean | readonly number[];
+
+export interface HardwareDefinition {
+  readonly doc: string;
+  readonly value?: FactDefinition;
+  /** By processor or generation. */
+  readonly values?: Readonly<Record<string, FactDefinition>>;
+  readonly feature?: string;
+}
+
+export interface DescriptorFieldDefinition {
+  readonly word?: string;
+  readonly bits?: string | readonly Guarded[];
+  readonly derived?: boolean;
+  readonly maximum?: Computed;
+  readonly initial?: number | string | null;
+  readonly userSgprs?: number;
+  /** By condition. */
+  readonly refusals?: Readonly<Record<string, string>>;
+}
+
 /** A value for each generation where it changes. `null` ends it. */
 export type ByGeneration<T> = Readonly<Record<string, T | null>>;
 
@@ -187,6 +208,9 @@ export interface SuccessorDefinition {
 export interface Sections {
   generations: GenerationDefinition;
   processors: ProcessorDefinition;
+  hardware: HardwareDefinition;
+  descriptorWords: number;
+  descriptorFields: DescriptorFieldDefinition;
   switchableFeatures: string;
   registers: RegisterDefinition;
   types: TypeDefinition;

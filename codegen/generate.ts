@@ -1,11 +1,11 @@
 /* From definitions to the text of every generated file, before Prettier. Nothing here touches `generated/`. */
 
-import { camelCase } from '../src/core/names';
-import { DefinitionError, type Definitions } from './definitions';
+import type { Definitions } from './definitions';
 import { addEffects } from './effects/files';
 import { addBinary } from './engine/compile';
 import { engineTables } from './engine/tables';
 import type { Loaded } from './load';
+import { processorFiles } from './processor-files';
 import { render } from './render';
 import type { ResolvedSignature } from './resolve/classes';
 import { resolveGenerations } from './resolve/generations';
@@ -21,6 +21,7 @@ import { familiesView, functionsView } from './views/functions';
 import { Kinds } from './views/kinds';
 import { Modifiers } from './views/modifiers';
 import { groupBy } from './views/naming';
+import { processorKey } from './views/processors';
 import { registersView, specialCodes, specialKeys } from './views/registers';
 import { literal } from './views/source-text';
 import { typedFunctions, typedTargets } from './views/typed-forms';
@@ -42,8 +43,6 @@ function resolveAll(definitions: Definitions, only: readonly string[] | undefine
       return { context, instructions, aliases: resolveAliases(context, instructions) };
     });
 }
-
-const processorKey = (name: string): string => camelCase(name.replaceAll('-', '_'));
 
 function addEntries(files: Files, context: Context): void {
   for (const target of typedTargets(context)) {
@@ -115,14 +114,6 @@ function addGeneration(files: Files, { symbols }: Loaded, { context, instruction
   addEntries(files, context);
 }
 
-function rolesOf({ roles, instructions }: Definitions): string {
-  for (const { value, place } of roles.values()) {
-    const unknown = value.find((mnemonic): boolean => !instructions.has(mnemonic));
-    if (unknown !== undefined) throw new DefinitionError(place, `"${unknown}" is no instruction`);
-  }
-  return literal(Object.fromEntries([...roles].map(([role, { value }]) => [role, value])));
-}
-
 /** @param only The generations to generate, where not all are wanted. */
 export function generate(loaded: Loaded, only?: readonly string[]): Files {
   const { definitions } = loaded;
@@ -132,17 +123,8 @@ export function generate(loaded: Loaded, only?: readonly string[]): Files {
     addGeneration(files, loaded, resolved);
     addBinary(files, `${resolved.context.generation.name}/engine-tables.bin`, engineTables(resolved, loaded.symbols));
   }
-  const processors = generations
-    .flatMap(({ context }) => context.generation.processors)
-    .map((each) => ({ key: processorKey(each.name), value: literal(each) }));
-  files.set(
-    'processors.ts',
-    render('processors', {
-      processors,
-      roles: rolesOf(definitions),
-      switchable: literal([...definitions.switchableFeatures.keys()]),
-    }),
-  );
+  const processors = generations.flatMap(({ context }) => context.generation.processors);
+  for (const [name, text] of processorFiles(definitions, processors)) files.set(name, text);
   files.set(
     'generations.ts',
     render('generations', { names: generations.map(({ context }): string => context.generation.name) }),

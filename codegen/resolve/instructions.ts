@@ -229,6 +229,34 @@ export function resolveInstructions(context: Context): ResolvedInstruction[] {
   return [...instructions.values()];
 }
 
+/** One encoding of a mnemonic, with the classes that it was made of. Half of a pair has no form on its own. */
+export interface Derivation {
+  readonly line: InstructionDefinition & { readonly place: Place };
+  readonly needs: readonly string[];
+  readonly layers: readonly Layer[];
+  readonly form: ResolvedForm | undefined;
+}
+
+export function derivationsOf(context: Context, mnemonic: string): Derivation[] {
+  const expander = new Expander(context);
+  return linesOf(context)
+    .filter((line): boolean => line.mnemonic === mnemonic)
+    .flatMap((line) =>
+      expander.templatesOf(line).flatMap(([route, { needs, value }]): Derivation[] => {
+        if (value === undefined) return [];
+        const leaves = explore(context, line.place, (scope) => layersAlong(scope, line, route), needs);
+        const form = value.signature && expander.formOf(value.signature, needs, [[line, value.opcodes]]);
+        return [{ line, needs, layers: leaves[0].value(), form }];
+      }),
+    );
+}
+
+/** Behind a function, since `explore` compares its values as JSON. */
+function layersAlong(scope: Scope, line: Line, route: Route): () => readonly Layer[] {
+  const { layers } = follow(scope, memberOf(line), route)!;
+  return () => layers;
+}
+
 /** The aliases that hold in a generation, of mnemonics that it has. */
 export function resolveAliases(context: Context, instructions: readonly ResolvedInstruction[]): Record<string, string> {
   const present = new Set(instructions.flatMap(({ mnemonic }): string[] => mnemonic.split(PAIR_SEPARATOR)));

@@ -1,8 +1,8 @@
 /** The functions of AMDGPUUsage, "Target-specific expressions", in which compilers work out register counts. */
 import { Operator } from '../engine/protocol';
 import { extraSgprs } from '../object/descriptor';
-import { hasUnifiedVgprs } from '../object/descriptor-fields';
 import { applyBinary, type Integer, wrap } from '../syntax/integer';
+import { hardwareOf, hardwareOfLlvmGeneration, wavesBySgprs } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
 
 export interface ExpressionFunction {
@@ -12,13 +12,6 @@ export interface ExpressionFunction {
   readonly apply: (operands: readonly Integer[]) => Integer | undefined;
 }
 
-/** LLVM's numbers for the generations at which `occupancy` changes. */
-const VOLCANIC_ISLANDS = 7;
-const GFX10 = 9;
-/** The most SGPRs with which 10, 9, 8 and so on waves fit. */
-const SGPR_STEPS_OLD = [48, 56, 64, 72, 80, Infinity];
-const SGPR_STEPS_NEW = [80, 88, 100, Infinity];
-
 const max = (operands: readonly Integer[]): Integer => operands.reduce((most, each) => (each > most ? each : most));
 
 function alignTo(value: Integer, alignment: Integer): Integer | undefined {
@@ -27,15 +20,15 @@ function alignTo(value: Integer, alignment: Integer): Integer | undefined {
 }
 
 function totalVgprs(target: TargetChoice, [agprs, vgprs]: readonly Integer[]): Integer | undefined {
-  if (!hasUnifiedVgprs(target) || agprs === 0) return max([agprs, vgprs]);
-  return applyBinary(Operator.add, alignTo(vgprs, 4)!, agprs);
+  const { agprOffsetUnit } = hardwareOf(target);
+  if (agprOffsetUnit === 0 || agprs === 0) return max([agprs, vgprs]);
+  return applyBinary(Operator.add, alignTo(vgprs, agprOffsetUnit)!, agprs);
 }
 
 function occupancy(operands: readonly Integer[]): number | undefined {
   const [maxWaves, granule, vgprFile, generation, initial, sgprs, vgprs] = operands.map(Number);
   if (granule <= 0) return undefined;
-  const steps = generation >= VOLCANIC_ISLANDS ? SGPR_STEPS_NEW : SGPR_STEPS_OLD;
-  const bySgprs = generation >= GFX10 ? maxWaves : 10 - steps.findIndex((most) => sgprs <= most);
+  const bySgprs = wavesBySgprs(hardwareOfLlvmGeneration(generation), sgprs) ?? maxWaves;
   const fitting = Math.max(1, Math.floor(vgprFile / (Math.ceil(vgprs / granule) * granule)));
   const byVgprs = vgprs < granule ? maxWaves : Math.min(fitting, maxWaves);
   const waves = Math.min(initial, sgprs === 0 ? initial : bySgprs, vgprs === 0 ? initial : byVgprs);

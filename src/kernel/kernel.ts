@@ -10,8 +10,8 @@ import {
   extraSgprs,
   KERNEL_ALIGNMENT,
   packKernelDescriptor,
+  totalVgprs,
 } from '../object/descriptor';
-import { hasUnifiedVgprs } from '../object/descriptor-fields';
 import { DEFAULT_CODE_OBJECT_VERSION, objectHeader, targetId } from '../object/header';
 import { writeSharedObject } from '../object/link';
 import {
@@ -27,6 +27,7 @@ import {
   Visibility,
 } from '../object/model';
 import { metadataNote } from '../object/note';
+import { hardwareOf } from '../target/hardware';
 import type { InstructionSet } from '../target/instruction-set';
 import { type ArgumentLayout, invalidKernel, layOutArguments } from './arguments';
 import { type Setup, setUp } from './setup';
@@ -115,16 +116,14 @@ class KernelBuilder {
     };
   }
 
-  /** AGPRs follow the VGPRs where there is one register file, and else have a file of the same size. */
-  private vectorTotal({ vgprs, agprs }: Required<RegisterCounts>): number {
-    return hasUnifiedVgprs(this.set.target) && agprs > 0 ? alignUp(vgprs, 4) + agprs : Math.max(vgprs, agprs);
-  }
-
   private descriptor(counts: Required<RegisterCounts>): Uint8Array {
     const { target } = this.set;
     const values = new Map(this.setup.values);
-    values.set('.amdhsa_next_free_sgpr', counts.sgprs).set('.amdhsa_next_free_vgpr', this.vectorTotal(counts));
-    if (hasUnifiedVgprs(target)) values.set('.amdhsa_accum_offset', alignUp(counts.vgprs, 4));
+    values
+      .set('.amdhsa_next_free_sgpr', counts.sgprs)
+      .set('.amdhsa_next_free_vgpr', totalVgprs(target, counts.vgprs, counts.agprs));
+    const { agprOffsetUnit } = hardwareOf(target);
+    if (agprOffsetUnit > 0) values.set('.amdhsa_accum_offset', alignUp(counts.vgprs, agprOffsetUnit));
     const { bytes, problems } = packKernelDescriptor(target, values);
     if (problems.length > 0) throw invalidKernel(this.spec.name, problems[0].message);
     return bytes;
@@ -154,7 +153,7 @@ class KernelBuilder {
       '.max_flat_workgroup_size': this.spec.maxWorkgroupSize ?? DEFAULT_WORKGROUP_SIZE,
       '.wavefront_size': target.waveSize,
       '.sgpr_count': counts.sgprs + extraSgprs(target, reserved('vcc'), reserved('flat_scratch')),
-      '.vgpr_count': this.vectorTotal(counts),
+      '.vgpr_count': totalVgprs(target, counts.vgprs, counts.agprs),
       '.agpr_count': target.processor.registers.a > 0 ? counts.agprs : undefined,
     };
     return {
@@ -174,13 +173,14 @@ export function defineKernel<Argument extends string = never>(
   const builder = new KernelBuilder(set, { ...spec });
   const { list, size } = builder.layout;
   const { argumentPointer, workgroupId } = builder.setup;
+  const [x, yz] = hardwareOf(set.target).workgroupIdTtmps;
   const axes = [0, 1, 2].slice(0, spec.dimensions ?? 1);
   return {
     name: spec.name,
     offsets: Object.fromEntries(list.map(({ name, offset }) => [name, offset])) as Record<Argument, number>,
     argumentsSize: size,
     argumentPointer: s.x2(argumentPointer),
-    workgroupId: axes.map((axis) => (workgroupId === undefined ? ttmp(axis === 0 ? 9 : 7) : s(workgroupId + axis))),
+    workgroupId: axes.map((axis) => (workgroupId === undefined ? ttmp(axis === 0 ? x : yz) : s(workgroupId + axis))),
     build: (code, registers = {}) => builder.build(code, registers),
   };
 }

@@ -2,6 +2,7 @@
 import { show } from '../core/errors';
 import { checkKernelDirective } from '../object/descriptor';
 import { descriptorFields } from '../object/descriptor-fields';
+import { hardwareOf } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
 import { invalidKernel } from './arguments';
 import type { KernelSpec } from './spec';
@@ -16,8 +17,6 @@ const WORKITEM_IDS = '.amdhsa_system_vgpr_workitem_id';
 /** The metadata repeats these, or the layout of registers rests on them. */
 const DERIVED =
   /^(?:next_free_|accum_offset|kernarg_size|wavefront_size32|user_sgpr_kernarg_segment_ptr|system_\w+_id)|_fixed_size$/;
-/** With `user-sgpr-init16-bug`, a wave32 kernel must have this many SGPRs set up. */
-const SGPRS_WITH_INIT16_BUG = 16;
 const KEEP_DENORMALS = 3;
 
 export interface Setup {
@@ -42,8 +41,7 @@ function directives(target: TargetChoice, spec: KernelSpec, argumentsSize: numbe
     [WORKITEM_IDS, dimensions - 1],
     ...WORKGROUP_IDS.map((directive, axis) => [directive, Number(axis < dimensions)] as const),
   ]);
-  if (scratchSize > 0 && target.features.has('architected-flat-scratch'))
-    values.set('.amdhsa_enable_private_segment', 1);
+  if (scratchSize > 0 && hardwareOf(target).launchSetsScratch) values.set('.amdhsa_enable_private_segment', 1);
   else if (scratchSize > 0) values.set('.amdhsa_user_sgpr_private_segment_buffer', 1).set(SCRATCH_OFFSET, 1);
 
   for (const [field, value] of Object.entries(spec.descriptor ?? {})) {
@@ -58,29 +56,27 @@ function directives(target: TargetChoice, spec: KernelSpec, argumentsSize: numbe
 }
 
 export function setUp(target: TargetChoice, spec: KernelSpec, argumentsSize: number): Setup {
-  const { features, waveSize } = target;
+  const { workgroupIdTtmps, initialWave32Sgprs, workitemIdBits } = hardwareOf(target);
   const values = directives(target, spec, argumentsSize);
   const value = (directive: string): number => values.get(directive) ?? 0;
 
   // User SGPRs come in the order of their fields.
   let userSgprs = 0;
   let argumentPointer = 0;
-  for (const { directive, userSgprs: width = 0 } of descriptorFields(target).values()) {
+  for (const { directive, userSgprs: width } of descriptorFields(target).values()) {
     if (directive === ARGUMENT_POINTER) argumentPointer = userSgprs;
     userSgprs += width * value(directive);
   }
   const dimensions = value(WORKITEM_IDS) + 1;
-  const idsInSgprs = !features.has('architected-sgprs');
+  const idsInSgprs = workgroupIdTtmps.length === 0;
   const systemSgprs = (idsInSgprs ? dimensions : 0) + value(WORKGROUP_INFO) + value(SCRATCH_OFFSET);
-  if (features.has('user-sgpr-init16-bug') && waveSize === 32) {
-    userSgprs = Math.max(userSgprs, SGPRS_WITH_INIT16_BUG - systemSgprs);
-  }
+  if (target.waveSize === 32) userSgprs = Math.max(userSgprs, initialWave32Sgprs - systemSgprs);
   if (!values.has(USER_SGPR_COUNT)) values.set(USER_SGPR_COUNT, userSgprs);
   return {
     values,
     argumentPointer,
     workgroupId: idsInSgprs ? value(USER_SGPR_COUNT) : undefined,
     sgprs: value(USER_SGPR_COUNT) + systemSgprs,
-    vgprs: features.has('packed-tid') ? 1 : dimensions,
+    vgprs: workitemIdBits > 0 ? 1 : dimensions,
   };
 }

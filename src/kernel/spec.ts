@@ -1,5 +1,6 @@
 import { show } from '../core/errors';
 import type { CodeObjectVersion } from '../object/header';
+import { hardwareOf } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
 import { type ArgumentType, invalidKernel } from './arguments';
 
@@ -44,32 +45,25 @@ function checkOptions(kernel: string, options: object, ranges: Ranges): void {
   }
 }
 
-const LDS_FEATURE = 'addressablelocalmemorysize';
-
-export function checkSpec({ processor }: TargetChoice, spec: KernelSpec): void {
+export function checkSpec(target: TargetChoice, spec: KernelSpec): void {
   const name = spec?.name;
   if (typeof name !== 'string' || !/^[^\0]+$/.test(name)) {
     throw invalidKernel(name, 'the name must be a string, not empty and without a null character');
   }
-  const lds = processor.features.find((feature) => feature.startsWith(LDS_FEATURE))?.slice(LDS_FEATURE.length);
+  const hardware = hardwareOf(target);
   checkOptions(name, spec, {
     name: undefined,
     args: undefined,
-    maxWorkgroupSize: [1, 1024],
+    maxWorkgroupSize: [1, hardware.maxWorkgroupSize],
     dimensions: [1, 3],
-    ldsSize: [0, Number(lds)],
+    ldsSize: [0, hardware.ldsSize],
     scratchSize: [0, 2 ** 32 - 1],
-    codeObjectVersion: [processor.features.includes('requires-cov6') ? 6 : 4, 6],
+    codeObjectVersion: [hardware.firstCodeObjectVersion, 6],
     descriptor: undefined,
   });
 }
 
-export function checkRegisterCounts(
-  { processor, features }: TargetChoice,
-  kernel: string,
-  counts: RegisterCounts,
-): void {
-  const { s, v, a } = processor.registers;
-  const vgprs = features.has('1024-addressable-vgprs') ? 1024 : v;
-  checkOptions(kernel, counts, { sgprs: [0, s], vgprs: [0, vgprs], agprs: [0, a] });
+export function checkRegisterCounts(target: TargetChoice, kernel: string, counts: RegisterCounts): void {
+  const { s, a } = target.processor.registers;
+  checkOptions(kernel, counts, { sgprs: [0, s], vgprs: [0, hardwareOf(target).addressableVgprs], agprs: [0, a] });
 }

@@ -1,15 +1,6 @@
+import { hardwareOf } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
-import {
-  ACCUM_OFFSET,
-  type Bits,
-  descriptorFields,
-  hasUnifiedVgprs,
-  maxUserSgprs,
-  SGPR_BLOCKS,
-  userSgprCountBits,
-  VGPR_BLOCKS,
-  WAVE32,
-} from './descriptor-fields';
+import { type Bits, bitsOfField, descriptorFields, WAVE32_BITS } from './descriptor-fields';
 import { isOnOrAny, targetId } from './header';
 import { alignUp, type Int64 } from './model';
 
@@ -29,9 +20,7 @@ const RESERVE_FLAT_SCRATCH = '.amdhsa_reserve_flat_scratch';
 const RESERVE_XNACK = '.amdhsa_reserve_xnack_mask';
 const PRELOAD_LENGTH = '.amdhsa_user_sgpr_kernarg_preload_length';
 
-const SGPR_GRANULE = 8;
-/** Processors with `sgpr-init-bug` must always allocate this many. */
-const SGPRS_WITH_INIT_BUG = 96;
+const VCC_WIDTH = 2;
 
 /** The highest register of each file that some code names, or -1. */
 export interface HighestRegisters {
@@ -54,19 +43,28 @@ export function checkKernelDirective(target: TargetChoice, directive: string): s
   return field.refusal && `${field.refusal}: ${target.processor.name} has no ${directive}`;
 }
 
-function vgprGranule(target: TargetChoice, wave32: boolean): number {
-  if (hasUnifiedVgprs(target)) return 8;
-  return (wave32 ? 8 : 4) * (target.features.has('1024-addressable-vgprs') ? 2 : 1);
-}
+const vgprBlock = (target: TargetChoice, wave32: boolean): number => hardwareOf(target).vgprBlock * (wave32 ? 2 : 1);
 
 /** The SGPRs that vcc, xnack_mask and flat_scratch take, above the numbered ones. */
 export function extraSgprs(target: TargetChoice, vcc: boolean, flatScratch: boolean): number {
-  const major = target.processor.version[0];
-  if (major < 10) {
-    if (flatScratch || target.features.has('architected-flat-scratch')) return major < 8 ? 4 : 6;
-    if (major >= 8 && isOnOrAny(target.xnack)) return 4;
-  }
-  return vcc ? 2 : 0;
+  const { sgprsForFlatScratch, sgprsForXnack, launchSetsScratch } = hardwareOf(target);
+  return Math.max(
+    flatScratch || launchSetsScratch ? sgprsForFlatScratch : 0,
+    isOnOrAny(target.xnack) ? sgprsForXnack : 0,
+    vcc ? VCC_WIDTH : 0,
+  );
+}
+
+/** How many numbered SGPRs a kernel can have beside `extra` for vcc and the like. */
+export function usableSgprs(target: TargetChoice, extra: number): number {
+  const { fixedSgprs, reservesNumberedSgprs } = hardwareOf(target);
+  return (fixedSgprs || target.processor.registers.s) - (reservesNumberedSgprs ? extra : 0);
+}
+
+/** AGPRs follow the VGPRs where there is one register file, and else have a file of the same size. */
+export function totalVgprs(target: TargetChoice, vgprs: number, agprs: number): number {
+  const { agprOffsetUnit } = hardwareOf(target);
+  return agprOffsetUnit > 0 && agprs > 0 ? alignUp(vgprs, agprOffsetUnit) + agprs : Math.max(vgprs, agprs);
 }
 
 const blocks = (count: number, granule: number): number => Math.ceil(Math.max(1, count) / granule) - 1;
@@ -116,9 +114,9 @@ class DescriptorPacker {
       const value = this.values.get(field.directive) ?? field.initial;
       if (value === undefined) this.error(undefined, `${field.directive} directive is required`);
       else if (value < 0 || value > field.maximum) this.outOfRange(field.directive, field.maximum);
-      else if (field.bits && value > 0) {
+      else if (field.bits && !field.derived && value > 0) {
         this.put(field.bits, Number(value));
-        userSgprs += (field.userSgprs ?? 0) * Number(value);
+        userSgprs += field.userSgprs * Number(value);
       }
     }
     if (this.value(RESERVE_XNACK) !== Number(isOnOrAny(this.target.xnack))) {
@@ -131,8 +129,8 @@ class DescriptorPacker {
   private packUserSgprs(implied: number): number {
     const directive = this.values.has(USER_SGPR_COUNT) ? USER_SGPR_COUNT : undefined;
     const count = directive ? this.value(directive) : implied;
-    const bits = userSgprCountBits(this.target);
-    const loaded = maxUserSgprs(this.target);
+    const bits = bitsOfField(this.target, USER_SGPR_COUNT);
+    const loaded = hardwareOf(this.target).maxUserSgprs;
     if (count < implied) {
       const cause = `it is ${count}, and they take ${implied}`;
       this.error(directive, `amdgpu_user_sgpr_count smaller than implied by enabled user SGPRs: ${cause}`);
@@ -157,10 +155,11 @@ class DescriptorPacker {
   private packVgprs(): void {
     const count = this.value(NEXT_FREE_VGPR);
     const wave32 = this.value('.amdhsa_wavefront_size32') === 1;
-    const granule = vgprGranule(this.target, wave32);
-    const most = 2 ** VGPR_BLOCKS.width;
+    const granule = vgprBlock(this.target, wave32);
+    const bits = bitsOfField(this.target, NEXT_FREE_VGPR);
+    const most = 2 ** bits.width;
     if (count > most * granule) return this.outOfRange(NEXT_FREE_VGPR, most * granule);
-    this.put(VGPR_BLOCKS, blocks(count, granule));
+    this.put(bits, blocks(count, granule));
 
     const sharedDirective = '.amdhsa_shared_vgpr_count';
     const shared = this.value(sharedDirective);
@@ -170,29 +169,33 @@ class DescriptorPacker {
       const message = 'shared_vgpr_count*2 + compute_pgm_rsrc1.GRANULATED_WORKITEM_VGPR_COUNT cannot exceed 63';
       this.error(sharedDirective, message);
     }
+    this.packAgprOffset();
+  }
 
-    if (!hasUnifiedVgprs(this.target)) return;
-    const offset = this.value(ACCUM);
-    if (offset < 4 || offset > 256 || offset % 4 !== 0) {
-      this.error(ACCUM, `accum_offset should be in range [4..256] in increments of 4: it is ${offset}`);
-    } else if (offset > alignUp(Math.max(1, count), 4)) {
+  private packAgprOffset(): void {
+    const unit = hardwareOf(this.target).agprOffsetUnit;
+    if (unit === 0) return;
+    const [offset, count] = [this.value(ACCUM), this.value(NEXT_FREE_VGPR)];
+    const bits = bitsOfField(this.target, ACCUM);
+    const most = unit * 2 ** bits.width;
+    if (offset < unit || offset > most || offset % unit !== 0) {
+      this.error(ACCUM, `accum_offset should be in range [${unit}..${most}] in increments of ${unit}: it is ${offset}`);
+    } else if (offset > alignUp(Math.max(1, count), unit)) {
       this.error(ACCUM, `accum_offset exceeds total VGPR allocation: it is ${offset}, and ${NEXT_FREE_VGPR} ${count}`);
-    } else this.put(ACCUM_OFFSET, offset / 4 - 1);
+    } else this.put(bits, offset / unit - 1);
   }
 
   private packSgprs(count: number): void {
-    const major = this.target.processor.version[0];
-    // From gfx10 on a wave always gets every SGPR.
-    if (major >= 10) return;
-    const initBug = this.target.features.has('sgpr-init-bug');
+    const { sgprBlock, fixedSgprs, reservesNumberedSgprs } = hardwareOf(this.target);
+    if (sgprBlock === 0) return;
     const extra = extraSgprs(this.target, this.value(RESERVE_VCC) === 1, this.value(RESERVE_FLAT_SCRATCH) === 1);
-    const addressable = initBug ? SGPRS_WITH_INIT_BUG : major >= 8 ? 102 : 104;
-    const reserved = initBug || major < 8 ? extra : 0;
-    if (count + reserved > addressable) {
-      const reason = reserved > 0 ? `, since ${reserved} more are reserved for vcc and the like` : '';
-      return this.outOfRange(NEXT_FREE_SGPR, addressable - reserved, reason);
+    const usable = usableSgprs(this.target, extra);
+    if (count > usable) {
+      const reason =
+        reservesNumberedSgprs && extra > 0 ? `, since ${extra} more are reserved for vcc and the like` : '';
+      return this.outOfRange(NEXT_FREE_SGPR, usable, reason);
     }
-    this.put(SGPR_BLOCKS, blocks(initBug ? SGPRS_WITH_INIT_BUG : count + extra, SGPR_GRANULE));
+    this.put(bitsOfField(this.target, NEXT_FREE_SGPR), blocks(fixedSgprs || count + extra, sgprBlock));
   }
 
   private checkUse(used: HighestRegisters): void {
@@ -201,13 +204,13 @@ class DescriptorPacker {
       this.problems.push({ severity: 'warning', directive, message });
     };
     const vgprs = this.value(NEXT_FREE_VGPR);
-    const accumOffset = hasUnifiedVgprs(this.target) ? this.value(ACCUM) : 0;
+    const accumOffset = hardwareOf(this.target).agprOffsetUnit > 0 ? this.value(ACCUM) : 0;
     if (used.v >= vgprs) warn(NEXT_FREE_VGPR, `v${used.v}`);
     else if (used.a >= 0 && accumOffset > 0 && used.v >= accumOffset) warn(ACCUM, `v${used.v}`, ', where a0 is');
     else if (used.a >= 0 && accumOffset + used.a >= vgprs) {
       warn(NEXT_FREE_VGPR, `a${used.a}`, accumOffset > 0 ? ` and AGPRs start at ${accumOffset}` : '');
     }
-    if (this.target.processor.version[0] < 10 && used.s >= this.value(NEXT_FREE_SGPR)) {
+    if (hardwareOf(this.target).sgprBlock > 0 && used.s >= this.value(NEXT_FREE_SGPR)) {
       warn(NEXT_FREE_SGPR, `s${used.s}`);
     }
   }
@@ -232,23 +235,26 @@ function readBits(descriptor: Uint8Array, { word, shift, width }: Bits): number 
   return (view.getUint32(word, true) >>> shift) % 2 ** width;
 }
 
-export const isWave32Descriptor = (descriptor: Uint8Array): boolean => readBits(descriptor, WAVE32) === 1;
+export const isWave32Descriptor = (descriptor: Uint8Array): boolean => readBits(descriptor, WAVE32_BITS) === 1;
 
 /**
  * The bits do not say which of the allocated SGPRs are reserved. This reserves all that the code leaves room for, so
  * that whoever edits it stays clear of them.
  */
 function unpackSgprs(target: TargetChoice, descriptor: Uint8Array, highestSgpr: () => number): [string, number][] {
-  const { version, registers } = target.processor;
-  if (version[0] >= 10) return [[NEXT_FREE_SGPR, registers.s]];
-  const allocated = (readBits(descriptor, SGPR_BLOCKS) + 1) * SGPR_GRANULE;
+  const { registers } = target.processor;
+  const { sgprBlock } = hardwareOf(target);
+  if (sgprBlock === 0) return [[NEXT_FREE_SGPR, registers.s]];
+  const allocated = (readBits(descriptor, bitsOfField(target, NEXT_FREE_SGPR)) + 1) * sgprBlock;
+  // Without the directive, flat_scratch is always reserved.
+  const isFixed = checkKernelDirective(target, RESERVE_FLAT_SCRATCH) !== undefined;
   const free = (vcc: boolean, flatScratch: boolean): number =>
     Math.min(allocated - extraSgprs(target, vcc, flatScratch), registers.s);
   const needed = free(true, true) < free(false, false) ? highestSgpr() + 1 : 0;
   const vcc = free(true, false) >= needed;
   const flatScratch = vcc && free(true, true) >= needed;
   return [
-    [NEXT_FREE_SGPR, free(vcc, flatScratch || version[0] < 7)],
+    [NEXT_FREE_SGPR, free(vcc, flatScratch || isFixed)],
     [RESERVE_VCC, Number(vcc)],
     [RESERVE_FLAT_SCRATCH, Number(flatScratch)],
   ];
@@ -263,15 +269,16 @@ export function unpackKernelDescriptor(
   descriptor: Uint8Array,
   highestSgpr: () => number,
 ): { values: Map<string, number>; exact: boolean } {
-  const derived = new Map<string, number>([
-    [USER_SGPR_COUNT, readBits(descriptor, userSgprCountBits(target))],
-    [NEXT_FREE_VGPR, (readBits(descriptor, VGPR_BLOCKS) + 1) * vgprGranule(target, isWave32Descriptor(descriptor))],
-    [ACCUM, (readBits(descriptor, ACCUM_OFFSET) + 1) * 4],
+  const held = (directive: string): number => readBits(descriptor, bitsOfField(target, directive));
+  const counts = new Map<string, number>([
+    [USER_SGPR_COUNT, held(USER_SGPR_COUNT)],
+    [NEXT_FREE_VGPR, (held(NEXT_FREE_VGPR) + 1) * vgprBlock(target, isWave32Descriptor(descriptor))],
+    [ACCUM, (held(ACCUM) + 1) * hardwareOf(target).agprOffsetUnit],
     ...unpackSgprs(target, descriptor, highestSgpr),
   ]);
   const values = new Map<string, number>();
-  for (const { directive, bits, refusal } of descriptorFields(target).values()) {
-    const value = bits ? readBits(descriptor, bits) : derived.get(directive);
+  for (const { directive, bits, derived, refusal } of descriptorFields(target).values()) {
+    const value = bits && !derived ? readBits(descriptor, bits) : counts.get(directive);
     if (!refusal && value !== undefined) values.set(directive, value);
   }
   const { bytes, problems } = packKernelDescriptor(target, values);

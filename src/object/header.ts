@@ -1,3 +1,4 @@
+import { hardwareOf } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
 import type { ObjectHeader } from './model';
 
@@ -21,7 +22,7 @@ export const SRAMECC_SHIFT = 10;
 /** Code object v3 and the other operating systems have one bit for each, set for `on` and `any`. */
 export const XNACK_V3 = 0x100;
 export const SRAMECC_V3 = 0x200;
-const GENERIC_VERSION_1 = 1 << 24;
+const GENERIC_VERSION_SHIFT = 24;
 
 export const isOnOrAny = (setting: TargetChoice['xnack']): boolean => setting === 'on' || setting === 'any';
 
@@ -39,7 +40,7 @@ export function objectHeader(
     processor.elfMachine |
     (FEATURE_SETTINGS.indexOf(xnack) << XNACK_SHIFT) |
     (FEATURE_SETTINGS.indexOf(sramecc) << SRAMECC_SHIFT) |
-    (version >= 6 && processor.name.endsWith('-generic') ? GENERIC_VERSION_1 : 0);
+    (version >= 6 ? hardwareOf(target).genericVersion << GENERIC_VERSION_SHIFT : 0);
   return { osAbi: OS_ABI.amdhsa, abiVersion: version - ABI_VERSION_BIAS, flags };
 }
 

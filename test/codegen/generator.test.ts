@@ -1,12 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { buildSync } from 'esbuild';
+import { join } from 'node:path';
 import { generate } from '../../codegen/generate';
 import { load } from '../../codegen/load';
+import { libraryFrom, root } from './support';
 
-const root = join(__dirname, '../..');
 const scratch = mkdtempSync(join(tmpdir(), 'amdgpu-defs-'));
 const defs = join(scratch, 'defs');
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -27,26 +26,37 @@ const withInstruction = (line: string) => edited('instructions/ds.json', '"instr
 
 test('one line adds an opcode that encodes, assembles and disassembles', async () => {
   const files = generate(load(withInstruction('"ds_example_b64": { "class": "DS<0, 2>", "gfx6": 190 }')), ['gfx6']);
-  for (const [name, text] of files) {
-    mkdirSync(dirname(join(scratch, 'generated', name)), { recursive: true });
-    writeFileSync(join(scratch, 'generated', name), text);
-  }
-  for (const name of ['src', 'generated/engine', 'tsconfig.json']) cpSync(join(root, name), join(scratch, name), { recursive: true });
-  const outfile = join(scratch, 'bundle.js');
-  buildSync({
-    entryPoints: [join(scratch, 'src/index.ts')],
-    bundle: true,
-    platform: 'node',
-    nodePaths: [join(root, 'node_modules')],
-    outfile,
-  });
-  const { encode, v, assemble, disassemble } = await require(outfile).loadTarget('gfx600');
+  const { encode, v, assemble, disassemble } = await libraryFrom(join(scratch, 'opcode'), files).loadTarget('gfx600');
 
   const bytes = encode.dsExampleB64(v(1), v.x2(2), { offset: 16 });
   expect(Buffer.from(bytes).toString('hex')).toBe('1000f8da01020000');
   expect(assemble('ds_example_b64 v1, v[2:3] offset:16', { output: 'bin' }).bytes).toEqual(bytes);
   expect(disassemble(bytes).text).toContain('ds_example_b64 v1, v[2:3] offset:16');
   expect(files.get('gfx6/api.ts')).toContain('dsExampleB64(');
+});
+
+test('JSON alone adds a processor that assembles, disassembles and builds kernels', async () => {
+  const row = '"gfx699": { "like": "gfx600", "version": "6.9.9", "elfMachine": "0x7f", "registers": { "s": 80 } },';
+  const file = join(edited('processors.json', '"processors": {', row), 'hardware.json');
+  const facts = JSON.parse(readFileSync(file, 'utf8'));
+  facts.hardware.ldsSize.values.gfx699 = 1000;
+  facts.hardware.vgprBlock.values.gfx699 = 16;
+  facts.hardware.workgroupIdTtmps.values.gfx699 = [3, 4];
+  writeFileSync(file, JSON.stringify(facts));
+  const { loadTarget, disassembleObject } = libraryFrom(join(scratch, 'processor'), generate(load(defs), ['gfx6']));
+  const gpu = await loadTarget('gfx699');
+
+  const kernel = gpu.kernel({ name: 'k', ldsSize: 1000 });
+  const code = new gpu.CodeBuffer();
+  gpu.emit.vMovB32(code, gpu.v(2), kernel.workgroupId[0]);
+  gpu.emit.sEndpgm(code);
+  const object = kernel.build(code);
+  const { text } = await disassembleObject(object);
+  expect(text).toMatch(/amdhsa--gfx699"[^]*v_mov_b32_e32 v2, ttmp3[^]*next_free_vgpr 16\n/);
+  expect(gpu.assemble(text, { output: 'hsaco' }).diagnostics).toEqual([]);
+  expect(() => gpu.kernel({ name: 'k', ldsSize: 1001 })).toThrow('from 0 to 1000');
+  expect(() => gpu.encode.sMovB32(gpu.s(80), 0)).toThrow('s80');
+  expect(gpu.assemble('.amdgpu_lds x, 1004').diagnostics).toHaveLength(1);
 });
 
 test('the output depends on the definitions alone', () => {
@@ -109,6 +119,26 @@ test.each<[string, () => string, RegExp]>([
     'a cyclic class',
     () => edited('classes/ds.json', '"data1=0"],', '"extends": ["GlobalWaveSync"],'),
     /\/classes\/GlobalWaveSync\/extends: the class DS is cyclic: DS -> GlobalWaveSync -> DS/,
+  ],
+  [
+    'a fact for an unknown processor',
+    () => edited('hardware.json', '"values": {', '"gfx5": 1,'),
+    /\/hardware\/llvmGeneration\/values\/gfx5: is no processor or generation/,
+  ],
+  [
+    'a fact that a processor lacks',
+    () => edited('hardware.json', '"hardware": {', '"extra": { "doc": "", "values": { "gfx7": 1 } },'),
+    /\/hardware\/extra: has no value for gfx600/,
+  ],
+  [
+    'a fact with an unknown feature',
+    () => edited('hardware.json', '"hardware": {', '"extra": { "doc": "", "value": "{nope}" },'),
+    /\/hardware\/extra: in "nope": "nope" is no feature/,
+  ],
+  [
+    'descriptor fields that overlap',
+    () => edited('descriptor.json', '"descriptorFields": {', '"extra": { "word": "rsrc1", "bits": "23" },'),
+    /\/descriptorFields\/ieee_mode: overlaps extra on gfx600/,
   ],
   [
     'code in a rule',

@@ -1,7 +1,7 @@
 import { transformSync } from 'esbuild';
 import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
-import { processorsPage } from '../../codegen/processors-page';
+import { processorsPage } from '../../codegen/pages';
 import { CodeBuffer, loadTarget, type Target } from '../../src';
 import { describeMnemonic, explain, listMnemonics, listProcessors, toTypeScript } from '../../src/inspect';
 import { formatMnemonic } from '../../src/inspect/describe';

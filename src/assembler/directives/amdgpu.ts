@@ -1,11 +1,10 @@
 /** The directives of the AMDGPU target. */
 import { SymbolSort } from '../../engine/protocol';
 import { SourceError } from '../../engine/source-error';
-import { descriptorFields } from '../../object/descriptor-fields';
 import type { CodeObjectVersion } from '../../object/header';
 import { COMMA } from '../../syntax/characters';
 import { quoteName } from '../../syntax/name';
-import type { TargetChoice } from '../../target/select';
+import { computeUnitsPerWorkgroup, hardwareOf } from '../../target/hardware';
 import type { Assembler } from '../assembler';
 import type { Directive, DirectiveTable } from './directive';
 import { beginKernel, endKernel } from './kernel';
@@ -42,16 +41,10 @@ function metadata(assembler: Assembler, at: number): void {
   }
 }
 
-/** LLVM's `LocalMemorySize`: the LDS of a compute unit, or of the two that make a work-group processor. */
-function ldsSize(target: TargetChoice): number {
-  const addressable = Number(/addressablelocalmemorysize(\d+)/.exec([...target.features].join())![1]);
-  const { refusal, initial } = descriptorFields(target).get('.amdhsa_workgroup_processor_mode')!;
-  return !refusal && initial === 1 ? 2 * addressable : addressable;
-}
-
 function lds(assembler: Assembler): void {
-  const { scanner } = assembler;
-  const { symbol, size } = reservedObject(assembler, ldsSize(assembler.target));
+  const { scanner, target } = assembler;
+  // As for llvm-mc, the limit is all the LDS of the place where a work-group runs.
+  const { symbol, size } = reservedObject(assembler, hardwareOf(target).ldsSize * computeUnitsPerWorkgroup(target));
   const alignment = scanner.accept(COMMA) ? 2 ** alignmentPower(assembler, true) : 4;
   scanner.expectEndOfStatement();
   symbol.define(SymbolSort.lds, alignment);

@@ -1,6 +1,10 @@
-/** `docs/processors.md`, from the generated processor table. `npm run docs` writes it, and a test keeps it current. */
+/** The pages of the manual that are made from the definitions. `npm run docs` writes them, and tests keep them current. */
 import { writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { listProcessors, processorRows } from '../src/inspect/lists';
+import type { Definitions } from './definitions';
+import { load } from './load';
+import { groupBy } from './views/naming';
 
 function markdownTable([head, ...rows]: string[][]): string {
   const widths = head.map((_, column): number =>
@@ -31,4 +35,24 @@ gfx940 and gfx941, which LLVM 22 no longer has, use the encodings of gfx942 with
 `;
 }
 
-if (require.main === module) writeFileSync('docs/processors.md', processorsPage());
+export function flagsPage({ flags }: Definitions): string {
+  const sections = [...groupBy([...flags], ([, { place }]): string => path.basename(place.file))].map(
+    ([file, members]): string => {
+      const rows = members.map(([name, { value }]): string[] => [`\`${name}\``, value.replaceAll('|', '\\|')]);
+      return `## ${file}\n\n${markdownTable([['flag', 'meaning'], ...rows])}\n`;
+    },
+  );
+  return `<!-- Generated from defs/classes/ by \`npm run docs\`. Do not edit. -->
+
+# Flags of classes
+
+An instruction, a multiclass or a class sets a flag with \`"with"\`, and the classes below it ask for the flag in their
+[conditions](definitions.md#conditions-and-expressions). Each is listed under the file that declares it.
+
+${sections.join('\n')}`;
+}
+
+if (require.main === module) {
+  writeFileSync('docs/processors.md', processorsPage());
+  writeFileSync('docs/flags.md', flagsPage(load('defs').definitions));
+}

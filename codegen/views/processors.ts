@@ -1,0 +1,64 @@
+/* The views of `processors.ts` and `hardware.ts`. Every process loads both, so what processors share stands once. */
+
+import type { Processor } from '../../src/core/isa';
+import { camelCase } from '../../src/core/names';
+import { DefinitionError, type Definitions } from '../definitions';
+import type { Fact, ResolvedField, ResolvedHardware } from '../resolve/hardware';
+import { Code, comment, literal } from './source-text';
+
+export type Described = readonly (readonly [Processor, ResolvedHardware])[];
+
+export const processorKey = (name: string): string => camelCase(name.replaceAll('-', '_'));
+
+/** Distinct values, as source. */
+class Rows {
+  readonly texts: string[] = [];
+
+  indexOf(value: unknown): number {
+    const text = literal(value);
+    return this.texts.includes(text) ? this.texts.indexOf(text) : this.texts.push(text) - 1;
+  }
+}
+
+export function processorsView({ hardware }: Definitions, described: Described): object {
+  const lists = new Map<string, string>();
+  const processors = described.map(([processor, { facts }]) => {
+    const key = processorKey(processor.name);
+    const named = [...hardware].flatMap(([name, { value }]) => (value.feature ? [value.feature + facts[name]] : []));
+    const list = literal([...new Set([...processor.features, ...named])].sort());
+    const features = new Code(lists.get(list) ?? list);
+    if (!lists.has(list)) lists.set(list, `${key}.features`);
+    return { key, value: literal({ ...processor, features }) };
+  });
+  return { processors };
+}
+
+const typeOf = (fact: Fact): string => (typeof fact === 'object' ? 'readonly number[]' : typeof fact);
+
+export function hardwareView({ hardware }: Definitions, described: Described): object {
+  const [rows, fields, layouts, refusals] = [new Rows(), new Rows(), new Rows(), new Rows()];
+  const fieldRow = (field: ResolvedField): number => {
+    const { name, word, shift, width, maximum, refusal, initial, userSgprs, derived } = field;
+    const rest = [refusal === undefined ? 0 : refusals.indexOf(refusal) + 1, initial, userSgprs, Number(derived)];
+    while (rest.at(-1) === 0) rest.pop();
+    return fields.indexOf([name, word, shift, width, maximum, ...rest]);
+  };
+  const processors = described.map(([{ name }, resolved]) => [
+    name,
+    [rows.indexOf(Object.values(resolved.facts)), layouts.indexOf(resolved.fields.map(fieldRow))],
+  ]);
+  const facts = [...hardware].map(([name, { value, place }]) => {
+    const types = [...new Set(described.map(([, each]): string => typeOf(each.facts[name])))];
+    if (types.length > 1) throw new DefinitionError(place, `has values of two types: ${types.join(' and ')}`);
+    return { name, doc: comment(value.doc), type: types[0] };
+  });
+  return {
+    facts,
+    names: literal([...hardware.keys()]),
+    processors: literal(Object.fromEntries(processors)),
+    rows: rows.texts,
+    fields: fields.texts,
+    layouts: layouts.texts,
+    refusals: refusals.texts,
+  };
+}
