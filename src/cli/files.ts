@@ -3,8 +3,10 @@ import {
   chmodSync,
   closeSync,
   fstatSync,
+  lstatSync,
   mkdirSync,
   openSync,
+  readlinkSync,
   readSync,
   realpathSync,
   renameSync,
@@ -17,6 +19,7 @@ import { getSystemErrorMap } from 'node:util';
 import { LIMITS } from '../assembler/limits';
 import type { IncludeResolver } from '../assembler/options';
 import { CommandError } from './command-error';
+import { holdInterrupts } from './interrupts';
 
 export const STANDARD_OUTPUT = 1;
 export const STANDARD_ERROR = 2;
@@ -25,7 +28,7 @@ const STANDARD_INPUT = 0;
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
 /** Runs a file operation, and words its failure as a shell would. */
-function onFile<Result>(name: string, operation: () => Result): Result {
+export function onFile<Result>(name: string, operation: () => Result): Result {
   try {
     return operation();
   } catch (error) {
@@ -101,7 +104,7 @@ export function includeResolver(directories: readonly string[]): IncludeResolver
 }
 
 /** Whole, or in parts. */
-export type Content = string | Uint8Array | readonly (string | Uint8Array)[];
+export type Content = string | Uint8Array | Iterable<string | Uint8Array>;
 
 const BLOCK_SIZE = 2 ** 20;
 
@@ -152,6 +155,14 @@ function writeFile(path: string, flags: string, content: Content): void {
   }
 }
 
+/** Where a symbolic link leads, even if nothing is there yet. A loop of links has failed `stat` already. */
+function followLinks(path: string): string {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  const target = readlinkSync(path);
+  // Joining would drop a `..` with the directory before it, which may be a link too.
+  return followLinks(isAbsolute(target) ? target : `${dirname(path)}/${target}`);
+}
+
 /** A file is written under another name and then moved into place, so that nobody ever sees a part of it. */
 export function writeOutput(path: string | undefined, content: Content): void {
   if (path === undefined) return print(STANDARD_OUTPUT, content);
@@ -160,8 +171,9 @@ export function writeOutput(path: string | undefined, content: Content): void {
     // A device or a pipe cannot be replaced, nor can the file behind /dev/stdout.
     if (existing && (!existing.isFile() || /^\/(dev\/(fd\/|std)|proc\/)/.test(path)))
       return writeFile(path, 'w', content);
-    const destination = existing ? realpathSync.native(path) : path;
-    const temporary = join(dirname(destination), `.amdgpu-mc-${process.pid}-${Math.random().toString(36).slice(2)}`);
+    const destination = followLinks(path);
+    const temporary = `${dirname(destination)}/.amdgpu-mc-${process.pid}-${Math.random().toString(36).slice(2)}`;
+    const release = holdInterrupts();
     try {
       writeFile(temporary, 'wx', content);
       if (existing) chmodSync(temporary, existing.mode);
@@ -169,6 +181,8 @@ export function writeOutput(path: string | undefined, content: Content): void {
     } catch (error) {
       rmSync(temporary, { force: true });
       throw error;
+    } finally {
+      release();
     }
   });
 }

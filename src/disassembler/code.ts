@@ -4,7 +4,7 @@ import { ROLES } from '../analysis/roles';
 import { decodeInstruction, MOST_BYTES } from '../decode/decoder';
 import type { Instruction } from '../decode/instruction';
 import { showCode } from '../decode/window';
-import { SHORTEST_REPEAT } from '../engine/protocol';
+import { PLACEHOLDER, SHORTEST_REPEAT } from '../engine/protocol';
 import { RelocationType } from '../object/model';
 import { withSymbol } from '../print/host';
 import type { InstructionSet } from '../target/instruction-set';
@@ -13,6 +13,9 @@ import type { Names } from './names';
 import type { References } from './references';
 
 const UNTRACED = ' ; its target is unknown: keep the distance to it when you edit';
+
+/** A symbol takes no source modifier. */
+const BARE_PLACEHOLDER = new RegExp(` ${String.fromCharCode(PLACEHOLDER)}`);
 
 function usesPc(mnemonic: string): boolean {
   const role = ROLES.get(mnemonic);
@@ -38,7 +41,7 @@ export class CodeWriter {
     let stop = start;
     while (offset < end) {
       // Up to `stop`, no relocation starts.
-      if (stop < offset || (stop === offset && !data.references.has(offset))) stop = data.nextStop(offset);
+      if (stop <= offset) stop = data.references.has(offset) ? offset : data.nextStop(offset);
       const limit = Math.min(stop, end);
       this.traces = this.traces.filter((literal): boolean => literal >= offset);
       const size = this.writeRun(offset, end, Math.min(limit, ...this.traces));
@@ -105,9 +108,11 @@ export class CodeWriter {
     if (literalOffset === undefined || !reference) return instruction.text;
     const isWide = offset + size - literalOffset === 8;
     const fits = isWide
-      ? reference.width === 8 || this.data.view.getInt32(literalOffset + 4, true) === 0
+      ? reference.width === 8 || (reference.width === 4 && this.data.view.getInt32(literalOffset + 4, true) === 0)
       : reference.width === 4 && !instruction.takesWideLiteral;
-    return fits ? withSymbol(instruction.template, reference.text(literalOffset - offset)) : undefined;
+    const isAlone = this.data.nextStop(literalOffset) >= offset + size;
+    if (!fits || !isAlone || !BARE_PLACEHOLDER.test(instruction.template)) return undefined;
+    return withSymbol(instruction.template, reference.text(literalOffset - offset));
   }
 
   private relocated(instruction: Instruction, at: number): string | undefined {

@@ -34,6 +34,7 @@ export function findDescriptors(symbols: readonly ObjectSymbol[]): Descriptor[] 
 }
 
 function entryOf(descriptor: Descriptor, references: References): Location | undefined {
+  if (references.isExplicit(descriptor.section, descriptor.offset + DESCRIPTOR_ENTRY_OFFSET)) return undefined;
   const relocation = references.relocationAt(descriptor.section, descriptor.offset + DESCRIPTOR_ENTRY_OFFSET);
   if (!relocation) {
     return references.locate(descriptor, Number(viewOf(descriptor.bytes).getBigInt64(DESCRIPTOR_ENTRY_OFFSET, true)));

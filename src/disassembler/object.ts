@@ -106,7 +106,7 @@ export function sourceOfObject(set: InstructionSet, object: ReadObject): Pieces 
   const context = { set, names, references, isHsa: object.header.osAbi === OS_ABI.amdhsa };
   const writers = sections.map((section) => new SectionWriter(section, contentsOf(section), context));
   // Naming the targets of pointers first lets data break its lines at them.
-  for (const section of sections) if (!isCode(section)) references.nameTargets(section);
+  for (const section of sections) references.nameTargets(section, isCode(section));
   for (const writer of writers) writer.writeContents();
 
   const namesSeen = new Set<string>();

@@ -1,5 +1,5 @@
 import type { Part, PcRelativeLiteral } from '../analysis/pc-relative';
-import type { AddressMap, Location } from '../object/address-map';
+import { type AddressMap, lastAtOrBefore, type Location } from '../object/address-map';
 import { addInt64 } from '../object/elf-image';
 import {
   type Int64,
@@ -15,8 +15,9 @@ import {
 } from '../object/model';
 import { ObjectError } from '../object/object-error';
 import { hex } from '../print/numbers';
+import { explicitRelocations, relocationName } from './explicit-relocations';
 import type { Names } from './names';
-import { signed } from './section-text';
+import { type Insertion, Order, signed } from './section-text';
 
 /** Bytes of a section that stand for an address or a distance. */
 export interface Reference {
@@ -53,6 +54,8 @@ export const isGot = (section: Section): boolean => section.name === '.got';
 /** The references of all sections: their relocations, and the literals that tracing has shown to be distances. */
 export class References {
   private readonly relocations = new Map<Section, Map<number, Relocation>>();
+  /** Those that a `.reloc` gives, by ascending offset. They are not among the others. */
+  private readonly explicit = new Map<Section, Relocation[]>();
   private readonly references = new Map<Section, Map<number, Reference>>();
 
   constructor(
@@ -61,12 +64,11 @@ export class References {
     private readonly addresses: AddressMap | undefined,
   ) {
     for (const section of sections) {
-      const relocations = section.relocations.filter(({ type }) => type !== RelocationType.none);
-      relocations
-        .sort((one, other) => one.offset - other.offset)
-        .forEach((relocation, index) => {
-          checkRelocation(section, relocation, relocations[index + 1]);
-        });
+      const all = section.relocations.toSorted((one, other) => one.offset - other.offset);
+      for (const relocation of all) checkRelocation(section, relocation);
+      const explicit = explicitRelocations(section, all, addresses !== undefined);
+      const relocations = all.filter((relocation) => !explicit.has(relocation));
+      this.explicit.set(section, [...explicit]);
       this.relocations.set(section, new Map(relocations.map((relocation) => [relocation.offset, relocation])));
       this.references.set(
         section,
@@ -84,6 +86,24 @@ export class References {
     return this.relocations.get(section)?.get(offset);
   }
 
+  /** Whether a `.reloc` changes the bytes from `offset` on. */
+  isExplicit(section: Section, offset: number): boolean {
+    const explicit = this.explicit.get(section) ?? [];
+    return explicit[lastAtOrBefore(explicit, (index) => explicit[index].offset, offset)]?.offset === offset;
+  }
+
+  /** The `.reloc` lines. */
+  insertions(section: Section): Insertion[] {
+    return (this.explicit.get(section) ?? []).map(({ offset, type, symbol, addend }) => {
+      const value = this.relocated(abs64, ...this.resolve({ offset, type, symbol, addend })).text('data');
+      return {
+        offset,
+        order: Order.relocation,
+        text: (here) => `\n\t.reloc ${here}, ${relocationName(type)}, ${value}`,
+      };
+    });
+  }
+
   /** The place that is `distance` bytes from `origin`, as far as it can be known before linking. */
   locate(origin: Location, distance: number): Location | undefined {
     const { section } = origin;
@@ -95,6 +115,7 @@ export class References {
 
   /** Makes a literal follow its target. Returns whether the target was found. */
   trace(section: Section, literal: PcRelativeLiteral, origin: Origin): boolean {
+    if (this.isExplicit(section, literal.offset)) return false;
     const reference = this.traced(section, literal, origin);
     if (reference) this.of(section).set(literal.offset, reference);
     return reference !== undefined;
@@ -109,9 +130,10 @@ export class References {
     this.of(origin.section).set(offset, reference);
   }
 
-  /** Makes the labels that a section's references need. */
-  nameTargets(section: Section): void {
-    for (const { text } of this.of(section).values()) text('data');
+  /** Makes the labels that a section's `.reloc` lines need and, unless it is code, its other references. */
+  nameTargets(section: Section, isCode: boolean): void {
+    this.insertions(section);
+    if (!isCode) for (const { text } of this.of(section).values()) text('data');
   }
 
   private traced(
@@ -189,10 +211,8 @@ export class References {
   }
 }
 
-function checkRelocation(section: Section, { type, offset }: Relocation, next: Relocation | undefined): void {
+function checkRelocation(section: Section, { type, offset }: Relocation): void {
+  if (KNOWN_TYPES.has(type)) return;
   const place = `${hex(offset, 1)} of section ${JSON.stringify(section.name)}`;
-  if (!KNOWN_TYPES.has(type)) throw new ObjectError('invalid-object', `unknown relocation type ${type} at ${place}`);
-  if (next && next.offset < offset + relocationWidth(type)) {
-    throw new ObjectError('invalid-object', `two relocations overlap at ${place}`);
-  }
+  throw new ObjectError('invalid-object', `unknown relocation type ${type} at ${place}`);
 }

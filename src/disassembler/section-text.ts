@@ -3,7 +3,7 @@ import { lastAtOrBefore } from '../object/address-map';
 /** Lines that belong at an offset of a section, and are known only after its contents are written. */
 export interface Insertion {
   readonly offset: number;
-  /** At one offset, the end of what went before comes first, then the alignment, then the labels. */
+  /** At one offset, the end of what went before comes first, then the alignment, the labels and `.reloc`. */
   readonly order: Order;
   /** `here` is `.`, or `.+4` where the offset falls inside a line. */
   readonly text: (here: string) => string;
@@ -13,6 +13,7 @@ export enum Order {
   end,
   alignment,
   label,
+  relocation,
 }
 
 /** Source in parts, of which the long ones are UTF-8 already. */

@@ -86,7 +86,7 @@ export class SectionWriter {
 
   private insertions(): Insertion[] {
     const { section, contents } = this;
-    const { names } = this.context;
+    const { names, references } = this.context;
     const aligned = (offset: number, alignment: number): Insertion[] =>
       offset > 0 && offset % alignment === 0 && section.alignment >= alignment
         ? [{ offset, order: Order.alignment, text: (here) => (here === '.' ? alignmentLine(alignment) : '') }]
@@ -98,6 +98,7 @@ export class SectionWriter {
         this.defined.has(symbol) ? [] : symbolInsertions(symbol, names.of(symbol), section),
       ),
       ...names.insertions(section),
+      ...references.insertions(section),
     ];
   }
 

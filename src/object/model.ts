@@ -76,6 +76,9 @@ export function relocationWidth(type: number): number {
   return type === RelocationType.rel16 ? 2 : type === RelocationType.none ? 0 : 4;
 }
 
+/** What the assembler leaves in each byte that a relocation fills in. A branch goes to itself. */
+export const placeholderByte = (type: number): number => (type === RelocationType.rel16 ? 0xff : 0);
+
 export const usesGot = (type: number): boolean =>
   type >= RelocationType.gotPcRel && type <= RelocationType.gotPcRel32Hi;
 

@@ -1,28 +1,12 @@
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { version } from '../../package.json';
 import { parseFlags } from '../../src/cli/flags';
 import { KERNEL } from '../assembler/support';
+import { workFolder } from './support';
 
-const folder = mkdtempSync(join(tmpdir(), 'amdgpu-mc-'));
-const command = join(__dirname, '../../dist/amdgpu-mc.js');
-const inFolder = (name: string) => join(folder, name);
+const { folder, inFolder, mc } = workFolder();
 
 beforeAll(() => writeFileSync(inFolder('k.s'), KERNEL));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function mc(flags: string, input: string | Uint8Array = '') {
-  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
-  const done = spawnSync(process.execPath, [command, ...flags.split(' ')], {
-    input,
-    cwd: folder,
-    env,
-    timeout: 20_000,
-  });
-  return { status: done.status, out: String(done.stdout), bytes: done.stdout, err: String(done.stderr) };
-}
 
 describe('flags', () => {
   const parse = (words: string) => parseFlags(words.split(' '));
