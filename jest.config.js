@@ -2,7 +2,9 @@
 module.exports = {
   roots: ['<rootDir>/test'],
   testMatch: ['**/*.test.ts'],
-  transform: { '\\.ts$': '<rootDir>/test/support/transpile.js' },
+  // The zstd library is only an ES module.
+  transform: { '\\.ts$|wasm-zstd/': '<rootDir>/test/support/transpile.js' },
+  transformIgnorePatterns: ['/node_modules/(?!@hpcc-js/)'],
   // Dynamic imports name the compiled file, as Node's module resolution wants.
   moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
   moduleFileExtensions: ['ts', 'js', 'json'],

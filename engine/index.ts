@@ -1,11 +1,13 @@
 /* What JavaScript can call. `src/engine/exports.ts` has the types, and says what each is for. */
 import { SymbolSort, Verdict } from '../src/engine/protocol';
-import { fewestOperands } from './base/forms';
+import { fewestOperands, spellingOf } from './base/forms';
 import { allocate, emptyHeap } from './base/memory';
 import { listedAt, modifierAt, operandAt, Statement } from './base/statement';
 import { Form, Mnemonic, tables } from './base/tables';
 import { Target } from './base/target';
 import { decode, Decoded } from './decode/decoder';
+import { Encoded } from './encode/encoder';
+import { wordAt } from './parse/registers';
 import { isBranch, text, window, WINDOW_SIZE } from './print/code';
 import { putInstruction, putListing, putModifier } from './print/instruction';
 import { putOperand } from './print/operands';
@@ -151,6 +153,15 @@ export function suffix(): i32 {
 
 export function instructionStart(): usize {
   return Statement.start;
+}
+
+export function encodedSize(): i32 {
+  return Encoded.size;
+}
+
+export function isOperandWord(start: usize, end: usize, ofStatement: bool): bool {
+  const word = wordAt(start, end);
+  return word != null && (!ofStatement || word.special != null || spellingOf(word.modifier) != null);
 }
 
 export function operandCount(): i32 {

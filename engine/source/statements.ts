@@ -1,6 +1,6 @@
 /* The loop over the source, which tells labels, assignments, macro calls, directives and instructions apart. */
 import { FixupSort, OperandSyntax } from '../../src/engine/protocol';
-import { COLON, COMMA, DOT, EQUALS, HASH } from '../../src/syntax/characters';
+import { COLON, COMMA, DOT, EQUALS, EXCLAMATION, HASH, SEMICOLON } from '../../src/syntax/characters';
 import * as host from '../base/host';
 import { Statement } from '../base/statement';
 import { Target } from '../base/target';
@@ -144,7 +144,7 @@ function directive(which: Directive, at: usize): void {
 
 /** A statement that does not start with a name is a comment or a numeric label. */
 function unnamed(first: i32, at: usize): void {
-  if (first == HASH) {
+  if (first == HASH || (first == SEMICOLON && byteAt(at + 1) == EXCLAMATION)) {
     Cursor.at = lineEnd(at);
     host.hashComment(at);
   } else if (atEndOfStatement()) Cursor.at = lineEnd(at) + 1;

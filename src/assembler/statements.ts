@@ -6,6 +6,7 @@ import { FixupSort } from '../engine/protocol';
 import { SourceError } from '../engine/source-error';
 import { instructionHost } from '../parse/host';
 import { printingHost, withSymbol } from '../print/host';
+import { asOperand } from '../print/operand-name';
 import { quoteName } from '../syntax/name';
 import type { Assembler } from './assembler';
 import { noteHashComment } from './comments';
@@ -37,7 +38,7 @@ function recordInstruction(assembler: Assembler, at: Address, size: number, term
   const last = term === 0 ? undefined : assembler.fixups.at(-1);
   const fixup = last?.section === section ? last : undefined;
   let line = `\t${engine.printed(engine.exports.printListing())}`;
-  if (term !== 0) line = withSymbol(line, String(assembler.terms.tree(term)));
+  if (term !== 0) line = withSymbol(line, asOperand(engine, String(assembler.terms.tree(term)), true));
   if (job.options.showEncoding) {
     const shown = fixup && {
       ...fixup,

@@ -4,9 +4,11 @@ import { ROLES } from '../analysis/roles';
 import { decodeInstruction, MOST_BYTES } from '../decode/decoder';
 import type { Instruction } from '../decode/instruction';
 import { showCode } from '../decode/window';
+import { idleEngine } from '../engine/pool';
 import { PLACEHOLDER, SHORTEST_REPEAT } from '../engine/protocol';
 import { RelocationType } from '../object/model';
 import { withSymbol } from '../print/host';
+import { asOperand } from '../print/operand-name';
 import type { InstructionSet } from '../target/instruction-set';
 import type { DataWriter } from './data';
 import type { Names } from './names';
@@ -16,6 +18,9 @@ const UNTRACED = ' ; its target is unknown: keep the distance to it when you edi
 
 /** A symbol takes no source modifier. */
 const BARE_PLACEHOLDER = new RegExp(` ${String.fromCharCode(PLACEHOLDER)}`);
+
+const withOperand = ({ template }: Instruction, expression: string): string =>
+  withSymbol(template, asOperand(idleEngine(), expression, false));
 
 function usesPc(mnemonic: string): boolean {
   const role = ROLES.get(mnemonic);
@@ -64,7 +69,7 @@ export class CodeWriter {
       lines: engine.ints(made('lines'), 2 * made('lineCount')),
       labels: Array.from({ length: branches.length / 2 }, (_, index) => [
         branches[2 * index],
-        this.names.label(section, offset + branches[2 * index + 1]),
+        asOperand(engine, this.names.label(section, offset + branches[2 * index + 1]), false),
       ]),
     });
     return made('size');
@@ -97,7 +102,7 @@ export class CodeWriter {
     const { data } = this;
     const { branchTarget } = instruction;
     if (branchTarget !== undefined && branchTarget >= 0 && branchTarget <= data.section.size) {
-      return withSymbol(instruction.template, this.names.label(data.section, branchTarget));
+      return withOperand(instruction, this.names.label(data.section, branchTarget));
     }
     return usesPc(instruction.mnemonic) ? this.traced(instruction) : this.withLiteral(instruction);
   }
@@ -112,7 +117,7 @@ export class CodeWriter {
       : reference.width === 4 && !instruction.takesWideLiteral;
     const isAlone = this.data.nextStop(literalOffset) >= offset + size;
     if (!fits || !isAlone || !BARE_PLACEHOLDER.test(instruction.template)) return undefined;
-    return withSymbol(instruction.template, reference.text(literalOffset - offset));
+    return withOperand(instruction, reference.text(literalOffset - offset));
   }
 
   private relocated(instruction: Instruction, at: number): string | undefined {
@@ -124,7 +129,7 @@ export class CodeWriter {
     if (at === instruction.literalOffset) return needsData ? undefined : this.withLiteral(instruction);
     const isBranch = instruction.branchTarget !== undefined && at === instruction.offset;
     const reference = isBranch && type === RelocationType.rel16 ? this.data.references.get(at) : undefined;
-    return reference && withSymbol(instruction.template, reference.text(0));
+    return reference && withOperand(instruction, reference.text(0));
   }
 
   /** Its label shares its line, so that nothing is inserted between them. */

@@ -1,4 +1,3 @@
-import { specialNames } from '../../generated/registers';
 import { lastAtOrBefore, type Location } from '../object/address-map';
 import { isLocalSymbol } from '../object/elf-image';
 import { isPreemptible } from '../object/link-relocations';
@@ -12,13 +11,13 @@ const CONTROL_CHARACTERS = /[\p{Cc}\p{Zl}\p{Zp}]/gu;
 /** A name from a file as one token, whatever it holds. */
 export const token = (name: string): string => quoteName(name.replace(CONTROL_CHARACTERS, '_') || '_');
 
-const NAMED_REGISTERS = new Set(['off', ...specialNames.flatMap(([, names]) => names)]);
-const readsAsRegister = (name: string): boolean =>
-  NAMED_REGISTERS.has(name) || /^(?:[vsa]|acc|ttmp)\d+(?:\.[lh])?$/.test(name);
+/** The assembler defines these itself. */
+export const PREDEFINED =
+  /^(?:\.amdgcn\.(?:gfx_generation_(?:number|minor|stepping)|next_free_[sv]gpr)|\.option\.machine_version_(?:major|minor|stepping)|\.kernel\.[sva]gpr_count|UC_VERSION_(?:GFX\d+|\w+_BIT))$/;
 
 /** How the source refers to each symbol, and to each place that has none. */
 export class Names {
-  private readonly taken: Set<string>;
+  private readonly taken = new Set(['', '.']);
   /** The suffix to try next for each name that has clashed. */
   private readonly suffixes = new Map<string, number>();
   private readonly ofSymbol = new Map<ObjectSymbol, string>();
@@ -27,7 +26,6 @@ export class Names {
   private readonly labels = new Map<Section, Map<number, string>>();
 
   constructor(sections: readonly Section[], symbols: readonly ObjectSymbol[], linked: boolean) {
-    this.taken = new Set(['', '.', ...sections.map(({ name }) => name)]);
     // Local symbols of linked objects can share a name. The global one keeps it.
     for (const symbol of symbols) if (!isLocalSymbol(symbol)) this.of(symbol);
     for (const section of sections) this.anchors.set(section, []);
@@ -36,6 +34,8 @@ export class Names {
       const isAnchor = linked ? !isPreemptible(symbol) : isLocalSymbol(symbol);
       if (isAnchor && typeof symbol.place !== 'string') this.anchors.get(symbol.place)?.push(symbol);
     }
+    // A label that is made up keeps clear of the sections too, since llvm-mc has a symbol for each.
+    for (const { name } of sections) this.taken.add(name);
     for (const anchors of this.anchors.values()) {
       anchors.sort((one, other) => Number(one.value) - Number(other.value) || Number(one.size) - Number(other.size));
     }
@@ -44,8 +44,8 @@ export class Names {
   of(symbol: ObjectSymbol): string {
     let name = this.ofSymbol.get(symbol);
     if (name === undefined) {
-      const unique = this.unique(symbol.name.replace(CONTROL_CHARACTERS, '_'));
-      this.ofSymbol.set(symbol, (name = readsAsRegister(unique) ? `"${unique}"` : token(unique)));
+      if (PREDEFINED.test(symbol.name)) this.taken.add(symbol.name);
+      this.ofSymbol.set(symbol, (name = token(this.unique(symbol.name.replace(CONTROL_CHARACTERS, '_')))));
     }
     return name;
   }

@@ -15,7 +15,7 @@ import type { InstructionSet } from '../target/instruction-set';
 import type { TargetChoice } from '../target/select';
 import { bindingLine, placelessLines, sectionDirective, visibilityLine } from './declarations';
 import { findKernels } from './kernels';
-import { Names } from './names';
+import { Names, PREDEFINED } from './names';
 import { isGot, References } from './references';
 import { type Contents, isCode, SectionWriter } from './section';
 import type { Pieces } from './section-text';
@@ -23,8 +23,6 @@ import { codeObjectVersion } from './target';
 
 /** Debug information would be wrong after the first edit. The others are made anew, or only name the old tools. */
 const LEFT_OUT = /^\.(?:z?debug_|comment$|llvm_addrsig$)/;
-/** The assembler defines these itself. */
-const PREDEFINED = /^\.(?:amdgcn|option|kernel)\./;
 const OLDEST_WRITTEN_VERSION = 4;
 const OTHER_SYSTEMS: Readonly<Record<number, string>> = {
   [OS_ABI.amdpal]: 'amd-amdpal',
@@ -69,7 +67,7 @@ function keptSymbols({ symbols, addresses }: ReadObject, sections: ReadonlySet<S
     ({ name, type, place }) =>
       name !== '' &&
       type !== SymbolType.file &&
-      !PREDEFINED.test(name) &&
+      !(place === 'absolute' && PREDEFINED.test(name)) &&
       (typeof place === 'string' || sections.has(place)),
   );
   for (const symbol of kept) {

@@ -88,6 +88,9 @@ interface Statement {
   mnemonic(): Address;
   suffix(): Suffix;
   instructionStart(): Address;
+  encodedSize(): number;
+  /** Whether a name is a special register or a modifier: of this mnemonic, or of any. */
+  isOperandWord(start: Address, end: Address, ofStatement: boolean): Flag;
   fewestOperands(): number;
   operandCount(): number;
   operandAt(position: number): Address;
