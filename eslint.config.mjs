@@ -12,7 +12,6 @@ const LAYERS = [
   'mend',
   'analysis',
   'object',
-  'analysis',
   'parse',
   'decode',
   'print',

@@ -19,6 +19,7 @@ import { declareDirectives } from './source/directives';
 import { FrameRecord, Input, resetInput } from './source/input';
 import { resetLoops } from './source/loops';
 import { Macros } from './source/macros';
+import { Pieces } from './source/pieces';
 import { Expression, expression } from './syntax/expressions';
 import { obtainName, resetNames } from './syntax/names';
 import { Cursor, Token } from './syntax/scanner';
@@ -31,6 +32,7 @@ export { takeForeignBlock } from './source/blocks';
 export { reportUnclosed } from './source/conditions';
 export { directiveName } from './source/directives';
 export { enterFile, keepFrame, keepPosition, stop } from './source/input';
+export { beginPiece, endPiece, firstPiece, keepPieces, pieceCount } from './source/pieces';
 export { readStatements, recover } from './source/statements';
 export { countTerm } from './syntax/expressions';
 export { findName, nameOfToken } from './syntax/names';
@@ -73,7 +75,7 @@ export function startPass(start: usize, end: usize, isFirst: bool, listing: bool
   Opening.block = Block.none;
   Watch.listing = listing;
   Watch.instructions = instructions;
-  Watch.kernel = false;
+  Watch.kernel = Pieces.areKept = false;
 }
 
 export function predefineNames(): void {

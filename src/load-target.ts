@@ -1,5 +1,6 @@
 import { importFunctions } from '../generated/generations';
 import { special } from '../generated/registers';
+import type { Finding } from './analysis';
 import { assemble } from './assembler/assemble';
 import type { AssembleOptions, AssembleResult, Source } from './assembler/options';
 import { bindFunctions, type FunctionFamily, type Functions } from './core/api';
@@ -10,10 +11,15 @@ import { decodeAll, type UndecodedWord } from './decode/decode';
 import type { Instruction } from './decode/instruction';
 import { disassemble, type DisassembleOptions, type DisassembleResult } from './disassembler';
 import { defineKernel, type Kernel, type KernelSpec } from './kernel/kernel';
+import type { MendOptions } from './mend/mender';
+import type { CheckOptions, MendedCode } from './mend/typed';
 import type { InstructionSet } from './target/instruction-set';
 import { loadInstructionSet } from './target/load';
 import { selectTarget } from './target/select';
 import * as operands from './core/public';
+import type * as Mending from './mend/api';
+
+const mending = (): typeof Mending => require('./mend/api');
 
 export interface TargetOptions {
   /** By default the processor's own: 32 from gfx10 on, and 64 before. */
@@ -41,6 +47,10 @@ interface Tools {
   disassemble(input: Uint8Array | string, options?: DisassembleOptions): DisassembleResult;
   /** Reads raw code as instructions whose operands and modifiers are the values that `emit` takes. */
   decode(code: Uint8Array): (Instruction | UndecodedWord)[];
+  /** The instructions that lack a wait or wait states, by ascending offset. */
+  checkHazards(code: CodeBuffer | Uint8Array, options?: CheckOptions): Finding[];
+  /** A copy of some code with the missing waits and wait states inserted, and with far branches made long. */
+  mend(code: CodeBuffer | Uint8Array, options?: MendOptions & CheckOptions): MendedCode;
   /** Starts a kernel, which turns emitted code into a code object. */
   kernel<Argument extends string = never>(spec: KernelSpec<Argument>): Kernel<Argument>;
   /** @internal */
@@ -88,6 +98,8 @@ export async function loadTarget<Api = AnyProcessor>(id: string, options: Target
     assemble: (source, settings) => assemble(set, source, settings),
     disassemble: (input, settings) => disassemble(set, input, settings),
     decode: (code) => decodeAll(set, code),
+    checkHazards: (code, settings) => mending().checkHazards(set, code, settings),
+    mend: (code, settings) => mending().mend(set, code, settings),
     kernel: (spec) => defineKernel(set, spec),
     set,
   };

@@ -22,6 +22,7 @@ const SHARED = [
   'syntax/symbols',
   'source/input',
   'source/code',
+  'source/pieces',
   'print/code',
 ];
 const OPTIONS = ['-O3', '--noAssert', '--runtime', 'stub', '--use', 'abort=', '--memoryBase', String(TABLES_END)];

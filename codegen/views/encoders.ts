@@ -79,7 +79,7 @@ function storesOf(signature: ResolvedSignature): string[] {
     stores.push(`if ((${literals.join(' | ')}) & ${hex(LITERAL)}) putLiteral(code, ${chosen});`);
   }
   for (const { name } of operands.filter(({ kind }): boolean => kind.syntax === 'branch'))
-    stores.push(`linkBranch(code, ${name});`);
+    stores.push(`linkBranch(isa, code, ${name}, ${operands.length === 1});`);
   return stores;
 }
 

@@ -38,6 +38,7 @@ import { Directive, directiveAt } from './directives';
 import { Input, keepFrame, leave, stop } from './input';
 import { beginLoop, continueLoop, takeLoopBody } from './loops';
 import { callMacro, defineMacro, exitExpansion, Macro, Macros, purgeMacro, takeMacroBody } from './macros';
+import { beginPiece, endPiece, Pieces } from './pieces';
 
 function addFixup(): void {
   const signature = Encoded.form.signature;
@@ -58,11 +59,7 @@ function addFixup(): void {
   }
 }
 
-function instruction(at: usize): void {
-  if (Watch.kernel) host.interruptKernel(at);
-  if (!Target.isSet) return skipToEndOfStatement();
-  readInstruction(at);
-  if (!encodeStatement()) host.refuseStatement();
+function writeInstruction(at: usize): void {
   if (Statement.term != 0) addFixup();
   const to = room();
   store<u64>(to, load<u64>(words));
@@ -75,12 +72,34 @@ function instruction(at: usize): void {
   if (Watch.instructions) host.recordInstruction(at, Encoded.size, Statement.term);
 }
 
+function instructionAsPiece(at: usize): void {
+  beginPiece(at);
+  readInstruction(at);
+  if (!encodeStatement()) host.refuseStatement();
+  const size = Encoded.size;
+  const isEdited = Pieces.count == Pieces.edited;
+  if (isEdited && Statement.term != 0) Statement.term = host.editTerm(Statement.term, at);
+  if (!isEdited || !host.writeInstead(words, size, Statement.term, at)) writeInstruction(at);
+  endPiece(size, true);
+}
+
+function instruction(at: usize): void {
+  if (Watch.kernel) host.interruptKernel(at);
+  if (!Target.isSet) return skipToEndOfStatement();
+  if (Pieces.areKept) return instructionAsPiece(at);
+  readInstruction(at);
+  if (!encodeStatement()) host.refuseStatement();
+  writeInstruction(at);
+}
+
 /** `.long` and its like. */
 function integers(size: i32, at: usize): void {
   if (Watch.kernel) host.interruptKernel(at);
   if (atEndOfStatement()) return;
+  const arePieces = Pieces.areKept && Code.isExecutable;
   do {
     const valueAt = tokenStart();
+    if (arePieces) beginPiece(valueAt);
     const value = expression();
     const fits = size == 8 || value >> (8 * size) == 0 || value >> (8 * size - 1) == -1;
     if (Expression.term != 0 || !fits || Watch.listing) host.writeValue(Expression.term, value, size, valueAt);
@@ -88,6 +107,7 @@ function integers(size: i32, at: usize): void {
       store<i64>(room(), value);
       Code.end += size;
     }
+    if (arePieces) endPiece(size, false);
   } while (accept(COMMA));
   expectEndOfStatement('unexpected token');
 }

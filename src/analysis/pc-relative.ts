@@ -138,6 +138,17 @@ function wholeLiteral(view: DataView, instruction: Instruction, base: number): P
   return [{ offset, part: 'whole', base, distance: Number(view.getBigInt64(offset, true)), bias: 0 }];
 }
 
+export interface AddressUse {
+  readonly literals: readonly PcRelativeLiteral[];
+  readonly fixedDistances: readonly number[];
+  readonly isLost: boolean;
+}
+
+export function traceAddress(set: InstructionSet, code: Uint8Array, instruction: Instruction): AddressUse {
+  const literals = pcRelativeLiterals(set, code, instruction);
+  return { literals, fixedDistances: [], isLost: literals.length === 0 };
+}
+
 /** The literals that go with an instruction that reads or adds to the program counter. */
 export function pcRelativeLiterals(
   set: InstructionSet,

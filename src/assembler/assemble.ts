@@ -3,9 +3,12 @@ import { checkOptions, type OptionRules } from '../core/known-options';
 import { withEngine } from '../engine/pool';
 import { OS_ABI } from '../object/header';
 import type { InstructionSet } from '../target/instruction-set';
+import type { Job } from './assembler';
+import { needsPadding } from './branches';
 import type { AssembleOptions, AssembleResult, Source } from './options';
-import { type Assembled, finish } from './output';
-import { translate } from './translate';
+import { type Assembled, build, type Built, finish } from './output';
+import { createJob, translate } from './translate';
+import type * as Mending from './mending';
 
 const OPTIONS: OptionRules<AssembleOptions> = {
   output: ['obj', 'hsaco', 'bin', 'asm', 'null'],
@@ -15,7 +18,18 @@ const OPTIONS: OptionRules<AssembleOptions> = {
   symbols: 'record',
   system: Object.keys(OS_ABI),
   lineMap: 'boolean',
+  hazards: ['check', 'fix'],
+  longBranches: 'boolean',
 };
+
+const mending = (): typeof Mending => require('./mending');
+
+function run(job: Job): Built {
+  if (job.options.hazards || job.options.longBranches) return mending().assembleAndMend(job);
+  const built = build(translate(job));
+  const isSound = built.contents !== undefined && !built.assembler.reporter.failed;
+  return isSound && needsPadding(built.assembler) ? mending().assembleAndMend(job) : built;
+}
 
 /** @param attributes The items of `-mattr`. */
 export const assembleSource = (
@@ -23,7 +37,7 @@ export const assembleSource = (
   source: Source,
   options: AssembleOptions,
   attributes: readonly string[],
-): Assembled => withEngine((engine) => finish(translate(engine, set, source, options, attributes)));
+): Assembled => withEngine((engine) => finish(run(createJob(engine, set, source, options, attributes))));
 
 /** Assembles a source. A fault in it is a diagnostic in the result, and only a wrong argument throws. */
 export function assemble(set: InstructionSet, source: Source, options: AssembleOptions = {}): AssembleResult {

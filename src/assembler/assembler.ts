@@ -1,6 +1,7 @@
 import { BodyFields } from '../../generated/engine/layout';
 import type { Engine } from '../engine/engine';
 import type { Address, TermNumber } from '../engine/exports';
+import type { EditingHost } from '../engine/host';
 import { SymbolSort } from '../engine/protocol';
 import { FatalError, SourceError } from '../engine/source-error';
 import { type CodeObjectVersion, DEFAULT_CODE_OBJECT_VERSION, type OperatingSystem } from '../object/header';
@@ -37,6 +38,8 @@ export interface Job {
   readonly options: AssembleOptions;
   readonly includes: Includes;
   readonly frames: Frames;
+  /** Where code is checked or mended: has the engine keep its pieces, and gives what writes the edits. */
+  readonly startEditing?: (assembler: Assembler) => EditingHost;
 }
 
 /** An instruction for the line map. `at` is in the outermost file. */

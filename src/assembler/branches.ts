@@ -1,12 +1,13 @@
 /* The branches to a bare symbol, which the engine keeps. A source can have a million, so most never become an object. */
 
 import { BranchFields, SymbolRecordFields } from '../../generated/engine/layout';
+import { FAULTY_DISTANCE, hasFaultyDistance, isWithinReach } from '../core/branch';
 import type { Address } from '../engine/exports';
 import { SymbolSort } from '../engine/protocol';
-import { Binding, SectionType } from '../object/model';
+import { Binding, RelocationType, type Section, SectionType } from '../object/model';
 import { Reference } from '../syntax/expression';
 import type { Assembler } from './assembler';
-import { BRANCH_REACH, type Fixup } from './fixups';
+import type { Fixup } from './fixups';
 import { isDropped } from './sections';
 
 /** Fills in a branch to a local label within reach, and returns whether it is one. */
@@ -19,8 +20,7 @@ function storeNear({ engine, symbols, sections }: Assembler, branch: Address): b
   const { bytes, type } = sections.numbered(number)!;
   const offset = engine.long(branch + BranchFields.offset) as number;
   const distance = (engine.long(label + SymbolRecordFields.value) as number) - offset - 4;
-  if (type === SectionType.nobits || distance % 4 !== 0 || distance < -BRANCH_REACH || distance >= BRANCH_REACH)
-    return false;
+  if (type === SectionType.nobits || distance % 4 !== 0 || !isWithinReach(distance)) return false;
   bytes[offset] = distance >> 2;
   bytes[offset + 1] = distance >> 10;
   return true;
@@ -52,4 +52,39 @@ export function remainingFixups(assembler: Assembler): Fixup[] {
     if (!isDropped(fixup.section)) remaining.push(fixup);
   }
   return remaining.concat(fixups.slice(taken));
+}
+
+/**
+ * Visits every branch to a symbol that stands for a place, once the object is built. It has a target only within its
+ * own section.
+ */
+export function forEachBranch(
+  { engine, sections, symbols, evaluator, fixups }: Assembler,
+  visit: (section: Section, offset: number, target: number | undefined, symbol: Address) => void,
+): void {
+  const visitSymbol = (section: Section, offset: number, address: Address): void => {
+    const isLabel = engine.int(address + SymbolRecordFields.sort) === SymbolSort.label;
+    if (isLabel && sections.numbered(engine.int(address + SymbolRecordFields.section)) === section) {
+      return visit(section, offset, engine.long(address + SymbolRecordFields.value) as number, address);
+    }
+    const { plus, constant } = evaluator.evaluate(new Reference(symbols.at(address), undefined), 0).value ?? {};
+    if (plus) visit(section, offset, plus.section === section ? plus.offset + Number(constant) : undefined, address);
+  };
+  for (let branch = engine.exports.firstBranch(); branch !== 0; branch = engine.int(branch + BranchFields.next)) {
+    const section = sections.numbered(engine.int(branch + BranchFields.section))!;
+    visitSymbol(section, engine.long(branch + BranchFields.offset) as number, engine.int(branch + BranchFields.symbol));
+  }
+  for (const { kind, section, offset, value } of fixups) {
+    if (kind === 'branch' && value instanceof Reference) visitSymbol(section, offset, value.symbol.address);
+  }
+}
+
+/** Whether a branch has the distance that gfx10.1 gets wrong, or may get it from the linker. */
+export function needsPadding(assembler: Assembler): boolean {
+  if (!hasFaultyDistance(assembler.target.features)) return false;
+  let isNeeded = [...assembler.sections.parts.keys()].some(({ relocations }): boolean =>
+    relocations.some(({ type }): boolean => type === RelocationType.rel16),
+  );
+  forEachBranch(assembler, (_, offset, target): void => void (isNeeded ||= target === offset + 4 + FAULTY_DISTANCE));
+  return isNeeded;
 }

@@ -66,7 +66,12 @@ function explicitRelocation({ evaluator, reporter }: Assembler, request: Explici
 
 function resolveFixups(assembler: Assembler): PendingRelocation[] {
   const { evaluator, symbols, job, reporter, listing } = assembler;
-  const resolver = new FixupResolver(evaluator, symbols, job.options.output === 'bin');
+  const resolver = new FixupResolver(
+    evaluator,
+    symbols,
+    job.options.output === 'bin',
+    Boolean(job.options.longBranches),
+  );
   for (const fixup of remainingFixups(assembler)) {
     const { section } = fixup;
     const fault =

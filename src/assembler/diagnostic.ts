@@ -1,3 +1,5 @@
+import type { Finding } from '../analysis';
+
 /** A message about a place in the source. */
 export interface Note {
   readonly message: string;
@@ -12,8 +14,13 @@ export interface Note {
 
 export interface Diagnostic extends Note {
   readonly severity: 'error' | 'warning';
-  /** The macro calls and includes that led here, from the innermost outwards. */
+  /**
+   * The macro calls and includes that led here, from the innermost outwards. A missing wait or a hazard then has a
+   * note at its producer, and those that led there.
+   */
   readonly notes: readonly Note[];
+  /** What a missing wait or a hazard is. `producer` is the place of that instruction's note in `notes`. */
+  readonly hazard?: Pick<Finding, 'kind' | 'name' | 'register' | 'remedy'> & { readonly producer: number };
 }
 
 const TAB_STOP = 8;

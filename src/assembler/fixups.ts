@@ -1,3 +1,4 @@
+import { farBranchCause, isWithinReach } from '../core/branch';
 import { Operator, SymbolSort } from '../engine/protocol';
 import { Binding, RELOCATION_SPECIFIERS, RelocationType, type Section } from '../object/model';
 import { Binary, forEachReference, Reference, Unary } from '../syntax/expression';
@@ -7,8 +8,7 @@ import type { Position } from './frames';
 import { Budget, LIMITS } from './limits';
 import type { SourceSymbol, SymbolTable, SymbolTerm } from './symbols';
 
-/** A branch holds its distance from the next word, in words, in 16 signed bits. */
-export const BRANCH_REACH = 0x8000 * 4;
+export const FAR_BRANCH_ADVICE = '; -long-branches, or the option longBranches, reaches any distance';
 
 /** Some bytes whose value is not known where they stand. */
 export interface Fixup extends Position {
@@ -47,7 +47,7 @@ export const llvmKindOf = (fixup: Fixup): string =>
   fixup.kind === 'branch' ? 'fixup_si_sopp_br' : `FK_${isPcRelative(fixup) ? 'PCRel' : 'Data'}_${fixup.size}`;
 
 /** The relocations that hold a distance, or half of one. */
-const DISTANCES: readonly number[] = [
+export const DISTANCES: readonly number[] = [
   RelocationType.rel16,
   RelocationType.rel32,
   RelocationType.rel32Lo,
@@ -65,11 +65,15 @@ export class FixupResolver {
   readonly relocations: PendingRelocation[] = [];
   private readonly budget = new Budget(LIMITS.relocations, 'too many relocations');
 
-  /** @param raw Whether no linker follows, so that every distance within a section is filled in now. */
+  /**
+   * @param raw Whether no linker follows, so that every distance within a section is filled in now.
+   * @param longBranches Whether a branch that is too far is left to the mender.
+   */
   constructor(
     private readonly evaluator: Evaluator,
     private readonly symbols: SymbolTable,
     private readonly raw: boolean,
+    private readonly longBranches: boolean,
   ) {}
 
   resolve(fixup: Fixup): string | undefined {
@@ -130,14 +134,25 @@ export class FixupResolver {
     const within = symbol.section === section && DISTANCES.includes(type);
     if (within && (this.raw || (local && !specifier))) {
       const distance = subtract(add(addend, symbol.offset), offset);
-      return kind === 'branch' ? storeBranch(fixup, symbol, distance) : store(fixup, partOf(distance, type));
+      return kind === 'branch' ? this.storeBranch(fixup, symbol, distance) : store(fixup, partOf(distance, type));
     }
     this.budget.spend(1, fixup.at);
     this.relocations.push({ section, offset, type, symbol, addend, position: fixup });
     if (kind !== 'branch') return undefined;
     // The linker could not fill it in either. Where it can, llvm-mc leaves -1 for it.
-    const fault = within ? storeBranch(fixup, symbol, subtract(add(addend, symbol.offset), offset)) : undefined;
+    const fault = within ? this.storeBranch(fixup, symbol, subtract(add(addend, symbol.offset), offset)) : undefined;
     return fault ?? store(fixup, -1);
+  }
+
+  private storeBranch(fixup: Fixup, { name }: SourceSymbol, fromBranch: Integer): string | undefined {
+    const distance = Number(fromBranch) - 4;
+    if (distance % 4 !== 0) {
+      return `branch target is not aligned: '${name}' is ${distance} bytes away, which is no whole number of words`;
+    }
+    if (isWithinReach(distance)) return store(fixup, distance / 4);
+    const target = fixup.offset + 4 + distance;
+    if (this.longBranches && target >= 0 && target <= fixup.section.size) return undefined;
+    return `branch size exceeds simm16: ${farBranchCause(`'${name}'`, distance)}${this.longBranches ? '' : FAR_BRANCH_ADVICE}`;
   }
 }
 
@@ -153,14 +168,6 @@ function relocationType(
   if (specifier) return specifier.endsWith('64') && fixup.size < 8 ? undefined : RELOCATION_SPECIFIERS.get(specifier);
   if (subtracts || isPcRelative(fixup)) return fixup.size === 8 ? RelocationType.rel64 : RelocationType.rel32;
   return fixup.size === 8 ? RelocationType.abs64 : RelocationType.abs32;
-}
-
-function storeBranch(fixup: Fixup, label: SourceSymbol, fromBranch: Integer): string | undefined {
-  const distance = Number(fromBranch) - 4;
-  if (distance % 4 === 0 && distance >= -BRANCH_REACH && distance < BRANCH_REACH) return store(fixup, distance / 4);
-  const where = `'${label.name}' is ${distance} bytes away`;
-  if (distance % 4 !== 0) return `branch target is not aligned: ${where}, which is no whole number of words`;
-  return `branch size exceeds simm16: ${where}, and a branch reaches from -${BRANCH_REACH} to ${BRANCH_REACH - 4} (128 KiB)`;
 }
 
 function store({ section, offset, size }: Fixup, value: Integer): string | undefined {

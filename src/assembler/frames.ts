@@ -3,7 +3,7 @@
 import { FrameRecordFields } from '../../generated/engine/layout';
 import type { Engine } from '../engine/engine';
 import type { Address } from '../engine/exports';
-import { isLineEnd } from '../syntax/scanner';
+import { isLineEnd, lineEnd, textOf } from '../syntax/scanner';
 import type { Note } from './diagnostic';
 import { endsLine, lineNote, type SourceFile } from './source-file';
 
@@ -83,6 +83,21 @@ export class Frames {
       const gap = omitted > 0 && index === MAX_NOTES / 2 ? `, after ${omitted} more levels` : '';
       return this.note(this.callOf(frame), message + gap);
     });
+  }
+
+  anyFileHas(word: string): boolean {
+    return [...this.starts.keys()].some(({ bytes }): boolean => textOf(bytes, 0, bytes.length).includes(word));
+  }
+
+  /** A test of whether the rest of a position's line matches, or that of a call that led to it. */
+  lineMatcher(pattern: RegExp): (position: Position) => boolean {
+    const calls = new Map<Address, boolean>();
+    const matches = ({ frame, at }: Position): boolean => {
+      if (pattern.test(this.engine.text(at, lineEnd(this.engine.bytes, at)))) return true;
+      if (!calls.has(frame)) calls.set(frame, !this.isOutermost(frame) && matches(this.callOf(frame)));
+      return calls.get(frame)!;
+    };
+    return matches;
   }
 
   /** Filling in arguments adds no lines, so a line of an expansion is known by the line of the body. */

@@ -1,3 +1,4 @@
+import type { MendOptions } from '../mend/mender';
 import type { Diagnostic } from './diagnostic';
 
 /** Source text, or its UTF-8 bytes. */
@@ -9,7 +10,7 @@ export type Source = string | Uint8Array;
  */
 export type IncludeResolver = (name: string, from: string) => Source | { name: string; content: Source } | undefined;
 
-export interface AssembleOptions {
+export interface AssembleOptions extends MendOptions {
   /**
    * `obj` (the default) is a relocatable ELF file, `hsaco` a code object that a runtime loads, and `bin` the code
    * alone. `asm` gives a listing, and `null` only diagnostics.

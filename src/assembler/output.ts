@@ -64,9 +64,19 @@ export interface Assembled {
   readonly target: TargetChoice;
 }
 
-export function finish({ assembler, complete }: Translation): Assembled {
+/** A source that has been read, with its object unless an error has stopped that. */
+export interface Built {
+  readonly assembler: Assembler;
+  readonly contents: BuiltObject | undefined;
+}
+
+export const build = ({ assembler, complete }: Translation): Built => ({
+  assembler,
+  contents: complete ? withinLimits(assembler, () => buildObject(assembler)) : undefined,
+});
+
+export function finish({ assembler, contents: built }: Built): Assembled {
   const { reporter, listing, printed } = assembler;
-  const built = complete ? withinLimits(assembler, () => buildObject(assembler)) : undefined;
   const bytes = built && !reporter.failed ? writeBytes(assembler, built) : undefined;
   const result = {
     ok: !reporter.failed,

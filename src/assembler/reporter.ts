@@ -13,7 +13,13 @@ export class Reporter {
 
   constructor(private readonly frames: Frames) {}
 
-  report(severity: Diagnostic['severity'], position: Position, message: string): void {
+  /** @param complete Adds to the diagnostic, if that is within the limits. */
+  report(
+    severity: Diagnostic['severity'],
+    position: Position,
+    message: string,
+    complete?: (plain: Diagnostic) => Diagnostic,
+  ): void {
     if (this.overflowed) return;
     const expanded = !this.frames.isOutermost(position.frame);
     const count = ++(expanded ? this.countsInExpansions : this.counts)[severity];
@@ -23,7 +29,8 @@ export class Reporter {
       message = severity === 'error' ? `stopping after ${limit} errors` : `no more warnings are shown after ${limit}`;
       this.overflowed = severity === 'error';
     }
-    this.add({ severity, ...this.frames.note(position, message), notes: this.frames.chain(position.frame) });
+    const diagnostic = { severity, ...this.frames.note(position, message), notes: this.frames.chain(position.frame) };
+    this.add(complete && count <= limit ? complete(diagnostic) : diagnostic);
   }
 
   add(diagnostic: Diagnostic): void {

@@ -4,6 +4,7 @@ import type { Address, TermNumber } from '../engine/exports';
 import type { StatementHost } from '../engine/host';
 import { FixupSort } from '../engine/protocol';
 import { SourceError } from '../engine/source-error';
+import { SectionFlag } from '../object/model';
 import { instructionHost } from '../parse/host';
 import { printingHost, withSymbol } from '../print/host';
 import { asOperand } from '../print/operand-name';
@@ -62,13 +63,24 @@ function statementHost(assembler: Assembler): StatementHost {
       assembler.sync();
     }
   };
+  /** What a directive writes into code is one piece. */
+  const piece = (at: Address, write: () => void): void => {
+    const { sections, job } = assembler;
+    const { current } = sections;
+    if (!job.startEditing || !(current.section.flags & SectionFlag.execute)) return writing(write);
+    engine.exports.beginPiece(at);
+    assembler.sync();
+    const { offset } = current;
+    writing(write);
+    engine.exports.endPiece(current.offset - offset, false);
+  };
   return {
     report: (frame, at, message) => assembler.reporter.error({ frame, at }, engine.message(message)),
     warn: (at, message) => assembler.warn(at, engine.message(message)),
     flush: () => assembler.sync(),
     directive(start, end, at) {
       const { set } = assembler;
-      writing(() => runDirective(assembler, engine.text(start, end), at));
+      piece(at, () => runDirective(assembler, engine.text(start, end), at));
       if (assembler.set !== set) attach(assembler);
     },
     hashComment: (at) => noteHashComment(assembler, at),
@@ -77,7 +89,7 @@ function statementHost(assembler: Assembler): StatementHost {
       const expression = terms.tree(term);
       symbols.at(symbol).formula = { expression, position: assembler.keep(at), label: undefined, visiting: false };
     },
-    advance: (term, value, at) => writing(() => advanceTo(assembler, terms.of(term, value), 0, at)),
+    advance: (term, value, at) => piece(at, () => advanceTo(assembler, terms.of(term, value), 0, at)),
     writeValue: (term, value, size, at) => writing(() => writeValue(assembler, terms.of(term, value), size, at)),
     addFixup(sort, offset, term, at) {
       const [kind, size] = FIXUPS[sort];
@@ -103,6 +115,7 @@ export function startPass(assembler: Assembler, isFirst: boolean): void {
   engine.host = { ...statementHost(assembler), ...expressionHost(assembler) };
   attach(assembler);
   engine.exports.startPass(...job.frames.load(job.file), isFirst, listing !== undefined, Boolean(listing ?? placed));
+  Object.assign(engine.host, job.startEditing?.(assembler));
   assembler.sync();
 }
 

@@ -24,7 +24,7 @@ export interface Translation {
   readonly complete: boolean;
 }
 
-function createJob(
+export function createJob(
   engine: Engine,
   set: InstructionSet | undefined,
   source: Source,
@@ -89,14 +89,7 @@ export function withinLimits<Result>({ reporter, job }: Assembler, step: () => R
   }
 }
 
-export function translate(
-  engine: Engine,
-  set: InstructionSet,
-  source: Source,
-  options: AssembleOptions,
-  attributes: readonly string[],
-): Translation {
-  const job = createJob(engine, set, source, options, attributes);
+export function translate(job: Job): Translation {
   let knownSizes: readonly Integer[] = [];
   for (let pass = 1; ; pass++) {
     const translation = runPass(job, knownSizes, pass === 1);

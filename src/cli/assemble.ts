@@ -21,6 +21,8 @@ export function assembleInput(flags: Flags, source: Uint8Array): Outcome {
     symbols: flags.symbols,
     system: flags.system,
     lineMap: inspects,
+    hazards: flags.hazards,
+    longBranches: flags.longBranches,
   };
   readEngine();
   const { processor, obstacle } = flags.processor

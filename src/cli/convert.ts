@@ -8,6 +8,7 @@ import { print, readInput, STANDARD_ERROR, STANDARD_OUTPUT, writeOutput } from '
 import type { Flags } from './flags';
 import type { Outcome } from './outcome';
 import type * as Assemble from './assemble';
+import type * as Check from './check-disassembly';
 import type * as Disassemble from './disassemble';
 
 export const COMMAND_NAME = 'amdgpu-mc';
@@ -20,8 +21,9 @@ export function diagnosticOf(error: unknown): Diagnostic {
 /** Each direction is loaded by itself. */
 export function convert(flags: Flags): Outcome {
   const input = readInput(flags.input);
-  if (flags.disassemble) return (require('./disassemble') as typeof Disassemble).disassembleInput(flags, input);
-  return (require('./assemble') as typeof Assemble).assembleInput(flags, input);
+  if (!flags.disassemble) return (require('./assemble') as typeof Assemble).assembleInput(flags, input);
+  const outcome = (require('./disassemble') as typeof Disassemble).disassembleInput(flags, input);
+  return flags.hazards ? (require('./check-disassembly') as typeof Check).withFindings(flags, outcome) : outcome;
 }
 
 /** Writes what there is to write, and returns the diagnostics, with any that writing has added. */

@@ -18,6 +18,9 @@ const OPTIONS = {
   defsym: VALUE,
   describe: VALUE,
   'show-encoding': SWITCH,
+  'check-hazards': SWITCH,
+  'fix-hazards': SWITCH,
+  'long-branches': SWITCH,
   color: SWITCH,
   assemble: SWITCH,
   disassemble: SWITCH,
@@ -49,6 +52,8 @@ export interface Flags {
   readonly describe: string | undefined;
   readonly colour: boolean | undefined;
   readonly showEncoding: boolean;
+  readonly hazards: 'check' | 'fix' | undefined;
+  readonly longBranches: boolean;
   readonly disassemble: boolean;
   readonly explain: boolean;
   readonly list: boolean;
@@ -152,6 +157,15 @@ export function parseFlags(words: readonly string[]): Flags {
   if (isOn('explain') && fileType !== 'asm' && !(fileType === 'bin' && isOn('disassemble'))) {
     refuse(`-explain and -filetype=${fileType} exclude each other`);
   }
+  for (const name of ['fix-hazards', 'long-branches'] as const) {
+    if (isOn(name) && isOn('disassemble'))
+      refuse(`-${name} changes code as it is assembled: disassemble first, then assemble with it`);
+  }
+  if (isOn('check-hazards') && isOn('disassemble') && (isOn('explain') || fileType === 'ts')) {
+    refuse(
+      `-check-hazards needs the lines of a disassembly, which ${isOn('explain') ? '-explain' : '-filetype=ts'} does not write`,
+    );
+  }
   if (isOn('json') && !isOn('explain') && !isOn('list') && !given.has('describe')) {
     refuse('-json goes with -explain, -list or -describe');
   }
@@ -169,6 +183,8 @@ export function parseFlags(words: readonly string[]): Flags {
     describe: last('describe'),
     colour: given.has('color') ? isOn('color') : undefined,
     showEncoding: isOn('show-encoding'),
+    hazards: isOn('fix-hazards') ? 'fix' : isOn('check-hazards') ? 'check' : undefined,
+    longBranches: isOn('long-branches'),
     disassemble: isOn('disassemble'),
     explain: isOn('explain'),
     list: isOn('list'),

@@ -28,6 +28,11 @@ Assembling
   -assemble           Read source text (the default).
   -I DIRECTORY        Look here for the files of .include and .incbin. It can be repeated.
   -defsym=NAME=VALUE  Define a symbol before the first line. It can be repeated.
+  -long-branches      Reach labels more than 128 KiB away, through islands of s_branch.
+
+Waits and hazards
+  -check-hazards      Warn at each instruction that lacks a wait or wait states. It works with -disassemble too.
+  -fix-hazards        Insert what is missing. A comment with hazard-ok exempts its line from both.
 
 Taking apart
   -disassemble        Read an ELF object or .hsaco, or bytes as text (0x00 0x00 0x81 0xbf), and write source.

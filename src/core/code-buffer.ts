@@ -1,8 +1,16 @@
+import { BRANCH_REACH, IDLE_WORD, isWithinReach } from './branch';
 import { EncodeError, show } from './errors';
+import type { Alignment } from './splice';
+import type * as Padding from './branch-padder';
 
-/** A branch holds its distance in words, in 16 signed bits, counted from the end of its own word. */
-const BRANCH_REACH = 0x8000 * 4;
 const MAX_SIZE = 2 ** 30;
+
+export interface CodeBufferOptions {
+  /** How many bytes to allocate at first. */
+  readonly capacity?: number;
+  /** Whether a branch may name a label that is out of its reach. `build` or `gpu.mend` then gets it there. */
+  readonly longBranches?: boolean;
+}
 
 /** A place in one buffer's code. `CodeBuffer.label` makes it and `CodeBuffer.bind` places it. */
 export class Label {
@@ -10,16 +18,20 @@ export class Label {
   readonly waiting: number[] = [];
   /** @internal */
   position: number | undefined = undefined;
+  /** @internal Whether a branch names it. */
+  isUsed: boolean = false;
 
   /** @internal */
   constructor(
     readonly name: string,
     /** @internal The buffer's `labels` when it was made, which `reset` replaces. */
     readonly family: Label[],
+    private readonly code: CodeBuffer,
   ) {}
 
   /** Its byte offset, once it is bound. */
   get offset(): number | undefined {
+    this.code.padder?.pin();
     return this.position;
   }
 
@@ -37,6 +49,16 @@ function checkInteger(call: string, name: string, value: number, min: number, ma
   }
 }
 
+function optionsOf(options: number | CodeBufferOptions): CodeBufferOptions {
+  if (typeof options !== 'object' || options === null) return { capacity: options };
+  for (const [key, value] of Object.entries(options)) {
+    if (value === undefined || key === 'capacity' || (key === 'longBranches' && typeof value === 'boolean')) continue;
+    const known = 'the options are capacity, a number, and longBranches, true or false';
+    throw new EncodeError('invalid-argument', `CodeBuffer: ${key} is ${show(value)}; ${known}`);
+  }
+  return options;
+}
+
 /** Growing memory that `emit` appends to. */
 export class CodeBuffer {
   /** @internal */
@@ -47,10 +69,23 @@ export class CodeBuffer {
   end: number = 0;
   /** @internal */
   labels: Label[] = [];
-  private memory: Uint8Array;
+  /** @internal */
+  memory: Uint8Array;
+  /** @internal */
+  readonly longBranches: boolean;
+  /** @internal By offset: the branches that do not reach their label. */
+  farBranches: Map<number, Label> | undefined = undefined;
+  /** @internal What is padded anew if code is inserted. */
+  alignments: Alignment[] = [];
+  /** @internal The start and the end of each run of bytes that `emit` has not written. */
+  raws: number[] = [];
+  /** @internal From the first branch for a processor that needs it. */
+  padder: Padding.BranchPadder | undefined = undefined;
 
-  /** @param capacity How many bytes to allocate at first. */
-  constructor(capacity: number = 1024) {
+  /** @param options A number is the `capacity`. */
+  constructor(options: number | CodeBufferOptions = 1024) {
+    const { capacity = 1024, longBranches = false } = optionsOf(options);
+    this.longBranches = longBranches;
     checkInteger('CodeBuffer', 'capacity', capacity, 0, MAX_SIZE);
     this.memory = new Uint8Array(capacity);
     this.data = new DataView(this.memory.buffer);
@@ -59,17 +94,24 @@ export class CodeBuffer {
 
   /** How many bytes it holds: where the next instruction goes. */
   get offset(): number {
+    this.padder?.pin();
     return this.end;
   }
 
   /** A copy of the code. Every label that a branch refers to must be bound. */
   bytes(): Uint8Array {
-    this.checkBound();
+    this.checkLinked();
     return this.memory.slice(0, this.end);
   }
 
   /** The code without a copy, valid until the buffer next changes. */
   view(): Uint8Array {
+    this.checkLinked();
+    return this.memory.subarray(0, this.end);
+  }
+
+  /** @internal The same, but far branches have no distance yet. */
+  unlinked(): Uint8Array {
     this.checkBound();
     return this.memory.subarray(0, this.end);
   }
@@ -78,12 +120,16 @@ export class CodeBuffer {
   reset(): void {
     this.end = 0;
     if (this.labels.length > 0) this.labels = [];
+    if (this.raws.length > 0) this.raws = [];
+    if (this.alignments.length > 0) this.alignments = [];
+    this.padder = this.farBranches = undefined;
   }
 
   /** Appends one raw 32-bit word. */
   word(value: number): void {
     checkInteger('word', 'the value', value, -0x80000000, 0xffffffff);
     put1(this, value);
+    this.markRaw(4);
   }
 
   byte(value: number): void {
@@ -96,6 +142,7 @@ export class CodeBuffer {
     checkInteger('fill', 'the byte', byte, -0x80, 0xff);
     this.reserve(count);
     this.memory.fill(byte, this.end, (this.end += count));
+    this.markRaw(count);
   }
 
   /** Appends raw bytes. */
@@ -106,25 +153,39 @@ export class CodeBuffer {
     this.reserve(bytes.length);
     this.memory.set(bytes, this.end);
     this.end += bytes.length;
+    this.markRaw(bytes.length);
   }
 
   /** Appends another buffer's code, whose labels must be bound. */
   append(other: CodeBuffer): void {
     if (!(other instanceof CodeBuffer))
       throw new EncodeError('invalid-argument', `append: ${show(other)} is no CodeBuffer`);
-    this.raw(other.view());
+    const bytes = other.view();
+    const { end } = this;
+    this.reserve(bytes.length);
+    this.memory.set(bytes, end);
+    for (const [index, offset] of [...other.raws].entries()) {
+      this.end = end + offset;
+      if (index % 2 === 1) this.markRaw(offset - other.raws[index - 1]);
+    }
+    this.end = end + bytes.length;
+    for (const padding of [...other.alignments].filter(({ alignment }): boolean => end % alignment === 0)) {
+      this.alignments.push({ ...padding, start: end + padding.start, end: end + padding.end });
+    }
   }
 
   /** Pads to a multiple of `alignment` bytes, a power of two. The padding is `s_nop 0` unless a word is given. */
-  align(alignment: number, word: number = 0xbf800000): void {
+  align(alignment: number, word: number = IDLE_WORD): void {
     checkInteger('align', 'the alignment', alignment, 1, MAX_SIZE);
     checkInteger('align', 'the word', word, -0x80000000, 0xffffffff);
     if (alignment & (alignment - 1))
       throw new EncodeError('invalid-argument', `align: ${alignment} is no power of two`);
     const padding = -this.end & (alignment - 1);
     this.reserve(padding);
+    this.alignments.push({ start: this.end, end: this.end + padding, alignment, word });
     this.fill(padding % 4, 0);
     for (let left = padding >> 2; left > 0; left--) put1(this, word);
+    this.markRaw(padding & ~3);
   }
 
   /** Replaces the 32-bit word at a byte offset. */
@@ -136,7 +197,7 @@ export class CodeBuffer {
 
   /** Makes a label that branches can refer to, before or after it is bound. The name is for messages. */
   label(name: string = `#${this.labels.length}`): Label {
-    const label = new Label(name, this.labels);
+    const label = new Label(name, this.labels, this);
     this.labels.push(label);
     return label;
   }
@@ -147,12 +208,21 @@ export class CodeBuffer {
       throw new EncodeError('invalid-label', `bind: ${show(label)} is no unbound label of this buffer`);
     }
     for (const branch of label.waiting) {
-      const fault = distanceFault(label, branch, this.end);
+      const fault = distanceFault(this, label, branch, this.end);
       if (fault !== undefined) throw new EncodeError('branch-out-of-range', `bind: ${fault}`);
     }
     label.position = this.end;
-    for (const branch of label.waiting.splice(0)) setDistance(this, branch, this.end);
+    this.padder?.addLabel(label);
+    for (const branch of label.waiting.splice(0)) this.aim(branch, label);
     return label;
+  }
+
+  /** @internal Fills in a branch's distance, or keeps the branch for when that can be done. */
+  aim(branch: number, label: Label): void {
+    const { position } = label;
+    if (position === undefined) label.waiting.push(branch);
+    else if (isWithinReach(position - branch - 4)) this.data.setInt16(branch, (position - branch - 4) / 4, true);
+    else (this.farBranches ??= new Map()).set(branch, label);
   }
 
   /** @internal */
@@ -167,7 +237,23 @@ export class CodeBuffer {
     this.capacity = memory.length;
   }
 
+  /** Notes that the last bytes are not known to be instructions. */
+  private markRaw(count: number): void {
+    const { raws, end } = this;
+    if (raws.length > 0 && raws[raws.length - 1] === end - count) raws[raws.length - 1] = end;
+    else if (count > 0) raws.push(end - count, end);
+  }
+
+  private checkLinked(): void {
+    this.checkBound();
+    for (const [branch, label] of this.farBranches ?? []) {
+      const advice = 'build and gpu.mend get it there, with the option longBranches';
+      throw new EncodeError('branch-out-of-range', `${farCause(label, branch, label.position!)}; ${advice}`);
+    }
+  }
+
   private checkBound(): void {
+    this.padder?.pin();
     for (const label of this.labels) {
       if (label.waiting.length > 0) {
         throw new EncodeError(
@@ -179,30 +265,37 @@ export class CodeBuffer {
   }
 }
 
-function distanceFault(label: Label, branch: number, target: number): string | undefined {
+const farCause = (label: Label, branch: number, target: number): string =>
+  `${label} is ${target - branch - 4} bytes from the branch at offset ${branch}; a branch reaches from -${BRANCH_REACH} to ${BRANCH_REACH - 4}`;
+
+function distanceFault(code: CodeBuffer, label: Label, branch: number, target: number): string | undefined {
   const distance = target - branch - 4;
   if (distance % 4 !== 0) return `${label} is ${distance} bytes from its branch, which is no whole number of words`;
-  if (distance >= -BRANCH_REACH && distance < BRANCH_REACH) return undefined;
-  return `${label} is ${distance} bytes from the branch at offset ${branch}; a branch reaches from -${BRANCH_REACH} to ${BRANCH_REACH - 4}`;
-}
-
-function setDistance(code: CodeBuffer, branch: number, target: number): void {
-  code.data.setInt16(branch, (target - branch - 4) / 4, true);
+  if (isWithinReach(distance) || code.longBranches) return undefined;
+  return `${farCause(label, branch, target)}, and any distance in a new CodeBuffer({ longBranches: true })`;
 }
 
 /** Why a branch at the end of the buffer cannot refer to the label. */
 export function labelFault(code: CodeBuffer, label: Label): string | undefined {
   if (label.family !== code.labels) return `${label} belongs to another buffer, or was made before reset()`;
-  return label.position === undefined ? undefined : distanceFault(label, code.end, label.position);
+  return label.position === undefined ? undefined : distanceFault(code, label, code.end, label.position);
 }
 
 export const reaches = (code: CodeBuffer, label: Label): boolean => labelFault(code, label) === undefined;
 
-/** Follows the store of a branch. */
-export function linkBranch(code: CodeBuffer, target: unknown): void {
+/** Follows the store of a branch. `isPlain` is whether the target is its only operand. */
+export function linkBranch(
+  isa: { readonly padsBranches: boolean },
+  code: CodeBuffer,
+  target: unknown,
+  isPlain: boolean,
+): void {
   if (!(target instanceof Label)) return;
-  if (target.position === undefined) target.waiting.push(code.end - 4);
-  else setDistance(code, code.end - 4, target.position);
+  target.isUsed = true;
+  code.aim(code.end - 4, target);
+  if (!isa.padsBranches) return;
+  code.padder ??= new (require('./branch-padder') as typeof Padding).BranchPadder(code);
+  code.padder.addBranch(code.end - 4, target, isPlain);
 }
 
 export function checkBuffer(code: unknown): void {

@@ -12,6 +12,7 @@ export type ErrorCode =
   | 'invalid-label'
   | 'unbound-label'
   | 'branch-out-of-range'
+  | 'cannot-mend'
   | 'unknown-mnemonic'
   | 'unknown-processor'
   | 'invalid-feature';

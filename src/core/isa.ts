@@ -1,3 +1,4 @@
+import { hasFaultyDistance } from './branch';
 import type { Form, Generation } from './form';
 import { ABSENT, INLINE_VALUE, widthBit } from './operand-bits';
 import { FIRST_SLOTS } from './register';
@@ -58,6 +59,8 @@ export class Isa {
   readonly laneMask: number;
   /** By `Register.slot`: the code of a scalar register, or `ABSENT`. */
   readonly codes: Int32Array;
+  /** Whether it gets one distance of a branch wrong. */
+  readonly padsBranches: boolean;
   private knownSymbols: SymbolTables | undefined = undefined;
 
   constructor(
@@ -71,6 +74,7 @@ export class Isa {
     );
     this.waveSize = features.has('wavefrontsize32') ? 32 : 64;
     this.laneMask = widthBit(this.waveSize / 32) | INLINE_VALUE;
+    this.padsBranches = hasFaultyDistance(features);
     this.codes = codesOf(generation, processor, features);
   }
 

@@ -1,6 +1,6 @@
 /* What every entry point exports beside its own instructions and registers. */
 
-export { CodeBuffer, type Label } from './code-buffer';
+export { CodeBuffer, type CodeBufferOptions, type Label } from './code-buffer';
 export { EncodeError, type ErrorCode } from './errors';
 export type {
   Agpr,

@@ -7,6 +7,7 @@ import { ObjectError } from '../object/object-error';
 import { isElf, readObject } from '../object/read';
 import { type InstructionSet, instructionSetFor } from '../target/instruction-set';
 import { loadInstructionSet } from '../target/load';
+import { disassemblyName, findingsIn } from './findings';
 import { disassembleHex } from './hex';
 import { extraAttributes, sourceOfObject } from './object';
 import { disassembleCode } from './raw';
@@ -20,9 +21,11 @@ export interface DisassembleOptions {
   readonly raw?: boolean;
   /** For bytes as text: whether the listing has each instruction's bytes. */
   readonly showEncoding?: boolean;
+  /** Adds a warning for each missing wait and hazard, at its line of the text. */
+  readonly hazards?: 'check';
 }
 
-export interface DisassembleObjectOptions extends Pick<DisassembleOptions, 'fileName'> {
+export interface DisassembleObjectOptions extends Pick<DisassembleOptions, 'fileName' | 'hazards'> {
   /** The items of `-mattr`, such as `+real-true16`. */
   readonly attributes?: readonly string[];
 }
@@ -49,17 +52,24 @@ function failure(error: unknown, fileName: string = DEFAULT_FILE_NAME): Disassem
   return { ok: false, text: '', diagnostics: [fileError(fileName, error.message)] };
 }
 
+function withFindings(set: InstructionSet, result: DisassembleResult, options: DisassembleOptions): DisassembleResult {
+  if (!options.hazards || !result.ok) return result;
+  const findings = findingsIn(set, result.text, disassemblyName(options.fileName ?? DEFAULT_FILE_NAME));
+  return { ...result, ok: !hasErrors(findings), diagnostics: [...result.diagnostics, ...findings] };
+}
+
 function fromText(set: InstructionSet, source: string, options: DisassembleOptions): DisassembleResult {
   const file = new SourceFile(options.fileName ?? DEFAULT_FILE_NAME, source);
   const { text, diagnostics } = disassembleHex(set, file, options);
   return { ok: !hasErrors(diagnostics), text, diagnostics };
 }
 
-function fromObject(set: InstructionSet, bytes: Uint8Array): string {
+function fromObject(set: InstructionSet, bytes: Uint8Array, options: DisassembleOptions): DisassembleResult {
   const object = readObject(bytes);
   const { processor } = objectTarget(object);
   if (processor === set.target.processor) {
-    return joinPieces(sourceOfObject(instructionSetFor(objectTarget(object, extraAttributes(set.target))), object));
+    const own = instructionSetFor(objectTarget(object, extraAttributes(set.target)));
+    return withFindings(own, success(joinPieces(sourceOfObject(own, object))), options);
   }
   throw new ObjectError(
     'invalid-object',
@@ -73,11 +83,17 @@ export function disassemble(
   input: Uint8Array | string,
   options: DisassembleOptions = {},
 ): DisassembleResult {
-  checkOptions('disassemble', options, { fileName: 'string', raw: 'boolean', showEncoding: 'boolean' });
-  if (typeof input === 'string') return fromText(set, input, options);
+  checkOptions('disassemble', options, {
+    fileName: 'string',
+    raw: 'boolean',
+    showEncoding: 'boolean',
+    hazards: ['check'],
+  });
+  if (typeof input === 'string') return withFindings(set, fromText(set, input, options), options);
   checkBytes('disassemble', input);
   try {
-    return success(isElf(input) && !options.raw ? fromObject(set, input) : disassembleCode(set, input));
+    if (isElf(input) && !options.raw) return fromObject(set, input, options);
+    return withFindings(set, success(disassembleCode(set, input)), options);
   } catch (error) {
     return failure(error, options.fileName);
   }
@@ -89,12 +105,13 @@ export async function disassembleObject(
   options: DisassembleObjectOptions = {},
 ): Promise<DisassembleObjectResult> {
   checkBytes('disassembleObject', bytes);
-  checkOptions('disassembleObject', options, { fileName: 'string', attributes: 'strings' });
+  checkOptions('disassembleObject', options, { fileName: 'string', attributes: 'strings', hazards: ['check'] });
   try {
     const object = readObject(bytes);
     const target = objectTarget(object, options.attributes);
-    const text = joinPieces(sourceOfObject(await loadInstructionSet(target), object));
-    return { ...success(text), processor: target.processor.name, waveSize: target.waveSize };
+    const set = await loadInstructionSet(target);
+    const result = withFindings(set, success(joinPieces(sourceOfObject(set, object))), options);
+    return { ...result, processor: target.processor.name, waveSize: target.waveSize };
   } catch (error) {
     return failure(error, options.fileName);
   }

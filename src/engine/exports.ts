@@ -70,6 +70,12 @@ interface Reading {
   takeForeignBlock(end: Address): Address;
   reportUnclosed(): void;
   watchKernel(isOpen: boolean): void;
+  /** Makes this pass record its `Piece`s. The host is called at the one of this number. */
+  keepPieces(firstEdited: number): void;
+  beginPiece(at: Address): void;
+  endPiece(size: number, isInstruction: boolean): void;
+  firstPiece(): Address;
+  pieceCount(): number;
   /** The names of the directives that the engine runs itself, then 0. */
   directiveName(index: number): Address;
   statementStart(): Address;

@@ -60,4 +60,11 @@ export interface StatementHost {
   recordInstruction(at: Address, size: number, term: TermNumber): void;
 }
 
-export type Host = PrintingHost & InstructionHost & ExpressionHost & StatementHost;
+export interface EditingHost {
+  writeBefore(at: Address): void;
+  editTerm(term: TermNumber, at: Address): TermNumber;
+  writeInstead(start: Address, size: number, term: TermNumber, at: Address): boolean;
+  writeAfter(at: Address): number;
+}
+
+export type Host = PrintingHost & InstructionHost & ExpressionHost & StatementHost & EditingHost;

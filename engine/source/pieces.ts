@@ -1,0 +1,74 @@
+/*
+ * Where each instruction and each piece of data in code is written, for the passes that check or mend it. The host
+ * knows a piece by its number, which is the same in every pass.
+ */
+import { LIMIT_PIECES } from '../../generated/engine/constants';
+import * as host from '../base/host';
+import { allocate } from '../base/memory';
+import { Code, presentOffset } from './code';
+import { FrameRecord, keepFrame } from './input';
+
+@unmanaged
+export class Piece {
+  section: i32;
+  offset: i32;
+  size: i32;
+  isInstruction: i32;
+  frame: FrameRecord;
+  at: usize;
+}
+
+const FIRST_CAPACITY = 1024;
+
+export class Pieces {
+  static areKept: bool;
+  static start: usize;
+  static count: i32;
+  static capacity: i32;
+  /** The next piece that the host adds to, or -1. */
+  static edited: i32;
+}
+
+export function keepPieces(firstEdited: i32): void {
+  Pieces.areKept = true;
+  Pieces.count = Pieces.capacity = 0;
+  Pieces.edited = firstEdited;
+}
+
+export function firstPiece(): usize {
+  return Pieces.start;
+}
+
+export function pieceCount(): i32 {
+  return Pieces.count;
+}
+
+function grow(at: usize): void {
+  if (Pieces.count == LIMIT_PIECES) host.exceed(at, 'too many instructions to check or mend', LIMIT_PIECES);
+  Pieces.capacity = min(max(2 * Pieces.capacity, FIRST_CAPACITY), LIMIT_PIECES);
+  const start = allocate(Pieces.capacity * offsetof<Piece>());
+  memory.copy(start, Pieces.start, Pieces.count * offsetof<Piece>());
+  Pieces.start = start;
+}
+
+function present(): Piece {
+  return changetype<Piece>(Pieces.start + Pieces.count * offsetof<Piece>());
+}
+
+/** It comes before the statement is read, so that `.` lies after what the host inserts. */
+export function beginPiece(at: usize): void {
+  if (Pieces.count == Pieces.edited) host.writeBefore(at);
+  if (Pieces.count == Pieces.capacity) grow(at);
+  const piece = present();
+  piece.section = Code.section;
+  piece.offset = <i32>presentOffset();
+  piece.frame = keepFrame();
+  piece.at = at;
+}
+
+export function endPiece(size: i32, isInstruction: bool): void {
+  const piece = present();
+  piece.size = size;
+  piece.isInstruction = i32(isInstruction);
+  if (Pieces.count++ == Pieces.edited) Pieces.edited = host.writeAfter(piece.at);
+}

@@ -1,0 +1,113 @@
+/* The engine's record of where each instruction and each piece of data in code was written, in one pass. */
+
+import { PieceFields } from '../../generated/engine/layout';
+import type { Engine } from '../engine/engine';
+import type { DataRun } from '../mend/unreached';
+import { lastAtOrBefore } from '../object/address-map';
+import type { Position } from './frames';
+
+const INTS = Object.keys(PieceFields).length;
+const [SECTION, OFFSET, SIZE, IS_INSTRUCTION, FRAME, AT] = (
+  ['section', 'offset', 'size', 'isInstruction', 'frame', 'at'] as const
+).map((name): number => PieceFields[name] / 4);
+
+/** The pieces of one section, in the order of their offsets. An index is a place in that order. */
+export class SectionPieces {
+  constructor(
+    private readonly records: Int32Array,
+    /** By index: the piece's number in the pass. */
+    readonly numbers: Int32Array,
+  ) {}
+
+  /** The piece that holds a byte. */
+  indexAt(offset: number): number {
+    return Math.max(
+      0,
+      lastAtOrBefore(this.numbers, (index): number => this.offsetOf(index), offset),
+    );
+  }
+
+  offsetOf(index: number): number {
+    return this.records[INTS * this.numbers[index] + OFFSET];
+  }
+
+  isInstruction(index: number): boolean {
+    return this.records[INTS * this.numbers[index] + IS_INSTRUCTION] === 1;
+  }
+
+  positionOf(index: number): Position {
+    const start = INTS * this.numbers[index];
+    return { frame: this.records[start + FRAME], at: this.records[start + AT] };
+  }
+
+  /** Those of all pieces, then the section's size. */
+  offsets(size: number): Int32Array {
+    const offsets = new Int32Array(this.numbers.length + 1).fill(size);
+    for (let index = 0; index < this.numbers.length; index++) offsets[index] = this.offsetOf(index);
+    return offsets;
+  }
+
+  /** What lies between the instructions. */
+  dataRuns(size: number): DataRun[] {
+    const { records, numbers } = this;
+    const runs: DataRun[] = [];
+    let previous: number | undefined;
+    let start = 0;
+    for (let index = 0; index < numbers.length; index++) {
+      const record = INTS * numbers[index];
+      if (records[record + IS_INSTRUCTION] === 0) continue;
+      const offset = records[record + OFFSET];
+      if (offset > start) runs.push({ start, end: offset, previous });
+      previous = offset;
+      start = offset + records[record + SIZE];
+    }
+    return size > start ? [...runs, { start, end: size, previous }] : runs;
+  }
+
+  /** The same pieces in another pass. */
+  in(other: Pieces): SectionPieces {
+    return new SectionPieces(other.records, this.numbers);
+  }
+}
+
+export class Pieces {
+  readonly records: Int32Array;
+
+  constructor(engine: Engine) {
+    this.records = engine.ints(engine.exports.firstPiece(), INTS * engine.exports.pieceCount());
+  }
+
+  /** By the engine's number of each section that has any. */
+  bySection(): Map<number, SectionPieces> {
+    const { records } = this;
+    const lists = new Map<number, number[]>();
+    const unordered = new Set<number[]>();
+    let [section, list] = [-1, [0]];
+    for (let start = 0; start < records.length; start += INTS) {
+      if (records[start + SECTION] !== section) {
+        section = records[start + SECTION];
+        lists.set(section, (list = lists.get(section) ?? []));
+      }
+      if (list.length > 0 && records[start + OFFSET] < records[INTS * list[list.length - 1] + OFFSET])
+        unordered.add(list);
+      list.push(start / INTS);
+    }
+    // Subsections are written in any order. An empty piece comes before that which has the byte at its offset.
+    const difference = (field: number, one: number, other: number): number =>
+      records[INTS * one + field] - records[INTS * other + field];
+    for (const each of unordered)
+      each.sort((one, other) => difference(OFFSET, one, other) || difference(SIZE, one, other));
+    return new Map(Array.from(lists, ([number, each]) => [number, new SectionPieces(records, Int32Array.from(each))]));
+  }
+
+  /** Whether another pass has written the same instructions, wherever they have gone. */
+  matches({ records: other }: Pieces): boolean {
+    const { records } = this;
+    for (let start = 0; start < records.length && other.length === records.length; start += INTS) {
+      const differs = (field: number): boolean => records[start + field] !== other[start + field];
+      if (differs(SECTION) || differs(IS_INSTRUCTION) || (records[start + IS_INSTRUCTION] && differs(SIZE)))
+        return false;
+    }
+    return other.length === records.length;
+  }
+}

@@ -1,0 +1,84 @@
+/* What a pass over a source knows of each section's code, for the checker and the mender. */
+
+import { SymbolSort } from '../engine/protocol';
+import type { Code } from '../mend/code';
+import { layoutInObject } from '../mend/object-layout';
+import { unreachedData } from '../mend/unreached';
+import { type ObjectFile, RelocationType, type Section, usesGot } from '../object/model';
+import { quoteName } from '../syntax/name';
+import type { Assembler } from './assembler';
+import { forEachBranch } from './branches';
+import { DISTANCES } from './fixups';
+import type { SectionPieces } from './pieces';
+
+/** A comment with this word silences the findings of its line, and of all that the line's macro call brings. */
+const SILENCER = /(?:;|\/\/|\/\*).*\bhazard-ok\b/;
+
+interface SectionBranches {
+  readonly targets: Map<number, number | undefined>;
+  /** The engine's record of the symbol that each names. */
+  readonly symbols: Map<number, number>;
+}
+
+export class SectionCode {
+  private readonly branches = new Map<Section, SectionBranches>();
+  private readonly hasSilencers: boolean;
+
+  constructor(
+    private readonly assembler: Assembler,
+    private readonly object: ObjectFile,
+  ) {
+    this.hasSilencers = assembler.job.frames.anyFileHas('hazard-ok');
+    forEachBranch(assembler, (section, offset, target, symbol): void => {
+      const { targets, symbols } = this.branchesOf(section);
+      targets.set(offset, target);
+      if (assembler.listing) symbols.set(offset, symbol);
+    });
+  }
+
+  of(section: Section, pieces: SectionPieces): Code {
+    const { bytes, relocations } = section;
+    const { entries, data } = layoutInObject(this.object, section);
+    const { targets, symbols } = this.branchesOf(section);
+    const isBranch = (type: number): boolean => type === RelocationType.rel16;
+    const runs = pieces.dataRuns(bytes.length);
+    return {
+      bytes,
+      entries,
+      targets,
+      data: [...data, ...unreachedData(this.assembler.set!, bytes, runs, [...entries, ...targets.values()])],
+      silenced: this.hasSilencers ? this.silenced(pieces) : undefined,
+      relocations: new Map(
+        relocations.map(({ offset, type, addend }) => [
+          offset,
+          DISTANCES.includes(type) || usesGot(type) ? Number(addend) : undefined,
+        ]),
+      ),
+      relocatedBranches: new Set(
+        relocations.flatMap(({ offset, type }) => (isBranch(type) && targets.has(offset) ? [offset] : [])),
+      ),
+      isInstruction: (offset) => pieces.isInstruction(pieces.indexAt(offset)),
+      targetName: (branch) => {
+        const symbol = symbols.has(branch) ? this.assembler.symbols.at(symbols.get(branch)!) : undefined;
+        return symbol?.sort === SymbolSort.label ? quoteName(symbol.name) : undefined;
+      },
+    };
+  }
+
+  private branchesOf(section: Section): SectionBranches {
+    if (!this.branches.has(section)) this.branches.set(section, { targets: new Map(), symbols: new Map() });
+    return this.branches.get(section)!;
+  }
+
+  private silenced(pieces: SectionPieces): Set<number> {
+    const { frames } = this.assembler.job;
+    const isSilenced = frames.lineMatcher(SILENCER);
+    const offsets = new Set<number>();
+    for (let index = 0; index < pieces.numbers.length; index++) {
+      const offset = pieces.offsetOf(index);
+      const isEmpty = index + 1 < pieces.numbers.length && pieces.offsetOf(index + 1) === offset;
+      if (!isEmpty && isSilenced(pieces.positionOf(index))) offsets.add(offset);
+    }
+    return offsets;
+  }
+}

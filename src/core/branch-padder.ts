@@ -1,0 +1,111 @@
+/*
+ * Keeps typed code off the branch distance that gfx10.1 gets wrong. As in llvm-mc, an `s_nop` goes after the branch.
+ * That moves code, so it waits until the code or an offset is asked for. What the caller may have measured before then
+ * stays where it is, and the `s_nop` goes before the branch's label instead.
+ */
+
+import { FAULTY_DISTANCE, IDLE_WORD } from './branch';
+import { type Alignment, type Insertion, splice } from './splice';
+
+/** What it needs of a label. */
+interface Place {
+  position: number | undefined;
+  readonly waiting: number[];
+}
+
+/** What it needs of a buffer. */
+interface Buffer {
+  readonly memory: Uint8Array;
+  end: number;
+  alignments: Alignment[];
+  readonly raws: number[];
+  reserve(count: number): void;
+  aim(branch: number, label: Place): void;
+  readonly farBranches: Map<number, Place> | undefined;
+}
+
+interface Branch {
+  offset: number;
+  readonly label: Place;
+  readonly canPad: boolean;
+  /** How many `s_nop`s it has had. */
+  pads: number;
+}
+
+const IDLE = new Uint8Array(Uint32Array.of(IDLE_WORD).buffer);
+
+const isFaulty = ({ offset, label, canPad }: Branch): boolean =>
+  canPad && label.position === offset + 4 + FAULTY_DISTANCE;
+
+export class BranchPadder {
+  private branches: Branch[] = [];
+  /** The labels that were bound after `pinned` was set. */
+  private movable: Place[] = [];
+  /** No byte before this moves. */
+  private pinned = 0;
+  private isSettled = true;
+
+  constructor(private readonly code: Buffer) {}
+
+  addBranch(offset: number, label: Place, canPad: boolean): void {
+    this.branches.push({ offset, label, canPad, pads: 0 });
+  }
+
+  /** It comes before the label's branches are filled in. */
+  addLabel(label: Place): void {
+    this.movable.push(label);
+    this.isSettled &&= !label.waiting.includes(label.position! - 4 - FAULTY_DISTANCE);
+  }
+
+  /** Pads what needs it, and fixes all that is there in its place. */
+  pin(): void {
+    if (!this.isSettled) {
+      for (let faulty; (faulty = this.branches.filter(isFaulty)).length > 0;) this.pad(faulty);
+      this.branches = this.branches.filter(({ label }): boolean => label.position === undefined);
+    }
+    this.isSettled = true;
+    this.pinned = this.code.end;
+    if (this.movable.length > 0) this.movable = [];
+  }
+
+  /** Where an alignment swallows the first `s_nop`, a second goes before the branch. */
+  private insertionFor({ offset, label, pads }: Branch): Insertion {
+    if (offset < this.pinned || pads > 1) return { offset: label.position!, bytes: IDLE, follows: false };
+    return pads === 0 ? { offset: offset + 4, bytes: IDLE, follows: true } : { offset, bytes: IDLE, follows: false };
+  }
+
+  private pad(faulty: readonly Branch[]): void {
+    const { code, pinned } = this;
+    const insertions = faulty.map((branch): Insertion => this.insertionFor(branch));
+    for (const branch of faulty) branch.pads++;
+    const kept = code.alignments.filter(({ start, end }): boolean => start < pinned || end === pinned);
+    const { bytes, from, to, alignments } = splice(
+      code.memory.subarray(0, code.end),
+      insertions,
+      code.alignments.slice(kept.length),
+      pinned,
+    );
+    const move = (offset: number): number => {
+      let [low, high] = [0, from.length];
+      while (high - low > 1)
+        [low, high] = from[(low + high) >> 1] <= offset ? [(low + high) >> 1, high] : [low, (low + high) >> 1];
+      return offset < pinned ? offset : to[low] + offset - from[low];
+    };
+    code.end = pinned;
+    code.reserve(bytes.length);
+    code.memory.set(bytes, pinned);
+    code.end += bytes.length;
+    code.alignments = [...kept, ...alignments];
+    for (let index = code.raws.length - 1; code.raws[index] >= pinned; index--)
+      code.raws[index] = move(code.raws[index]);
+    for (const label of this.movable) label.position = move(label.position!);
+    for (const { offset, label } of this.branches) {
+      code.farBranches?.delete(offset);
+      label.waiting.length = 0;
+    }
+    for (const branch of this.branches) {
+      branch.offset = move(branch.offset);
+      code.aim(branch.offset, branch.label);
+    }
+  }
+}

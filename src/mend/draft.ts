@@ -1,0 +1,92 @@
+/* The original code with the edits so far: what every step of the mender works on. */
+
+import { mnemonicOf, ROLES } from '../analysis/roles';
+import { catalogueOf, Listing } from '../decode/listing';
+import { withEngine } from '../engine/pool';
+import type { InstructionSet } from '../target/instruction-set';
+import { type Added, type Code, Edit, Refusal } from './code';
+
+/** The lines come from the definitions and have no expression, so the engine needs no host for them. */
+const encodeLine = (set: InstructionSet, line: string): Uint8Array =>
+  withEngine((engine): Uint8Array => {
+    const { exports } = engine;
+    engine.use(set);
+    engine.host = {};
+    exports.startPass(...engine.put(`${line}\n`), true, false, false);
+    exports.readStatements(1);
+    return engine.bytes.slice(exports.gatheredCode(), exports.gatheredEnd());
+  });
+
+/** A copy of an instruction with other bits in its lower half, where scalar ones have their number. */
+export function withImmediate(instruction: Uint8Array, value: number): Uint8Array {
+  const bytes = new Uint8Array(instruction);
+  bytes[0] = value;
+  bytes[1] = value >> 8;
+  return bytes;
+}
+
+export const immediateAt = (bytes: Uint8Array, offset: number): number => bytes[offset] | (bytes[offset + 1] << 8);
+
+export class Draft {
+  readonly edits: Map<number, Edit> = new Map();
+  readonly listing: Listing;
+  private readonly encoded = new Map<string, Added>();
+
+  constructor(
+    readonly set: InstructionSet,
+    readonly code: Code,
+  ) {
+    this.listing = new Listing(catalogueOf(set), code.bytes, code.data);
+  }
+
+  encode(line: string): Added {
+    if (!this.encoded.has(line)) this.encoded.set(line, { bytes: encodeLine(this.set, line) });
+    return this.encoded.get(line)!;
+  }
+
+  /** The instruction that has a role, with 0 as its operand. */
+  plain(role: 'idle' | 'jump'): Added {
+    return this.encode(`${mnemonicOf(role)} 0`);
+  }
+
+  roleOf(instruction: number): string | undefined {
+    const { listing } = this;
+    const exists = instruction >= 0 && instruction < listing.count;
+    return exists ? ROLES.get(listing.operationOf(instruction).mnemonic) : undefined;
+  }
+
+  /** The instructions that have one of these roles. */
+  withRoles(...roles: string[]): number[] {
+    const { catalogue, operations, count } = this.listing;
+    const wanted = catalogue.operations.map(({ mnemonic }): boolean => roles.includes(ROLES.get(mnemonic)!));
+    const found: number[] = [];
+    for (let instruction = 0; instruction < count; instruction++) {
+      if (wanted[operations[instruction]]) found.push(instruction);
+    }
+    return found;
+  }
+
+  bytesOf(instruction: number): Uint8Array {
+    const { offsets } = this.listing;
+    return this.code.bytes.subarray(offsets[instruction], offsets[instruction + 1]);
+  }
+
+  editOf(instruction: number): Edit {
+    const { offsets } = this.listing;
+    const offset = offsets[instruction];
+    if (!this.edits.has(offset)) this.edits.set(offset, new Edit(offsets[instruction + 1] - offset));
+    return this.edits.get(offset)!;
+  }
+
+  isInstruction(instruction: number): boolean {
+    return this.code.isInstruction?.(this.listing.offsets[instruction]) ?? true;
+  }
+
+  /** The edit of an instruction that is to be changed, or to have others put after it. */
+  change(instruction: number): Edit {
+    if (this.isInstruction(instruction)) return this.editOf(instruction);
+    const { mnemonic } = this.listing.operationOf(instruction);
+    const cause = `this ${mnemonic} has to change with what is inserted, and is written as data`;
+    throw new Refusal(this.listing.offsets[instruction], `${cause}: write it as an instruction`);
+  }
+}

@@ -1,0 +1,111 @@
+/*
+ * Works out what to insert into some code, and what must change with it. The caller lays the code out with the edits
+ * and shows the result, until nothing changes: only it knows its alignments and what follows its labels.
+ */
+
+import { type Mend, planMends } from '../analysis';
+import type { InstructionSet } from '../target/instruction-set';
+import { Addresses } from './addresses';
+import { Branches } from './branches';
+import { type Code, type Edits, type Placed, Refusal } from './code';
+import { Draft } from './draft';
+import { Islands } from './islands';
+import { Remedies } from './spans';
+
+export interface MendOptions {
+  /** `check` reports missing waits and hazards, and `fix` inserts what is missing. */
+  readonly hazards?: 'check' | 'fix';
+  /** Whether a branch that is too far for its 16 bits goes through islands of `s_branch`. */
+  readonly longBranches?: boolean;
+}
+
+/** Real code settles in a few. */
+const MOST_ROUNDS = 64;
+
+export class Mender {
+  private readonly draft: Draft;
+  private readonly islands: Islands;
+  private readonly branches: Branches;
+  private readonly adjusts: boolean;
+  private knownAddresses: Addresses | undefined = undefined;
+  private knownRemedies: Remedies | undefined = undefined;
+  /** The author's own, where they are not to be mended. */
+  private ownFaults: ReadonlySet<number> | undefined = undefined;
+  private rounds = 0;
+
+  /** With neither `fix` nor `longBranches`, it only pads the branches that llvm-mc pads. */
+  constructor(
+    set: InstructionSet,
+    code: Code,
+    private readonly options: MendOptions,
+    labelPrefix: string = '',
+  ) {
+    this.adjusts = options.hazards === 'fix' || Boolean(options.longBranches);
+    this.draft = new Draft(set, code);
+    this.islands = new Islands(this.draft, () => this.addresses.extents());
+    this.branches = new Branches(this.draft, this.islands, this.adjusts, labelPrefix);
+  }
+
+  get edits(): Edits {
+    return this.draft.edits;
+  }
+
+  /** The original offsets of the branches that are left at the distance that gfx10.1 gets wrong. */
+  get faultyBranches(): readonly number[] {
+    return this.branches.stillFaulty;
+  }
+
+  /** Returns whether the edits have changed, so that the code must be laid out again. Throws a `Refusal`. */
+  revise(placed: Placed): boolean {
+    const { branches, draft, options } = this;
+    const isFirst = this.rounds++ === 0;
+    if (this.rounds > MOST_ROUNDS) {
+      throw new Refusal(
+        draft.edits.keys().next().value!,
+        `insertions still need more of them after ${MOST_ROUNDS} rounds`,
+      );
+    }
+    if (!this.adjusts) return branches.pad(placed);
+    if (isFirst && options.hazards === 'fix' && this.mend(placed)) return true;
+    if (branches.reach(placed, Boolean(options.longBranches)) || branches.pad(placed)) return true;
+    if (draft.edits.size === 0) return false;
+    // Neither changes a size.
+    if ([branches.retarget(placed), this.addresses.retarget(placed)].includes(true)) return true;
+    return this.mend(placed);
+  }
+
+  private get addresses(): Addresses {
+    return (this.knownAddresses ??= new Addresses(this.draft));
+  }
+
+  private get remedies(): Remedies {
+    if (this.knownRemedies) return this.knownRemedies;
+    const { code, listing } = this.draft;
+    const labels = new Set([...(code.entries ?? []), ...this.branches.known.map(({ target }): number => target)]);
+    return (this.knownRemedies = new Remedies(this.draft, (each): boolean => labels.has(listing.offsets[each])));
+  }
+
+  /** A branch can be part of a hazard, so those that islands bring are mended whatever the options say. */
+  private isToBeMended(origin: number): boolean {
+    if (this.options.hazards === 'fix') return true;
+    const { set, code } = this.draft;
+    this.ownFaults ??= new Set(planMends(set, code.bytes, code).map(({ offset }: Mend): number => offset));
+    return !this.ownFaults.has(origin);
+  }
+
+  private mend({ code, placement }: Placed): boolean {
+    const { draft } = this;
+    let isChanged = false;
+    for (const { offset, lines } of planMends(draft.set, code.bytes, code)) {
+      const origin = placement.originOf(offset);
+      if (!this.isToBeMended(origin)) continue;
+      this.remedies.add(
+        draft.listing.find(origin),
+        lines.map((line) => draft.encode(line)),
+      );
+      isChanged = true;
+    }
+    if (isChanged) this.remedies.apply();
+    return isChanged;
+  }
+}

@@ -1,0 +1,126 @@
+/* Checks and mends code that is bytes already: a `CodeBuffer`, or raw code. */
+
+import { type Finding, findHazards } from '../analysis';
+import { CodeBuffer } from '../core/code-buffer';
+import { EncodeError } from '../core/errors';
+import { type Alignment, type Insertion, splice } from '../core/splice';
+import { decodeInstruction } from '../decode/decoder';
+import { catalogueOf, Listing } from '../decode/listing';
+import { lastAtOrBefore } from '../object/address-map';
+import type { InstructionSet } from '../target/instruction-set';
+import { withAddend } from './addresses';
+import { type Added, type Code, type Edits, type Placed, Placement, Refusal, WORD } from './code';
+import { Mender, type MendOptions } from './mender';
+import { type DataRun, unreachedData } from './unreached';
+
+export interface CheckOptions {
+  /** The offsets of instructions at which nothing is reported or inserted. */
+  readonly ignore?: readonly number[];
+  /** Where functions start, beside the start of the code. Nothing is pending there. */
+  readonly entries?: readonly number[];
+}
+
+export interface MendedCode {
+  readonly bytes: Uint8Array;
+  /** With `hazards: 'check'`, what is missing. Their offsets are in `bytes`. */
+  readonly findings: readonly Finding[];
+  /** Where a label that was at an offset is now. */
+  offsetOf(offset: number): number;
+}
+
+/** What `word`, `raw`, `fill` and `align` have written. */
+function rawRuns({ raws }: CodeBuffer): DataRun[] {
+  const runs: DataRun[] = [];
+  for (let index = 0; index < raws.length; index += 2) {
+    const start = raws[index];
+    runs.push({ start, end: raws[index + 1], previous: start > 0 ? start - WORD : undefined });
+  }
+  return runs;
+}
+
+function codeOf(set: InstructionSet, source: CodeBuffer | Uint8Array, { ignore, entries = [] }: CheckOptions): Code {
+  const common = { entries, silenced: new Set(ignore) };
+  if (!(source instanceof CodeBuffer)) return { ...common, bytes: source };
+  const bytes = source.unlinked();
+  const { alignments, farBranches = new Map<number, never>() } = source;
+  const labels = [...entries, ...source.labels.flatMap(({ position, isUsed }) => (isUsed ? [position] : []))];
+  // Only the last word before a run is looked at, which may as well be the end of a longer instruction.
+  const data = unreachedData(set, bytes, rawRuns(source), labels);
+  const listing = data.length > 0 ? new Listing(catalogueOf(set), bytes, data) : undefined;
+  const paddingAt = (offset: number): Alignment | undefined =>
+    alignments[lastAtOrBefore(alignments, (index): number => alignments[index].start, offset)];
+  return {
+    ...common,
+    bytes,
+    data: data.filter(([start]): boolean => start === 0 || listing!.find(start - WORD) >= 0),
+    targets: new Map(Array.from(farBranches, ([branch, { position }]) => [branch, position])),
+    isInstruction: (offset) => offset >= (paddingAt(offset)?.end ?? 0),
+  };
+}
+
+function layOut(set: InstructionSet, code: Code, edits: Edits, alignments: readonly Alignment[]): Placed {
+  const changed = new Uint8Array(code.bytes);
+  const insertions: Insertion[] = [];
+  const insert = (offset: number, added: readonly Added[], follows: boolean): void => {
+    for (const { bytes } of added) insertions.push({ offset, bytes, follows });
+  };
+  for (const [offset, { size, before, replacement, addend, padding, island }] of edits) {
+    insert(offset, before, false);
+    insert(offset + size, [...padding, ...island], true);
+    if (replacement) changed.set(replacement.bytes, offset);
+    if (addend === 0) continue;
+    const original = code.bytes.subarray(offset, offset + size);
+    changed.set(withAddend(original, decodeInstruction(set, original, 0)!.literalOffset!, addend), offset);
+  }
+  const { bytes, from, to } = splice(changed, insertions, alignments);
+  const placement = new Placement(from, to, edits);
+  return {
+    placement,
+    code: {
+      bytes,
+      entries: code.entries?.map((entry): number => placement.labelOf(entry)),
+      data: code.data?.map(([start, end]) => [placement.startOf(start), placement.labelOf(end)] as const),
+      silenced: new Set(Array.from(code.silenced ?? [], (offset): number => placement.startOf(offset))),
+    },
+  };
+}
+
+export function checkCode(set: InstructionSet, source: CodeBuffer | Uint8Array, options: CheckOptions = {}): Finding[] {
+  const code = codeOf(set, source, options);
+  return findHazards(set, code.bytes, code);
+}
+
+/**
+ * The code with what the options call for. The source stays as it is, and with nothing to insert `bytes` is a view of
+ * it. `longBranches` is by default that of the buffer. Throws an `EncodeError`: `cannot-mend` or `branch-out-of-range`.
+ */
+export function mendCode(
+  set: InstructionSet,
+  source: CodeBuffer | Uint8Array,
+  options: MendOptions & CheckOptions = {},
+): MendedCode {
+  const buffer = source instanceof CodeBuffer ? source : undefined;
+  const { hazards } = options;
+  const longBranches = options.longBranches ?? buffer?.longBranches ?? false;
+  if (!longBranches) buffer?.view();
+  const original = codeOf(set, source, options);
+  const size = original.bytes.length;
+  let placed: Placed = { code: original, placement: new Placement([0, size], [0, size], new Map()) };
+  try {
+    if (hazards === 'fix' || original.targets?.size) {
+      const mender = new Mender(set, original, { hazards, longBranches });
+      while (mender.revise(placed)) placed = layOut(set, original, mender.edits, buffer?.alignments ?? []);
+    }
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const advice = error.isAboutReach && !longBranches ? '; the option longBranches reaches any distance' : '';
+    const message = `at offset ${error.offset}: ${error.message}${advice}`;
+    throw new EncodeError(error.isAboutReach ? 'branch-out-of-range' : 'cannot-mend', message);
+  }
+  const { code, placement } = placed;
+  return {
+    bytes: code.bytes,
+    findings: hazards === 'check' ? findHazards(set, code.bytes, code) : [],
+    offsetOf: (offset) => placement.labelOf(offset),
+  };
+}
