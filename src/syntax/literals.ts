@@ -2,6 +2,7 @@
 import { SourceError } from '../engine/source-error';
 import { BACKSLASH, DOT, MINUS, PLUS, QUOTE, ZERO } from './characters';
 import { type Integer, wrap } from './integer';
+import { roundDecimal, roundHexadecimal } from './rounding';
 import { isDigit, type Scanner, textOf } from './scanner';
 
 const LOWER_CASE = 0x20;
@@ -27,8 +28,8 @@ export function atFloat({ bytes, at }: Scanner): boolean {
   return next === DOT || (next | LOWER_CASE) === (hex ? P : E);
 }
 
-/** Takes the decimal or hexadecimal floating-point number at the cursor. */
-export function scanFloat(scanner: Scanner): number {
+/** Takes the decimal or hexadecimal floating-point number at the cursor, rounded to a float of `size` bytes. */
+export function scanFloat(scanner: Scanner, size: 4 | 8 = 8): number {
   const { bytes, at: start } = scanner;
   const hex = bytes[start] === ZERO && (bytes[start + 1] | LOWER_CASE) === X;
   const radix = hex ? 16 : 10;
@@ -40,16 +41,13 @@ export function scanFloat(scanner: Scanner): number {
   }
   scanner.at = end;
   const exponent = Number(scanner.text(fractionEnd + 1, end)) || 0;
-  if (!hex) return Number(`${scanner.text(start, fractionEnd)}e${exponent}`);
-
+  const whole = scanner.text(hex ? start + 2 : start, point);
   const fraction = scanner.text(point + 1, fractionEnd);
-  const digits = scanner.text(start + 2, point) + fraction;
-  if (digits === '' || digits.length > 64 || end === fractionEnd || !isDigit(bytes[end - 1])) {
+  if (!hex) return roundDecimal(whole, fraction, exponent, size);
+  if (whole + fraction === '' || end === fractionEnd || !isDigit(bytes[end - 1])) {
     throw new SourceError(start, 'invalid hexadecimal floating-point constant: the form is 0x1.8p3');
   }
-  // In two steps, since the power alone can be out of range where the product is not.
-  const power = Math.min(exponent - 4 * fraction.length, 2000);
-  return Number(BigInt(`0x${digits}`)) * 2 ** Math.ceil(power / 2) * 2 ** Math.floor(power / 2);
+  return roundHexadecimal(whole, fraction, exponent, size);
 }
 
 const FLOAT = /^(?:0x([\da-f]*)\.?([\da-f]*)p([+-]?\d+)|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)$/i;
@@ -59,9 +57,7 @@ export function floatIn(text: string): number {
   const match = FLOAT.exec(text);
   if (match === null) return NaN;
   const [, whole, fraction, power] = match;
-  return power === undefined
-    ? Number(text)
-    : Number(`0x0${whole}${fraction}`) * 2 ** (Number(power) - 4 * fraction.length);
+  return power === undefined ? Number(text) : roundHexadecimal(whole, fraction, Number(power), 8);
 }
 
 const floatView = new DataView(new ArrayBuffer(8));

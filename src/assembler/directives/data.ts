@@ -45,8 +45,9 @@ function scanReal(scanner: Scanner, size: 4 | 8): Integer {
   const first = scanner.peek();
   const at = scanner.at;
   let value = Infinity;
-  if (first === DOT && isDigit(scanner.bytes[at + 1])) value = scanFloat(scanner);
-  else if (isDigit(first) && (atFloat(scanner) || (scanner.bytes[at + 1] | 0x20) !== 0x78)) value = scanFloat(scanner);
+  if (first === DOT && isDigit(scanner.bytes[at + 1])) value = scanFloat(scanner, size);
+  else if (isDigit(first) && (atFloat(scanner) || (scanner.bytes[at + 1] | 0x20) !== 0x78))
+    value = scanFloat(scanner, size);
   else {
     const word = scanner.identifier()?.toLowerCase();
     // LLVM's NaN has every bit of its payload set.
