@@ -133,6 +133,7 @@ export interface SpellingDefinition extends Conditional {
   readonly symbolic?: string;
   readonly hex?: 'always' | 'large';
   readonly zeroIsOn?: boolean;
+  readonly aliases?: readonly string[];
   readonly invalid?: string;
 }
 
@@ -226,6 +227,9 @@ export interface Sections {
   instructions: InstructionDefinition | readonly InstructionDefinition[];
   /** By condition: from other names to mnemonics. */
   aliases: Readonly<Record<string, string>>;
+  /** The same, for assembly alone. */
+  internalNames: Readonly<Record<string, string>>;
+  equivalents: readonly string[];
   successors: SuccessorDefinition;
   roles: readonly string[];
 }

@@ -86,7 +86,7 @@ export function load(folder: string): Loaded {
       for (const [key, value] of Object.entries(entries)) {
         const place: Place = below({ file, path: '' }, section, key);
         // Several files may have aliases under one condition.
-        const id = section === 'aliases' ? `${name}\n${key}` : key;
+        const id = section === 'aliases' || section === 'internalNames' ? `${name}\n${key}` : key;
         const earlier = sections.get(section)!.get(id);
         if (earlier !== undefined) throw new DefinitionError(place, `is already defined in ${earlier.place.file}`);
         sections.get(section)!.set(id, { value, place });

@@ -74,11 +74,13 @@ export class SignatureRecords {
     const useOfWord = new Uint8Array(this.words.length + 1);
     const uses: Pointer[] = [];
     const list = modifiers.map((modifier, position): Pointer => {
-      const spellings = modifier.spellings.map((each): Pointer => {
+      const use = (each: ResolvedSpelling): Pointer => {
         const spelling = this.spelling(each, modifier);
         useOfWord[this.wordOf(each)] = uses.push(image.record('Use', { spelling, position, rank: modifier.rank }));
         return spelling;
-      });
+      };
+      const spellings = modifier.spellings.map(use);
+      for (const each of modifier.spellings) for (const name of each.aliases ?? []) use({ ...each, name });
       return image.record('Modifier', {
         spellings: image.list(spellings),
         moves: image.list(addMoves(image, 0, modifier.bits)),

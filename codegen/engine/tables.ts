@@ -5,7 +5,7 @@ import { TRAITS } from '../../src/core/operand-bits';
 import { OFF_REGISTER, type Register, specialRegister } from '../../src/core/register';
 import { Role } from '../../src/engine/protocol';
 import { listOf } from '../definitions';
-import type { ResolvedForm, ResolvedInstruction } from '../resolve/instructions';
+import { resolveAliases, type ResolvedForm, type ResolvedInstruction } from '../resolve/instructions';
 import { valueIn } from '../resolve/generations';
 import { type Context, whereHolds } from '../resolve/scope';
 import { bitsOfField, maskOf, namesOf, rangeOf, type SymbolDefinitions } from '../symbols';
@@ -56,7 +56,7 @@ class TableWriter {
     const spellings = instructions.flatMap(({ forms }) =>
       forms.flatMap(({ signature }) => signature.modifiers.flatMap((modifier) => modifier.spellings)),
     );
-    const words = [...new Set(spellings.map(({ name }): string => name))];
+    const words = [...new Set(spellings.flatMap(({ name, aliases: others = [] }): string[] => [name, ...others]))];
     const flags = new Set(spellings.filter(({ syntax }): boolean => syntax === 'flag').map(({ name }): string => name));
     const names = this.addMnemonics(instructions, new SignatureRecords(image, this.context, words));
     const meanings = [...names.map((name) => [name, name]), ...Object.entries(aliases)];
@@ -192,4 +192,7 @@ class TableWriter {
 }
 
 export const engineTables = ({ context, instructions, aliases }: Resolved, symbols: SymbolDefinitions): Uint8Array =>
-  new TableWriter(context, symbols).write(instructions, aliases);
+  new TableWriter(context, symbols).write(instructions, {
+    ...aliases,
+    ...resolveAliases(context, instructions, 'internalNames'),
+  });

@@ -258,10 +258,14 @@ function layersAlong(scope: Scope, line: Line, route: Route): () => readonly Lay
 }
 
 /** The aliases that hold in a generation, of mnemonics that it has. */
-export function resolveAliases(context: Context, instructions: readonly ResolvedInstruction[]): Record<string, string> {
+export function resolveAliases(
+  context: Context,
+  instructions: readonly ResolvedInstruction[],
+  section: 'aliases' | 'internalNames' = 'aliases',
+): Record<string, string> {
   const present = new Set(instructions.flatMap(({ mnemonic }): string[] => mnemonic.split(PAIR_SEPARATOR)));
   const aliases: Record<string, string> = {};
-  for (const [id, { value, place }] of context.definitions.aliases) {
+  for (const [id, { value, place }] of context.definitions[section]) {
     if (whereHolds(context, place, id.split('\n')[1]).length === 0) continue;
     for (const [alias, mnemonic] of Object.entries(value)) {
       if (!context.definitions.instructions.has(mnemonic))

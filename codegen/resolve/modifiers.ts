@@ -12,6 +12,8 @@ export interface ResolvedSpelling extends Omit<Spelling, 'check' | 'allowed' | '
   readonly symbolic?: string;
   /** The only value that a flag may have in this form. */
   readonly must?: boolean;
+  /** Other names that assembly takes. */
+  readonly aliases?: readonly string[];
 }
 
 export interface ResolvedModifier {
@@ -37,7 +39,7 @@ function resolveSpelling(
   definition: SpellingDefinition,
   fieldSize: number,
 ): ResolvedSpelling {
-  const { syntax = 'flag', base, must, prefix, numbered, symbolic, hex, zeroIsOn, invalid } = definition;
+  const { syntax = 'flag', base, must, prefix, numbered, symbolic, hex, zeroIsOn, aliases, invalid } = definition;
   const common = {
     name,
     key: camelCase(name),
@@ -49,6 +51,7 @@ function resolveSpelling(
     symbolic,
     hex,
     zeroIsOn,
+    aliases,
     message: invalid && scope.text(invalid),
   };
   if (syntax === 'integer') {

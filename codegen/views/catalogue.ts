@@ -1,7 +1,7 @@
 /* The view of `catalogue.ts`: who has which mnemonic and modifier, for messages about what a processor lacks. */
 
 import { PAIR_SEPARATOR } from '../../src/core/names';
-import { type Definitions, listOf } from '../definitions';
+import { DefinitionError, type Definitions, listOf, type Placed } from '../definitions';
 import { satisfies } from '../resolve/generations';
 import type { ResolvedInstruction } from '../resolve/instructions';
 import type { Context } from '../resolve/scope';
@@ -33,6 +33,25 @@ class Owners {
   }
 }
 
+function knownMnemonics({ instructions }: Definitions, { value, place }: Placed<readonly string[]>): readonly string[] {
+  const unknown = value.find((name): boolean => !instructions.has(name));
+  if (unknown !== undefined) throw new DefinitionError(place, `"${unknown}" is no instruction`);
+  return value;
+}
+
+/** `alias=mnemonic`, but for an alias that was another instruction before, as the width of its result shows. */
+function renamesIn({ aliases }: Definitions, generations: readonly Resolved[]): string[] {
+  const widths = new Map<string, number[]>();
+  for (const { mnemonic, forms } of generations.flatMap(({ instructions }) => instructions)) {
+    const here = forms.flatMap(({ signature }) => signature.operands[0]?.kind.widths ?? [0]);
+    widths.set(mnemonic, [...(widths.get(mnemonic) ?? []), ...here]);
+  }
+  const pairs = [...aliases.values()]
+    .flatMap(({ value }) => Object.entries(value))
+    .filter(([alias, name]): boolean => widths.get(alias)?.some((width) => widths.get(name)?.includes(width)) ?? true);
+  return [...new Set(pairs.map((pair): string => pair.join('=')))];
+}
+
 export function catalogueView(definitions: Definitions, generations: readonly Resolved[]): object {
   const mnemonics = new Owners();
   const modifiers = new Owners();
@@ -52,11 +71,6 @@ export function catalogueView(definitions: Definitions, generations: readonly Re
     for (const name of [...owners.keys(), ...Object.keys(aliases)])
       mnemonics.add(name, owners.get(name) ?? owners.get(aliases[name])!);
   }
-  const renames = new Set(
-    [...definitions.aliases.values()].flatMap(({ value }): string[] =>
-      Object.entries(value).map((pair): string => pair.join('=')),
-    ),
-  );
   const wordings = [...definitions.modifiers].flatMap(([id, { value }]) =>
     listOf(value).flatMap(({ name = id, unsupported }) => (unsupported === undefined ? [] : [[name, unsupported]])),
   );
@@ -69,7 +83,8 @@ export function catalogueView(definitions: Definitions, generations: readonly Re
         ...[...definitions.registers].map(([name, { value }]) => [name, value.missing]),
       ]),
     ),
-    renames: literal([...renames].join(' ')),
+    renames: literal(renamesIn(definitions, generations).join(' ')),
+    equivalents: literal([...definitions.equivalents.values()].map((group) => knownMnemonics(definitions, group))),
     successors: literal(Object.fromEntries([...definitions.successors].map(([name, { value }]) => [name, value]))),
   };
 }

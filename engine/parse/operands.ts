@@ -105,6 +105,16 @@ function takeMagnitude(operand: OperandRecord, flags: i32): void {
   } else takeLiteral(operand, flags, false);
 }
 
+/** Whether some form has a `neg` for the next operand. There `--4` could mean two things, and llvm-mc refuses it. */
+function mayBeNegated(): bool {
+  const forms = Statement.mnemonic.forms;
+  for (let index = 0; index < forms.length; index++) {
+    const slots = forms.at(index).signature.slots;
+    if (Statement.operandCount < slots.length && slots.at(Statement.operandCount).kind.accepts & NEG) return true;
+  }
+  return false;
+}
+
 /** A register or a constant, with its source modifiers. */
 export function takeSource(operand: OperandRecord): void {
   const wrapper = wrapperAt();
@@ -118,7 +128,7 @@ export function takeSource(operand: OperandRecord): void {
   // Before a number or a symbol, a minus sign is part of the expression.
   const start = Cursor.at++;
   const next = peek();
-  if (next == MINUS) host.fail(start, "invalid syntax, expected 'neg' modifier");
+  if (next == MINUS && mayBeNegated()) host.fail(start, "invalid syntax, expected 'neg' modifier");
   if (next == BAR || wrapperAt() == ABS) return takeMagnitude(operand, NEG);
   if (acceptModified(operand, NEG, start)) return;
   Cursor.at = start;

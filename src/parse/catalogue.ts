@@ -1,6 +1,6 @@
 /* What other processors have, for messages about what this one lacks. */
 
-import { mnemonics, modifiers, type Owned, renames } from '../../generated/catalogue';
+import { equivalents, mnemonics, modifiers, type Owned, renames } from '../../generated/catalogue';
 import { processors } from '../../generated/processors';
 
 function indexed(rows: Owned): () => Map<string, readonly string[]> {
@@ -16,15 +16,27 @@ function indexed(rows: Owned): () => Map<string, readonly string[]> {
 export const mnemonicOwners: () => Map<string, readonly string[]> = indexed(mnemonics);
 export const modifierOwners: () => Map<string, readonly string[]> = indexed(modifiers);
 
-let renamed: [string, string][] | undefined;
-
-/** The other names that an instruction has, or had, in any generation. */
-export function otherNames(name: string): string[] {
-  renamed ??= renames.split(' ').map((pair): [string, string] => pair.split('=') as [string, string]);
-  return renamed.flatMap(([alias, mnemonic]): string[] =>
-    alias === name ? [mnemonic] : mnemonic === name ? [alias] : [],
-  );
+function partnersIn(groups: () => readonly (readonly string[])[]): (name: string) => readonly string[] {
+  let partners: Map<string, string[]> | undefined;
+  return (name) => {
+    if (partners === undefined) {
+      partners = new Map();
+      for (const group of groups()) {
+        for (const each of group)
+          partners.set(each, [...(partners.get(each) ?? []), ...group.filter((other) => other !== each)]);
+      }
+    }
+    return partners.get(name) ?? [];
+  };
 }
+
+/** The aliases that a mnemonic has in any generation, or the mnemonics that an alias stands for. */
+export const otherNames: (name: string) => readonly string[] = partnersIn(() =>
+  renames.split(' ').map((pair): string[] => pair.split('=')),
+);
+
+/** What the operations that have had this name are called elsewhere. The operands tell which is meant. */
+export const equivalentNames: (name: string) => readonly string[] = partnersIn(() => equivalents);
 
 const described = new WeakMap<readonly string[], string>();
 

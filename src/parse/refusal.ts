@@ -5,7 +5,7 @@ import { CodeBuffer } from '../core/code-buffer';
 import { Constant } from '../core/constant';
 import { type Call, diagnose, type Fault, FITS, formFault, messageOf, TOO_FEW } from '../core/diagnose';
 import type { Form } from '../core/form';
-import { availableForms, createIsa, type Isa } from '../core/isa';
+import { availableForms, type Isa } from '../core/isa';
 import { ABS, NEG, SEXT, TRAITS } from '../core/operand-bits';
 import { INVALID_OPERAND } from '../core/operand-fault';
 import { Register } from '../core/register';
@@ -13,61 +13,61 @@ import { SourceError } from '../engine/source-error';
 import { COLON } from '../syntax/characters';
 import type { Scanner } from '../syntax/scanner';
 import { formsOf, type InstructionSet } from '../target/instruction-set';
-import { describeOwners, modifierOwners } from './catalogue';
+import { describeOwners, equivalentNames, modifierOwners } from './catalogue';
+import { flagFor, otherModes } from './modes';
 import { shortened, type Statement, withImplied, withSuffix } from './statement';
 
 const WRONG_MODE = 'operands are not valid for this GPU or mode';
 const BEFORE_VALUE = /^(?:\s|-(?=\D)|\||(?:neg|abs|sext|lit|lit64)\s*\()*/;
 const NOT_AN_OPERAND = 'not a valid operand.';
 
-interface Mode {
-  readonly isa: Isa;
-  readonly advice: string;
+const fitsInOutline = (isa: Isa, forms: readonly Form[], call: Call): boolean =>
+  availableForms(isa, forms).some((form): boolean => (formFault(isa, form, call)?.progress ?? FITS) === FITS);
+
+const formsInAnyMode = ({ generation }: InstructionSet, { mnemonic }: Statement): Form[] =>
+  withSuffix(formsOf(generation, mnemonic.name), mnemonic.suffix);
+
+function wrongMode(set: InstructionSet, fits: (isa: Isa) => boolean): string | undefined {
+  const mode = otherModes(set).find(({ isa }): boolean => fits(isa));
+  if (mode === undefined) return undefined;
+  const [present, wanted] = [set.isa.waveSize, mode.isa.waveSize];
+  if (present === wanted) return `this syntax for 16-bit operands needs ${flagFor(mode)}`;
+  const mask = present === 32 ? 'vcc_lo or one SGPR' : 'vcc or an SGPR pair';
+  return `wave${present} takes ${mask} as a lane mask; these are the operands of wave${wanted}, which needs ${flagFor(mode)}`;
 }
 
-const modesBySet = new WeakMap<InstructionSet, Mode[]>();
-
-/** The same processor under other flags. */
-function otherModes(set: InstructionSet): Mode[] {
-  if (!modesBySet.has(set)) {
-    const { processor, features, waveSize } = set.isa;
-    const changed = (added: string, removed: string): Isa =>
-      createIsa(
-        set.generation,
-        processor,
-        new Set([...features, added].filter((feature): boolean => feature !== removed)),
-      );
-    const modes = processor.waveSizes
-      .filter((size): boolean => size !== waveSize)
-      .map((size): Mode => ({
-        isa: changed(`wavefrontsize${size}`, `wavefrontsize${waveSize}`),
-        advice: `wave${waveSize} takes ${waveSize === 32 ? 'vcc_lo or one SGPR' : 'vcc or an SGPR pair'} as a lane mask; these are the operands of wave${size}, which needs -mattr=+wavefrontsize${size}`,
-      }));
-    if (features.has('true16') && !features.has('real-true16')) {
-      modes.push({
-        isa: changed('real-true16', ''),
-        advice: 'this syntax for 16-bit operands needs -mattr=+real-true16',
-      });
-    }
-    modesBySet.set(set, modes);
-  }
-  return modesBySet.get(set)!;
+/** For a line of another generation, whose mnemonic has another meaning here. */
+function renamedError(set: InstructionSet, { mnemonic, start }: Statement, call: Call): SourceError | undefined {
+  const isas = [set.isa, ...otherModes(set).map(({ isa }): Isa => isa)];
+  const name = equivalentNames(mnemonic.written).find((other): boolean => {
+    const forms = withSuffix(formsOf(set.generation, other), mnemonic.suffix);
+    return isas.some((isa): boolean => fitsInOutline(isa, forms, call));
+  });
+  if (name === undefined) return undefined;
+  const cause = `${mnemonic.written} has other operands here; with these, on ${set.isa.processor.name} it is ${name}`;
+  return new SourceError(start, `${WRONG_MODE}: ${cause}`);
 }
 
-function wrongMode(set: InstructionSet, { mnemonic }: Statement, call: Call): string | undefined {
-  const all = withSuffix(formsOf(set.generation, mnemonic.name), mnemonic.suffix);
-  const fits = (isa: Isa, forms: readonly Form[]): boolean =>
-    forms.some((form): boolean => (formFault(isa, form, call)?.progress ?? FITS) === FITS);
-  return otherModes(set).find(({ isa }): boolean => fits(isa, availableForms(isa, all)))?.advice;
+/** For a modifier that only the forms of another mode have. */
+function modeWithModifier(set: InstructionSet, statement: Statement, name: string): string | undefined {
+  const takesIt = ([{ operands, modifiers }]: Form, isa: Isa): boolean =>
+    modifiers.list.some(({ spellings }): boolean => spellings.some((each): boolean => each.name === name)) &&
+    operands.every(({ kind }, at): boolean => kind.check(isa, statement.operands[at]?.value) >= 0);
+  return wrongMode(set, (isa) =>
+    availableForms(isa, formsInAnyMode(set, statement)).some((form) => takesIt(form, isa)),
+  );
 }
 
-function modifierMessage(set: InstructionSet, { mnemonic }: Statement, name: string, headline: string): string {
+function modifierMessage(set: InstructionSet, statement: Statement, name: string, headline: string): string {
+  const { mnemonic } = statement;
   const owners = modifierOwners().get(name);
   const processor = set.isa.processor.name;
   if (owners !== undefined && !owners.includes(processor)) {
     const special = Object.hasOwn(unsupported, name) ? unsupported[name] : headline;
     return messageOf({ headline: special, cause: `${name} exists on ${describeOwners(owners)} only` });
   }
+  const advice = owners && modeWithModifier(set, statement, name);
+  if (advice !== undefined) return messageOf({ headline, cause: advice });
   const names = new Set(
     mnemonic.forms.flatMap(([{ modifiers }]) =>
       modifiers.list.flatMap(({ spellings }) => spellings.map((each): string => each.name)),
@@ -155,7 +155,12 @@ function shortFormError(set: InstructionSet, statement: Statement, call: Call): 
 function callError(set: InstructionSet, statement: Statement, call: Call): SourceError {
   const { mnemonic, start } = statement;
   const fault = diagnose(set.isa, mnemonic.forms, call);
-  const advice = fault.progress < FITS ? wrongMode(set, statement, call) : undefined;
+  const advice =
+    fault.progress < FITS
+      ? wrongMode(set, (isa) => fitsInOutline(isa, formsInAnyMode(set, statement), call))
+      : undefined;
+  const renamed = fault.progress < FITS && advice === undefined ? renamedError(set, statement, call) : undefined;
+  if (renamed !== undefined) return renamed;
   if (typeof fault.at === 'number' && advice === undefined) return operandError(statement, call, fault.at, fault);
   if (advice === undefined) {
     const position = Object.keys(call.modifiers).indexOf(String(fault.at));

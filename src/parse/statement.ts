@@ -4,17 +4,21 @@ import { ModifierRecordFields, OperandRecordFields } from '../../generated/engin
 import { floatConstant, integerConstant } from '../core/constant';
 import type { Form, OperandKind } from '../core/form';
 import { availableForms } from '../core/isa';
+import { splitSuffix } from '../core/names';
 import { widthBit } from '../core/operand-bits';
 import { OFF_REGISTER, type Register } from '../core/register';
 import { mnemonicNameAt, modifierIn, operandIn } from '../decode/values';
 import type { Engine } from '../engine/engine';
 import type { Address } from '../engine/exports';
 import { OperandSort, Suffix } from '../engine/protocol';
+import type { Scanner } from '../syntax/scanner';
 import { formsOf, type InstructionSet } from '../target/instruction-set';
 
 export interface Mnemonic {
   /** With any alias resolved, and without a suffix. */
   readonly name: string;
+  /** As it is written, in lower case and without a suffix. */
+  readonly written: string;
   readonly suffix: string;
   /** The first half of a dual-issue pair has none. */
   readonly forms: readonly Form[];
@@ -48,14 +52,16 @@ function writtenOperand(engine: Engine, record: Address): unknown {
   }
 }
 
-export function statementIn(engine: Engine, set: InstructionSet): Statement {
+export function statementIn(engine: Engine, set: InstructionSet, scanner: Scanner): Statement {
   const { exports } = engine;
+  const at = exports.instructionStart();
   const name = mnemonicNameAt(engine, exports.mnemonic());
   const suffix = exports.suffix() === Suffix.none ? '' : Suffix[exports.suffix()];
   const forms = withSuffix(availableForms(set.isa, formsOf(set.generation, name)), suffix);
+  const [written] = splitSuffix(scanner.text(at, scanner.identifierEnd(at)).toLowerCase());
   return {
-    mnemonic: { name, suffix, forms, fewest: exports.fewestOperands() },
-    start: exports.instructionStart(),
+    mnemonic: { name, written, suffix, forms, fewest: exports.fewestOperands() },
+    start: at,
     operands: Array.from({ length: exports.operandCount() }, (_, position) => {
       const record = exports.operandAt(position);
       const start = engine.int(record + OperandRecordFields.start);

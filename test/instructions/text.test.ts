@@ -18,6 +18,13 @@ test.each([
     'tbuffer_load_format_x v1, off, s[4:7], dfmt:4, nfmt:7, s1',
     'tbuffer_load_format_x v1, off, s[4:7], s1 format:[BUF_DATA_FORMAT_32,BUF_NUM_FORMAT_FLOAT]',
   ],
+  ['gfx900', 'global_load_dword v1, v[2:3], off inst_offset:-8', 'global_load_dword v1, v[2:3], off offset:-8'],
+  ['gfx1200', 'ds_subrev_u64 v1, v[2:3]', 'ds_rsub_u64 v1, v[2:3]'],
+  ['gfx1100', 'v_cmp_tru_u32 vcc_lo, v1, v2', 'v_cmp_t_u32 vcc_lo, v1, v2'],
+  ['gfx1250', 'ds_load_b64_tr_b4 v[0:1], v2', 'ds_load_tr4_b64 v[0:1], v2'],
+  ['gfx1200', 'v_max_f16_fake16_e64 v0, v1, v2', 'v_max_num_f16_e64 v0, v1, v2'],
+  ['gfx900', 's_mov_b32 s0, --4', 's_mov_b32 s0, 4'],
+  ['gfx900', 'v_add_u32 v0, - - -4, v1', 'v_add_u32 v0, -4, v1'],
   ['gfx908', 'v_accvgpr_read v1, acc2', 'v_accvgpr_read_b32 v1, a2'],
   ['gfx1100', 'V_CMP_EQ_F32 v1, v2', 'v_cmp_eq_f32_e32 vcc_lo, v1, v2'],
   ['gfx900', 'v_add_f32 v0, neg(abs(v1)), s2', 'v_add_f32_e64 v0, -|v1|, s2'],
@@ -57,6 +64,8 @@ test.each([
 
 test.each([
   ['gfx900', 'buffer_load_dword v3, v7, s[12:15], 0 offen offset:4100', /^45: .*0 to 4095/],
+  ['gfx900', 'v_add_f32 v0, --4, v1', /^15: invalid syntax, expected 'neg' modifier/],
+  ['gfx900', 'flat_load_dword v0, v[2:3] offset:1 inst_offset:1', /^37: .*repeats/],
   ['gfx900', 's_nop 65539', /^7: invalid operand for instruction.*-32768 to 65535/],
   ['gfx1250', 'v_add_nc_u64 v[4:5], lit(0x500000007), v[8:9]', /^26: invalid operand/],
   ['gfx900', 's_mov_b32 src_scc, s0', /^11: .*does not fit the field/],

@@ -3,6 +3,8 @@
  * of each form of its format. LLVM has no disassembler for gfx6 and gfx7, so there its assembler is asked for every
  * mnemonic of any generation.
  */
+import { readFileSync } from 'node:fs';
+import { aliases, internalNames } from '../../defs/aliases.json';
 import type { Format } from '../../src/core/form';
 import { splitSuffix } from '../../src/core/names';
 import { listMnemonics } from '../../src/inspect/lists';
@@ -78,17 +80,57 @@ test.each(others)(
   600_000,
 );
 
+/** From LLVM's tables and not from ours, so that one which we lack is among them. */
+const aliasesOfLlvm = readFileSync(`${__dirname}/alias-names.txt`, 'utf8').match(/^\w+$/gm)!;
+
 test.each([...oldest, ...others])(
   '%s has the same mnemonics and aliases as the assembler',
   async (name) => {
     const target = await load(name);
-    const names = [...mnemonicOwners().keys()].filter((mnemonic) => !mnemonic.startsWith('v_dual'));
+    const names = [...new Set([...mnemonicOwners().keys(), ...aliasesOfLlvm])].filter(
+      (each) => !each.startsWith('v_dual'),
+    );
     const answers = llvmAssemble(name, names);
     const differing = names.filter(
       (mnemonic, index) =>
         lacks(assembleLine(target, mnemonic)) !== lacks(`1: ${(answers[index] as { error: string }).error}`),
     );
     expect(differing).toEqual([]);
+  },
+  600_000,
+);
+
+const meanings = [aliases, internalNames].flatMap((section) => Object.values(section).flatMap(Object.entries<string>));
+
+test.each(others.slice(1))(
+  '%s gives each alias the meaning that the assembler does',
+  async (name) => {
+    const target = await load(name);
+    const maker = new InstructionMaker(target.set, 1);
+    const firstForms = new Map(
+      maker
+        .forms()
+        .reverse()
+        .map((form) => [form[0], form]),
+    );
+    const lines = meanings
+      .filter(
+        ([alias, mnemonic]) =>
+          firstForms.has(mnemonic) && !firstForms.has(alias) && !lacks(assembleLine(target, alias)),
+      )
+      .map(([alias, mnemonic]) => [alias, mnemonic, maker.valid(...firstForms.get(mnemonic)!).text]);
+    const plain = llvmAssemble(
+      name,
+      lines.map(([, , text]) => text),
+    );
+    const aliased = lines.map(([alias, mnemonic, text]) => text.replace(mnemonic, alias));
+    const answers = llvmAssemble(name, aliased);
+    const wrong = lines.filter(
+      ([, , text], index) =>
+        ('hex' in plain[index] && plain[index].hex !== (answers[index] as { hex: string }).hex) !==
+        (assembleLine(target, aliased[index]) !== assembleLine(target, text)),
+    );
+    expect(wrong).toEqual([]);
   },
   600_000,
 );
