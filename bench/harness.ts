@@ -12,6 +12,8 @@ export interface Settings {
   /** How many lines the large sources have. */
   readonly lines: number;
   readonly withLlvm: boolean;
+  /** The folder with the git directories that `real-kernels.json` names, each as `OWNER+NAME/repo`. */
+  readonly repositories: string | undefined;
 }
 
 export interface Result {
@@ -33,7 +35,7 @@ const GNU_TIME = '/usr/bin/time';
 export const isInstalled = (program: string): boolean => spawnSync(program, ['--version']).status === 0;
 
 /** Standard output goes to the file descriptor, if there is one. */
-export function run([program, ...args]: readonly string[], output?: number): string {
+export function run([program, ...args]: readonly string[], output?: number | 'ignore'): string {
   const done = spawnSync(program, args, {
     env: environment,
     encoding: 'utf8',
@@ -74,20 +76,33 @@ export function bestTime(runs: number, action: () => void): number {
   return best;
 }
 
-/** A whole process: its time, and its peak resident memory where GNU time is installed. Its output is left in `stdout`. */
-export function measure(
-  { scratch }: Settings,
-  runs: number,
-  words: readonly string[],
-): { ms: number; megabytes: number } {
-  const report = join(scratch, 'memory');
-  const wrapper = existsSync(GNU_TIME) ? [GNU_TIME, '-f', '%M', '-o', report] : [];
-  const ms = bestTime(runs, () => {
-    const output = openSync(join(scratch, 'stdout'), 'w');
-    run([...wrapper, ...words], output);
+/** The best time of each side. They take turns, so that a slow spell of the machine hits them alike. */
+export function race(runs: number, ...sides: (() => unknown)[]): number[] {
+  const best = sides.map((): number => Infinity);
+  for (let turn = 0; turn < runs; turn++) {
+    sides.forEach((side, index) => (best[index] = Math.min(best[index], bestTime(1, side))));
+  }
+  return best;
+}
+
+export interface Cost {
+  readonly ms: number;
+  /** Peak resident memory. It is not a number without GNU time. */
+  readonly megabytes: number;
+}
+
+/** Races whole processes. The output of each is left in `stdout0`, `stdout1` and so on. */
+export function measure({ scratch }: Settings, runs: number, ...commands: (readonly string[])[]): Cost[] {
+  const hasTime = existsSync(GNU_TIME);
+  const report = (index: number): string => join(scratch, `memory${index}`);
+  const sides = commands.map((words, index) => (): void => {
+    const output = openSync(join(scratch, `stdout${index}`), 'w');
+    run(hasTime ? [GNU_TIME, '-f', '%M', '-o', report(index), ...words] : words, output);
     closeSync(output);
   });
-  return { ms, megabytes: wrapper.length > 0 ? Number(readFileSync(report, 'utf8')) / 1024 : NaN };
+  return race(runs, ...sides).map((ms, index): Cost => {
+    return { ms, megabytes: hasTime ? Number(readFileSync(report(index), 'utf8')) / 1024 : NaN };
+  });
 }
 
 /** Runs a job in a process of its own, so that no measurement inherits another's type feedback. */

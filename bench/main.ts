@@ -6,8 +6,9 @@ import { parseArgs } from 'node:util';
 import { loadTarget, type Target } from '../src';
 import { isInstalled, type Result, type Settings } from './harness';
 import { macroKernel, typedKernel } from './kernels';
-import { assembly, disassembly, memoryLines, scaling, startUp } from './processes';
-import { printHeading, printResult, recordInManual } from './report';
+import { assembly, disassembly, labels, scaling, startUp } from './processes';
+import { realKernels } from './real-kernels';
+import { printHeading, printResult, recordInManual, type Results } from './report';
 import { encodeCalls, firstCall, heapGrowth, hotCalls, manyOpcodes, memoryCalls } from './typed-calls';
 
 const BENCHMARKS: Record<string, (settings: Settings, target: Target) => Result[]> = {
@@ -18,16 +19,21 @@ const BENCHMARKS: Record<string, (settings: Settings, target: Target) => Result[
   encode: encodeCalls,
   import: firstCall,
   assemble: assembly,
-  'assemble-memory': memoryLines,
   disassemble: disassembly,
+  labels,
   macros: macroKernel,
   kernel: typedKernel,
   start: startUp,
   scaling,
 };
 
+/** Each of its files has its own processor. */
+const REAL = 'real';
+const NAMES = [REAL, ...Object.keys(BENCHMARKS)];
+
 const USAGE = `Usage: npm run bench -- [flags]
-  --only A,B     out of ${Object.keys(BENCHMARKS).join(', ')}
+  --only A,B     out of ${NAMES.join(', ')}
+  --repos FOLDER git directories of the real kernels, each as OWNER+NAME/repo
   --mcpu A,B     out of gfx942, gfx1100, gfx1250
   --lines N      the size of the large sources (500000)
   --no-llvm      our figures alone
@@ -35,10 +41,18 @@ const USAGE = `Usage: npm run bench -- [flags]
   --keep FOLDER  leave the last programs and sources there, for profiling
   --record       write the results into docs/performance.md`;
 
+function shown(processor: string, results: readonly Result[]): Results {
+  // Peak memory is not known without GNU time.
+  const known = results.filter(({ ours }) => !Number.isNaN(ours));
+  for (const result of known) printResult(processor, result);
+  return known.map((result) => [processor, result]);
+}
+
 async function main(): Promise<void> {
   const { values } = parseArgs({
     options: {
-      only: { type: 'string', default: Object.keys(BENCHMARKS).join() },
+      only: { type: 'string', default: NAMES.join() },
+      repos: { type: 'string', default: process.env.KERNEL_REPOS },
       mcpu: { type: 'string', default: 'gfx942,gfx1100,gfx1250' },
       lines: { type: 'string', default: '500000' },
       'no-llvm': { type: 'boolean' },
@@ -50,29 +64,34 @@ async function main(): Promise<void> {
   });
   const names = values.only.split(',');
   if (values.help) return console.log(USAGE);
-  if (names.some((name) => !Object.hasOwn(BENCHMARKS, name)) || !(Number(values.lines) > 0)) throw new Error(USAGE);
+  if (names.some((name) => !NAMES.includes(name)) || !(Number(values.lines) > 0)) throw new Error(USAGE);
 
   const scratch = values.keep ? resolve(values.keep) : mkdtempSync(join(tmpdir(), 'amdgpu-bench-'));
   mkdirSync(scratch, { recursive: true });
   const withLlvm = !values['no-llvm'] && ['llvm-mc-22', 'ld.lld-22'].every(isInstalled);
-  const settings = { dist: resolve(values.dist), scratch, lines: Number(values.lines), withLlvm };
-  const results: [processor: string, result: Result][] = [];
+  const settings = {
+    dist: resolve(values.dist),
+    scratch,
+    lines: Number(values.lines),
+    withLlvm,
+    repositories: values.repos,
+  };
+  const hasReal = names.includes(REAL) && withLlvm && values.repos !== undefined;
+  if (values.record && !hasReal) throw new Error('--record needs the real kernels: LLVM and --repos');
   printHeading(withLlvm);
   try {
-    for (const name of names) {
+    const real = hasReal ? shown('various', realKernels(settings)) : [];
+    const byProcessor: Results[] = [];
+    for (const name of names.filter((each) => each !== REAL)) {
       for (const processor of values.mcpu.split(',')) {
-        for (const result of BENCHMARKS[name](settings, await loadTarget(processor))) {
-          // Peak memory is not known without GNU time.
-          if (Number.isNaN(result.ours)) continue;
-          printResult(processor, result);
-          results.push([processor, result]);
-        }
+        byProcessor.push(shown(processor, BENCHMARKS[name](settings, await loadTarget(processor))));
       }
     }
+    if (values.record) recordInManual([real, byProcessor.flat()]);
+    if (names.includes(REAL) && !hasReal) console.log('\nThe real kernels are left out: they need LLVM and --repos.');
   } finally {
     if (!values.keep) rmSync(scratch, { recursive: true });
   }
-  if (values.record) recordInManual(results);
 }
 
 main().catch((error: Error) => {

@@ -1,124 +1,101 @@
-/** The command as a whole process. */
+/** The command as a whole process, on sources that the benchmark writes. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Target } from '../src';
 import {
-  bestTime,
   checkSame,
   command,
+  type Cost,
   llvmMc,
   measure,
+  race,
   type Result,
   run,
   type Settings,
   textOf,
   write,
 } from './harness';
-import { isMemory, labelSource, macroCallSource, mixedLines, repeated } from './workloads';
+import { labelSource, macroCallSource, mixedLines, repeated } from './workloads';
 
-const RUNS = 3;
+const RUNS = 2;
 const START_RUNS = 20;
 
-type Cost = ReturnType<typeof measure>;
+const count = (size: number): string => size.toLocaleString('en');
 
-const count = ({ lines }: Settings): string => lines.toLocaleString('en');
-const ourOutput = ({ scratch }: Settings): string => join(scratch, 'ours.out');
+/** The words that assemble a source to `NAME.o`. */
+const assembling = (settings: Settings, { processor }: Target, name: string, source: string): string[] => [
+  `-mcpu=${processor}`,
+  '-filetype=obj',
+  write(settings, `${name}.s`, source),
+  '-o',
+  join(settings.scratch, `${name}.o`),
+];
 
-function assembleWith(
-  settings: Settings,
-  { processor }: Target,
-  type: string,
-  source: string,
-  runs: number = RUNS,
-): Cost {
-  const input = write(settings, 'input.s', source);
-  return measure(
-    settings,
-    runs,
-    command(settings, `-mcpu=${processor}`, `-filetype=${type}`, input, '-o', ourOutput(settings)),
-  );
-}
+const codeOf = ({ scratch }: Settings, name: string): Uint8Array => textOf(join(scratch, `${name}.o`));
 
-/** llvm-mc on the last source. One run is enough for seconds of work. */
-function assembleWithLlvm(settings: Settings, { processor }: Target, ours: Uint8Array): Cost | undefined {
-  if (!settings.withLlvm) return undefined;
-  const output = join(settings.scratch, 'llvm.o');
-  const cost = measure(
-    settings,
-    1,
-    llvmMc(processor, '-filetype=obj', join(settings.scratch, 'input.s'), '-o', output),
-  );
-  checkSame('assembling', ours, textOf(output));
-  return cost;
-}
-
-export function memoryLines(settings: Settings, target: Target): Result[] {
-  const ours = assembleWith(
-    settings,
-    target,
-    'bin',
-    repeated(mixedLines(settings, target).filter(isMemory), settings.lines),
-  );
-  const theirs = assembleWithLlvm(settings, target, readFileSync(ourOutput(settings)));
-  const work = `${count(settings)} memory lines to raw code`;
-  return [{ work, ours: ours.ms, unit: 'ms', peer: 'llvm-mc', theirs: theirs?.ms, target: { atLeast: 6 } }];
-}
-
-export function assembly(settings: Settings, target: Target): Result[] {
-  const ours = assembleWith(settings, target, 'obj', repeated(mixedLines(settings, target), settings.lines));
-  const theirs = assembleWithLlvm(settings, target, textOf(ourOutput(settings)));
-  const work = `${count(settings)} mixed lines to an object`;
+function timeAndMemory(work: string, peer: string, atLeast: number, [ours, theirs]: readonly Cost[]): Result[] {
   return [
-    { work, ours: ours.ms, unit: 'ms', peer: 'llvm-mc', theirs: theirs?.ms, target: { atLeast: 12 } },
+    { work, ours: ours.ms, unit: 'ms', peer, theirs: theirs?.ms, target: { atLeast } },
     {
       work: `${work}, peak memory`,
       ours: ours.megabytes,
       unit: 'MB',
-      peer: 'llvm-mc',
+      peer,
       theirs: theirs?.megabytes,
       target: { atMost: 1 },
     },
   ];
 }
 
+function besideLlvmMc(settings: Settings, target: Target, source: string): Cost[] {
+  const ours = command(settings, ...assembling(settings, target, 'ours', source));
+  if (!settings.withLlvm) return measure(settings, RUNS, ours);
+  const theirs = llvmMc(target.processor, ...assembling(settings, target, 'llvm', source).slice(1));
+  const costs = measure(settings, RUNS, ours, theirs);
+  checkSame('assembling', codeOf(settings, 'ours'), codeOf(settings, 'llvm'));
+  return costs;
+}
+
+export function assembly(settings: Settings, target: Target): Result[] {
+  const costs = besideLlvmMc(settings, target, repeated(mixedLines(settings, target), settings.lines));
+  return timeAndMemory(`${count(settings.lines)} mixed lines to an object`, 'llvm-mc', 12, costs);
+}
+
+export function labels(settings: Settings, target: Target): Result[] {
+  const size = settings.lines / 5;
+  return timeAndMemory(
+    `${count(size)} labels with branches`,
+    'llvm-mc',
+    2,
+    besideLlvmMc(settings, target, labelSource(size)),
+  );
+}
+
 export function disassembly(settings: Settings, target: Target): Result[] {
-  assembleWith(settings, target, 'obj', repeated(mixedLines(settings, target), settings.lines), 1);
-  const object = write(settings, 'input.o', readFileSync(ourOutput(settings)));
-  const ours = measure(settings, RUNS, command(settings, '-disassemble', object));
-  assembleWith(settings, target, 'obj', readFileSync(join(settings.scratch, 'stdout'), 'utf8'), 1);
-  checkSame('disassembling', textOf(ourOutput(settings)), textOf(object));
-  const theirs = settings.withLlvm ? measure(settings, 1, ['llvm-objdump-22', '-d', object]).ms : undefined;
-  return [
-    {
-      work: 'that object back to text',
-      ours: ours.ms,
-      unit: 'ms',
-      peer: 'llvm-objdump',
-      theirs,
-      target: { atLeast: 5 },
-    },
-  ];
+  run(
+    command(settings, ...assembling(settings, target, 'input', repeated(mixedLines(settings, target), settings.lines))),
+  );
+  const object = join(settings.scratch, 'input.o');
+  const peers = settings.withLlvm ? [['llvm-objdump-22', '-d', object]] : [];
+  const costs = measure(settings, RUNS, command(settings, '-disassemble', object), ...peers);
+  run(
+    command(
+      settings,
+      ...assembling(settings, target, 'again', readFileSync(join(settings.scratch, 'stdout0'), 'utf8')),
+    ),
+  );
+  checkSame('disassembling', codeOf(settings, 'again'), textOf(object));
+  return timeAndMemory('that object back to text', 'llvm-objdump', 8, costs);
 }
 
 export function startUp(settings: Settings, { processor }: Target): Result[] {
-  const words = command(
-    settings,
-    `-mcpu=${processor}`,
-    '-show-encoding',
-    write(settings, 'line.s', 'v_add_f32 v0, 1.0, v1\n'),
+  const line = write(settings, 'line.s', 'v_add_f32 v0, 1.0, v1\n');
+  const [ours, theirs] = race(
+    START_RUNS,
+    () => run(command(settings, `-mcpu=${processor}`, '-show-encoding', line)),
+    () => run([process.execPath, '-e', '0']),
   );
-  let [ours, theirs] = [Infinity, Infinity];
-  for (let round = 0; round < START_RUNS; round++) {
-    ours = Math.min(
-      ours,
-      bestTime(1, () => run(words)),
-    );
-    theirs = Math.min(
-      theirs,
-      bestTime(1, () => run([process.execPath, '-e', '0'])),
-    );
-  }
-  return [{ work: 'a one-line file', ours, unit: 'ms', peer: 'node -e 0', theirs, target: { atMost: 2 } }];
+  return [{ work: 'a one-line file', ours, unit: 'ms', peer: 'empty Node', theirs, target: { atMost: 1.5 } }];
 }
 
 export function scaling(settings: Settings, target: Target): Result[] {
@@ -127,20 +104,17 @@ export function scaling(settings: Settings, target: Target): Result[] {
     labels: labelSource,
     'macro calls': macroCallSource,
   };
+  // A tenth of the lines would mostly measure the start of the process.
+  const usual = settings.lines / 5;
   return Object.entries(sources).flatMap(([name, source]): Result[] => {
-    // A tenth of the lines would mostly measure the start of the process.
-    const usual = settings.lines / 5;
-    const [small, large] = [usual, 10 * usual].map((size) => assembleWith(settings, target, 'obj', source(size), 2));
-    const row = { peer: `ours at ${usual.toLocaleString('en')}`, target: { atMost: 11 } };
+    const commands = [usual, 10 * usual].map((size) =>
+      command(settings, ...assembling(settings, target, `size${size}`, source(size))),
+    );
+    const [small, large] = measure(settings, RUNS, ...commands);
+    const row = { work: `ten times the ${name}`, peer: `ours at ${count(usual)}`, target: { atMost: 11 } };
     return [
-      { ...row, work: `ten times the ${name}`, ours: large.ms, unit: 'ms', theirs: small.ms },
-      {
-        ...row,
-        work: `ten times the ${name}, peak memory`,
-        ours: large.megabytes,
-        unit: 'MB',
-        theirs: small.megabytes,
-      },
+      { ...row, ours: large.ms, unit: 'ms', theirs: small.ms },
+      { ...row, work: `${row.work}, peak memory`, ours: large.megabytes, unit: 'MB', theirs: small.megabytes },
     ];
   });
 }

@@ -41,18 +41,23 @@ export function printResult(processor: string, result: Result): void {
   printRow(work, processor, `${figure(ours)} ${unit}`, ...beside);
 }
 
-/** Replaces what stands between the manual's two `results` comments. */
-export function recordInManual(results: readonly [processor: string, result: Result][]): void {
-  const processors = [...new Set(results.map(([processor]) => processor))];
+export type Results = readonly (readonly [column: string, result: Result])[];
+
+function tableOf(results: Results): string {
   const rows = new Map<string, string[]>();
   for (const [, result] of results) {
     const { work, peer = '', ours, unit } = result;
     if (!rows.has(work + peer)) rows.set(work + peer, [work, peer, targetOf(result)]);
     rows.get(work + peer)!.push([ratioOf(result), `${figure(ours)} ${unit}`].filter(Boolean).join(', '));
   }
-  const head = ['work', 'peer', 'target', ...processors];
-  const table = [head, head.map(() => '---'), ...rows.values()].map((row) => `| ${row.join(' | ')} |`).join('\n');
+  const head = ['work', 'peer', 'target', ...new Set(results.map(([column]) => column))];
+  return [head, head.map(() => '---'), ...rows.values()].map((row) => `| ${row.join(' | ')} |`).join('\n');
+}
+
+/** Replaces what stands between the manual's two `results` comments. */
+export function recordInManual(tables: readonly Results[]): void {
+  const text = [`Measured on ${hardware}.`, ...tables.map(tableOf)].join('\n\n');
   const [before, , after] = readFileSync(MANUAL, 'utf8').split('<!-- results -->');
-  writeFileSync(MANUAL, [before, `\n\nMeasured on ${hardware}.\n\n${table}\n\n`, after].join('<!-- results -->'));
+  writeFileSync(MANUAL, [before, `\n\n${text}\n\n`, after].join('<!-- results -->'));
   run(['npx', 'prettier', '--write', MANUAL]);
 }

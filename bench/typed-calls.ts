@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Target } from '../src';
-import { bestTime, checkSame, inWorker, llvmMc, type Result, run, type Settings, write } from './harness';
+import { checkSame, inWorker, llvmMc, race, type Result, run, type Settings, write } from './harness';
 import {
   allocationFreeProgram,
   destructuredProgram,
@@ -140,15 +140,6 @@ export function firstCall(settings: Settings, target: Target): Result[] {
     encodeOnceProgram(settings, target, 'encode.vFmaF32(v(0), v(1), v(2), v(3))'),
     write(settings, 'empty.js', ''),
   ];
-  const best = [Infinity, Infinity];
-  for (let turn = 0; turn < PROCESS_TURNS; turn++) {
-    programs.forEach((program, side) => {
-      best[side] = Math.min(
-        best[side],
-        bestTime(1, () => run([process.execPath, program])),
-      );
-    });
-  }
-  const [ours, theirs] = best;
+  const [ours, theirs] = race(PROCESS_TURNS, ...programs.map((program) => () => run([process.execPath, program])));
   return [{ work: 'import and one call', ours, unit: 'ms', peer: 'empty Node', theirs, target: { atMost: 2.5 } }];
 }

@@ -33,8 +33,6 @@ export const hotMix = (processor: string): string[] => [
   's_cmp_lt_u32 s6, s16',
 ];
 
-export const isMemory = (line: string): boolean => /^(t?buffer|flat|global|scratch|cluster|ds)_/.test(line);
-
 function shuffled<Item>(items: readonly Item[]): Item[] {
   let state = 1;
   const keyed = items.map((item) => ({ item, key: (state = (state * 48271) % 0x7fffffff) }));
