@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { applyBinary, applyUnary, Operator, wrap } from '../../src/syntax/integer';
+import { Operator } from '../../src/engine/protocol';
+import { applyBinary, applyUnary, wrap } from '../../src/syntax/integer';
 
 const truth = (holds: boolean) => (holds ? -1n : 0n);
 const MEANINGS: Record<string, (left: bigint, right: bigint) => bigint | undefined> = {
