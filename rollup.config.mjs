@@ -1,23 +1,127 @@
 // One CommonJS build serves `import` and `require`, so both see the same interned registers. Rollup, unlike
 // esbuild, writes exports as plain properties and not as getters, which lets V8 inline calls between chunks.
 import { chmodSync, cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
 import json from '@rollup/plugin-json';
-import esbuild, { minify } from 'rollup-plugin-esbuild';
+import { nodeResolve } from '@rollup/plugin-node-resolve';
+import { transform } from 'esbuild';
+import esbuild from 'rollup-plugin-esbuild';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const processors = readdirSync('generated/entries')
   .filter((file) => file.endsWith('.ts'))
   .map((file) => [`entries/${file.slice(0, -3)}`, `generated/entries/${file}`]);
-
 const generations = readdirSync('generated').filter((name) => name.startsWith('gfx'));
+
+/** Nearly every kernel needs these. From `node_modules` they would take longer to load than it takes to assemble. */
+const BUNDLED = ['js-yaml', '@msgpack/msgpack'];
+
+/** The modules that each common kind of work starts from. */
+const WORK = {
+  start: ['src/cli/main.ts'],
+  assembling: ['src/cli/assemble.ts'],
+  disassembling: ['src/cli/disassemble.ts', 'src/disassembler/metadata-block.ts'],
+  kernel: [
+    ...['directives/index', 'descriptors', 'relocations'].map((name) => `src/assembler/${name}.ts`),
+    'src/object/link.ts',
+  ],
+  metadata: ['src/assembler/metadata.ts'],
+  typed: ['src/core/index.ts', 'src/core/api.ts', 'src/core/public.ts', 'src/core/refuse.ts', 'generated/registers.ts'],
+};
+
+/**
+ * Rollup by itself makes a chunk for each set of parts that share a module, and Node pays for every file. So a module
+ * goes into the first of these that all the named kinds of work need it for.
+ */
+const CHUNKS = [
+  ['shared', 'start'],
+  ['shared', 'assembling', 'disassembling'],
+  ['shared', 'assembling', 'typed'],
+  ['assembler', 'assembling'],
+  ['core', 'typed'],
+  ['object', 'kernel', 'disassembling'],
+  ['kernel', 'kernel'],
+  ['message-pack', 'metadata', 'disassembling'],
+  ['disassembler', 'disassembling'],
+];
+
+const loaded = new Map();
+
+function modulesFor(work, getModuleInfo) {
+  if (!loaded.has(work)) {
+    const modules = new Set(WORK[work].map((file) => resolve(file)));
+    for (const id of modules) for (const imported of getModuleInfo(id).importedIds) modules.add(imported);
+    loaded.set(work, modules);
+  }
+  return loaded.get(work);
+}
+
+function manualChunks(id, { getModuleInfo }) {
+  const [name] = CHUNKS.find(([, ...works]) => works.every((work) => modulesFor(work, getModuleInfo).has(id))) ?? [];
+  if (!relative('src', id).startsWith('cli')) return name;
+  // The library loads none of the command.
+  return name === 'shared' ? 'amdgpu-mc' : undefined;
+}
+
+/** No hash: the minifier may break a line within Rollup's placeholder for it. */
+function chunkFileNames({ name, moduleIds }) {
+  const [, generation, file] = /generated\W(gfx\w+).*\W(\w+)\.ts$/.exec(moduleIds.at(-1)) ?? [];
+  return generation ? `${generation}-${file}.js` : `${name}.js`;
+}
+
+/** What Rollup makes of `import()`: a part in the same chunk or in another, alone or among others. */
+const IMPORTED =
+  /AT_ONCE\(Promise\.resolve\(\)\.then\(\(\) => ([\w$]+|require\('.*?'\))\)(?:\.then\(n => n(\.[\w$]+)\))?\)/g;
 
 /** Rollup splits code only at `import()`. This lets the source ask for a part with `require`, and get it at once. */
 const synchronousParts = {
   name: 'synchronous-parts',
-  transform: (code) => code.replaceAll('require(".', 'import(".'),
-  renderDynamicImport({ moduleId }) {
-    return readFileSync(moduleId, 'utf8').includes("require('.") ? { left: 'require(', right: ')' } : null;
+  transform: (code) => code.replaceAll(/require\((".\.?\/.*?")\)/g, 'AT_ONCE(import($1))'),
+  renderChunk(code, { name }) {
+    const plain = code.replaceAll(IMPORTED, '$1$2');
+    return plain.includes('AT_ONCE(') ? this.error(`${name} has a part that would not load at once`) : plain;
   },
+};
+
+/** js-yaml builds all its schemas as it loads. Marking its variables as free of side effects leaves only the parser. */
+const yamlParserAlone = {
+  name: 'yaml-parser-alone',
+  transform(code, id) {
+    if (!id.endsWith('js-yaml.mjs')) return null;
+    const values = this.parse(code).body.flatMap(({ declarations = [] }) => declarations.map(({ init }) => init));
+    return values
+      .filter((value) => /^(Call|New)Expression$/.test(value?.type))
+      .reduceRight(
+        (text, { start, end }) =>
+          `${text.slice(0, start)}/*#__PURE__*/(() => ${text.slice(start, end)})()${text.slice(end)}`,
+        code,
+      );
+  },
+};
+
+/** Its index would put both directions into one chunk. Each of its exports has a file of that name. */
+const messagePackApart = {
+  name: 'message-pack-apart',
+  transform: (code) => code.replace(/(import \{ (\w+) \} from "@msgpack\/msgpack)"/, '$1/dist.esm/$2.mjs"'),
+};
+
+/** The library imports the very files that the command reads. */
+const engineFiles = {
+  name: 'engine-files',
+  resolveId(id) {
+    const [, generation] = /(\w+)\/engine-tables\.json$/.exec(id) ?? [];
+    return generation && { id: `./engine/${generation}.json`, external: true };
+  },
+  writeBundle({ dir }) {
+    cpSync('generated/engine/engine.wasm', `${dir}/engine/engine.wasm`);
+    for (const name of generations) cpSync(`generated/${name}/engine-tables.json`, `${dir}/engine/${name}.json`);
+  },
+};
+
+/** Less text to scan at start-up. Without a format esbuild keeps the top level's names, for stack traces and profiles. */
+const minify = {
+  name: 'minify',
+  renderChunk: async (code) => (await transform(code, { minify: true, lineLimit: 200 })).code,
 };
 
 export default {
@@ -27,20 +131,22 @@ export default {
     'amdgpu-mc': 'src/cli/main.ts',
     ...Object.fromEntries(processors),
   },
-  external: (id) => id.startsWith('node:') || id in dependencies,
+  external: (id) => id.startsWith('node:') || Object.keys(dependencies).some((name) => `${id}/`.startsWith(`${name}/`)),
   plugins: [
+    engineFiles,
     json(),
+    nodeResolve({ resolveOnly: BUNDLED }),
+    yamlParserAlone,
     esbuild({ target: 'es2022', sourceMap: false }),
+    messagePackApart,
     synchronousParts,
-    // Less text to scan at start-up. Names stay, for stack traces and profiles.
-    minify({ minify: false, minifyWhitespace: true, lineLimit: 200, sourceMap: false }),
+    minify,
     {
       name: 'dist',
       renderStart: ({ dir }) => rmSync(dir, { recursive: true, force: true }),
       writeBundle({ dir }) {
         chmodSync(`${dir}/amdgpu-mc.js`, 0o755);
-        cpSync('generated/engine/engine.wasm', `${dir}/engine/engine.wasm`);
-        for (const name of generations) cpSync(`generated/${name}/engine-tables.bin`, `${dir}/engine/${name}.bin`);
+        for (const name of BUNDLED) cpSync(`node_modules/${name}/LICENSE`, `${dir}/licenses/${name}.txt`);
       },
     },
   ],
@@ -50,10 +156,14 @@ export default {
   output: {
     dir: 'dist',
     format: 'cjs',
-    chunkFileNames: '[name]-[hash].js',
+    chunkFileNames,
+    manualChunks,
+    onlyExplicitManualChunks: true,
+    minifyInternalExports: true,
     generatedCode: 'es2015',
     hoistTransitiveImports: false,
     dynamicImportInCjs: false,
     externalLiveBindings: false,
+    interop: (id) => (id?.endsWith('.json') ? 'defaultOnly' : 'default'),
   },
 };

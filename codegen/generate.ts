@@ -2,7 +2,8 @@
 
 import type { Definitions } from './definitions';
 import { addEffects } from './effects/files';
-import { addBinary } from './engine/compile';
+import { TABLES_START } from '../src/engine/protocol';
+import { packTables } from './engine/packing';
 import { engineTables } from './engine/tables';
 import type { Loaded } from './load';
 import { processorFiles } from './processor-files';
@@ -121,7 +122,8 @@ export function generate(loaded: Loaded, only?: readonly string[]): Files {
   const files: Files = new Map();
   for (const resolved of generations) {
     addGeneration(files, loaded, resolved);
-    addBinary(files, `${resolved.context.generation.name}/engine-tables.bin`, engineTables(resolved, loaded.symbols));
+    const tables = packTables(engineTables(resolved, loaded.symbols), TABLES_START);
+    files.set(`${resolved.context.generation.name}/engine-tables.json`, Buffer.from(JSON.stringify(tables)));
   }
   const processors = generations.flatMap(({ context }) => context.generation.processors);
   for (const [name, text] of processorFiles(definitions, processors)) files.set(name, text);

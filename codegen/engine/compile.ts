@@ -10,7 +10,7 @@ import { FILE_SIZES, TUPLE_WIDTHS } from '../../src/core/register';
 import { TABLES_END } from '../../src/engine/protocol';
 import type { Files } from '../generate';
 import { render } from '../render';
-import { recordsIn } from './records';
+import { functionsDeclaredIn, recordsIn } from './records';
 
 const ROOT = path.join(__dirname, '../..');
 const CONSTANTS = 'constants.ts';
@@ -55,15 +55,6 @@ function constantsView(): object {
   return { constants };
 }
 
-/** A module for the library, which cannot read files, and the bytes themselves for the command. */
-export function addBinary(files: Files, name: string, bytes: Uint8Array): void {
-  files.set(name, bytes);
-  files.set(
-    `${name.slice(0, name.lastIndexOf('.'))}.ts`,
-    render('binary', { text: Buffer.from(bytes).toString('base64') }),
-  );
-}
-
 async function compile(constants: string): Promise<Uint8Array> {
   const asc = (await import(COMPILER)) as Compiler;
   let binary: Uint8Array | undefined;
@@ -82,10 +73,14 @@ async function compile(constants: string): Promise<Uint8Array> {
 export async function engineFiles(): Promise<Files> {
   const constants = render('engine-constants', constantsView());
   const records = SHARED.flatMap((name) => recordsIn(path.join(ROOT, 'engine', `${name}.ts`)));
-  const files: Files = new Map([
+  const imports = functionsDeclaredIn(path.join(ROOT, 'engine/base/host.ts'));
+  const binary = await compile(constants);
+  return new Map<string, string | Uint8Array>([
     [CONSTANTS, constants],
     ['layout.ts', render('engine-layout', { records })],
+    ['imports.ts', render('engine-imports', { imports })],
+    // The command reads the bytes themselves. The library cannot read files.
+    ['engine.wasm', binary],
+    ['engine.ts', render('binary', { text: Buffer.from(binary).toString('base64') })],
   ]);
-  addBinary(files, 'engine.wasm', await compile(constants));
-  return files;
 }

@@ -1,4 +1,4 @@
-/* The layout of the engine's records, read from its own classes so that each is stated once. */
+/* The layout of the engine's records and the shapes of its imports, read from its own source so that each is stated once. */
 
 import { readFileSync } from 'node:fs';
 import ts from 'typescript';
@@ -29,11 +29,18 @@ function layoutOf(declaration: ts.ClassDeclaration): RecordLayout {
   return { name: declaration.name!.text, size, fields };
 }
 
+const statementsOf = (file: string): readonly ts.Statement[] =>
+  ts.createSourceFile(file, readFileSync(file, 'utf8'), ts.ScriptTarget.Latest, true).statements;
+
+export const functionsDeclaredIn = (file: string): { name: string; count: number }[] =>
+  statementsOf(file)
+    .filter(ts.isFunctionDeclaration)
+    .map(({ name, parameters }) => ({ name: name!.text, count: parameters.length }));
+
 /** The exported `@unmanaged` classes of a file. Their fields have 32 or 64 bits. */
 export function recordsIn(file: string): RecordLayout[] {
-  return ts
-    .createSourceFile(file, readFileSync(file, 'utf8'), ts.ScriptTarget.Latest, true)
-    .statements.filter(ts.isClassDeclaration)
+  return statementsOf(file)
+    .filter(ts.isClassDeclaration)
     .filter((each): boolean => ts.getDecorators(each) !== undefined && ts.getModifiers(each)?.length === 1)
     .map(layoutOf);
 }

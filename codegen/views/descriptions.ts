@@ -14,7 +14,7 @@ import { culpritText, expressionText, IN_ENCODER, type Variables } from './expre
 import { acceptsOf, allowedOperands, type Kinds } from './kinds';
 import { allowedValues, type Modifiers } from './modifiers';
 import { groupBy } from './naming';
-import { Code, literal, templateText } from './source-text';
+import { Code, jsonLines, literal, templateText } from './source-text';
 import { depositedWords } from './words';
 
 /** Distinct rows of text, in the order in which they were first met. */
@@ -32,10 +32,6 @@ class Rows {
 }
 
 const PARTS = ['formats', 'encodings', 'kinds', 'slots', 'spellings', 'modifiers', 'sets', 'signatures'] as const;
-
-/** JSON with a line for each row. */
-const jsonLines = (open: string, rows: readonly string[], close: string): string =>
-  `${open}\n${rows.join(',\n')}\n${close}`;
 
 class Packer {
   readonly rules = new Rows();

@@ -4,33 +4,36 @@ import type { Processor } from '../../src/core/isa';
 import { camelCase } from '../../src/core/names';
 import { DefinitionError, type Definitions } from '../definitions';
 import type { Fact, ResolvedField, ResolvedHardware } from '../resolve/hardware';
-import { Code, comment, literal } from './source-text';
+import { comment, literal, parsedList, templateText } from './source-text';
 
 export type Described = readonly (readonly [Processor, ResolvedHardware])[];
 
 export const processorKey = (name: string): string => camelCase(name.replaceAll('-', '_'));
 
-/** Distinct values, as source. */
+/** Distinct values, as JSON. */
 class Rows {
   readonly texts: string[] = [];
 
   indexOf(value: unknown): number {
-    const text = literal(value);
+    const text = JSON.stringify(value);
     return this.texts.includes(text) ? this.texts.indexOf(text) : this.texts.push(text) - 1;
   }
 }
 
 export function processorsView({ hardware }: Definitions, described: Described): object {
-  const lists = new Map<string, string>();
-  const processors = described.map(([processor, { facts }]) => {
-    const key = processorKey(processor.name);
+  const lists = new Rows();
+  const rows = described.map(([processor, { facts }]): string => {
     const named = [...hardware].flatMap(([name, { value }]) => (value.feature ? [value.feature + facts[name]] : []));
-    const list = literal([...new Set([...processor.features, ...named])].sort());
-    const features = new Code(lists.get(list) ?? list);
-    if (!lists.has(list)) lists.set(list, `${key}.features`);
-    return { key, value: literal({ ...processor, features }) };
+    return JSON.stringify({
+      ...processor,
+      features: lists.indexOf([...new Set([...processor.features, ...named])].sort()),
+    });
   });
-  return { processors };
+  return {
+    featureLists: parsedList(lists.texts),
+    rows: parsedList(rows),
+    keys: described.map(([{ name }]): string => processorKey(name)).join(', '),
+  };
 }
 
 const typeOf = (fact: Fact): string => (typeof fact === 'object' ? 'readonly number[]' : typeof fact);
@@ -55,10 +58,10 @@ export function hardwareView({ hardware }: Definitions, described: Described): o
   return {
     facts,
     names: literal([...hardware.keys()]),
-    processors: literal(Object.fromEntries(processors)),
-    rows: rows.texts,
-    fields: fields.texts,
-    layouts: layouts.texts,
-    refusals: refusals.texts,
+    processors: `JSON.parse(${templateText(JSON.stringify(Object.fromEntries(processors)))})`,
+    rows: parsedList(rows.texts),
+    fields: parsedList(fields.texts),
+    layouts: parsedList(layouts.texts),
+    refusals: parsedList(refusals.texts),
   };
 }

@@ -24,6 +24,13 @@ export function literal(value: unknown): string {
 /** Text of several lines as a template literal. */
 export const templateText = (text: string): string => `\`${text.replace(/[\\`$]/g, '\\$&')}\``;
 
+/** JSON with a line for each row. */
+export const jsonLines = (open: string, rows: readonly string[], close: string): string =>
+  `${open}\n${rows.join(',\n')}\n${close}`;
+
+/** A list as a call of `JSON.parse`, which V8 reads several times as fast as a literal. */
+export const parsedList = (rows: readonly string[]): string => `JSON.parse(${templateText(jsonLines('[', rows, ']'))})`;
+
 /** `a, b or c`. */
 export const either = (items: readonly (string | number)[]): string =>
   items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} or ${items.at(-1)}`;

@@ -1,4 +1,5 @@
 import { BodyFields } from '../../generated/engine/layout';
+import { onDemand } from '../core/on-demand';
 import type { Engine } from '../engine/engine';
 import type { Address, TermNumber } from '../engine/exports';
 import type { EditingHost } from '../engine/host';
@@ -14,7 +15,6 @@ import type { TargetChoice } from '../target/select';
 import { Evaluator } from './evaluator';
 import type { Fixup } from './fixups';
 import type { Block, Frames, Position } from './frames';
-import { expressionFunction } from './functions';
 import type { Includes } from './includes';
 import { LayoutGuesses } from './layout-guesses';
 import { Listing } from './listing';
@@ -22,9 +22,13 @@ import type { AssembleOptions } from './options';
 import { Reporter } from './reporter';
 import { isDropped, Sections } from './sections';
 import type { SourceFile } from './source-file';
-import { strayCharacter } from './stray-character';
 import { type SourceSymbol, SymbolTable, type SymbolTerm } from './symbols';
 import { Terms } from './terms';
+import type * as Functions from './functions';
+import type * as StrayCharacter from './stray-character';
+
+const functions = onDemand((): typeof Functions => require('./functions'));
+const stray = onDemand((): typeof StrayCharacter => require('./stray-character'));
 
 /** What stays the same through all passes over a source. */
 export interface Job {
@@ -92,7 +96,7 @@ export class Assembler {
   readonly sections: Sections = new Sections();
   readonly symbols: SymbolTable;
   readonly terms: Terms;
-  readonly evaluator: Evaluator = new Evaluator((name) => expressionFunction(this.target, name));
+  readonly evaluator: Evaluator = new Evaluator((name) => this.functionNamed(name));
   readonly guesses: LayoutGuesses;
   /** All but the branches to a bare symbol, which the engine keeps. */
   readonly fixups: Fixup[] = [];
@@ -123,6 +127,10 @@ export class Assembler {
 
   get statementStart(): Address {
     return this.engine.exports.statementStart();
+  }
+
+  functionNamed(name: string): Functions.ExpressionFunction | undefined {
+    return functions().expressionFunction(this.target, name);
   }
 
   /** Takes the code that the engine has gathered, and tells it where the next goes. It comes before and after any writing. */
@@ -223,13 +231,13 @@ export class Assembler {
   /** Returns whether reading can go on. It leaves the scanner at the statement's start. */
   reportFault(fault: SourceError): boolean {
     const { scanner, statementStart } = this;
-    const stray = fault instanceof FatalError ? undefined : strayCharacter(scanner, statementStart);
-    const { at, message } = stray ?? fault;
+    const character = fault instanceof FatalError ? undefined : stray().strayCharacter(scanner, statementStart);
+    const { at, message } = character ?? fault;
     const term = this.engine.exports.lastTermSince(statementStart, at);
     const cause = term !== 0 && message.endsWith('absolute expression') ? `: ${this.causeOf(term, at)}` : '';
     this.reporter.error(this.position(at), message + cause);
     scanner.at = statementStart;
-    return !((stray ?? fault) instanceof FatalError) && !this.reporter.overflowed;
+    return !((character ?? fault) instanceof FatalError) && !this.reporter.overflowed;
   }
 
   /** Why an expression is no constant. */

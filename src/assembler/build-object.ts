@@ -1,101 +1,38 @@
 /** From the end of the source to an object file: descriptors, fixups, metadata and symbols. */
 import { objectHeader } from '../object/header';
-import { MetadataError } from '../object/metadata/error';
-import { type ObjectFile, relocationWidth, SectionFlag, SectionType } from '../object/model';
-import { lineEnd, textOf } from '../syntax/scanner';
-import type { Assembler, ExplicitRelocation } from './assembler';
-import { remainingFixups } from './branches';
-import { packDescriptors } from './descriptors';
+import { type ObjectFile, SectionType } from '../object/model';
+import type { Assembler } from './assembler';
 import { fileError } from './diagnostic';
-import { reportUnclosedKernel } from './directives/kernel';
-import { alignSection } from './directives/padding';
-import { FixupResolver, type PendingRelocation } from './fixups';
-import type { Block } from './frames';
+import type { PendingRelocation } from './fixups';
 import { ObjectSymbols } from './object-symbols';
 import { isDropped } from './sections';
-import { endsLine } from './source-file';
-import type * as Metadata from '../object/metadata';
-
-/** A source without metadata never loads it. */
-const metadata = (): typeof Metadata => require('../object/metadata');
+import type * as Descriptors from './descriptors';
+import type * as Directives from './directives';
+import type * as Metadata from './metadata';
+import type * as Relocations from './relocations';
 
 export interface BuiltObject {
   readonly object: ObjectFile;
   readonly relocations: readonly PendingRelocation[];
 }
 
-const encoder = new TextEncoder();
+const hasFixups = ({ engine, fixups, explicitRelocations }: Assembler): boolean =>
+  fixups.length + explicitRelocations.length > 0 || engine.exports.firstBranch() !== 0;
 
-function offsetInBlock(bytes: Uint8Array, { at, end }: Block, line: number, column: number): number {
-  let start = at;
-  for (let left = line; left > 0 && start < end; start++) if (endsLine(bytes, start)) left--;
-  return start + encoder.encode(textOf(bytes, start, lineEnd(bytes, start)).slice(0, column)).length;
-}
-
-function addMetadata(assembler: Assembler, block: Block): void {
-  const { engine, sections, reporter } = assembler;
-  try {
-    const note = metadata().assembleMetadata(engine.text(block.at, block.end).replace(/\r\n?/g, '\n'));
-    const section = sections.named('.note');
-    section.flags |= SectionFlag.alloc;
-    sections.within(section, 0, () => {
-      alignSection(assembler, 2, 0);
-      sections.appendBytes(note, 0);
-    });
-  } catch (error) {
-    if (!(error instanceof MetadataError)) throw error;
-    reporter.error(
-      { frame: block.frame, at: offsetInBlock(engine.bytes, block, error.line, error.column) },
-      error.message,
-    );
-  }
-}
-
-function explicitRelocation({ evaluator, reporter }: Assembler, request: ExplicitRelocation): PendingRelocation[] {
-  const { type, at } = request;
-  const place = evaluator.evaluate(request.place, at).value;
-  const { value } = evaluator.evaluate(request.value, at);
-  const section = place?.plus ? place.plus.section : request.section;
-  const offset = (place?.plus?.offset ?? 0) + Number(place?.constant);
-  if (!section || place?.minus || !(offset >= 0 && offset + relocationWidth(type) <= section.bytes.length)) {
-    reporter.error(request, '.reloc offset is not within a section');
-  } else if (!value || value.minus || value.specifier) reporter.error(request, 'expression must be relocatable');
-  else return [{ section, offset, type, symbol: value.plus, addend: value.constant, position: request }];
-  return [];
-}
-
-function resolveFixups(assembler: Assembler): PendingRelocation[] {
-  const { evaluator, symbols, job, reporter, listing } = assembler;
-  const resolver = new FixupResolver(
-    evaluator,
-    symbols,
-    job.options.output === 'bin',
-    Boolean(job.options.longBranches),
-  );
-  for (const fixup of remainingFixups(assembler)) {
-    const { section } = fixup;
-    const fault =
-      section.type === SectionType.nobits ? `section '${section.name}' cannot have fixups` : resolver.resolve(fixup);
-    if (fault === undefined) continue;
-    reporter.error(fixup, fault);
-    if (fixup.listed >= 0) listing?.remove(fixup.listed);
-  }
-  return resolver.relocations.concat(
-    assembler.explicitRelocations.flatMap((each) => explicitRelocation(assembler, each)),
-  );
-}
-
+/** Each step is loaded only for a source that needs it. */
 export function buildObject(assembler: Assembler): BuiltObject {
   const { engine, sections, reporter, job } = assembler;
   engine.exports.reportUnclosed();
-  reportUnclosedKernel(assembler);
-  for (const block of assembler.metadata) addMetadata(assembler, block);
+  if (assembler.openKernel) (require('./directives') as typeof Directives).reportUnclosedKernel(assembler);
+  for (const block of assembler.metadata) (require('./metadata') as typeof Metadata).addMetadata(assembler, block);
   sections.close();
 
   const symbols = new ObjectSymbols(assembler);
   symbols.checkVariables();
-  packDescriptors(assembler);
-  const relocations = resolveFixups(assembler);
+  if (assembler.descriptors.length > 0) (require('./descriptors') as typeof Descriptors).packDescriptors(assembler);
+  const relocations = hasFixups(assembler)
+    ? (require('./relocations') as typeof Relocations).resolveFixups(assembler)
+    : [];
   for (const { section, offset, type, symbol, addend, position } of relocations) {
     if (!symbol?.section || !isDropped(symbol.section)) {
       section.relocations.push({ offset, type, symbol: symbol && symbols.of(symbol), addend });

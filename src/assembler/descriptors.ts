@@ -51,7 +51,6 @@ function valuesOf(
 /** Writes each descriptor into its section, which is closed. */
 export function packDescriptors(assembler: Assembler): void {
   const { descriptors, reporter, target } = assembler;
-  if (descriptors.length === 0) return;
   const used = registersOfKernels(assembler);
   for (const descriptor of descriptors) {
     const { code, position, settings, section, offset, end } = descriptor;

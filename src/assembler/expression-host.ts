@@ -9,7 +9,6 @@ import type { UnaryOperator } from '../syntax/integer';
 import { floatIn, scanFloat } from '../syntax/literals';
 import type { Scanner } from '../syntax/scanner';
 import type { Assembler } from './assembler';
-import { expressionFunction } from './functions';
 import { isForeignPredefined } from './predefined';
 import type { SymbolTerm } from './symbols';
 
@@ -33,12 +32,12 @@ export function expressionHost(assembler: Assembler): ExpressionHost {
       terms.give(new Binary(operator, terms.of(left, leftValue), terms.of(right, rightValue)), at),
     unary: (operator, operand, at) =>
       terms.give(new Unary(String.fromCharCode(operator) as UnaryOperator, terms.tree(operand)), at),
-    isFunction: (start, end) => expressionFunction(assembler.target, engine.text(start, end)) !== undefined,
+    isFunction: (start, end) => assembler.functionNamed(engine.text(start, end)) !== undefined,
     pushOperand: (term, value) => void pushed.push(terms.of(term, value)),
 
     call(start, end, count, at) {
       const name = engine.text(start, end);
-      const { arity = count, apply } = expressionFunction(assembler.target, name)!;
+      const { arity = count, apply } = assembler.functionNamed(name)!;
       const operands = pushed.splice(-count);
       if (count !== arity) throw new SourceError(at, `${name} takes ${arity} operands, and has ${count}`);
       const constant = operands.every((operand) => typeof operand !== 'object') ? apply(operands) : undefined;

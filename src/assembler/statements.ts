@@ -1,5 +1,6 @@
 /* Runs the engine over the source, and does what its statements leave to the host. */
 
+import { onDemand } from '../core/on-demand';
 import type { Address, TermNumber } from '../engine/exports';
 import type { StatementHost } from '../engine/host';
 import { FixupSort } from '../engine/protocol';
@@ -10,14 +11,15 @@ import { printingHost, withSymbol } from '../print/host';
 import { asOperand } from '../print/operand-name';
 import { quoteName } from '../syntax/name';
 import type { Assembler } from './assembler';
-import { noteHashComment } from './comments';
-import { runDirective } from './directives';
-import { writeValue } from './directives/data';
-import { interruptKernel } from './directives/kernel';
-import { advanceTo } from './directives/padding';
 import { expressionHost } from './expression-host';
-import { llvmKindOf } from './fixups';
 import { withEncoding } from './listing';
+import type * as Comments from './comments';
+import type * as Directives from './directives';
+import type * as Fixups from './fixups';
+
+const directives = onDemand((): typeof Directives => require('./directives'));
+const comments = onDemand((): typeof Comments => require('./comments'));
+const fixups = onDemand((): typeof Fixups => require('./fixups'));
 
 /** How many statements the engine reads in one call. */
 const BATCH = 500;
@@ -45,7 +47,7 @@ function recordInstruction(assembler: Assembler, at: Address, size: number, term
       ...fixup,
       offset: fixup.offset - offset,
       value: String(fixup.value),
-      kind: llvmKindOf(fixup),
+      kind: fixups().llvmKindOf(fixup),
     };
     line = withEncoding(line, code.view().subarray(code.offset - size), shown);
   }
@@ -80,22 +82,23 @@ function statementHost(assembler: Assembler): StatementHost {
     flush: () => assembler.sync(),
     directive(start, end, at) {
       const { set } = assembler;
-      piece(at, () => runDirective(assembler, engine.text(start, end), at));
+      piece(at, () => directives().runDirective(assembler, engine.text(start, end), at));
       if (assembler.set !== set) attach(assembler);
     },
-    hashComment: (at) => noteHashComment(assembler, at),
+    hashComment: (at) => comments().noteHashComment(assembler, at),
     defineNumericLabel: (label, at) => void assembler.placeLabel(symbols.defineNumeric(label, at), at),
     setFormula(symbol, term, at) {
       const expression = terms.tree(term);
       symbols.at(symbol).formula = { expression, position: assembler.keep(at), label: undefined, visiting: false };
     },
-    advance: (term, value, at) => piece(at, () => advanceTo(assembler, terms.of(term, value), 0, at)),
-    writeValue: (term, value, size, at) => writing(() => writeValue(assembler, terms.of(term, value), size, at)),
+    advance: (term, value, at) => piece(at, () => directives().advanceTo(assembler, terms.of(term, value), 0, at)),
+    writeValue: (term, value, size, at) =>
+      writing(() => directives().writeValue(assembler, terms.of(term, value), size, at)),
     addFixup(sort, offset, term, at) {
       const [kind, size] = FIXUPS[sort];
       writing(() => assembler.addFixup(kind, Number(offset), size, terms.tree(term), at));
     },
-    interruptKernel: (at) => interruptKernel(assembler, at),
+    interruptKernel: (at) => directives().interruptKernel(assembler, at),
     listLabel: (symbol, at) => listing!.add(`${quoteName(symbols.at(symbol).name)}:`, at),
     listAssignment: (symbol, term, value, at) =>
       listing!.add(`.set ${quoteName(symbols.at(symbol).name)}, ${terms.of(term, value)}`, at),

@@ -19,7 +19,8 @@ export function readInstructionSet(target: TargetChoice): InstructionSet {
   readEngine();
   if (!generations.has(name)) {
     generations.set(name, {
-      tables: readPart(`${name}.bin`),
+      // The file is one JSON string without escapes.
+      tables: readPart(`${name}.json`).subarray(1, -1),
       descriptions: () => requireGeneration[name]().generation,
       symbols: (features) => requireSymbols[name]().symbols(features),
     });

@@ -1,8 +1,11 @@
 import { hasFaultyDistance } from './branch';
+import { meets } from './features';
 import type { Form, Generation } from './form';
 import { ABSENT, INLINE_VALUE, widthBit } from './operand-bits';
 import { FIRST_SLOTS } from './register';
 import type { SymbolTables } from './symbolic';
+
+export { meets };
 
 /** A row of `defs/processors.json`, with what it inherits filled in. */
 export interface Processor {
@@ -25,13 +28,6 @@ export interface Processor {
 
 /** Room for every special register that the definitions name. */
 const SLOT_COUNT = 256;
-
-export function meets(features: ReadonlySet<string>, needs: readonly string[] | undefined): boolean {
-  return (
-    needs === undefined ||
-    needs.every((need): boolean => (need[0] === '!' ? !features.has(need.slice(1)) : features.has(need)))
-  );
-}
 
 export const availableForms = (isa: Isa, forms: readonly Form[]): Form[] =>
   forms.filter((form): boolean => meets(isa.features, form[3]));

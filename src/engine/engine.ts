@@ -1,19 +1,34 @@
 /* An instance of the WebAssembly in `engine/`, with the means to read and write its memory. */
 
+import { PARAMETER_COUNTS } from '../../generated/engine/imports';
 import { NameFields, TablesFields } from '../../generated/engine/layout';
-import { meets, type Processor } from '../core/isa';
+import { meets } from '../core/features';
+import type { Processor } from '../core/isa';
 import type { Address, Exports } from './exports';
 import type { Host } from './host';
-import { TABLES_START } from './protocol';
+import { TABLES_END, TABLES_START } from './protocol';
 import { FatalError, limitError, SourceError } from './source-error';
 
 /** What the engine needs to know of a target. */
 export interface EngineTarget {
+  /** As the text that `engine/base/unpack.ts` reads. */
   readonly tables: Uint8Array;
   readonly target: { readonly processor: Processor; readonly features: ReadonlySet<string>; readonly waveSize: number };
 }
 
-type Callbacks = Readonly<Record<string, (...values: unknown[]) => unknown>>;
+type Callback = (...values: never[]) => unknown;
+type Forwarding = { readonly host: Readonly<Record<string, (...values: unknown[]) => unknown>> };
+
+/** By number of parameters. For a function with any other number, V8 would compile each import's wrapper again. */
+const FORWARDERS: readonly ((to: Forwarding, name: string) => Callback)[] = [
+  (to, name) => () => to.host[name](),
+  (to, name) => (a) => to.host[name](a),
+  (to, name) => (a, b) => to.host[name](a, b),
+  (to, name) => (a, b, c) => to.host[name](a, b, c),
+  (to, name) => (a, b, c, d) => to.host[name](a, b, c, d),
+  (to, name) => (a, b, c, d, e) => to.host[name](a, b, c, d, e),
+  (to, name) => (a, b, c, d, e, f) => to.host[name](a, b, c, d, e, f),
+];
 
 /** An AssemblyScript string has its size in bytes before it, and a `Text` its length before its bytes. */
 const LENGTH_SIZE = 4;
@@ -37,13 +52,11 @@ export class Engine {
   /** Where instructions are printed. */
   readonly textStart: Address;
   private target: EngineTarget | undefined = undefined;
+  private tables: Uint8Array | undefined = undefined;
 
   constructor(module: WebAssembly.Module) {
-    const forwarded = WebAssembly.Module.imports(module).map(({ name }) => [
-      name,
-      (...values: unknown[]): unknown => (this.host as Callbacks)[name](...values),
-    ]);
-    const host = { ...Object.fromEntries(forwarded), ...this.ownCallbacks() };
+    const host = this.ownCallbacks();
+    for (const name in PARAMETER_COUNTS) host[name] ??= FORWARDERS[PARAMETER_COUNTS[name]](this as Forwarding, name);
     this.exports = new WebAssembly.Instance(module, { host }).exports as unknown as Exports;
     this.window = this.exports.window.value;
     this.windowSize = this.exports.WINDOW_SIZE.value;
@@ -53,13 +66,19 @@ export class Engine {
 
   use(next: EngineTarget | undefined): void {
     if (next === this.target) return;
-    const previous = this.target;
     this.target = next;
     if (next === undefined) return this.exports.clearTarget();
-    if (next.tables !== previous?.tables) this.bytes.set(next.tables, TABLES_START);
+    const packedSize = next.tables === this.tables ? 0 : next.tables.length;
+    if (packedSize > 0) this.bytes.set((this.tables = next.tables), TABLES_END - packedSize);
     const { processor, features, waveSize } = next.target;
     const { s, ttmp } = processor.registers;
-    const start = this.exports.setTarget(s, ttmp, waveSize, features.has('1024-addressable-vgprs'));
+    const start = (this.exports.setTarget as (...values: unknown[]) => Address)(
+      s,
+      ttmp,
+      waveSize,
+      features.has('1024-addressable-vgprs'),
+      packedSize,
+    );
     const conditions = JSON.parse(this.textAt(this.int(TABLES_START + TablesFields.conditions))) as string[][][];
     conditions.forEach((ways, index): void => {
       this.bytes[start + index] = Number(ways.some((needs): boolean => meets(features, needs)));
@@ -143,7 +162,7 @@ export class Engine {
     this.view = new DataView(this.bytes.buffer);
   }
 
-  private ownCallbacks(): object {
+  private ownCallbacks(): Record<string, Callback> {
     return {
       grew: (): void => this.renewViews(),
       quote: (start: Address, end: Address): unknown => this.quoted.push(this.text(start, end)),

@@ -4,6 +4,14 @@
 export const TABLES_START = 0x400;
 export const TABLES_END = 0xc0000;
 
+/** Of the tables as text. The digits avoid the two characters that JSON escapes. */
+export enum Packing {
+  radix = 32,
+  zero = 0x5d,
+  lastZero = 0x28,
+  reach = 256,
+}
+
 /** Stands in an instruction's text where the host puts a symbol. */
 export const PLACEHOLDER = 1;
 

@@ -1,5 +1,6 @@
 /* What the engine asks for while it prints. */
 
+import { onDemand } from '../core/on-demand';
 import type { Engine } from '../engine/engine';
 import type { PrintingHost } from '../engine/host';
 import { PLACEHOLDER } from '../engine/protocol';
@@ -8,7 +9,7 @@ import { floatText } from './numbers';
 import type * as Symbolic from './symbolic';
 
 /** Most code has none of these operands, and never loads this. */
-export const symbolic = (): typeof Symbolic => require('./symbolic');
+export const symbolic = onDemand((): typeof Symbolic => require('./symbolic'));
 
 export const printingHost = (engine: Engine, set: InstructionSet): PrintingHost => ({
   isSymbolic: (kind, bits) => symbolic().isSymbolic(kind, set.symbols, bits),

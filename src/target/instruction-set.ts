@@ -1,5 +1,5 @@
 import type { Form, Generation } from '../core/form';
-import { createIsa, type Isa } from '../core/isa';
+import type * as Isas from '../core/isa';
 import { prefixOf } from '../core/names';
 import type { SymbolTables } from '../core/symbolic';
 import type { TargetChoice } from './select';
@@ -15,7 +15,7 @@ export interface GenerationParts {
 /** A target with its generation. */
 export class InstructionSet {
   readonly tables: Uint8Array;
-  private knownIsa: Isa | undefined = undefined;
+  private knownIsa: Isas.Isa | undefined = undefined;
   private knownSymbols: SymbolTables | undefined = undefined;
 
   constructor(
@@ -29,8 +29,10 @@ export class InstructionSet {
     return this.parts.descriptions();
   }
 
-  get isa(): Isa {
-    return (this.knownIsa ??= createIsa(this.generation, this.target.processor, this.target.features));
+  /** It brings in the registers' objects, which sound text never needs. */
+  get isa(): Isas.Isa {
+    const { processor, features } = this.target;
+    return (this.knownIsa ??= (require('../core/isa') as typeof Isas).createIsa(this.generation, processor, features));
   }
 
   get symbols(): SymbolTables {

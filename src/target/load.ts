@@ -19,7 +19,11 @@ export async function loadInstructionSet(target: TargetChoice): Promise<Instruct
     provideEngine(new WebAssembly.Module(bytesOf(await import('../../generated/engine/engine.js'))));
   if (!generations.has(name)) {
     const [tables, { generation }] = await Promise.all([importTables[name](), importGeneration[name]()]);
-    generations.set(name, { tables: bytesOf(tables), descriptions: () => generation, symbols: generation.symbols });
+    generations.set(name, {
+      tables: new TextEncoder().encode(tables.default),
+      descriptions: () => generation,
+      symbols: generation.symbols,
+    });
   }
   return instructionSetFor(target);
 }

@@ -21,7 +21,7 @@ test('the definition files of the first release load, and generate every generat
   const { generations, processors } = loaded.definitions;
   expect(generations.size).toBe(10);
   for (const name of generations.keys()) {
-    expect(files.get(`${name}/engine-tables.bin`)!.length).toBeGreaterThan(50_000);
+    expect(files.get(`${name}/engine-tables.json`)!.length).toBeGreaterThan(50_000);
     expect(files.get(`${name}/instructions/vop2.ts`)).toContain('vAddF32');
   }
   for (const name of processors.keys()) expect(files.has(`entries/${name}.ts`)).toBe(true);

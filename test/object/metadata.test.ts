@@ -1,7 +1,8 @@
-import { decode } from '@msgpack/msgpack';
+import { decode, encode } from '@msgpack/msgpack';
 import fc from 'fast-check';
-import { assembleMetadata, printMetadata } from '../../src/object/metadata';
+import { assembleMetadata } from '../../src/object/metadata';
 import { MetadataError } from '../../src/object/metadata/error';
+import { printMetadata } from '../../src/object/metadata/print';
 import { noteRecords } from '../../src/object/note';
 import vectors from './metadata-vectors.json';
 
@@ -28,9 +29,9 @@ function fault(text: string) {
   try {
     assembleMetadata(text);
   } catch (error) {
-    if (error instanceof MetadataError)
-      return `${error.line}:${error.column}: ${error.message.replace('invalid HSA metadata: ', '')}`;
-    throw error;
+    if (!(error instanceof MetadataError)) throw error;
+    const lines = text.slice(0, error.at).split('\n');
+    return `${lines.length - 1}:${lines.at(-1)!.length}: ${error.message.replace('invalid HSA metadata: ', '')}`;
   }
 }
 
@@ -100,11 +101,36 @@ test('any string is printed so that it reads back, on one line', () => {
         .join('');
       const packed = body(`${HEAD}amdhsa.printf: ["${escaped}"]\n`);
       expect(decode(packed)).toHaveProperty(['amdhsa.printf'], [text]);
-      expect(printMetadata(packed)!.split('\n')).toHaveLength(7);
-      expect(body(printMetadata(packed)!)).toEqual(packed);
+      expect(printMetadata(packed)!.yaml.split('\n')).toHaveLength(7);
+      expect(body(printMetadata(packed)!.yaml)).toEqual(packed);
     }),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test('printed text gives the note that the printer says it does', () => {
+  const text = fc.oneof(
+    fc.string({ unit: 'binary', maxLength: 3 }),
+    fc.string({ unit: fc.constantFrom(...'a1.-+* :#;/e_'), maxLength: 5 }),
+  );
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { depthSize: 'small' },
+      ...[text, fc.integer(), fc.double(), fc.boolean(), fc.constant(null), fc.bigInt(0n, 2n ** 64n - 1n)],
+      fc.array(tie('value'), { maxLength: 3 }),
+      fc.dictionary(text, tie('value'), { maxKeys: 3 }),
+    ),
+  }));
+  let noted = 0;
+  fc.assert(
+    fc.property(value, (x) => {
+      const { yaml, note } = printMetadata(encode({ ...(decode(body(KERNEL)) as object), x }, { useBigInt64: true }))!;
+      noted += Number(note !== undefined);
+      if (note) expect(assembleMetadata(yaml)).toEqual(note);
+    }),
+    { seed: 3, numRuns: 2000 },
+  );
+  expect(noted).toBeGreaterThan(1900);
 });
 
 test('mutated text gives a note or a MetadataError', () => {

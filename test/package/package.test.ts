@@ -87,12 +87,12 @@ describe.each(['tarball', 'git'])('installed from a %s source', (source) => {
   });
 });
 
-test('the tarball is under 3 MB, and brings two libraries with it', () => {
+test('the tarball is under 3 MB, and has the licences of the libraries that are built into it', () => {
   expect(statSync(tarball).size).toBeLessThan(3e6);
-  const { dependencies } = JSON.parse(
-    readFileSync(join(projects.tarball, 'node_modules/amdgpu-encoder/package.json'), 'utf8'),
-  );
-  expect(Object.keys(dependencies)).toEqual(['@msgpack/msgpack', 'js-yaml']);
+  for (const name of ['js-yaml', '@msgpack/msgpack']) {
+    const licence = join(projects.tarball, `node_modules/amdgpu-encoder/dist/licenses/${name}.txt`);
+    expect(readFileSync(licence, 'utf8')).toContain('Copyright');
+  }
 });
 
 test('publint and attw find nothing', () => {
@@ -119,8 +119,8 @@ test.each([
     write: false,
     metafile: true,
   });
-  const generations = Object.keys(metafile.inputs).flatMap((path) => /chunks\/(gfx\w+?)-/.exec(path)?.[1] ?? []);
-  expect(generations).toEqual([generation]);
+  const generations = Object.keys(metafile.inputs).flatMap((path) => /dist\/(gfx\w+?)-/.exec(path)?.[1] ?? []);
+  expect([...new Set(generations)]).toEqual([generation]);
   const report = jest.fn();
   runInNewContext(outputFiles[0].text, { report });
   expect([...report.mock.calls[0][0]]).toEqual([0x80, 0x02, 0x02, 0x7e]);

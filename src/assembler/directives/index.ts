@@ -12,6 +12,10 @@ import { PADDING_DIRECTIVES } from './padding';
 import { SECTION_DIRECTIVES } from './sections';
 import { SYMBOL_DIRECTIVES } from './symbols';
 
+export { writeValue } from './data';
+export { interruptKernel, reportUnclosedKernel } from './kernel';
+export { advanceTo } from './padding';
+
 interface Entry {
   readonly run: Directive;
   /** Whether it writes nothing to a section, and so may stand within `.amdhsa_kernel`. */

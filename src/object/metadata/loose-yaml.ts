@@ -52,3 +52,10 @@ function firstDocument(text: string): string {
 }
 
 export const strictYaml = (text: string): string => firstDocument(tidy(text));
+
+/** Where there are characters beyond ASCII outside comments and quotation marks. */
+export function unquotedForeign(text: string): number[] {
+  if (!/[^\0-~]/.test(text)) return [];
+  const bare = text.replace(TOKEN, blank);
+  return Array.from(bare.matchAll(/[^\0-~]/g), ({ index }): number => index);
+}

@@ -1,7 +1,7 @@
 import { Encoder } from '@msgpack/msgpack';
 import { CodeBuffer } from '../../core/code-buffer';
-import type { MetadataNode } from './parse';
 import type { Scalar } from './scalar';
+import type { MetadataNode } from './tree';
 
 const plain = new Encoder();
 const integer64 = new Encoder({ useBigInt64: true });

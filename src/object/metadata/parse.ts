@@ -2,14 +2,7 @@ import { type Event, EVENT_ID, getScalarValue, parseEvents, SCALAR_STYLE, YAMLEx
 import { MetadataError } from './error';
 import { strictYaml } from './loose-yaml';
 import { readScalar, type Scalar } from './scalar';
-
-/** `at` is an offset into the block's text. */
-export type MetadataNode =
-  | { kind: 'scalar'; at: number; value: Scalar; text: string }
-  | { kind: 'list'; at: number; items: MetadataNode[] }
-  | { kind: 'map'; at: number; entries: Map<Scalar, MetadataNode> };
-
-export const MAX_METADATA_DEPTH = 64;
+import { MAX_METADATA_DEPTH, type MetadataNode } from './tree';
 
 class TreeBuilder {
   /** The first event opens the document. */
@@ -17,7 +10,6 @@ class TreeBuilder {
   private at = 0;
 
   constructor(
-    private readonly original: string,
     private readonly yaml: string,
     private readonly events: readonly Event[],
   ) {}
@@ -67,16 +59,16 @@ class TreeBuilder {
   }
 
   private fault(cause: string): MetadataError {
-    return new MetadataError(this.original, this.at, cause);
+    return new MetadataError(this.at, cause);
   }
 }
 
 export function parseMetadata(text: string): MetadataNode {
   const yaml = strictYaml(text);
   try {
-    return new TreeBuilder(text, yaml, parseEvents(yaml, { maxDepth: MAX_METADATA_DEPTH })).node();
+    return new TreeBuilder(yaml, parseEvents(yaml, { maxDepth: MAX_METADATA_DEPTH })).node();
   } catch (error) {
-    if (error instanceof YAMLException) throw new MetadataError(text, error.mark?.position ?? 0, error.reason);
+    if (error instanceof YAMLException) throw new MetadataError(error.mark?.position ?? 0, error.reason);
     throw error;
   }
 }

@@ -1,7 +1,7 @@
 import { MetadataError } from './error';
-import type { MetadataNode } from './parse';
 import { readScalar } from './scalar';
 import { METADATA_SCHEMA, type Rule } from './schema';
+import type { MetadataNode } from './tree';
 
 const WANTED = { integer: 'an integer', boolean: 'true or false', string: 'a string', list: 'a list', map: 'a map' };
 
@@ -13,33 +13,33 @@ function describeMap(noun: string, node: MetadataNode & { kind: 'map' }, index: 
 }
 
 /** `key` and `owner` say where the node stands, and `index` its place in a list. */
-function verify(text: string, node: MetadataNode, rule: Rule, key: string, owner: string, index?: number): void {
+function verify(node: MetadataNode, rule: Rule, key: string, owner: string, index?: number): void {
   const mismatch = (wanted: string): MetadataError => {
     const subject = `${index === undefined ? '' : 'each item of '}${key}${owner && ` of ${owner}`}`;
     const given = node.kind === 'scalar' ? `'${node.text}'` : WANTED[node.kind];
     const isEmpty = node.kind === 'list' && node.items.length === 0;
-    return new MetadataError(text, node.at, `${subject} must be ${wanted}, but is ${isEmpty ? 'empty' : given}`);
+    return new MetadataError(node.at, `${subject} must be ${wanted}, but is ${isEmpty ? 'empty' : given}`);
   };
 
   if (rule.kind === 'map') {
     if (node.kind !== 'map') throw mismatch(WANTED.map);
     const name = describeMap(rule.noun, node, index) + (owner && ` of ${owner}`);
     for (const required in rule.required) {
-      if (!node.entries.has(required)) throw new MetadataError(text, node.at, `${name} lacks ${required}`);
+      if (!node.entries.has(required)) throw new MetadataError(node.at, `${name} lacks ${required}`);
     }
     for (const keys of [rule.required, rule.optional]) {
       for (const entry in keys) {
         const value = node.entries.get(entry);
-        if (value) verify(text, value, keys[entry], entry, index === undefined ? '' : name);
+        if (value) verify(value, keys[entry], entry, index === undefined ? '' : name);
       }
     }
   } else if (rule.kind === 'list') {
     if (node.kind !== 'list') throw mismatch(WANTED.list);
     if (rule.length !== undefined && node.items.length !== rule.length) {
       const subject = key + (owner && ` of ${owner}`);
-      throw new MetadataError(text, node.at, `${subject} must have ${rule.length} items, but has ${node.items.length}`);
+      throw new MetadataError(node.at, `${subject} must have ${rule.length} items, but has ${node.items.length}`);
     }
-    node.items.forEach((item, place) => verify(text, item, rule.item, key, owner, place));
+    node.items.forEach((item, place) => verify(item, rule.item, key, owner, place));
   } else if (node.kind !== 'scalar') {
     throw mismatch(WANTED[rule.kind]);
   } else if (rule.kind === 'string') {
@@ -55,6 +55,6 @@ function verify(text: string, node: MetadataNode, rule: Rule, key: string, owner
 }
 
 /** Checks the keys that the runtime reads, and gives each the type that it expects: `.name: 12` is a string. */
-export function verifyMetadata(text: string, root: MetadataNode): void {
-  verify(text, root, METADATA_SCHEMA, 'the block', '');
+export function verifyMetadata(root: MetadataNode): void {
+  verify(root, METADATA_SCHEMA, 'the block', '');
 }
