@@ -120,9 +120,10 @@ export function generate(loaded: Loaded, only?: readonly string[]): Files {
   const { definitions } = loaded;
   const generations = resolveAll(definitions, only);
   const files: Files = new Map();
+  const effects = addEffects(files, loaded, generations);
   for (const resolved of generations) {
     addGeneration(files, loaded, resolved);
-    const tables = packTables(engineTables(resolved, loaded.symbols), TABLES_START);
+    const tables = packTables(engineTables(resolved, loaded.symbols, effects), TABLES_START);
     files.set(`${resolved.context.generation.name}/engine-tables.json`, Buffer.from(JSON.stringify(tables)));
   }
   const processors = generations.flatMap(({ context }) => context.generation.processors);
@@ -141,6 +142,5 @@ export function generate(loaded: Loaded, only?: readonly string[]): Files {
     }),
   );
   files.set('catalogue.ts', render('catalogue', catalogueView(definitions, generations)));
-  addEffects(files, loaded, generations);
   return files;
 }

@@ -25,7 +25,8 @@ import { obtainName, resetNames } from './syntax/names';
 import { Cursor, Token } from './syntax/scanner';
 import { obtainSymbol, resetSymbols } from './syntax/symbols';
 
-export { listRegisters } from './analysis/registers';
+export { findRemedies } from './analysis/flow';
+export { endListing, listCode, listData, startListing } from './analysis/listing';
 export { clearTarget, setTarget } from './base/target';
 export { countRegisters, writeCode } from './print/code';
 export { takeForeignBlock } from './source/blocks';

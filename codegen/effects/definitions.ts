@@ -1,8 +1,8 @@
 /* `effects.json` and `hazards.json` as TypeScript sees them. Their schemas describe each property. */
 
-import type { DistanceCase, Party } from '../../src/analysis/hazard';
 import type { Effect } from '../../src/decode/effect';
 import type { Conditional, Guarded, Placed } from '../definitions';
+import type { DistanceCase, Hazard, Party, SpanFlags } from './hazard';
 
 export type FieldValues = Readonly<Record<string, number | readonly [number, number]>>;
 
@@ -40,25 +40,21 @@ export type PartyDefinition = Omit<Party, 'is'> & { readonly is?: string };
 export type CaseDefinition = Omit<DistanceCase, 'if' | 'producer' | 'consumer'> &
   Partial<Record<'if' | 'producer' | 'consumer', string>>;
 
-export interface SpanDefinition {
+export interface SpanDefinition extends SpanFlags {
   readonly producer: PartyDefinition;
   readonly counts?: Guarded | readonly Guarded[];
   readonly until?: readonly PartyDefinition[];
-  readonly impliedBy?: string;
+  readonly counter?: Guarded | readonly Guarded[];
   readonly distance?: number | readonly CaseDefinition[];
-  readonly inPairs?: true;
+  readonly after?: SpanDefinition;
 }
 
-export interface HazardDefinition extends SpanDefinition, Conditional {
-  readonly name: string;
+export interface HazardDefinition
+  extends SpanDefinition, Conditional, Pick<Hazard, 'name' | 'in' | 'notIn' | 'withResult'> {
   readonly xnack?: true;
   readonly consumer: PartyDefinition | readonly PartyDefinition[];
-  readonly unrelated?: true;
-  readonly counter?: Guarded | readonly Guarded[];
   readonly remedy?: Guarded | readonly Guarded[];
-  readonly after?: SpanDefinition;
-  readonly also?: SpanDefinition;
-  readonly once?: true;
+  readonly also?: readonly SpanDefinition[];
 }
 
 export interface HazardDefinitions {

@@ -1,73 +1,70 @@
-/* `generated/effects.ts` and `generated/hazards.ts`. All generations share them, and only analysis loads them. */
+/* What instructions do: `effects.ts` for the host, and each generation's `behaviour.ts` for the engine. */
 
-import type { Effect, ScalarCodes } from '../../src/decode/effect';
-import type { EffectTree } from '../../src/decode/effects';
-import { listOf } from '../definitions';
+import { type Effect, type EffectTree, possibleEffects, UNKNOWN_EFFECT } from '../../src/decode/effect';
+import { type Pointer, remembering } from '../engine/image';
 import type { Files } from '../generate';
 import type { Loaded } from '../load';
 import { render } from '../render';
-import { valueIn } from '../resolve/generations';
-import type { Context } from '../resolve/scope';
+import type { ResolvedForm } from '../resolve/instructions';
 import type { Resolved } from '../views/catalogue';
-import { specialsOf } from '../views/registers';
+import { BehaviourWriter } from './behaviour';
+import { Numbering } from './conducts';
 import { FormEffects } from './forms';
+import type { GenerationHazards } from './hazard';
 import { HazardResolver } from './hazards';
+import { scalarCodesOf } from './register-numbers';
+
+const NO_HAZARDS: GenerationHazards = { hazards: [], waitInstructions: [], idle: { mnemonic: '', most: 1 } };
 
 /** A string literal that holds JSON, which is parsed only if it is needed. */
 const quoted = (value: unknown): string => JSON.stringify(JSON.stringify(value));
 
-const leavesOf = (tree: EffectTree): Effect[] =>
-  'bits' in tree ? [...leavesOf(tree.outside), ...leavesOf(tree.within)] : [tree];
-
-function scalarCodesOf({ definitions, generation }: Context): ScalarCodes {
-  const specials = specialsOf(definitions).flatMap(({ name, code, offset, width }) => {
-    const first = valueIn(generation, code);
-    return first === undefined ? [] : [[name, first + offset, listOf(width)[0]] as const];
-  });
-  return { specials, firstTtmp: generation.firstTtmp };
-}
-
-export function addEffects(files: Files, { behaviour, symbols }: Loaded, generations: readonly Resolved[]): void {
-  const lines = new Map<string, number>();
-  const indexes = new Map<EffectTree, number>();
-  const indexOf = (tree: EffectTree): number => {
-    if (!indexes.has(tree)) {
-      const line = quoted(
-        'bits' in tree ? { ...tree, within: indexOf(tree.within), outside: indexOf(tree.outside) } : tree,
-      );
-      indexes.set(tree, lines.get(line) ?? lines.set(line, lines.size).get(line)!);
-    }
-    return indexes.get(tree)!;
-  };
-
+/** Returns where each form's effects are in its generation's behaviour. */
+export function addEffects(files: Files, loaded: Loaded, generations: readonly Resolved[]): Map<ResolvedForm, Pointer> {
+  const { effects, hazards } = loaded.behaviour;
+  const lines = new Numbering<object>('effects');
+  const lineOf: (tree: EffectTree) => number = remembering((tree: EffectTree): number =>
+    lines.of('bits' in tree ? { ...tree, within: lineOf(tree.within), outside: lineOf(tree.outside) } : tree),
+  );
   const columns = new Map<string, string[]>();
-  const hazards: { name: string; json: string }[] = [];
+  const pointers = new Map<ResolvedForm, Pointer>();
+
   generations.forEach(({ context, instructions }, column): void => {
-    if (behaviour.effects === undefined) return;
-    const forms = new FormEffects(context, behaviour.effects, symbols);
-    const trees = instructions.map((each) => [each.mnemonic, forms.of(each)] as const);
-    for (const [mnemonic, list] of trees) {
+    const rules = effects && new FormEffects(context, effects, loaded.symbols);
+    const trees = new Map(
+      instructions.map((each) => [each.mnemonic, rules?.of(each) ?? each.forms.map(() => UNKNOWN_EFFECT)]),
+    );
+    const possible = new Map([...trees].map(([mnemonic, list]) => [mnemonic, list.flatMap(possibleEffects)]));
+    const table =
+      effects && hazards
+        ? new HazardResolver(context, new Set(Object.keys(effects.value.kinds)), rules!, possible).resolve(hazards)
+        : NO_HAZARDS;
+    const plain = (mnemonic: string): Effect => possible.get(mnemonic)?.[0] ?? UNKNOWN_EFFECT;
+    const writer = new BehaviourWriter(context, table, lineOf, plain);
+    for (const { mnemonic, forms } of instructions) {
+      const list = trees.get(mnemonic)!;
+      forms.forEach((form, position) => pointers.set(form, writer.choiceOf(list[position])));
       if (!columns.has(mnemonic)) columns.set(mnemonic, []);
-      columns.get(mnemonic)![column] = list.map(indexOf).join();
+      columns.get(mnemonic)![column] = list.map((tree): number => lineOf(tree)).join();
     }
-    if (behaviour.hazards === undefined) return;
-    const kinds = new Set(Object.keys(behaviour.effects.value.kinds));
-    const effects = new Map(trees.map(([mnemonic, list]) => [mnemonic, list.flatMap(leavesOf)]));
-    const resolved = new HazardResolver(context, kinds, forms, effects).resolve(behaviour.hazards);
-    hazards.push({ name: context.generation.name, json: quoted(resolved) });
+    const text = Buffer.from(writer.finish()).toString('base64');
+    files.set(`${context.generation.name}/behaviour.ts`, render('binary', { text }));
   });
 
+  const names = generations.map(({ context }): string => context.generation.name);
   const formLines = [...columns].map(([mnemonic, lists]): string => `\n${mnemonic}=${lists.join(';')}`).sort();
   files.set(
     'effects.ts',
     render('effects', {
-      generations: generations.map(({ context }) => ({
-        name: context.generation.name,
-        json: quoted(scalarCodesOf(context)),
-      })),
+      names,
       formLines: JSON.stringify(`${formLines.join('')}\n`),
-      effectLines: [...lines.keys()],
+      effectLines: lines.items.map(quoted),
     }),
   );
-  files.set('hazards.ts', render('hazards', { hazards }));
+  const codes = generations.map(({ context }) => ({
+    name: context.generation.name,
+    json: quoted(scalarCodesOf(context)),
+  }));
+  files.set('behaviours.ts', render('behaviours', { generations: codes }));
+  return pointers;
 }

@@ -3,6 +3,7 @@
 import { PAIR_SEPARATOR } from '../../src/core/names';
 import {
   type Effect,
+  type EffectTree,
   type FieldBits,
   HIGH_HALF,
   IMPLICIT_REGISTERS,
@@ -11,7 +12,6 @@ import {
   type Use,
   WRITES,
 } from '../../src/decode/effect';
-import type { EffectTree } from '../../src/decode/effects';
 import { below, listOf, type Placed } from '../definitions';
 import type { ResolvedSignature } from '../resolve/classes';
 import { bitsOf } from '../resolve/formats';

@@ -1,17 +1,10 @@
 /* Resolves `hazards.json` for one generation. */
 
-import type {
-  DistanceCase,
-  GenerationHazards,
-  Hazard,
-  Party,
-  Span,
-  WaitInstruction,
-  Ways,
-} from '../../src/analysis/hazard';
+import { type WaitInstruction, XNACK_ON } from '../../src/analysis/texts';
 import { type Effect, IMPLICIT_REGISTERS } from '../../src/decode/effect';
 import { below, listOf, type Place, type Placed } from '../definitions';
 import { type Context, Scope, whereHolds } from '../resolve/scope';
+import { holds } from './conducts';
 import {
   type HazardDefinition,
   type HazardDefinitions,
@@ -20,6 +13,8 @@ import {
   wordsOf,
 } from './definitions';
 import type { FormEffects } from './forms';
+import type { DistanceCase, GenerationHazards, Hazard, Party, Span, Ways } from './hazard';
+import { MOST_REACH, MOST_TRACKS, Tracks } from './tracks';
 
 const FILES = ['any', 's', 'v', 'a', ...IMPLICIT_REGISTERS];
 
@@ -54,6 +49,8 @@ export class HazardResolver {
           `${name} needs an instruction that waits for ${span.counter} in ${this.context.generation.name}`,
         );
     }
+    if (new Tracks(hazards).list.length > MOST_TRACKS)
+      this.scopeAt(place).fail(`${this.context.generation.name} has more than ${MOST_TRACKS} sorts of producer`);
     const idles =
       this.effectsOf.get(value.idle)?.[0].idles ??
       this.scopeAt(below(place, 'idle')).fail(`"${value.idle}" has no "idles"`);
@@ -107,42 +104,69 @@ export class HazardResolver {
     return widths.length > 0 ? 2 ** Math.max(...widths) - 1 : scope.fail(`nothing waits for "${counter}"`);
   }
 
-  private spanOf(scope: Scope, definition: SpanDefinition & Partial<HazardDefinition>): Span {
-    const { producer, until = [], impliedBy, after, unrelated, inPairs, once } = definition;
+  private spanOf(scope: Scope, definition: SpanDefinition): Span {
+    const { producer, until = [], after, impliedBy, anyCount, uncounted, unrelated, inPairs, once } = definition;
+    const { takesOver, keepsDistance } = definition;
     const [counter] = scope.all(definition.counter);
     const [counts] = scope.all(definition.counts);
     const mostPasses = Math.max(...this.effects.map(({ passes = 0 }): number => passes));
     const distances = this.casesOf(scope, definition.distance)?.map(
-      (each): number => each.is ?? mostPasses + (each.plusPasses ?? 0),
+      (each): number => each.is ?? mostPasses + each.plusPasses!,
     );
     const isOrdered = counter !== undefined && counts !== undefined && distances === undefined;
+    const reach = isOrdered
+      ? this.highestCount(scope, counter) + Number(uncounted ?? 0)
+      : Math.max(0, ...(distances ?? []));
+    if (reach > MOST_REACH) scope.fail(`a distance of ${reach} is more than ${MOST_REACH}`);
     if (impliedBy !== undefined) this.highestCount(scope, impliedBy);
     return {
       producer: this.partyOf(scope, producer),
       counts: counts === undefined ? undefined : this.kindsIn(scope, counts),
       until: until.map((each): Party => this.partyOf(scope, each)),
-      ...{ counter, isOrdered: isOrdered || undefined, impliedBy, unrelated, inPairs, once },
-      after: after && this.spanOf(scope, { ...after, unrelated }),
-      reach: isOrdered ? this.highestCount(scope, counter) : distances && Math.max(...distances),
+      ...{
+        counter,
+        isOrdered,
+        reach,
+        impliedBy,
+        anyCount,
+        uncounted,
+        unrelated,
+        inPairs,
+        once,
+        takesOver,
+        keepsDistance,
+      },
+      after: after && this.spanOf(scope, after),
     };
   }
 
+  /** The checker inserts a remedy until the hazard is gone, so it must bring that nearer. */
+  private checkRemedy(scope: Scope, { span, distances, remedy }: Hazard): void {
+    if (span.counter !== undefined) return;
+    if (remedy === undefined) {
+      if (distances === undefined || span.counts !== undefined)
+        scope.fail('needs a "counter" or a "remedy", or a "distance" in wait states');
+      return;
+    }
+    const effect = this.effectsOf.get(wordsOf(remedy)[0])?.[0] ?? scope.fail(`"${remedy}" is no instruction`);
+    if (distances !== undefined && !holds(span.counts ?? [[]], effect)) scope.fail(`"${remedy}" is not what "counts"`);
+  }
+
   private hazardOf(scope: Scope, definition: HazardDefinition, kind: Hazard['kind']): Hazard[] {
-    const { name, xnack, also, consumer, distance, counter } = definition;
+    const { name, xnack, also = [], consumer, distance, withResult } = definition;
     const ways = whereHolds(this.context, scope.place, definition.if);
     if (ways.length === 0) return [];
-    const [remedy] = scope.binding({ register: '$register' }).all(definition.remedy);
-    if (distance === undefined && remedy === undefined && counter === undefined)
-      scope.fail('needs a "distance", a "counter" or a "remedy"');
-    if (remedy !== undefined && !this.effectsOf.has(wordsOf(remedy)[0])) scope.fail(`"${remedy}" is no instruction`);
-    return [
-      {
-        ...{ kind, name, if: ways, xnack, remedy },
-        span: this.spanOf(scope, definition),
-        also: also && this.spanOf(scope, also),
-        consumers: listOf(consumer).map((each): Party => this.partyOf(scope, each)),
-        distances: this.casesOf(scope, distance),
-      },
-    ];
+    const [mode, notIn] = [definition.in, definition.notIn].map((each) => this.kindsIn(scope, each)[0][0]);
+    const hazard: Hazard = {
+      ...{ kind, name, in: mode, notIn, withResult },
+      if: xnack ? ways.map((way): string[] => [...way, XNACK_ON]) : ways,
+      span: this.spanOf(scope, definition),
+      also: also.map((each): Span => this.spanOf(scope, each)),
+      consumers: listOf(consumer).map((each): Party => this.partyOf(scope, each)),
+      distances: this.casesOf(scope, distance),
+      remedy: scope.binding({ register: '$register' }).all(definition.remedy)[0],
+    };
+    this.checkRemedy(scope, hazard);
+    return [hazard];
   }
 }

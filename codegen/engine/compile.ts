@@ -7,7 +7,7 @@ import { LIT, LIT64 } from '../../src/core/constant';
 import * as constantBits from '../../src/core/constant-bits';
 import * as operandBits from '../../src/core/operand-bits';
 import { FILE_SIZES, TUPLE_WIDTHS } from '../../src/core/register';
-import { TABLES_END } from '../../src/engine/protocol';
+import { BEHAVIOUR_END } from '../../src/engine/protocol';
 import type { Files } from '../generate';
 import { render } from '../render';
 import { functionsDeclaredIn, recordsIn } from './records';
@@ -17,6 +17,9 @@ const CONSTANTS = 'constants.ts';
 /** The files whose records the host reads. */
 const SHARED = [
   'base/tables',
+  'base/behaviour',
+  'analysis/listing',
+  'analysis/remedies',
   'base/statement',
   'syntax/names',
   'syntax/symbols',
@@ -25,7 +28,7 @@ const SHARED = [
   'source/pieces',
   'print/code',
 ];
-const OPTIONS = ['-O3', '--noAssert', '--runtime', 'stub', '--use', 'abort=', '--memoryBase', String(TABLES_END)];
+const OPTIONS = ['-O3', '--noAssert', '--runtime', 'stub', '--use', 'abort=', '--memoryBase', String(BEHAVIOUR_END)];
 
 /** Its own declarations would bring AssemblyScript's globals into every file, so it is named out of tsc's sight. */
 const COMPILER: string = 'assemblyscript/asc';

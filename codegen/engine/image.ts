@@ -1,4 +1,4 @@
-/* Lays records, lists and text out as `engine/base/tables.ts` reads them. Equal things are stored once. */
+/* Lays records, lists and text out as the engine reads them. Equal things are stored once. */
 
 import path from 'node:path';
 import { TABLES_END, TABLES_START } from '../../src/engine/protocol';
@@ -31,7 +31,11 @@ export function remembering<Key, Value>(make: (key: Key) => Value): (key: Key) =
 let layouts: ReadonlyMap<string, RecordLayout> | undefined;
 
 function layoutNamed(name: string): RecordLayout {
-  layouts ??= new Map(recordsIn(path.join(__dirname, '../../engine/base/tables.ts')).map((each) => [each.name, each]));
+  layouts ??= new Map(
+    ['tables', 'behaviour']
+      .flatMap((file): RecordLayout[] => recordsIn(path.join(__dirname, `../../engine/base/${file}.ts`)))
+      .map((each) => [each.name, each]),
+  );
   return layouts.get(name)!;
 }
 
@@ -50,9 +54,17 @@ function bytesOf(type: string, values: Values): Buffer {
 }
 
 export class Image {
-  private readonly memory = Buffer.alloc(TABLES_END);
+  private readonly memory: Buffer;
   private readonly known = new Map<string, Pointer>();
-  private end: Pointer = TABLES_START;
+  private end: Pointer;
+
+  constructor(
+    private readonly start: Pointer = TABLES_START,
+    limit: Pointer = TABLES_END,
+  ) {
+    this.memory = Buffer.alloc(limit);
+    this.end = start;
+  }
 
   /** Room for a record that others must point to before it is known. */
   reserve(type: string): Pointer {
@@ -103,7 +115,7 @@ export class Image {
   }
 
   bytes(): Uint8Array {
-    return this.memory.subarray(TABLES_START, this.end);
+    return this.memory.subarray(this.start, this.end);
   }
 
   private intern(bytes: Buffer): Pointer {
@@ -112,7 +124,8 @@ export class Image {
   }
 
   private append(bytes: Buffer): Pointer {
-    if (this.end + bytes.length > TABLES_END) throw new Error('the tables have outgrown their room: raise TABLES_END');
+    if (this.end + bytes.length > this.memory.length)
+      throw new Error('the tables have outgrown their room in src/engine/protocol.ts');
     this.memory.set(bytes, this.end);
     return (this.end += bytes.length) - bytes.length;
   }

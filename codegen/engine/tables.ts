@@ -49,6 +49,7 @@ class TableWriter {
   constructor(
     private readonly context: Context,
     private readonly symbols: SymbolDefinitions,
+    private readonly effects: ReadonlyMap<ResolvedForm, Pointer>,
   ) {}
 
   write(instructions: readonly ResolvedInstruction[], aliases: Readonly<Record<string, string>>): Uint8Array {
@@ -111,6 +112,7 @@ class TableWriter {
       condition: this.condition([needs]),
       opcode: words[0],
       opcode2: later === 0 ? 0 : words[later] & opcodeMaskOf(signature)[later],
+      effects: this.effects.get(form)!,
     });
     this.forms.set(form, pointer);
     return pointer;
@@ -191,8 +193,12 @@ class TableWriter {
   }
 }
 
-export const engineTables = ({ context, instructions, aliases }: Resolved, symbols: SymbolDefinitions): Uint8Array =>
-  new TableWriter(context, symbols).write(instructions, {
+export const engineTables = (
+  { context, instructions, aliases }: Resolved,
+  symbols: SymbolDefinitions,
+  effects: ReadonlyMap<ResolvedForm, Pointer>,
+): Uint8Array =>
+  new TableWriter(context, symbols, effects).write(instructions, {
     ...aliases,
     ...resolveAliases(context, instructions, 'internalNames'),
   });

@@ -157,6 +157,8 @@ export class Form {
   /** The constant bits of the first word, and the opcode's share of a later one. */
   opcode: i32;
   opcode2: i32;
+  /** An `EffectChoice` of the generation's behaviour, which may not be loaded. */
+  effects: usize;
 }
 
 /** All that the forms of many opcodes share. */

@@ -6,7 +6,7 @@ import { LONGEST_LINE, putInstruction } from './instruction';
 import { put, putHex } from './text';
 
 export const WINDOW_SIZE = 0x8000;
-export const TEXT_SIZE = 0x20000;
+const TEXT_SIZE = 0x20000;
 /** An instruction that starts this close to the window's end may be cut off, or start a repeat that is. */
 const MARGIN: usize = 4 * SHORTEST_REPEAT;
 const WORDS_PER_LINE = 4;
@@ -40,7 +40,7 @@ const result = memory.data(offsetof<Pass>(), 4);
 const lines = memory.data(2 * WINDOW_SIZE, 4);
 const branches = memory.data(2 * WINDOW_SIZE, 4);
 
-export function startPass(): Pass {
+function startPass(): Pass {
   const pass = changetype<Pass>(result);
   memory.fill(result, 0, offsetof<Pass>());
   pass.lines = lines;
@@ -55,7 +55,7 @@ function addPair(list: usize, index: i32, first: i32, second: i32): void {
 }
 
 /** Where the last instruction that is sure to be whole can start, in a window with this many bytes. */
-export function lastStart(size: i32): usize {
+function lastStart(size: i32): usize {
   return size < WINDOW_SIZE ? window + size - 4 : window + WINDOW_SIZE - MARGIN;
 }
 

@@ -1,10 +1,7 @@
-/* A violation in words. */
+/* A remedy, and what it mends, in words. */
 
-import { common, overlap, useOf } from '../decode/accesses';
-import { READS } from '../decode/effect';
-import type { Listing } from '../decode/listing';
+import { common, overlap } from '../decode/accesses';
 import type { Remedy } from './remedies';
-import { NO_REGISTERS, type Violation } from './stepper';
 
 /** An instruction that lacks a wait, or comes too soon after another. */
 export interface Finding {
@@ -21,34 +18,34 @@ export interface Finding {
   readonly message: string;
 }
 
-function registerOf({ catalogue }: Listing, { access, registers }: Violation): string {
+/** An access is 0 where the hazard names no register. */
+function registerOf(remedy: Remedy): string {
+  const [access, registers] = [remedy.field('access'), remedy.field('registers')];
   const shown = overlap(access, registers) ? common(access, registers) : access || registers;
-  return shown === NO_REGISTERS ? '' : catalogue.names.nameOf(shown);
+  return shown === 0 ? '' : remedy.nameOf(shown);
 }
 
-function causeOf({ hazard, age, needed }: Violation, producer: string): string {
-  if (hazard.kind === 'wait')
-    return `before ${producer} is known to be done${hazard.span.producer.writes ? '' : ' with it'}`;
-  if (needed === Infinity || hazard.span.counter !== undefined) return `too soon after ${producer}`;
-  const unit = hazard.span.counts ? `${hazard.span.counts[0][0].toUpperCase()} instruction` : 'wait state';
-  return `too soon after ${producer}: it needs ${needed} ${unit}${needed === 1 ? '' : 's'} between them, and has ${age}`;
+function causeOf(remedy: Remedy): string {
+  const { kind, isSource, unit } = remedy.hazard;
+  const producer = remedy.mnemonicOf('producer');
+  if (kind === 'wait') return `before ${producer} is known to be done${isSource ? ' with it' : ''}`;
+  if (unit === undefined) return `too soon after ${producer}`;
+  const needed = remedy.field('needed');
+  return `too soon after ${producer}: it needs ${needed} ${unit}${needed === 1 ? '' : 's'} between them, and has ${remedy.field('age')}`;
 }
 
-export function findingOf(listing: Listing, { violation, lines }: Remedy): Finding {
-  const { hazard, consumer, producer, access } = violation;
-  const { mnemonic, effect } = listing.operationOf(consumer);
-  const register = registerOf(listing, violation);
+export function findingOf(remedy: Remedy): Finding {
+  const { kind, name } = remedy.hazard;
+  const register = registerOf(remedy);
   const deed =
-    access === NO_REGISTERS
-      ? 'comes'
-      : `${effect.uses[useOf(access)].mode & READS ? 'reads' : 'overwrites'} ${register}`;
+    remedy.field('access') === 0 ? 'comes' : `${remedy.field('writes') ? 'overwrites' : 'reads'} ${register}`;
   return {
-    kind: hazard.kind,
-    name: hazard.name,
-    offset: listing.offsets[consumer],
-    producerOffset: listing.offsets[producer],
+    kind,
+    name,
+    offset: remedy.offsetOf('consumer'),
+    producerOffset: remedy.offsetOf('producer'),
     register,
-    remedy: lines.join('\n'),
-    message: `${mnemonic} ${deed} ${causeOf(violation, listing.operationOf(producer).mnemonic)} (${hazard.name})`,
+    remedy: remedy.lines.join('\n'),
+    message: `${remedy.mnemonicOf('consumer')} ${deed} ${causeOf(remedy)} (${name})`,
   };
 }

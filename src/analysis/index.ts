@@ -1,11 +1,9 @@
 /* Finds missing waits and hazards in machine code, and plans what mends them. `docs/known-hazards.md` has the model. */
 
-import { catalogueOf, Listing } from '../decode/listing';
+import type { CodeLayout } from '../decode/engine-listing';
 import type { InstructionSet } from '../target/instruction-set';
 import { type Finding, findingOf } from './finding';
-import { type CodeLayout, Flow } from './flow';
-import type { Remedy } from './remedies';
-import { rulesOf } from './rules';
+import { visitRemedies } from './remedies';
 
 export type { CodeLayout, Finding };
 
@@ -15,26 +13,34 @@ export interface Mend {
   readonly lines: readonly string[];
 }
 
-function analyse(set: InstructionSet, code: Uint8Array, layout: CodeLayout): { listing: Listing; remedies: Remedy[] } {
-  const catalogue = catalogueOf(set);
-  const listing = new Listing(catalogue, code, layout.data);
-  return { listing, remedies: new Flow(rulesOf(catalogue), listing, layout).solve() };
-}
+/** One missing wait fails every use of a whole batch of loads. So many of them are reported. */
+const MOST_PER_BATCH = 4;
 
 /** By ascending offset. Each takes the remedies of those before it as inserted. */
 export function findHazards(set: InstructionSet, code: Uint8Array, layout: CodeLayout = {}): Finding[] {
-  const { listing, remedies } = analyse(set, code, layout);
-  return remedies.map((remedy): Finding => findingOf(listing, remedy));
+  const findings: Finding[] = [];
+  /** By the name of a wait: where the present batch was first found, and how often since. */
+  const batches = new Map<string, { offset: number; count: number }>();
+  visitRemedies(set, code, layout, (remedy): void => {
+    const { kind, name } = remedy.hazard;
+    if (kind === 'wait') {
+      const batch = batches.get(name);
+      if (batch === undefined || remedy.offsetOf('producer') >= batch.offset) {
+        batches.set(name, { offset: remedy.offsetOf('consumer'), count: 1 });
+      } else if (++batch.count > MOST_PER_BATCH) return;
+    }
+    findings.push(findingOf(remedy));
+  });
+  return findings;
 }
 
 /** By ascending offset, one for each. With all of them inserted, no finding is left. */
 export function planMends(set: InstructionSet, code: Uint8Array, layout: CodeLayout = {}): Mend[] {
-  const { listing, remedies } = analyse(set, code, layout);
   const mends: { offset: number; lines: string[] }[] = [];
-  for (const { violation, lines } of remedies) {
-    const offset = listing.offsets[violation.consumer];
+  visitRemedies(set, code, layout, (remedy): void => {
+    const offset = remedy.offsetOf('consumer');
     if (mends.at(-1)?.offset !== offset) mends.push({ offset, lines: [] });
-    mends.at(-1)!.lines.push(...lines);
-  }
+    mends.at(-1)!.lines.push(...remedy.lines);
+  });
   return mends;
 }

@@ -1,77 +1,114 @@
-/* Chooses the weakest wait and the fewest nops that are enough. */
+/* Has the engine check some code, and reads what it would insert. */
 
+import { BehaviourFields, FormFields, InstructionFields, RemedyFields } from '../../generated/engine/layout';
+import { meets } from '../core/isa';
 import { accessTo, firstOf } from '../decode/accesses';
-import type { WaitInstruction } from './hazard';
-import type { Conduct, Rules } from './rules';
-import type { Stepper, Violation } from './stepper';
+import { type CodeLayout, withListing } from '../decode/engine-listing';
+import { RegisterNames } from '../decode/register-names';
+import { mnemonicNameAt } from '../decode/values';
+import type { Engine } from '../engine/engine';
+import type { Address } from '../engine/exports';
+import { TABLES_END } from '../engine/protocol';
+import type { InstructionSet } from '../target/instruction-set';
+import { type HazardText, type HazardTexts, XNACK_ON } from './texts';
 
-/** Lines to insert, and the worst of what they mend. */
-export interface Remedy {
-  readonly violation: Violation;
-  readonly lines: readonly string[];
+/** What is worked out once for a target. */
+interface Known {
+  readonly texts: HazardTexts;
+  /** A byte for each condition: whether it holds. */
+  readonly conditions: Uint8Array;
+  readonly names: RegisterNames;
+  /** By the address of a form. */
+  readonly mnemonics: Map<Address, string>;
 }
 
-const countFor = ({ hazard, age }: Violation): number => (hazard.span.isOrdered ? age : 0);
-const shortfallOf = ({ age, needed }: Violation): number => (needed === Infinity ? 1 : needed - age);
+const knownTargets = new WeakMap<InstructionSet, Known>();
 
-/** Of equally bad ones, that of the last producer. */
-const worstOf = (violations: readonly Violation[], badness: (violation: Violation) => number): Violation =>
-  violations.reduce((worst, each) =>
-    (badness(each) - badness(worst) || each.producer - worst.producer) > 0 ? each : worst,
-  );
-
-function waitWith(stepper: Stepper, rules: Rules, { mnemonic, before, fields }: WaitInstruction): Remedy | undefined {
-  const needs = fields.flatMap((field) => {
-    const own = stepper.violations.filter(({ hazard }): boolean => hazard.span.counter === field.counter);
-    return own.length === 0 ? [] : [{ ...field, violation: worstOf(own, (each): number => -countFor(each)) }];
-  });
-  // A number has no way to leave a counter out.
-  const isSpelled = fields[0].spelling !== undefined;
-  if (needs.length < (isSpelled ? 1 : fields.length)) return undefined;
-  for (const { counter, violation } of needs) stepper.state.wait(rules.tracksOf(counter), countFor(violation));
-  stepper.insert(mnemonic, 1);
-  const operand = isSpelled
-    ? needs.map(({ spelling, violation }): string => `${spelling}(${countFor(violation)})`).join(' ')
-    : `0x${needs.reduce((bits, { shift, violation }): number => bits | (countFor(violation) << shift), 0).toString(16)}`;
-  return { violation: needs[0].violation, lines: [`${mnemonic} ${before}${operand}`] };
-}
-
-function repeat(stepper: Stepper, rules: Rules, violation: Violation): Remedy {
-  const register = rules.catalogue.names.nameOf(accessTo(firstOf(violation.access), 1));
-  const line = violation.hazard.remedy!.replaceAll('$register', register);
-  const lines = new Array<string>(shortfallOf(violation)).fill(line);
-  for (const each of lines) stepper.insert(each.split(' ')[0], 1);
-  return { violation, lines };
-}
-
-function idle(stepper: Stepper, rules: Rules, violation: Violation): Remedy {
-  const { mnemonic, most } = rules.table.idle;
-  const lines: string[] = [];
-  for (let left = shortfallOf(violation); left > 0; left -= most) lines.push(`${mnemonic} ${Math.min(left, most) - 1}`);
-  stepper.insert(mnemonic, shortfallOf(violation));
-  return { violation, lines };
-}
-
-/** Waits go first and nops last, because every instruction that is inserted is a wait state too. */
-function nextRemedy(stepper: Stepper, rules: Rules): Remedy {
-  for (const instruction of rules.table.waitInstructions) {
-    const remedy = waitWith(stepper, rules, instruction);
-    if (remedy !== undefined) return remedy;
+function knownOf(engine: Engine, set: InstructionSet): Known {
+  if (!knownTargets.has(set)) {
+    const texts = JSON.parse(engine.textAt(engine.int(TABLES_END + BehaviourFields.texts))) as HazardTexts;
+    const features = new Set(set.target.features);
+    if (set.target.xnack === 'on') features.add(XNACK_ON);
+    const conditions = Uint8Array.from(texts.conditions, (ways) =>
+      Number(ways.some((way): boolean => meets(features, way))),
+    );
+    knownTargets.set(set, { texts, conditions, names: new RegisterNames(set), mnemonics: new Map() });
   }
-  const special = stepper.violations.filter(({ hazard }): boolean => hazard.remedy !== undefined);
-  return special.length > 0
-    ? repeat(stepper, rules, worstOf(special, shortfallOf))
-    : idle(stepper, rules, worstOf(stepper.violations, shortfallOf));
+  return knownTargets.get(set)!;
 }
 
-/** Mends what the stepper has just found at an instruction, and leaves its state as if the lines were there. */
-export function mend(stepper: Stepper, rules: Rules, instruction: number, conduct: Conduct): Remedy[] {
-  const remedies: Remedy[] = [];
-  do {
-    const remedy = nextRemedy(stepper, rules);
-    if (remedies.length > rules.table.hazards.length)
-      throw new Error(`the remedy of ${remedy.violation.hazard.name} does not end it`);
-    remedies.push(remedy);
-  } while (stepper.check(instruction, conduct));
-  return remedies;
+/** A view of one of the engine's remedies. `engine/analysis/remedies.ts` describes its fields. */
+export class Remedy {
+  constructor(
+    private readonly engine: Engine,
+    private readonly known: Known,
+    private readonly address: Address,
+  ) {}
+
+  get hazard(): HazardText {
+    return this.known.texts.hazards[this.field('hazard')];
+  }
+
+  /** The assembly to insert. */
+  get lines(): string[] {
+    if (this.field('wait') >= 0) return [this.waitLine()];
+    const amount = this.field('amount');
+    const { remedy } = this.hazard;
+    if (remedy !== undefined) {
+      const register = this.nameOf(accessTo(firstOf(this.field('access')), 1));
+      return new Array<string>(amount).fill(remedy.replaceAll('$register', register));
+    }
+    const { mnemonic, most } = this.known.texts.idle;
+    const lines: string[] = [];
+    for (let left = amount; left > 0; left -= most) lines.push(`${mnemonic} ${Math.min(left, most) - 1}`);
+    return lines;
+  }
+
+  field(name: keyof typeof RemedyFields): number {
+    return this.engine.int(this.address + RemedyFields[name]);
+  }
+
+  offsetOf(party: 'producer' | 'consumer'): number {
+    return this.engine.int(this.field(party) + InstructionFields.offset);
+  }
+
+  mnemonicOf(party: 'producer' | 'consumer'): string {
+    const { engine } = this;
+    const { mnemonics } = this.known;
+    const form = engine.int(this.field(party) + InstructionFields.form);
+    if (!mnemonics.has(form)) mnemonics.set(form, mnemonicNameAt(engine, engine.int(form + FormFields.mnemonic)));
+    return mnemonics.get(form)!;
+  }
+
+  nameOf(access: number): string {
+    return this.known.names.nameOf(access);
+  }
+
+  private waitLine(): string {
+    const { mnemonic, before, fields } = this.known.texts.waitInstructions[this.field('wait')];
+    let [spelled, number] = ['', 0];
+    for (let index = 0; index < fields.length; index++) {
+      const count = this.engine.bytes[this.address + RemedyFields.counts + index] - 1;
+      if (count < 0) continue;
+      const { spelling, shift } = fields[index];
+      if (spelling === undefined) number |= count << shift;
+      else spelled += `${spelled && ' '}${spelling}(${count})`;
+    }
+    return `${mnemonic} ${before}${spelled || `0x${number.toString(16)}`}`;
+  }
+}
+
+/** By ascending offset. Each takes those before it as inserted, and lasts only while it is visited. */
+export function visitRemedies(
+  set: InstructionSet,
+  code: Uint8Array,
+  layout: CodeLayout,
+  visit: (remedy: Remedy) => void,
+): void {
+  withListing(set, code, layout, (engine): void => {
+    const known = knownOf(engine, set);
+    const list = engine.exports.findRemedies(engine.put(known.conditions)[0]);
+    for (let index = 0, count = engine.int(list); index < count; index++)
+      visit(new Remedy(engine, known, engine.item(list, index)));
+  });
 }

@@ -47,6 +47,15 @@ export interface EffectChoice<Next> {
   readonly outside: Next;
 }
 
+export type EffectTree = Effect | EffectChoice<EffectTree>;
+
+/** Every effect that a form can have. */
+export const possibleEffects = (tree: EffectTree): Effect[] =>
+  'bits' in tree ? [...possibleEffects(tree.outside), ...possibleEffects(tree.within)] : [tree];
+
+/** That of data, and of a word that is no instruction. Nothing is known to follow it. */
+export const UNKNOWN_EFFECT: Effect = { kinds: [], uses: [], flow: 'end' };
+
 /** The registers that are no operand's in any encoding. `lds` stands for all of that memory. */
 export const IMPLICIT_REGISTERS: readonly string[] = ['exec', 'vcc', 'scc', 'm0', 'mode', 'hwreg', 'lds'];
 

@@ -121,8 +121,17 @@ interface Decoding {
   /** These return a `Pass`. `engine/print/code.ts` describes them. */
   writeCode(size: number, stop: number, firstTarget: number, lastTarget: number): Address;
   countRegisters(size: number): Address;
-  /** `engine/analysis/registers.ts` describes its records. */
-  listRegisters(size: number): Address;
 }
 
-export interface Exports extends Memory, Scanning, Symbols, Reading, Statement, Decoding {}
+/** `engine/analysis/` describes these. They work on the heap, and need a generation's behaviour. */
+interface Analysis {
+  /** Returns a `Listing`. */
+  startListing(size: number, dataRanges: number): Address;
+  listCode(start: number, end: number): void;
+  listData(start: number, end: number): void;
+  endListing(): void;
+  /** Takes a byte for each of the behaviour's conditions, and returns a `List` of `Remedy`. */
+  findRemedies(conditions: Address): Address;
+}
+
+export interface Exports extends Memory, Scanning, Symbols, Reading, Statement, Decoding, Analysis {}

@@ -3,6 +3,8 @@
 /** Where a generation's tables lie in the engine's memory. Their pointers are made for this address. */
 export const TABLES_START = 0x400;
 export const TABLES_END = 0xc0000;
+/** What its instructions do follows them, once analysis has asked for it. */
+export const BEHAVIOUR_END = 0xf0000;
 
 /** Of the tables as text. The digits avoid the two characters that JSON escapes. */
 export enum Packing {
@@ -220,4 +222,28 @@ export enum Access {
   widthMask = 0x3f,
   halvesShift = 17,
   useShift = 19,
+}
+
+/** Where control goes after an instruction. A `branch` may fall through, a `jump` never does, and a `call` returns. */
+export enum Flow {
+  none,
+  branch,
+  jump,
+  call,
+  end,
+}
+
+/** The flags of a `Note`. */
+export enum Noted {
+  label = 1,
+  entry = 2,
+  silenced = 4,
+  target = 8,
+}
+
+/** What mends a hazard. From `counter` on, each number stands for one counter. */
+export enum Cure {
+  idle,
+  instruction,
+  counter,
 }

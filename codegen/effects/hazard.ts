@@ -1,4 +1,6 @@
-/* A generation's hazards, as `codegen/effects/` works them out. `defs/schema/hazards.schema.json` describes each part. */
+/* A generation's hazards. `defs/schema/hazards.schema.json` describes each part. */
+
+import type { HazardTexts } from '../../src/analysis/texts';
 
 /** It holds if all names of one list do. A name with `!` must be absent. */
 export type Ways = readonly (readonly string[])[];
@@ -12,21 +14,29 @@ export interface Party {
   readonly onlyThose?: true;
 }
 
+/** What a span has as it is written. */
+export interface SpanFlags {
+  readonly impliedBy?: string;
+  readonly anyCount?: true;
+  readonly uncounted?: true;
+  readonly unrelated?: true;
+  readonly inPairs?: true;
+  readonly takesOver?: true;
+  readonly keepsDistance?: true;
+  readonly once?: true;
+}
+
 /** The stretch of code after a producer, in which something is still in flight. */
-export interface Span {
+export interface Span extends SpanFlags {
   readonly producer: Party;
   readonly counts?: Ways;
   readonly until: readonly Party[];
   readonly counter?: string;
   /** Whether the counter falls in the order of what `counts`. */
-  readonly isOrdered?: true;
-  readonly impliedBy?: string;
+  readonly isOrdered: boolean;
   readonly after?: Span;
-  readonly unrelated?: true;
-  readonly inPairs?: true;
-  readonly once?: true;
-  /** From this distance on nothing is left of it. Without one, distance does not end it. */
-  readonly reach?: number;
+  /** From this distance on nothing is left of it. It is 0 where distance does not end it. */
+  readonly reach: number;
 }
 
 export interface DistanceCase {
@@ -44,24 +54,17 @@ export interface Hazard {
   readonly kind: 'wait' | 'hazard';
   readonly name: string;
   readonly if: Ways;
-  readonly xnack?: true;
+  readonly in?: string;
+  readonly notIn?: string;
   readonly span: Span;
-  readonly also?: Span;
+  readonly also: readonly Span[];
   readonly consumers: readonly Party[];
+  readonly withResult?: true;
   /** Without any, it holds throughout its span. */
   readonly distances?: readonly DistanceCase[];
   readonly remedy?: string;
 }
 
-export interface WaitInstruction {
-  readonly mnemonic: string;
-  readonly before: string;
-  /** A field has a spelling, or is a part of one number. */
-  readonly fields: readonly { readonly counter: string; readonly shift: number; readonly spelling?: string }[];
-}
-
-export interface GenerationHazards {
+export interface GenerationHazards extends Pick<HazardTexts, 'waitInstructions' | 'idle'> {
   readonly hazards: readonly Hazard[];
-  readonly waitInstructions: readonly WaitInstruction[];
-  readonly idle: { readonly mnemonic: string; readonly most: number };
 }

@@ -1,0 +1,140 @@
+/* One generation's effects and hazards as the integer tables that `engine/analysis/` runs on. */
+
+import type { HazardTexts, WaitInstruction } from '../../src/analysis/texts';
+import { BOTH_HALVES } from '../../src/decode/accesses';
+import { type Effect, type EffectTree, UNKNOWN_EFFECT } from '../../src/decode/effect';
+import { Access, BEHAVIOUR_END, Flow, RegisterNumber, TABLES_END } from '../../src/engine/protocol';
+import { Image, type Pointer, remembering } from '../engine/image';
+import type { Context } from '../resolve/scope';
+import { addField, Conducts } from './conducts';
+import type { GenerationHazards } from './hazard';
+import { RegisterNumbers } from './register-numbers';
+import { Tracks } from './tracks';
+
+export class BehaviourWriter {
+  private readonly image = new Image(TABLES_END, BEHAVIOUR_END);
+  private readonly root = this.image.reserve('Behaviour');
+  private readonly numbers: RegisterNumbers;
+  private readonly tracks: Tracks;
+  private readonly conducts: Conducts;
+  /** By the host's line. */
+  private readonly effects = new Map<number, Pointer>();
+
+  /** An `EffectChoice`. */
+  readonly choiceOf = remembering((tree: EffectTree): Pointer => {
+    const values =
+      'bits' in tree
+        ? { effect: 0, field: addField(this.image, tree.bits), least: tree.least, most: tree.most }
+        : { effect: this.effectOf(tree), field: 0, least: 0, most: 0 };
+    const [within, outside]: Pointer[] = 'bits' in tree ? [tree.within, tree.outside].map(this.choiceOf) : [0, 0];
+    return this.image.record('EffectChoice', { ...values, within, outside });
+  });
+
+  /**
+   * @param lineOf An effect's place among the host's.
+   * @param plain The effect of a mnemonic with nothing unusual in its fields.
+   */
+  constructor(
+    context: Context,
+    private readonly table: GenerationHazards,
+    private readonly lineOf: (effect: Effect) => number,
+    private readonly plain: (mnemonic: string) => Effect,
+  ) {
+    this.numbers = new RegisterNumbers(context);
+    this.tracks = new Tracks(table.hazards);
+    this.conducts = new Conducts(this.image, table.hazards, this.tracks, plain);
+  }
+
+  /** Once every form has its choice. */
+  finish(): Uint8Array {
+    const { image, tracks, conducts } = this;
+    const { waitInstructions, idle } = this.table;
+    const rules = tracks.list.map(({ span, tellsProducers }): Pointer =>
+      image.record('TrackRule', {
+        reach: span.reach,
+        after: tracks.placeOf(span.after),
+        takesOver: span.takesOver === true,
+        keepsDistance: span.keepsDistance === true,
+        isOrdered: span.isOrdered,
+        isUncounted: span.uncounted === true,
+        inPairs: span.inPairs === true,
+        countsWaitStates: span.counts === undefined,
+        tellsProducers,
+      }),
+    );
+    const values = {
+      unknown: this.effectOf(UNKNOWN_EFFECT),
+      tracks: image.list(rules),
+      waitInstructions: image.list(waitInstructions.map((each): Pointer => this.addWaitInstruction(each))),
+      idle: conducts.of(this.plain(idle.mnemonic)),
+      once: tracks.where(({ once }): boolean => once === true),
+      unrelated: tracks.where(({ unrelated }): boolean => unrelated === true),
+    };
+    const texts: HazardTexts = {
+      conditions: conducts.conditions.items,
+      hazards: conducts.texts.items,
+      waitInstructions,
+      idle,
+    };
+    const files = Array.from({ length: RegisterNumber.end }, (_, number): number =>
+      conducts.files.items.reduce(
+        (bits, name, bit): number => (this.numbers.has(name, number) ? bits | (1 << bit) : bits),
+        0,
+      ),
+    );
+    image.fill(this.root, 'Behaviour', {
+      ...values,
+      texts: image.text(JSON.stringify(texts)),
+      effects: image.list([...this.effects.values()]),
+      files: image.list(files),
+    });
+    return image.bytes();
+  }
+
+  private addWaitInstruction({ mnemonic, fields }: WaitInstruction): Pointer {
+    const { image, conducts, tracks } = this;
+    const records = fields.map(({ counter }) =>
+      image.record('WaitField', { ...tracks.endedBy(counter), cure: conducts.cureOf(counter) }),
+    );
+    return image.record('WaitInstruction', {
+      conduct: conducts.of(this.plain(mnemonic)),
+      fields: image.list(records),
+      needsAll: fields[0].spelling === undefined,
+    });
+  }
+
+  private effectOf(effect: Effect): Pointer {
+    const line = this.lineOf(effect);
+    if (this.effects.has(line)) return this.effects.get(line)!;
+    const { image } = this;
+    const implicit = (waveSize: number): Pointer =>
+      image.list(
+        effect.uses.flatMap(({ register }, use) => (register ? [this.numbers.implicit(register, use, waveSize)] : [])),
+      );
+    const pointer = image.record('Effect', {
+      index: this.effects.size,
+      line,
+      flow: Flow[effect.flow ?? 'none'],
+      hasTarget: effect.hasTarget === true,
+      implicit32: implicit(32),
+      implicit64: implicit(64),
+      refinements: this.addRefinements(effect),
+      setsBanks: addField(image, effect.setsBanks),
+      conduct: this.conducts.of(effect),
+    });
+    this.effects.set(line, pointer);
+    return pointer;
+  }
+
+  private addRefinements({ uses, hardwareRegister }: Effect): Pointer {
+    if (!hardwareRegister && uses.every(({ half, bank }): boolean => (half ?? bank) === undefined)) return 0;
+    const records = uses.map(({ half = BOTH_HALVES, bank = -1, register }): Pointer =>
+      this.image.record('Refinement', {
+        unusedHalves: (BOTH_HALVES & ~half) << Access.halvesShift,
+        bank,
+        number: register === 'hwreg' ? addField(this.image, hardwareRegister) : 0,
+      }),
+    );
+    return this.image.list(records);
+  }
+}

@@ -1,0 +1,200 @@
+/* Works out what each effect does to a generation's tracks, as the records of `engine/base/behaviour.ts`. */
+
+import type { HazardText } from '../../src/analysis/texts';
+import { meets } from '../../src/core/isa';
+import { type Effect, type FieldBits, READS, type Use, WRITES } from '../../src/decode/effect';
+import { Cure } from '../../src/engine/protocol';
+import { type Image, type Pointer, remembering } from '../engine/image';
+import { addMoves } from '../engine/operands';
+import { wordsOf } from './definitions';
+import type { DistanceCase, Hazard, Party, Ways } from './hazard';
+import type { Tracks } from './tracks';
+
+/** Gives each thing the next number when it is first met. */
+export class Numbering<Item> {
+  readonly items: Item[] = [];
+  private readonly numbers = new Map<string, number>();
+
+  /** @param most How many the engine has room for. */
+  constructor(
+    private readonly what: string,
+    private readonly most: number = Infinity,
+  ) {}
+
+  of(item: Item): number {
+    const key = JSON.stringify(item);
+    if (!this.numbers.has(key)) this.numbers.set(key, this.items.push(item) - 1);
+    if (this.items.length > this.most)
+      throw new Error(`the hazards of a generation name more than ${this.most} ${this.what}`);
+    return this.numbers.get(key)!;
+  }
+}
+
+const BITS = 32;
+
+export const holds = (ways: Ways, { kinds }: Effect): boolean =>
+  ways.some((way): boolean => meets(new Set(kinds), way));
+
+export const addField = (image: Image, bits: FieldBits | undefined): Pointer =>
+  bits ? image.list(addMoves(image, 0, bits)) : 0;
+
+const bitsWhere = <Item>(items: readonly Item[], test: (item: Item) => boolean): number =>
+  items.reduce((bits, item, index): number => (test(item) ? bits | (1 << index) : bits), 0);
+
+function textOf({ kind, name, span, distances, remedy }: Hazard): HazardText {
+  const unit = span.counts ? `${span.counts[0][0].toUpperCase()} instruction` : 'wait state';
+  const isSource = span.producer.reads !== undefined;
+  return { kind, name, isSource, unit: distances && span.counter === undefined ? unit : undefined, remedy };
+}
+
+export class Conducts {
+  readonly conditions = new Numbering<Ways>('conditions');
+  readonly texts = new Numbering<HazardText>('texts');
+  /** The names of files and registers. */
+  readonly files = new Numbering<string>('files and registers', BITS);
+  private readonly counters = new Numbering<string>('counters', BITS - Cure.counter);
+  private readonly modes = new Numbering<string>('modes', BITS);
+  /** What distances ask of their producers. */
+  private readonly traits = new Numbering<Ways>('sorts of producer in their distances', BITS);
+  /** Hazards and the conducts of their remedies point to each other. */
+  private readonly records: ReadonlyMap<Hazard, Pointer>;
+  readonly of = remembering((effect: Effect): Pointer => this.addConduct(effect));
+
+  /** @param plain The effect of a mnemonic with nothing unusual in its fields. */
+  constructor(
+    private readonly image: Image,
+    private readonly hazards: readonly Hazard[],
+    private readonly tracks: Tracks,
+    plain: (mnemonic: string) => Effect,
+  ) {
+    this.records = new Map(hazards.map((hazard) => [hazard, image.reserve('Hazard')]));
+    for (const { producer } of hazards.flatMap(({ distances = [] }) => distances)) this.traits.of(producer);
+    const modes = hazards.map((hazard) => ({
+      modes: this.modeBit(hazard.in),
+      exceptModes: this.modeBit(hazard.notIn),
+    }));
+    hazards.forEach((hazard, place): void => {
+      const { span, remedy } = hazard;
+      image.fill(this.records.get(hazard)!, 'Hazard', {
+        ...modes[place],
+        also: tracks.of(hazard.also),
+        needs: tracks.neededBy(hazard),
+        index: this.texts.of(textOf(hazard)),
+        condition: this.conditions.of(hazard.if),
+        withResult: hazard.withResult === true,
+        cure: span.counter ? this.cureOf(span.counter) : remedy ? Cure.instruction : Cure.idle,
+        remedy: remedy ? this.of(plain(wordsOf(remedy)[0])) : 0,
+      });
+    });
+  }
+
+  cureOf(counter: string): number {
+    return Cure.counter + this.counters.of(counter);
+  }
+
+  private modeBit(kind: string | undefined): number {
+    return kind === undefined ? 0 : 1 << this.modes.of(kind);
+  }
+
+  /** None where the effect is not of the party, or cannot have such registers as that names. */
+  private select(effect: Effect, party: Party): Pointer[] {
+    if (!holds(party.is, effect)) return [];
+    const { role, exceptRole } = party;
+    const filesOf = (use: Use, mode: number, names: string | undefined): number => {
+      const hasRole = (role === undefined || use.role === role) && !wordsOf(exceptRole).includes(use.role ?? '');
+      const fitting = wordsOf(names).filter(
+        (name) => use.register === undefined || name === 'any' || name === use.register,
+      );
+      return use.mode & mode && hasRole
+        ? fitting.reduce((bits, name): number => bits | (1 << this.files.of(name)), 0)
+        : 0;
+    };
+    const isWhole = party.reads === undefined && party.writes === undefined;
+    const files = isWhole
+      ? []
+      : effect.uses.map((use) => filesOf(use, READS, party.reads) | filesOf(use, WRITES, party.writes));
+    return isWhole || files.some(Boolean) ? [this.image.record('Selection', { files: this.image.list(files) })] : [];
+  }
+
+  private addDistances(effect: Effect, cases: readonly DistanceCase[]): Pointer {
+    const records = cases
+      .filter(({ consumer }): boolean => holds(consumer, effect))
+      .map(({ if: ways, producer, passes = 0, role, same = '', is, plusPasses }): Pointer =>
+        this.image.record('Distance', {
+          condition: this.conditions.of(ways),
+          traits: 1 << this.traits.of(producer),
+          passes,
+          uses: role === undefined ? -1 : bitsWhere(effect.uses, (use): boolean => use.role === role),
+          sameRegisters: same.includes('registers'),
+          sameOpcode: same.includes('opcode'),
+          distance: is ?? plusPasses!,
+          plusPasses: is === undefined,
+        }),
+      );
+    return this.image.list(records);
+  }
+
+  /** Reads and writes are checked apart, so that a finding can say which it is. */
+  private addChecks(effect: Effect, hazard: Hazard): Pointer[] {
+    const parties = hazard.consumers.flatMap((party): Party[] =>
+      party.reads && party.writes
+        ? [
+            { ...party, writes: undefined },
+            { ...party, reads: undefined },
+          ]
+        : [party],
+    );
+    return parties.flatMap((party): Pointer[] =>
+      this.select(effect, party).map((selection): Pointer =>
+        this.image.record('Check', {
+          hazard: this.records.get(hazard)!,
+          selection,
+          writes: party.writes !== undefined,
+          distances: hazard.distances ? this.addDistances(effect, hazard.distances) : 0,
+        }),
+      ),
+    );
+  }
+
+  private addWaits({ waits = {}, drainsAll }: Effect): Pointer {
+    const fields: [string | undefined, FieldBits][] = drainsAll ? [[undefined, []]] : Object.entries(waits);
+    const records = fields.flatMap(([counter, bits]): Pointer[] => {
+      const ended = this.tracks.endedBy(counter);
+      const values = { ...ended, count: addField(this.image, bits), most: 2 ** bits.length - 1 };
+      return ended.tracks === 0n ? [] : [this.image.record('Wait', values)];
+    });
+    return this.image.list(records);
+  }
+
+  private addConduct(effect: Effect): Pointer {
+    const { image, tracks } = this;
+    const checks = tracks.list.map((): Pointer[] => []);
+    for (const hazard of this.hazards) checks[tracks.placeOf(hazard.span)].push(...this.addChecks(effect, hazard));
+    const endings = tracks.list.map(({ span }): Pointer[] =>
+      span.until.flatMap((party): Pointer[] =>
+        this.select(effect, party).map((selection) =>
+          image.record('Ending', { selection, onlyThose: party.onlyThose === true }),
+        ),
+      ),
+    );
+    const productions = tracks.list.map(({ span }): Pointer[] => this.select(effect, span.producer));
+    const having = (lists: readonly Pointer[][]): bigint =>
+      tracks.where((_, place): boolean => lists[place].length > 0);
+    const listOfLists = (lists: readonly Pointer[][]): Pointer =>
+      image.list(lists.filter(({ length }): boolean => length > 0).map((list): Pointer => image.list(list)));
+    return image.record('Conduct', {
+      consumes: having(checks),
+      ends: having(endings),
+      produces: having(productions),
+      ticks: tracks.where(({ reach, counts = [[]] }): boolean => reach > 0 && holds(counts, effect)),
+      checks: listOfLists(checks),
+      endings: listOfLists(endings),
+      productions: image.list(productions.flat()),
+      waits: this.addWaits(effect),
+      idles: addField(image, effect.idles),
+      enters: bitsWhere(this.modes.items, (kind): boolean => effect.kinds.includes(kind)),
+      passes: effect.passes ?? 0,
+      traits: bitsWhere(this.traits.items, (ways): boolean => holds(ways, effect)),
+    });
+  }
+}

@@ -1,0 +1,82 @@
+/* The checker follows each sort of producer once, on a track, however many hazards it has. */
+
+import type { Hazard, Span } from './hazard';
+
+/** A set of tracks is a 64-bit integer, and a label's state has seven bits for a distance. */
+export const MOST_TRACKS = 64;
+export const MOST_REACH = 127;
+
+export interface Track {
+  /** Its reach is the longest of the hazards that share it. */
+  span: Span;
+  /** Whether a hazard depends on which instruction the producer was. */
+  tellsProducers: boolean;
+}
+
+const withEarlier = (span: Span | undefined): Span[] => (span ? [span, ...withEarlier(span.after)] : []);
+
+const dependsOnProducer = ({ distances = [], withResult }: Hazard): boolean =>
+  withResult === true ||
+  distances.some(
+    ({ producer, passes, same, is }): boolean => producer[0].length > 0 || Boolean(passes ?? same) || is === undefined,
+  );
+
+export class Tracks {
+  /** An instruction works through them in this order. */
+  readonly list: Track[] = [];
+  private readonly places = new Map<Span, number>();
+
+  constructor(hazards: readonly Hazard[]) {
+    // A producer sees what came before it as it was, but a pair that it reads itself is marked first.
+    const ranked = hazards.flatMap((hazard) =>
+      [hazard.span, ...hazard.also].flatMap((last) =>
+        withEarlier(last).map((span, depth) => ({ span, hazard, rank: span.inPairs ? -1 : depth })),
+      ),
+    );
+    const keys = new Map<string, number>();
+    for (const { span, hazard, rank } of ranked.sort((one, other): number => one.rank - other.rank)) {
+      // Only a hazard with distances of its own can do with a track that lasts longer.
+      const canStretch = span === hazard.span && hazard.distances !== undefined;
+      const key = JSON.stringify({ ...span, rank, reach: canStretch || span.reach });
+      if (!keys.has(key)) keys.set(key, this.list.push({ span, tellsProducers: false }) - 1);
+      const track = this.list[keys.get(key)!];
+      if (span.reach > track.span.reach) track.span = span;
+      track.tellsProducers ||= span === hazard.span && dependsOnProducer(hazard);
+      this.places.set(span, keys.get(key)!);
+    }
+  }
+
+  placeOf(span: Span | undefined): number {
+    return span ? this.places.get(span)! : -1;
+  }
+
+  /** The set of some spans' tracks. */
+  of(spans: readonly Span[]): bigint {
+    return this.where((_, place): boolean => spans.some((span): boolean => this.placeOf(span) === place));
+  }
+
+  /** All that must be followed for a hazard's sake. */
+  neededBy({ span, also }: Hazard): bigint {
+    return this.of([span, ...also].flatMap(withEarlier));
+  }
+
+  /** What a wait for a counter ends, as `Wait` has it. Without a counter, what a wait for all of them does. */
+  endedBy(counter: string | undefined): { tracks: bigint; endsAtOnce: bigint } {
+    const ends = (span: Span): boolean =>
+      [span.counter, span.impliedBy].some(
+        (own): boolean => own !== undefined && (counter === undefined || own === counter),
+      );
+    return {
+      tracks: this.where(ends),
+      endsAtOnce: this.where((span): boolean => span.anyCount === true && ends(span)),
+    };
+  }
+
+  where(test: (span: Span, place: number) => boolean): bigint {
+    const set = this.list.reduce(
+      (bits, { span }, place) => (test(span, place) ? bits | (1n << BigInt(place)) : bits),
+      0n,
+    );
+    return BigInt.asIntN(MOST_TRACKS, set);
+  }
+}

@@ -1,0 +1,181 @@
+/* Decodes a stretch of code once, into a record for each instruction: what it does, and to which registers. */
+import { CODE, HIGH, LOW, TRAIT_NULL, TRAIT_OFF, TRAIT_READ_ONLY } from '../../generated/engine/constants';
+import { Access, Flow, Noted, OperandSort, RegisterFile, RegisterNumber, Verdict } from '../../src/engine/protocol';
+import { behaviour, Effect, EffectChoice, Refinement } from '../base/behaviour';
+import { allocate, create } from '../base/memory';
+import { listedAt, operandAt, OperandRecord, Statement } from '../base/statement';
+import { Form, List, Move } from '../base/tables';
+import { Target } from '../base/target';
+import { decode, Decoded } from '../decode/decoder';
+import { Decoding, gather } from '../decode/words';
+import { firstOf, useOf } from './accesses';
+
+const VGPRS_PER_BANK = 256;
+/** Room for more accesses than any instruction has, and how much is added at a time. */
+const ROOM_FOR_ACCESSES: usize = 0x100;
+const GROWTH: usize = 0x1000;
+/** The decoder may look this far past the code. */
+const MARGIN = 32;
+
+@unmanaged
+export class Instruction {
+  offset: i32;
+  /** Null for data, and for a word that is no instruction. */
+  form: Form | null;
+  effect: Effect;
+  /** They end where those of the next instruction start. */
+  accesses: usize;
+
+  get next(): Instruction {
+    return changetype<Instruction>(changetype<usize>(this) + offsetof<Instruction>());
+  }
+
+  /** The value of one of its fields. */
+  read(field: List<Move>): i32 {
+    Decoding.start = listing.code + this.offset;
+    return gather(field);
+  }
+}
+
+/** What is known of one word of the code. The host fills in what the bytes do not say. */
+@unmanaged
+export class Note {
+  /** A set of `Noted`. */
+  flags: i32;
+  /** Where its instruction branches to, or -1. Until it is listed: the banks of VGPRs that a branch to it has. */
+  target: i32;
+}
+
+@unmanaged
+export class Listing {
+  code: usize;
+  size: i32;
+  notes: usize;
+  first: Instruction;
+  /** After the last. It has an offset and accesses too. */
+  end: Instruction;
+  /** A byte for each of the generation's effects: whether it occurs. */
+  present: usize;
+}
+
+export let listing = changetype<Listing>(0);
+let roomEnd: usize;
+/** Two bits for each of four operands. They follow the order of the code, and forward branches where that breaks. */
+let banks: i32;
+
+export function noteAt(offset: i32): Note {
+  return changetype<Note>(listing.notes + <usize>(offset >> 2) * offsetof<Note>());
+}
+
+/**
+ * Makes room for code, which the host then copies there. Until `endListing` nothing else may use the heap, because the
+ * accesses grow at its top.
+ */
+export function startListing(size: i32, dataRanges: i32): Listing {
+  const words = <usize>(size >> 2) + 1;
+  listing = create<Listing>();
+  listing.size = size;
+  listing.code = allocate(size + MARGIN);
+  listing.present = allocate(behaviour().effects.length);
+  listing.notes = allocate(words * offsetof<Note>());
+  listing.first = listing.end = changetype<Instruction>(allocate((words + dataRanges) * offsetof<Instruction>()));
+  listing.end.accesses = roomEnd = allocate(0);
+  banks = 0;
+  return listing;
+}
+
+function effectOf(instruction: Instruction, form: Form): Effect {
+  let choice = changetype<EffectChoice>(form.effects);
+  while (!choice.effect) {
+    const value = instruction.read(choice.field);
+    choice = value >= choice.least && value <= choice.most ? choice.within : choice.outside;
+  }
+  return choice.effect!;
+}
+
+function putAccess(to: usize, operand: OperandRecord, position: i32): usize {
+  if (operand.sort != OperandSort.register || operand.traits & (TRAIT_NULL | TRAIT_OFF) || operand.bits < 0) return to;
+  let first = operand.bits & CODE;
+  if (operand.file == RegisterFile.v) first = RegisterNumber.v + operand.index;
+  else if (operand.file == RegisterFile.a) first = RegisterNumber.a + operand.index;
+  const width = operand.traits & TRAIT_READ_ONLY ? 1 : operand.width;
+  const halves = operand.bits & LOW ? 1 : operand.bits & HIGH ? 2 : 3;
+  store<i32>(to, first | (width << Access.widthShift) | (halves << Access.halvesShift) | (position << Access.useShift));
+  return to + 4;
+}
+
+/** Those of what was last decoded. It returns where they end. */
+function putAccesses(start: usize, effect: Effect): usize {
+  let to = start;
+  for (let position = 0; position < Statement.operandCount; position++) {
+    const operand = operandAt(position);
+    if (operand.sort != OperandSort.list) to = putAccess(to, operand, position);
+    else for (let index = 0; index < operand.value; index++) to = putAccess(to, listedAt(index), position);
+  }
+  const implicit = Target.maskWidth == 1 ? effect.implicit32 : effect.implicit64;
+  for (let index = 0; index < implicit.length; index++, to += 4) store<i32>(to, implicit.at(index));
+  return to;
+}
+
+function refine(instruction: Instruction, refinements: List<Refinement>): void {
+  for (let at = instruction.accesses; at < instruction.next.accesses; at += 4) {
+    let access = load<i32>(at);
+    const refinement = refinements.at(useOf(access));
+    if (refinement.bank >= 0 && firstOf(access) >= RegisterNumber.v) {
+      access += ((banks >> (2 * refinement.bank)) & 3) * VGPRS_PER_BANK;
+    }
+    if (refinement.number) access += instruction.read(refinement.number!);
+    store<i32>(at, access & ~refinement.unusedHalves);
+  }
+}
+
+function noteTransfer(instruction: Instruction, size: i32): void {
+  const offset = instruction.offset;
+  const note = noteAt(offset);
+  if (!(note.flags & Noted.target)) {
+    note.target = instruction.effect.hasTarget ? offset + 4 + 4 * <i32>load<i16>(listing.code + offset) : -1;
+  }
+  if (<u32>note.target < <u32>listing.size) {
+    const destination = noteAt(note.target);
+    destination.flags |= Noted.label;
+    if (note.target > offset && !(destination.flags & Noted.target)) destination.target = banks;
+  }
+  const flow = instruction.effect.flow;
+  const next = noteAt(offset + size);
+  if (flow == Flow.jump || flow == Flow.end) banks = next.flags & Noted.target ? 0 : next.target;
+}
+
+function append(offset: i32, size: i32, form: Form | null): void {
+  const instruction = listing.end;
+  if (instruction.accesses + ROOM_FOR_ACCESSES > roomEnd) roomEnd = allocate(GROWTH) + GROWTH;
+  instruction.offset = offset;
+  instruction.form = form;
+  const effect = (instruction.effect = form ? effectOf(instruction, form) : behaviour().unknown);
+  listing.end = instruction.next;
+  listing.end.accesses =
+    effect == behaviour().unknown ? instruction.accesses : putAccesses(instruction.accesses, effect);
+  store<u8>(listing.present + effect.index, 1);
+  if (effect.refinements) refine(instruction, effect.refinements!);
+  if (effect.setsBanks) banks = instruction.read(effect.setsBanks!);
+  if (effect.flow != Flow.none) noteTransfer(instruction, size);
+}
+
+export function listCode(start: i32, end: i32): void {
+  let offset = start;
+  while (offset + 4 <= end) {
+    const isKnown = decode(listing.code + offset, listing.code + end, false) != Verdict.none;
+    const size = isKnown ? Decoded.size : 4;
+    if (isKnown) append(offset, size, Decoded.form);
+    else append(offset, size, null);
+    offset += size;
+  }
+}
+
+/** A range of data becomes one instruction, after which nothing is known. */
+export function listData(start: i32, end: i32): void {
+  append(start, end - start, null);
+}
+
+export function endListing(): void {
+  listing.end.offset = listing.size;
+}

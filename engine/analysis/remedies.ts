@@ -1,0 +1,93 @@
+/* Chooses the weakest wait and the fewest nops that are enough. */
+import { Cure } from '../../src/engine/protocol';
+import { behaviour, Conduct, WaitInstruction } from '../base/behaviour';
+import { create } from '../base/memory';
+import { List } from '../base/tables';
+import { insert } from './advance';
+import { check, Violation, worstFor } from './check';
+import { Instruction } from './listing';
+import { endTrack, endTracks, waitFor } from './state';
+
+/** What to insert before an instruction, and the worst of what that mends. */
+@unmanaged
+export class Remedy {
+  /** For a wait, a byte for each of its fields: 1 more than its count, or 0 where it is left out. */
+  counts: i64;
+  /** Its place among the wait instructions, or -1. */
+  wait: i32;
+  hazard: i32;
+  consumer: Instruction;
+  writes: i32;
+  /** As in `Violation`. */
+  producer: Instruction;
+  access: i32;
+  registers: i32;
+  age: i32;
+  needed: i32;
+  amount: i32;
+}
+
+export class Remedies {
+  /** How many have been chosen. They are kept only where there is a list. */
+  static count: i32;
+  static list: List<Remedy> | null;
+}
+
+function note(consumer: Instruction, violation: Violation, wait: i32, counts: i64): void {
+  Remedies.count++;
+  if (!Remedies.list) return;
+  const remedy = create<Remedy>();
+  remedy.counts = counts;
+  remedy.wait = wait;
+  remedy.hazard = violation.check.hazard.index;
+  remedy.consumer = consumer;
+  remedy.writes = violation.check.writes;
+  remedy.producer = violation.producer;
+  remedy.access = violation.access;
+  remedy.registers = violation.registers;
+  remedy.age = violation.age;
+  remedy.needed = violation.needed;
+  remedy.amount = violation.amount;
+  Remedies.list!.push(remedy);
+}
+
+function suits(instruction: WaitInstruction, cures: i32): bool {
+  let own = 0;
+  for (let index = 0; index < instruction.fields.length; index++) own |= 1 << instruction.fields.at(index).cure;
+  return instruction.needsAll ? (own & ~cures) == 0 : (own & cures) != 0;
+}
+
+function waitWith(consumer: Instruction, place: i32, cures: i32): void {
+  const instruction = behaviour().waitInstructions.at(place);
+  let counts: i64 = 0;
+  let first = 0;
+  for (let index = instruction.fields.length - 1; index >= 0; index--) {
+    const field = instruction.fields.at(index);
+    if (!((cures >> field.cure) & 1)) continue;
+    const count = worstFor((first = field.cure)).amount;
+    counts |= (<i64>(count + 1)) << (8 * index);
+    endTracks(field.endsAtOnce);
+    waitFor(field.tracks, count);
+  }
+  insert(instruction.conduct, 1);
+  note(consumer, worstFor(first), place, counts);
+}
+
+/** Waits go first and nops last, because every instruction that is inserted is a wait state too. */
+function applyRemedy(consumer: Instruction, cures: i32): void {
+  const waits = behaviour().waitInstructions;
+  for (let index = 0; index < waits.length; index++) {
+    if (suits(waits.at(index), cures)) return waitWith(consumer, index, cures);
+  }
+  const isIdle = cures == 1 << Cure.idle;
+  const violation = worstFor(isIdle ? Cure.idle : Cure.instruction);
+  if (isIdle) insert(behaviour().idle, violation.amount);
+  else for (let left = violation.amount; left > 0; left--) insert(violation.check.hazard.remedy, 1);
+  if (violation.needed == 0) endTrack(violation.track);
+  note(consumer, violation, -1, 0);
+}
+
+/** Mends what `check` has just found, and leaves the state as if the remedies were there. */
+export function mend(instruction: Instruction, conduct: Conduct, found: i32): void {
+  for (let cures = found; cures != 0; cures = check(instruction, conduct)) applyRemedy(instruction, cures);
+}

@@ -1,0 +1,84 @@
+/* Has the engine decode a stretch of code, and note what each instruction does. */
+
+import { requireBehaviour } from '../../generated/behaviours';
+import { ListingFields, NoteFields } from '../../generated/engine/layout';
+import { bytesOf } from '../engine/binary';
+import type { Engine } from '../engine/engine';
+import type { Address } from '../engine/exports';
+import { withEngine } from '../engine/pool';
+import { Noted, TABLES_END } from '../engine/protocol';
+import { printingHost } from '../print/host';
+import { type InstructionSet, withHalves } from '../target/instruction-set';
+
+/** What the bytes do not say of some code. All offsets are in bytes. */
+export interface CodeLayout {
+  /** Where kernels and functions start. There, and wherever nothing leads, nothing is pending. */
+  readonly entries?: readonly number[];
+  /** Ranges that are no code. */
+  readonly data?: readonly (readonly [start: number, end: number])[];
+  /** By a branch's offset: its target where its bits do not say it. `undefined` is unknown. */
+  readonly targets?: ReadonlyMap<number, number | undefined>;
+  /** The instructions at which nothing is reported or inserted. */
+  readonly silenced?: ReadonlySet<number>;
+}
+
+/** Its last field is its target. */
+const NOTE_SIZE = NoteFields.target + 4;
+
+const behaviours = new Map<string, Uint8Array>();
+/** The generation whose behaviour each engine has. */
+const loaded = new WeakMap<Engine, string>();
+
+function useBehaviour(engine: Engine, generation: string): void {
+  if (loaded.get(engine) === generation) return;
+  if (!behaviours.has(generation)) behaviours.set(generation, bytesOf(requireBehaviour[generation]()));
+  engine.bytes.set(behaviours.get(generation)!, TABLES_END);
+  loaded.set(engine, generation);
+}
+
+function addNotes(
+  engine: Engine,
+  notes: Address,
+  size: number,
+  { entries = [], targets = new Map(), silenced = new Set() }: CodeLayout,
+): void {
+  const note = (offset: number, flag: Noted, target: number = 0): void => {
+    if (!(offset >= 0 && offset < size)) return;
+    const at = notes + (offset >> 2) * NOTE_SIZE;
+    engine.setInt(at + NoteFields.flags, engine.int(at + NoteFields.flags) | flag);
+    if (flag === Noted.target) engine.setInt(at + NoteFields.target, target);
+  };
+  for (const offset of entries) note(offset, Noted.entry);
+  for (const offset of silenced) note(offset, Noted.silenced);
+  for (const [offset, target] of targets) note(offset, Noted.target, target ?? -1);
+}
+
+/** The engine's `Listing` lasts while the work does. */
+export function withListing<Result>(
+  chosen: InstructionSet,
+  code: Uint8Array,
+  layout: CodeLayout,
+  work: (engine: Engine, listing: Address) => Result,
+): Result {
+  const set = withHalves(chosen);
+  const data = [...(layout.data ?? [])].sort(([one], [other]): number => one - other);
+  return withEngine((engine): Result => {
+    const { exports } = engine;
+    engine.use(set);
+    engine.host = printingHost(engine, set);
+    useBehaviour(engine, set.target.processor.generation);
+    const listing = exports.startListing(code.length, data.length);
+    engine.bytes.set(code, engine.int(listing + ListingFields.code));
+    addNotes(engine, engine.int(listing + ListingFields.notes), code.length, layout);
+    let offset = 0;
+    for (const range of data) {
+      const [start, end] = [Math.max(range[0], offset), Math.min(range[1], code.length)];
+      if (end <= start) continue;
+      exports.listCode(offset, start);
+      exports.listData(start, (offset = end));
+    }
+    exports.listCode(offset, code.length);
+    exports.endListing();
+    return work(engine, listing);
+  });
+}
