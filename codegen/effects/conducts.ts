@@ -3,7 +3,7 @@
 import type { HazardText } from '../../src/analysis/texts';
 import { meets } from '../../src/core/isa';
 import { type Effect, type FieldBits, READS, type Use, WRITES } from '../../src/decode/effect';
-import { Cure } from '../../src/engine/protocol';
+import { Cure, Extent } from '../../src/engine/protocol';
 import { type Image, type Pointer, remembering } from '../engine/image';
 import { addMoves } from '../engine/operands';
 import { wordsOf } from './definitions';
@@ -173,7 +173,7 @@ export class Conducts {
     const endings = tracks.list.map(({ span }): Pointer[] =>
       span.until.flatMap((party): Pointer[] =>
         this.select(effect, party).map((selection) =>
-          image.record('Ending', { selection, onlyThose: party.onlyThose === true }),
+          image.record('Ending', { selection, extent: Extent[party.ends ?? 'all'] }),
         ),
       ),
     );

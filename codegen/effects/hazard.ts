@@ -11,7 +11,7 @@ export interface Party {
   readonly writes?: string;
   readonly role?: string;
   readonly exceptRole?: string;
-  readonly onlyThose?: true;
+  readonly ends?: 'those' | 'older';
 }
 
 /** What a span has as it is written. */

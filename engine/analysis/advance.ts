@@ -1,4 +1,5 @@
 /* What one instruction does to the state. */
+import { Extent } from '../../src/engine/protocol';
 import { behaviour, Conduct, Ending, Selection } from '../base/behaviour';
 import { List } from '../base/tables';
 import { isSelected, isWhole, NO_REGISTERS, registersOf, wholePairs } from './accesses';
@@ -30,8 +31,9 @@ function applyEndings(track: Track, endings: List<Ending>, start: usize, end: us
     for (let at = start; at < end; at += 4) {
       const access = load<i32>(at);
       if (!isSelected(ending.selection, access)) continue;
-      if (ending.onlyThose) track.dropOverlapping(access);
-      if (!ending.onlyThose || track.isEmpty) return endTrack(track);
+      if (ending.extent == Extent.those) track.dropOverlapping(access);
+      else if (ending.extent == Extent.older) track.dropThrough(access);
+      if (ending.extent == Extent.all || track.isEmpty) return endTrack(track);
     }
   }
 }

@@ -75,6 +75,13 @@ export class Track {
     this.tail = kept;
   }
 
+  /** Drops the youngest token for some registers, and all that are as old. */
+  dropThrough(access: i32): void {
+    for (let at = this.tail; at > this.head; at -= TOKEN_SIZE) {
+      if (overlap(tokenAt(at - TOKEN_SIZE).registers, access)) return this.dropFrom(this.ageAt(at - TOKEN_SIZE));
+    }
+  }
+
   has(access: i32): bool {
     for (let at = this.head; at < this.tail; at += TOKEN_SIZE) if (overlap(tokenAt(at).registers, access)) return true;
     return false;

@@ -3,7 +3,7 @@
  *
  * A track follows one sort of producer, such as loads from LDS. A set of tracks has a bit for each.
  */
-import { Flow, TABLES_END } from '../../src/engine/protocol';
+import { Extent, Flow, TABLES_END } from '../../src/engine/protocol';
 import { List, Move, Text } from './tables';
 
 @unmanaged
@@ -98,8 +98,7 @@ export class Selection {
 @unmanaged
 export class Ending {
   selection: Selection;
-  /** Whether it ends only what concerns its own registers. */
-  onlyThose: i32;
+  extent: Extent;
 }
 
 @unmanaged

@@ -13,21 +13,23 @@ export interface Mend {
   readonly lines: readonly string[];
 }
 
-/** One missing wait fails every use of a whole batch of loads. So many of them are reported. */
-const MOST_PER_BATCH = 4;
+/**
+ * Where an author relies on time alone, one missing wait fails every use of a whole batch of loads. So of the loads
+ * that lie this many bytes back, only the first use is reported.
+ */
+const FAR_BACK = 1024;
 
 /** By ascending offset. Each takes the remedies of those before it as inserted. */
 export function findHazards(set: InstructionSet, code: Uint8Array, layout: CodeLayout = {}): Finding[] {
   const findings: Finding[] = [];
-  /** By the name of a wait: where the present batch was first found, and how often since. */
-  const batches = new Map<string, { offset: number; count: number }>();
+  /** By the name of a wait: where it was last reported. */
+  const reported = new Map<string, number>();
   visitRemedies(set, code, layout, (remedy): void => {
     const { kind, name } = remedy.hazard;
     if (kind === 'wait') {
-      const batch = batches.get(name);
-      if (batch === undefined || remedy.offsetOf('producer') >= batch.offset) {
-        batches.set(name, { offset: remedy.offsetOf('consumer'), count: 1 });
-      } else if (++batch.count > MOST_PER_BATCH) return;
+      const [producer, consumer] = [remedy.offsetOf('producer'), remedy.offsetOf('consumer')];
+      if (consumer - producer > FAR_BACK && producer < (reported.get(name) ?? 0)) return;
+      reported.set(name, consumer);
     }
     findings.push(findingOf(remedy));
   });

@@ -247,3 +247,10 @@ export enum Cure {
   instruction,
   counter,
 }
+
+/** What an instruction ends: all of a hazard, what concerns its own registers, or that and all that is older. */
+export enum Extent {
+  all,
+  those,
+  older,
+}
