@@ -3,12 +3,13 @@
 import type { HazardTexts, WaitInstruction } from '../../src/analysis/texts';
 import { BOTH_HALVES } from '../../src/decode/accesses';
 import { type Effect, type EffectTree, UNKNOWN_EFFECT } from '../../src/decode/effect';
+import { RegisterNumbers } from '../../src/decode/register-numbers';
 import { Access, BEHAVIOUR_END, Flow, RegisterNumber, TABLES_END } from '../../src/engine/protocol';
 import { Image, type Pointer, remembering } from '../engine/image';
 import type { Context } from '../resolve/scope';
 import { addField, Conducts } from './conducts';
 import type { GenerationHazards } from './hazard';
-import { RegisterNumbers } from './register-numbers';
+import { scalarCodesOf } from './scalar-codes';
 import { Tracks } from './tracks';
 
 export class BehaviourWriter {
@@ -40,7 +41,7 @@ export class BehaviourWriter {
     private readonly lineOf: (effect: Effect) => number,
     private readonly plain: (mnemonic: string) => Effect,
   ) {
-    this.numbers = new RegisterNumbers(context);
+    this.numbers = new RegisterNumbers(scalarCodesOf(context));
     this.tracks = new Tracks(table.hazards);
     this.conducts = new Conducts(this.image, table.hazards, this.tracks, plain);
   }

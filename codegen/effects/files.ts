@@ -12,7 +12,7 @@ import { Numbering } from './conducts';
 import { FormEffects } from './forms';
 import type { GenerationHazards } from './hazard';
 import { HazardResolver } from './hazards';
-import { scalarCodesOf } from './register-numbers';
+import { scalarCodesOf } from './scalar-codes';
 
 const NO_HAZARDS: GenerationHazards = { hazards: [], waitInstructions: [], idle: { mnemonic: '', most: 1 } };
 

@@ -4,23 +4,27 @@ import { EffectFields, FormFields, InstructionFields, ListingFields } from '../.
 import type { Engine } from '../engine/engine';
 import type { Address } from '../engine/exports';
 import { type InstructionSet, withHalves } from '../target/instruction-set';
-import type { Effect } from './effect';
+import { type Effect, UNKNOWN_EFFECT } from './effect';
 import { effectAt } from './effects';
 import { type CodeLayout, withListing } from './engine-listing';
 import { RegisterNames } from './register-names';
 import { mnemonicNameAt } from './values';
 
-/** A mnemonic with one of its effects. Data, and a word that is no instruction, have an empty mnemonic. */
+/** A mnemonic with one of its effects. */
 export interface Operation {
   /** Its place in its catalogue. */
   readonly index: number;
   readonly mnemonic: string;
   readonly effect: Effect;
+  /** Whether it changes the flow of control. */
+  readonly flows: boolean;
 }
 
 /** The operations of one target, each made when code first has it. */
 export class Catalogue {
-  readonly operations: Operation[] = [];
+  /** That of data, and of a word that is no instruction. */
+  readonly unknown: Operation = { index: 0, mnemonic: '', effect: UNKNOWN_EFFECT, flows: true };
+  readonly operations: Operation[] = [this.unknown];
   readonly names: RegisterNames;
   /** By the address of a form, and then of an effect. */
   private readonly known = new Map<Address, Map<Address, Operation>>();
@@ -29,14 +33,16 @@ export class Catalogue {
     this.names = new RegisterNames(set);
   }
 
-  operationAt(engine: Engine, form: Address, effect: Address): Operation {
+  operationAt(engine: Engine, form: Address, record: Address): Operation {
+    if (form === 0) return this.unknown;
     const ofForm = this.known.get(form) ?? this.known.set(form, new Map()).get(form)!;
-    let operation = ofForm.get(effect);
+    let operation = ofForm.get(record);
     if (operation === undefined) {
-      const mnemonic = form === 0 ? '' : mnemonicNameAt(engine, engine.int(form + FormFields.mnemonic));
-      operation = { index: this.operations.length, mnemonic, effect: effectAt(engine.int(effect + EffectFields.line)) };
+      const mnemonic = mnemonicNameAt(engine, engine.int(form + FormFields.mnemonic));
+      const effect = effectAt(engine.int(record + EffectFields.line));
+      operation = { index: this.operations.length, mnemonic, effect, flows: effect.flow !== undefined };
       this.operations.push(operation);
-      ofForm.set(effect, operation);
+      ofForm.set(record, operation);
     }
     return operation;
   }
@@ -108,7 +114,7 @@ export class Listing {
       const operation = this.catalogue.operationAt(engine, records[at + FORM], records[at + EFFECT]);
       operations[instruction] = operation.index;
       this.present.add(operation);
-      if (operation.effect.flow !== undefined) this.transfers.push(instruction);
+      if (operation.flows) this.transfers.push(instruction);
     }
     this.accesses = engine.ints(records[ACCESSES], starts[count]);
   }

@@ -3,13 +3,20 @@ import { RegisterNumber } from '../engine/protocol';
 import type { InstructionSet } from '../target/instruction-set';
 import { firstOf, halvesOf, widthOf } from './accesses';
 import type { ScalarCodes } from './effect';
+import { RegisterNumbers } from './register-numbers';
 
 /** The names of a target's register numbers. */
 export class RegisterNames {
   private readonly codes: ScalarCodes;
+  private numbers: RegisterNumbers | undefined = undefined;
 
   constructor(private readonly set: InstructionSet) {
     this.codes = JSON.parse(scalarCodes[set.target.processor.generation]) as ScalarCodes;
+  }
+
+  /** The access to an implicit register. */
+  implicit(name: string, use: number): number {
+    return (this.numbers ??= new RegisterNumbers(this.codes)).implicit(name, use, this.set.target.waveSize);
   }
 
   /** As assembly writes it. VGPRs count on through their banks. */

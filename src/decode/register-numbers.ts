@@ -1,32 +1,18 @@
 /* Where one generation's registers lie among the numbers that analysis gives them. */
 
-import { accessTo, BOTH_HALVES } from '../../src/decode/accesses';
-import type { ScalarCodes } from '../../src/decode/effect';
-import { RegisterNumber } from '../../src/engine/protocol';
-import { listOf } from '../definitions';
-import { valueIn } from '../resolve/generations';
-import type { Context } from '../resolve/scope';
-import { specialsOf } from '../views/registers';
+import { RegisterNumber } from '../engine/protocol';
+import { accessTo, BOTH_HALVES } from './accesses';
+import type { ScalarCodes } from './effect';
 
 const LANE_MASKS = ['vcc', 'exec'];
-
-export function scalarCodesOf({ definitions, generation }: Context): ScalarCodes {
-  const specials = specialsOf(definitions).flatMap(({ name, code, offset, width }) => {
-    const first = valueIn(generation, code);
-    return first === undefined ? [] : [[name, first + offset, listOf(width)[0]] as const];
-  });
-  return { specials, firstTtmp: generation.firstTtmp };
-}
 
 export class RegisterNumbers {
   /** By name, without `src_`: where a register or a file starts, and how many numbers it has. */
   private readonly ranges: ReadonlyMap<string, readonly [first: number, count: number]>;
 
-  constructor(context: Context) {
+  constructor({ specials }: ScalarCodes) {
     this.ranges = new Map([
-      ...scalarCodesOf(context).specials.map(
-        ([name, code, width]) => [name.replace(/^src_/, ''), [code, width]] as const,
-      ),
+      ...specials.map(([name, code, width]) => [name.replace(/^src_/, ''), [code, width]] as const),
       ['v', [RegisterNumber.v, RegisterNumber.a - RegisterNumber.v]],
       ['a', [RegisterNumber.a, RegisterNumber.hwreg - RegisterNumber.a]],
       ['hwreg', [RegisterNumber.hwreg, RegisterNumber.mode - RegisterNumber.hwreg]],
