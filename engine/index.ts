@@ -28,6 +28,7 @@ import { obtainSymbol, resetSymbols } from './syntax/symbols';
 export { findRemedies } from './analysis/flow';
 export { endListing, listCode, listData, startListing } from './analysis/listing';
 export { clearTarget, setTarget } from './base/target';
+export { unpackTables } from './base/unpack';
 export { countRegisters, writeCode } from './print/code';
 export { takeForeignBlock } from './source/blocks';
 export { reportUnclosed } from './source/conditions';

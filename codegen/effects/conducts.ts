@@ -1,7 +1,7 @@
 /* Works out what each effect does to a generation's tracks, as the records of `engine/base/behaviour.ts`. */
 
 import type { HazardText } from '../../src/analysis/texts';
-import { meets } from '../../src/core/isa';
+import { meets } from '../../src/core/features';
 import { type Effect, type FieldBits, READS, type Use, WRITES } from '../../src/decode/effect';
 import { Cure, Extent } from '../../src/engine/protocol';
 import { type Image, type Pointer, remembering } from '../engine/image';

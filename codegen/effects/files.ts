@@ -1,7 +1,9 @@
 /* What instructions do: `effects.ts` for the host, and each generation's `behaviour.ts` for the engine. */
 
 import { type Effect, type EffectTree, possibleEffects, UNKNOWN_EFFECT } from '../../src/decode/effect';
+import { TABLES_END } from '../../src/engine/protocol';
 import { type Pointer, remembering } from '../engine/image';
+import { packTables } from '../engine/packing';
 import type { Files } from '../generate';
 import type { Loaded } from '../load';
 import { render } from '../render';
@@ -47,8 +49,8 @@ export function addEffects(files: Files, loaded: Loaded, generations: readonly R
       if (!columns.has(mnemonic)) columns.set(mnemonic, []);
       columns.get(mnemonic)![column] = list.map((tree): number => lineOf(tree)).join();
     }
-    const text = Buffer.from(writer.finish()).toString('base64');
-    files.set(`${context.generation.name}/behaviour.ts`, render('binary', { text }));
+    const packed = JSON.stringify(packTables(writer.finish(), TABLES_END));
+    files.set(`${context.generation.name}/behaviour.ts`, render('behaviour', { packed }));
   });
 
   const names = generations.map(({ context }): string => context.generation.name);

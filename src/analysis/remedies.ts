@@ -1,7 +1,7 @@
 /* Has the engine check some code, and reads what it would insert. */
 
 import { BehaviourFields, FormFields, InstructionFields, RemedyFields } from '../../generated/engine/layout';
-import { meets } from '../core/isa';
+import { meets } from '../core/features';
 import { accessTo, firstOf } from '../decode/accesses';
 import { type CodeLayout, withListing } from '../decode/engine-listing';
 import { RegisterNames } from '../decode/register-names';

@@ -2,11 +2,10 @@
 
 import { requireBehaviour } from '../../generated/behaviours';
 import { ListingFields, NoteFields } from '../../generated/engine/layout';
-import { bytesOf } from '../engine/binary';
 import type { Engine } from '../engine/engine';
 import type { Address } from '../engine/exports';
 import { withEngine } from '../engine/pool';
-import { Noted, TABLES_END } from '../engine/protocol';
+import { BEHAVIOUR_END, Noted, TABLES_END } from '../engine/protocol';
 import { printingHost } from '../print/host';
 import { type InstructionSet, withHalves } from '../target/instruction-set';
 
@@ -25,14 +24,14 @@ export interface CodeLayout {
 /** Its last field is its target. */
 const NOTE_SIZE = NoteFields.target + 4;
 
-const behaviours = new Map<string, Uint8Array>();
 /** The generation whose behaviour each engine has. */
 const loaded = new WeakMap<Engine, string>();
 
 function useBehaviour(engine: Engine, generation: string): void {
   if (loaded.get(engine) === generation) return;
-  if (!behaviours.has(generation)) behaviours.set(generation, bytesOf(requireBehaviour[generation]()));
-  engine.bytes.set(behaviours.get(generation)!, TABLES_END);
+  const { packed } = requireBehaviour[generation]();
+  engine.write(packed, BEHAVIOUR_END - packed.length);
+  engine.exports.unpackTables(TABLES_END, BEHAVIOUR_END, packed.length);
   loaded.set(engine, generation);
 }
 

@@ -125,6 +125,8 @@ interface Decoding {
 
 /** `engine/analysis/` describes these. They work on the heap, and need a generation's behaviour. */
 interface Analysis {
+  /** Loads a behaviour, whose text of this size stands at the end of its room. */
+  unpackTables(start: Address, end: Address, size: number): void;
   /** Returns a `Listing`. */
   startListing(size: number, dataRanges: number): Address;
   listCode(start: number, end: number): void;

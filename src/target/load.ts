@@ -2,10 +2,16 @@
 
 import { importTables } from '../../generated/engine-generations';
 import { importGeneration } from '../../generated/generations';
-import { bytesOf } from '../engine/binary';
 import { compiledEngine, provideEngine } from '../engine/pool';
 import { generations, type InstructionSet, instructionSetFor } from './instruction-set';
 import type { TargetChoice } from './select';
+
+function bytesOf({ base64 }: { base64: string }): Uint8Array<ArrayBuffer> {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
 
 export async function loadInstructionSet(target: TargetChoice): Promise<InstructionSet> {
   const name = target.processor.generation;
