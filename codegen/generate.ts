@@ -6,6 +6,7 @@ import { TABLES_START } from '../src/engine/protocol';
 import { packTables } from './engine/packing';
 import { engineTables } from './engine/tables';
 import type { Loaded } from './load';
+import type { Files } from './output';
 import { processorFiles } from './processor-files';
 import { render } from './render';
 import type { ResolvedSignature } from './resolve/classes';
@@ -26,9 +27,6 @@ import { processorKey } from './views/processors';
 import { registersView, specialCodes, specialKeys } from './views/registers';
 import { literal } from './views/source-text';
 import { typedFunctions, typedTargets } from './views/typed-forms';
-
-/** By path below `generated/`. */
-export type Files = Map<string, string | Uint8Array>;
 
 function resolveAll(definitions: Definitions, only: readonly string[] | undefined): Resolved[] {
   const generations = resolveGenerations(definitions);

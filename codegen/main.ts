@@ -4,9 +4,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { DefinitionError } from './definitions';
 import { engineFiles } from './engine/compile';
-import { type Files, generate } from './generate';
+import { generate } from './generate';
 import { load } from './load';
-import { hashOf, isUpToDate, writeOutput } from './output';
+import { type Files, hashOf, isUpToDate, writeOutput } from './output';
 
 const ROOT = path.join(__dirname, '..');
 

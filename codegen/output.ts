@@ -3,8 +3,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { format } from 'prettier';
-import type { Files } from './generate';
+import { format, type Options } from 'prettier';
+
+/** Contents by path. */
+export type Files = Map<string, string | Uint8Array>;
 
 interface Manifest {
   /** Of everything that the generator reads. */
@@ -14,6 +16,14 @@ interface Manifest {
 }
 
 const MANIFEST = 'manifest.json';
+/** `babel-ts` takes half the time of the `typescript` parser. Long lines and tabs save a megabyte. */
+const STYLE: Options = {
+  parser: 'babel-ts',
+  printWidth: 200,
+  useTabs: true,
+  singleQuote: true,
+  objectWrap: 'collapse',
+};
 
 export const hashOf = (content: string | Uint8Array): string =>
   createHash('sha256').update(content).digest('hex').slice(0, 24);
@@ -33,11 +43,6 @@ export function isUpToDate(folder: string, input: string): boolean {
   );
 }
 
-export function formatted(text: string): Promise<string> {
-  // `babel-ts` takes half the time of the `typescript` parser.
-  return format(text, { parser: 'babel-ts', printWidth: 180, singleQuote: true, objectWrap: 'collapse' });
-}
-
 /** Writes nothing until every file is formatted. Returns how many changed. */
 export async function writeOutput(folder: string, files: Files, input: string): Promise<number> {
   const before = readManifest(folder);
@@ -45,9 +50,10 @@ export async function writeOutput(folder: string, files: Files, input: string): 
   const changed: Files = new Map();
   for (const [name, text] of files) {
     const [source, result] = before.files[name] ?? [];
-    if (source !== hashOf(text) || !isIntact(path.join(folder, name), result))
-      changed.set(name, typeof text === 'string' ? await formatted(text) : text);
-    after.files[name] = [hashOf(text), changed.has(name) ? hashOf(changed.get(name)!) : result];
+    const wanted = hashOf(JSON.stringify(STYLE) + hashOf(text));
+    if (source !== wanted || !isIntact(path.join(folder, name), result))
+      changed.set(name, typeof text === 'string' ? await format(text, STYLE) : text);
+    after.files[name] = [wanted, changed.has(name) ? hashOf(changed.get(name)!) : result];
   }
   for (const [name, text] of changed) {
     mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });

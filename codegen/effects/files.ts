@@ -4,7 +4,7 @@ import { type Effect, type EffectTree, possibleEffects, UNKNOWN_EFFECT } from '.
 import { TABLES_END } from '../../src/engine/protocol';
 import { type Pointer, remembering } from '../engine/image';
 import { packTables } from '../engine/packing';
-import type { Files } from '../generate';
+import type { Files } from '../output';
 import type { Loaded } from '../load';
 import { render } from '../render';
 import type { ResolvedForm } from '../resolve/instructions';

@@ -8,7 +8,7 @@ import * as constantBits from '../../src/core/constant-bits';
 import * as operandBits from '../../src/core/operand-bits';
 import { FILE_SIZES, TUPLE_WIDTHS } from '../../src/core/register';
 import { BEHAVIOUR_END } from '../../src/engine/protocol';
-import type { Files } from '../generate';
+import type { Files } from '../output';
 import { render } from '../render';
 import { functionsDeclaredIn, recordsIn } from './records';
 

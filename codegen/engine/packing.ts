@@ -15,13 +15,10 @@ function numberFor(words: Uint32Array, index: number, start: number): number {
   return way < 0 ? 4 * word : word - bases[way] + way + 1;
 }
 
-function digitsOf(number: number): string {
-  const digit = number % Packing.radix;
-  const rest = Math.floor(number / Packing.radix);
-  return rest === 0
-    ? String.fromCharCode(Packing.lastZero + digit)
-    : String.fromCharCode(Packing.zero + digit) + digitsOf(rest);
-}
+const digitsOf = (number: number): string =>
+  number < Packing.lastRadix
+    ? String.fromCharCode(Packing.lastZero + number)
+    : String.fromCharCode(Packing.zero + (number % Packing.radix)) + digitsOf(Math.floor(number / Packing.radix));
 
 /** @param start Where they will lie in the engine's memory. */
 export function packTables(bytes: Uint8Array, start: number): string {

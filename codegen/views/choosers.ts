@@ -17,7 +17,7 @@ export function parameterNames(forms: readonly ResolvedForm[]): string[] {
   const counts = [...groupBy(forms, operandCount)].sort(([a], [b]): number => b - a);
   const lists = counts.map(([, [{ signature }]]): string[] => [
     ...signature.operands.map(({ name }) => name),
-    'modifiers',
+    'options',
   ]);
   return lists[0].map((_, position): string =>
     [...new Set(lists.flatMap((names): string[] => names.slice(position, position + 1)))]
@@ -159,7 +159,7 @@ export class Choosers {
       const count = operandCount(form);
       const later = ordered.slice(index + 1).map((each) => each.signature);
       const { tests, decides } = guardOf(signature, later, this.keys);
-      const keys = parameters[count] === 'modifiers' ? 'keys' : `keysOf${capitalized(parameters[count])}`;
+      const keys = parameters[count] === 'options' ? 'keys' : `keysOf${capitalized(parameters[count])}`;
       const scans = tests.some(({ kind }): boolean => kind !== 'fits') && !scanned.has(count);
       if (scans) scanned.add(count);
       const needs = form.needs.filter((need): boolean => !common.includes(need));

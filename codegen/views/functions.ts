@@ -1,6 +1,6 @@
 /* The view of a file of `instructions/`: a function for each opcode of one family, and the bodies that they share. */
 
-import { functionName } from '../../src/core/names';
+import { functionName, PAIR_SEPARATOR } from '../../src/core/names';
 import type { Context } from '../resolve/scope';
 import { assemblyForm, operandType } from './api-types';
 import type { Declarations } from './api';
@@ -32,7 +32,7 @@ class Parameters {
       const types = [...(kinds.length > 0 ? [operandType(this.context, kinds)] : []), ...options];
       const optional = position >= fewest || kinds.every(({ print }): boolean => print === 'optional');
       const type = types.join(' | ') || 'NoModifiers';
-      const isLong = name === 'modifiers' && options.length > 1;
+      const isLong = name === 'options' && options.length > 1;
       if (isLong && !this.unions.has(type)) this.unions.set(type, `ModifiersLike${capitalized(owner)}`);
       return `${name}${optional ? '?' : ''}: ${isLong ? this.unions.get(type) : type}`;
     });
@@ -74,6 +74,8 @@ export function functionsView(
   const [choosing, encoding] = [choosers.view(functions), encoders.view(functions)];
   const parameters = new Parameters(context, declarations);
   let [plain] = functions;
+  /** The hundreds of dual-issue pairs have a few long lists of parameters between them. */
+  const firstPairs = new Map<string, string>();
   return {
     options: declarations
       .optionTypes(functions.flatMap(({ forms }) => forms.map(({ signature }) => signature)))
@@ -82,16 +84,19 @@ export function functionsView(
       const { name, mnemonic, suffix, forms } = typed;
       const { callee, constants } = choosers.calleeOf(typed);
       if (suffix === '') plain = typed;
-      // Half of all functions only pin the encoding of the one before them, and need not spell its types out again.
+      // Half of all functions only pin the encoding of the one before them, and need not repeat its types and forms.
       const isVariant = typed !== plain && parameterNames(forms).length === parameterNames(plain.forms).length;
       const overloads = declarations.overloadsOf(forms.map(({ signature }) => signature));
-      const written = isVariant ? [mnemonic] : overloads.map((overload): string => assemblyForm(mnemonic, overload));
+      const written = overloads.map((overload): string => assemblyForm(mnemonic, overload));
+      const list = isVariant ? '' : parameters.of(typed);
+      const likePair = mnemonic.includes(PAIR_SEPARATOR) && firstPairs.get(list);
+      if (likePair === undefined && !isVariant) firstPairs.set(list, name);
       return {
         name: identifierOf(name),
-        doc: written.map((text): string => `\`${comment(text)}\``).join(' or '),
+        doc: !isVariant && written.map((text): string => `\`${comment(text)}\``).join(' or '),
         mnemonic: literal(mnemonic),
-        variantOf: isVariant && identifierOf(plain.name),
-        parameters: !isVariant && parameters.of(typed),
+        typedLike: isVariant ? identifierOf(plain.name) : likePair,
+        parameters: list,
         callee,
         opcodes: constants.map(signedWord).join(', '),
         arguments: parameterNames(forms).join(', '),

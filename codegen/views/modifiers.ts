@@ -102,10 +102,10 @@ export class Modifiers {
   /** What an encoder does with its modifiers, and the names that it uses. Most calls have none, and need no reader. */
   readingOf(signature: ResolvedSignature): { text: string; uses: string[] } {
     const [reader, defaults] = ['read', 'default'].map((prefix): string => prefix + this.readers.of(signature));
-    const call = `${reader}(isa, modifiers)`;
+    const call = `${reader}(isa, options)`;
     if (signature.modifiers.some((modifier): boolean => modifier.default === undefined))
       return { text: call, uses: [reader] };
-    return { text: `modifiers === undefined ? ${defaults} : ${call}`, uses: [defaults, reader] };
+    return { text: `options === undefined ? ${defaults} : ${call}`, uses: [defaults, reader] };
   }
 
   spellingsView(): object {

@@ -36,15 +36,19 @@ export function typedFunctions(
       .filter(({ needs }): boolean => targets.some(({ features }): boolean => satisfies(features, needs)))
       .map((form) => ({ ...form, needs: form.needs.filter((need) => !alwaysHalves || need !== 'real-true16') }));
     if (forms.length === 0) return [];
-    const bySuffix = groupBy(forms, ({ signature }): string => signature.suffix);
-    return [...new Map([['', forms], ...[...bySuffix].filter(([suffix]) => suffix !== '')])].map(([suffix, group]) => ({
+    const suffixed = [...groupBy(forms, ({ signature }): string => signature.suffix)].filter(([each]) => each !== '');
+    const names = [mnemonic, ...(aliasesOf.get(mnemonic) ?? [])];
+    const functionOf = (suffix: string, group: ResolvedForm[], alike: readonly string[] = []): TypedFunction => ({
       name: functionName(mnemonic + suffix),
       mnemonic: mnemonic + suffix,
       suffix,
-      aliases: (aliasesOf.get(mnemonic) ?? []).map((alias): string => alias + suffix),
+      aliases: [suffix, ...alike].flatMap((each) => names.map((name): string => name + each)).slice(1),
       family,
       forms: group,
-    }));
+    });
+    // A suffix that all forms have pins nothing.
+    if (suffixed[0]?.[1].length === forms.length) return [functionOf('', forms, [suffixed[0][0]])];
+    return [functionOf('', forms), ...suffixed.map(([suffix, group]) => functionOf(suffix, group))];
   });
 }
 

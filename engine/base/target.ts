@@ -1,7 +1,5 @@
 /* What the engine knows of its target beyond the generation's tables. */
 import { INLINE_VALUE } from '../../generated/engine/constants';
-import { TABLES_END, TABLES_START } from '../../src/engine/protocol';
-import { unpackTables } from './unpack';
 
 const MOST_CONDITIONS = 1024;
 const conditions = memory.data(MOST_CONDITIONS);
@@ -19,8 +17,7 @@ export class Target {
 }
 
 /** Returns where the host is to put a byte for each of the tables' conditions: whether it holds. */
-export function setTarget(sgprs: i32, ttmps: i32, waveSize: i32, takesOverhang: bool, packedSize: usize): usize {
-  unpackTables(TABLES_START, TABLES_END, packedSize);
+export function setTarget(sgprs: i32, ttmps: i32, waveSize: i32, takesOverhang: bool): usize {
   Target.isSet = true;
   Target.sgprs = sgprs;
   Target.ttmps = ttmps;

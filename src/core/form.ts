@@ -5,8 +5,8 @@
 
 import type { CodeBuffer } from './code-buffer';
 import type { ValueType } from './constant-bits';
-import type { Isa } from './isa';
 import type { Trait } from './operand-bits';
+import type { Processor } from './processor';
 import type { Register } from './register';
 import type { SymbolicKind, SymbolTables } from './symbolic';
 
@@ -195,4 +195,21 @@ export interface Generation {
   readonly firstTtmp: number;
   readonly specials: readonly (readonly [register: Register, code: number, needs?: readonly string[]])[];
   readonly symbols: (features: ReadonlySet<string>) => SymbolTables;
+}
+
+/** What an encoder needs to know of its target. */
+export interface Isa {
+  readonly generation: Generation;
+  readonly processor: Processor;
+  readonly features: ReadonlySet<string>;
+  /** A bit for each of the generation's `formFeatures` that it has. */
+  readonly formFeatures: number;
+  readonly waveSize: 32 | 64;
+  /** The width of a lane mask, as bits of `Register.widths`. */
+  readonly laneMask: number;
+  /** By `Register.slot`: the code of a scalar register, or `ABSENT`. */
+  readonly codes: Int32Array;
+  /** Whether it gets one distance of a branch wrong. */
+  readonly padsBranches: boolean;
+  readonly symbols: SymbolTables;
 }

@@ -1,30 +1,12 @@
 import { hasFaultyDistance } from './branch';
 import { meets } from './features';
-import type { Form, Generation } from './form';
+import type { Form, Generation, Isa } from './form';
 import { ABSENT, INLINE_VALUE, widthBit } from './operand-bits';
+import type { Processor } from './processor';
 import { FIRST_SLOTS } from './register';
 import type { SymbolTables } from './symbolic';
 
-export { meets };
-
-/** A row of `defs/processors.json`, with what it inherits filled in. */
-export interface Processor {
-  /** The name in a target ID: `gfx803`, also where the user wrote `fiji`. */
-  readonly name: string;
-  /** Which generated instruction set it runs: `gfx9`, `gfx940`, `gfx1250`. */
-  readonly generation: string;
-  /** Major, minor and stepping. */
-  readonly version: readonly [number, number, number];
-  /** `EF_AMDGPU_MACH`. */
-  readonly elfMachine: number;
-  /** Under LLVM's names, where LLVM has one. */
-  readonly features: readonly string[];
-  /** The default comes first. */
-  readonly waveSizes: readonly (32 | 64)[];
-  /** How many registers of each file an instruction can name. */
-  readonly registers: { readonly s: number; readonly v: number; readonly a: number; readonly ttmp: number };
-  readonly aliases: readonly string[];
-}
+export { type Isa, meets, type Processor };
 
 /** Room for every special register that the definitions name. */
 const SLOT_COUNT = 256;
@@ -46,16 +28,11 @@ function codesOf(
   return codes;
 }
 
-/** What an encoder needs to know of its target. */
-export class Isa {
-  /** A bit for each of the generation's `formFeatures` that it has. */
+class TargetIsa implements Isa {
   readonly formFeatures: number;
   readonly waveSize: 32 | 64;
-  /** The width of a lane mask, as bits of `Register.widths`. */
   readonly laneMask: number;
-  /** By `Register.slot`: the code of a scalar register, or `ABSENT`. */
   readonly codes: Int32Array;
-  /** Whether it gets one distance of a branch wrong. */
   readonly padsBranches: boolean;
   private knownSymbols: SymbolTables | undefined = undefined;
 
@@ -82,4 +59,4 @@ export class Isa {
 
 /** `features` holds one of `wavefrontsize32` and `wavefrontsize64`. */
 export const createIsa = (generation: Generation, processor: Processor, features: ReadonlySet<string>): Isa =>
-  new Isa(generation, processor, features);
+  new TargetIsa(generation, processor, features);

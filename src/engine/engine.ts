@@ -68,21 +68,20 @@ export class Engine {
     if (next === this.target) return;
     this.target = next;
     if (next === undefined) return this.exports.clearTarget();
-    const packedSize = next.tables === this.tables ? 0 : next.tables.length;
-    if (packedSize > 0) this.bytes.set((this.tables = next.tables), TABLES_END - packedSize);
+    if (next.tables !== this.tables) this.unpack((this.tables = next.tables), TABLES_START, TABLES_END);
     const { processor, features, waveSize } = next.target;
     const { s, ttmp } = processor.registers;
-    const start = (this.exports.setTarget as (...values: unknown[]) => Address)(
-      s,
-      ttmp,
-      waveSize,
-      features.has('1024-addressable-vgprs'),
-      packedSize,
-    );
+    const start = this.exports.setTarget(s, ttmp, waveSize, features.has('1024-addressable-vgprs'));
     const conditions = JSON.parse(this.textAt(this.int(TABLES_START + TablesFields.conditions))) as string[][][];
     conditions.forEach((ways, index): void => {
       this.bytes[start + index] = Number(ways.some((needs): boolean => meets(features, needs)));
     });
+  }
+
+  /** Fills the room from `start` to `end` with tables that come as text. */
+  unpack(text: Uint8Array, start: Address, end: Address): void {
+    this.bytes.set(text, end - text.length);
+    this.exports.unpackTables(start, end, text.length);
   }
 
   int(address: Address): number {

@@ -10,7 +10,8 @@ export const BEHAVIOUR_END = 0xf0000;
 export enum Packing {
   radix = 32,
   zero = 0x5d,
-  lastZero = 0x28,
+  lastZero = 0x23,
+  lastRadix = 57,
   reach = 256,
 }
 

@@ -26,7 +26,7 @@ test.each([
   ['gfx9/instructions/flat.ts', 'chooseLikeGlobalAtomicSwap'],
   ['gfx9/modifiers.ts', 'readMtbufModifiers'],
 ])('%s: %s', (file, name) => {
-  const declaration = new RegExp(`^(?: */\\*\\*.*\\n)?( *)(?:function|const) ${name}\\b[^]*?^\\1};?$`, 'm');
+  const declaration = new RegExp(`^(?:\t*/\\*\\*.*\\n)?(\t*)(?:function|const) ${name}\\b[^]*?^\\1};?$`, 'm');
   expect(read(file).match(declaration)![0]).toMatchSnapshot();
 });
 

@@ -16,8 +16,7 @@ test('any words come back from their text, which JSON need not escape', async ()
     fc.property(fc.array(word, { size: 'large' }), (words) => {
       const text = packTables(new Uint8Array(Uint32Array.from(words).buffer), TABLES_START);
       expect(JSON.stringify(text)).toBe(`"${text}"`);
-      engine.bytes.set(Buffer.from(text), TABLES_END - text.length);
-      engine.exports.setTarget(0, 0, 64, false, text.length);
+      engine.unpack(Buffer.from(text), TABLES_START, TABLES_END);
       expect([...engine.ints(TABLES_START, words.length)].map((each) => each >>> 0)).toEqual(words);
     }),
     { seed: 1, numRuns: 50 },
