@@ -152,6 +152,7 @@ export interface ModifierDefinition extends SpellingDefinition {
 
 export interface RuleDefinition extends Conditional {
   readonly refuse?: string;
+  readonly warn?: string;
   readonly sizeOf?: string;
   readonly is?: string;
   readonly unless?: string;

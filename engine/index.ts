@@ -6,6 +6,7 @@ import { listedAt, modifierAt, operandAt, Statement } from './base/statement';
 import { Form, Mnemonic, tables } from './base/tables';
 import { Target } from './base/target';
 import { decode, Decoded } from './decode/decoder';
+import { Doubt, Doubts } from './encode/doubts';
 import { Encoded } from './encode/encoder';
 import { wordAt } from './parse/registers';
 import { isBranch, text, window, WINDOW_SIZE } from './print/code';
@@ -182,6 +183,11 @@ export function decodeWindow(size: i32): Verdict {
 
 export function decodedForm(): Form {
   return Decoded.form;
+}
+
+/** For an exact reading: the text of any warning that its rules have. */
+export function decodedCaution(): usize {
+  return Doubts.raised & Doubt.caution ? changetype<usize>(Doubts.caution) : 0;
 }
 
 export function decodedSize(): i32 {

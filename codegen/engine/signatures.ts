@@ -1,10 +1,11 @@
 /* The engine's records for signatures and their modifiers. */
 
-import { Radix, SpellingSyntax, Suffix } from '../../src/engine/protocol';
+import { Operation, Radix, SpellingSyntax, Suffix } from '../../src/engine/protocol';
 import type { ResolvedSignature } from '../resolve/classes';
 import type { Tree } from '../resolve/expression';
 import { deposit } from '../resolve/formats';
 import type { ResolvedModifier, ResolvedSpelling } from '../resolve/modifiers';
+import type { ResolvedRule } from '../resolve/rules';
 import type { Context } from '../resolve/scope';
 import { allowedValues } from '../views/modifiers';
 import { type Image, type Pointer, remembering } from './image';
@@ -43,9 +44,15 @@ export class SignatureRecords {
 
   private add(signature: ResolvedSignature): Pointer {
     const { image } = this;
-    const { operands, rules, fixedMask, fixedBits, fillBits } = signature;
+    const { operands, rules, cautions, fixedMask, fixedBits, fillBits } = signature;
     const rule = (tree: Tree | undefined): Pointer =>
       tree ? addRule(image, this.context.definitions, signature, tree) : 0;
+    const caution = ({ condition, message }: ResolvedRule): Pointer =>
+      image.record('Rule', {
+        operation: Operation.caution,
+        value: image.text(message),
+        parameters: image.list([rule(condition)]),
+      });
     const widths = operands.map((_, position) =>
       rule(rules.find(({ sized }) => sized?.operand === position)?.sized!.width),
     );
@@ -55,7 +62,7 @@ export class SignatureRecords {
       slots: image.list(operands.map((operand): Pointer => this.operands.slot(operand, operands))),
       fewest: fewestOperands(signature),
       modifiers: this.modifierSet(signature.modifiers, rule),
-      rules: image.list(rules.map(({ condition }): Pointer => rule(condition))),
+      rules: image.list([...rules.map(({ condition }): Pointer => rule(condition)), ...cautions.map(caution)]),
       size: signature.layout.size,
       suffix: Suffix[(signature.suffix || 'none') as keyof typeof Suffix],
       printsSuffix: signature.printsSuffix,

@@ -70,6 +70,7 @@ class TableWriter {
       depctr: this.addCounters('depctr'),
       delayAlu: this.addCounters('delayAlu'),
       predefined: this.addVersionNames(),
+      hasWideLiterals: this.waysOf({ if: '64-bit-literals' }).length > 0,
       firstTtmp: this.context.generation.firstTtmp,
       conditions: image.text(`[${[...this.conditions.keys()].join()}]`),
     });

@@ -5,13 +5,14 @@ import {
   type ClassDefinition,
   type Computed,
   type Guarded,
+  listOf,
   type OperandDefinition,
   type Placed,
 } from '../definitions';
 import { type Bits, bitsOf, deposit, type Layout, resolveLayout } from './formats';
 import { type ResolvedModifier, resolveModifiers } from './modifiers';
 import { type ResolvedOperand, resolveOperand } from './operands';
-import { overModifiers, type ResolvedRule, resolveRule, type RuleSubject } from './rules';
+import { overModifiers, refusalsOf, type ResolvedRule, resolveRule, type RuleSubject } from './rules';
 import type { Scope } from './scope';
 
 export interface ResolvedSignature {
@@ -24,6 +25,8 @@ export interface ResolvedSignature {
   readonly operands: readonly ResolvedOperand[];
   readonly modifiers: readonly ResolvedModifier[];
   readonly rules: readonly ResolvedRule[];
+  /** The rules that only warn. */
+  readonly cautions: readonly ResolvedRule[];
   /** By word: the bits that tell this form from others, their values, and the values of fields that are not used. */
   readonly fixedMask: readonly number[];
   readonly fixedBits: readonly number[];
@@ -166,6 +169,9 @@ export function resolveSignature(className: string, halves: readonly (readonly L
     names: merged<string>(layers, 'names'),
   };
   const ruleUses = new Map(uses(layers, 'rules').map(([user, id]): [string, Scope] => [id, user]));
+  const rules = [...ruleUses].flatMap(
+    ([id, user]): ResolvedRule[] => listOf(resolveRule(user, id, subject)) as ResolvedRule[],
+  );
 
   const [fixedMask, fixedBits, fillBits, unused] = [0, 1, 2, 3].map((): number[] =>
     new Array<number>(layout.size / 4).fill(0),
@@ -189,9 +195,8 @@ export function resolveSignature(className: string, halves: readonly (readonly L
       ...each,
       decode: each.decode === undefined ? undefined : overModifiers(scope, subject, each.decode),
     })),
-    rules: [...ruleUses].flatMap(([id, user]): ResolvedRule[] =>
-      [resolveRule(user, id, subject)].filter((rule) => rule !== undefined),
-    ),
+    rules: rules.flatMap((rule): ResolvedRule[] => refusalsOf(rule, subject)),
+    cautions: rules.filter(({ warns }): boolean => warns === true),
     fixedMask,
     fixedBits,
     fillBits,

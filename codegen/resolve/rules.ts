@@ -1,7 +1,7 @@
 /* Turns the rules of a class into conditions on its checked operands. A rule that cannot be broken is left out. */
 
 import type jsep from 'jsep';
-import { BUS, CODE, WIDTH_SHIFT } from '../../src/core/operand-bits';
+import { BUS, BY_VALUE, CODE, WIDTH_SHIFT } from '../../src/core/operand-bits';
 import * as ruleFunctions from '../../src/core/rules';
 import { camelCase } from '../../src/core/names';
 import { type Definitions, listOf } from '../definitions';
@@ -17,6 +17,8 @@ export interface ResolvedRule {
   readonly condition: Tree;
   readonly message: string;
   readonly at: readonly string[];
+  /** It is broken by what is encoded all the same, with a warning. */
+  readonly warns?: boolean;
   readonly sized?: { readonly operand: number; readonly width: Tree };
 }
 
@@ -134,7 +136,7 @@ export function resolveRule(user: Scope, id: string, subject: RuleSubject): Reso
   if (rule.sizeOf !== undefined && operand < 0) return undefined;
   const names = new RuleNames(scope, subject);
   const folded = scope.expression(
-    rule.refuse ?? `width(${rule.sizeOf}) != (${rule.is}) && !(${rule.unless ?? false})`,
+    rule.refuse ?? rule.warn ?? `width(${rule.sizeOf}) != (${rule.is}) && !(${rule.unless ?? false})`,
     names,
   );
   if (isKnown(folded))
@@ -142,5 +144,20 @@ export function resolveRule(user: Scope, id: string, subject: RuleSubject): Reso
       ? scope.fail(`it refuses every instruction of a form in ${scope.context.generation.name}`)
       : undefined;
   const sized = rule.is === undefined ? undefined : { operand, width: overModifiers(scope, subject, rule.is) };
-  return { id, condition: folded, message: scope.text(rule.message), at: names.blamed ?? [rule.at ?? ''], sized };
+  const at = names.blamed ?? [rule.at ?? ''];
+  return { id, condition: folded, message: scope.text(rule.message), at, sized, ...(rule.warn && { warns: true }) };
+}
+
+/**
+ * A typed call has no way to warn. Where a warning is about an inline float, a call that gave the float's value is
+ * refused, and one that gave its bits is taken at its word.
+ */
+export function refusalsOf(rule: ResolvedRule, { operands }: RuleSubject): ResolvedRule[] {
+  if (!rule.warns) return [rule];
+  const [name] = rule.at;
+  if (!operands.some((operand): boolean => operand.name === name)) return [];
+  const isValue: Tree = { kind: 'binary', operator: '&', left: { kind: 'operand', name }, right: treeOf(BY_VALUE) };
+  return [
+    { ...rule, warns: false, condition: { kind: 'binary', operator: '&&', left: isValue, right: rule.condition } },
+  ];
 }

@@ -68,6 +68,7 @@ export class Scope {
         float: false,
         signed: type.float ?? false,
         half: false,
+        twoF16: type.plain === 'none' && type.format === 'f16',
         ...type,
       };
       return Object.hasOwn(attributes, attribute)

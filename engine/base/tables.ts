@@ -79,6 +79,7 @@ export class Tables {
   /** Symbols that every source starts with. */
   predefined: List<Choice>;
   firstTtmp: i32;
+  hasWideLiterals: i32;
 }
 
 export function tables(): Tables {

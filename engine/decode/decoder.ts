@@ -8,7 +8,7 @@ import { mix, sameBytes } from '../base/memory';
 import { operandAt, Statement } from '../base/statement';
 import { Form, List, Signature, tables } from '../base/tables';
 import { holds } from '../base/target';
-import { Constants } from '../encode/constants';
+import { Doubt, Doubts } from '../encode/doubts';
 import { encodeAs, Encoded, words } from '../encode/encoder';
 import { evaluate } from '../encode/rules';
 import { decodeModifiers } from './modifiers';
@@ -75,7 +75,9 @@ function encodesBack(form: Form, withSuffix: bool): bool {
     const isTried = holds(rival.condition) && (!withSuffix || signature.suffix == form.signature.suffix);
     if (isTried && signature.slots.length == Statement.operandCount && encodeAs(rival)) {
       return (
-        Encoded.size == Decoded.size && Constants.truncations == 0 && sameBytes(words, Decoding.start, Decoded.size)
+        Encoded.size == Decoded.size &&
+        !(Doubts.raised & Doubt.truncated) &&
+        sameBytes(words, Decoding.start, Decoded.size)
       );
     }
     if (rival == form) break;

@@ -33,6 +33,7 @@ import {
 import { FloatFormat, OperandSort, Plain } from '../../src/engine/protocol';
 import { OperandRecord } from '../base/statement';
 import { ValueType } from '../base/tables';
+import { Doubt, Doubts } from './doubts';
 
 const FORCED = LIT | LIT64;
 const SIGN = 1 << 31;
@@ -45,11 +46,6 @@ const INVERSE_TWO_PI = 0.15915494;
 const SLOTS = 8;
 const literals = memory.data(8 * SLOTS, 8);
 let nextSlot = 0;
-
-export class Constants {
-  /** How many doubles have lost their low half since this was last zeroed. */
-  static truncations: i32;
-}
 
 export function literalOf(bits: i32): i64 {
   return load<i64>(((bits >> SLOT_SHIFT) & (SLOTS - 1)) << 3, literals);
@@ -112,13 +108,14 @@ function fromDouble(bits: i64, flags: i32, accepts: i32, type: ValueType): i32 {
 }
 
 function fromInteger64(value: i64, flags: i32, accepts: i32, type: ValueType): i32 {
-  if (flags & LIT64 && accepts & TRAIT_FORCED_WIDE_LITERAL) return wideLiteral(value);
+  if (flags & LIT64) return wideLiteral(value);
   const code = inlineIfAllowed(value, flags, accepts, type);
   if (code != 0) return code;
   if (type.plain == Plain.float) return fromDouble(fits32Bits(value) ? value << 32 : value, flags, accepts, type);
   // Only below 2^31 does it not matter how the hardware extends a 32-bit literal.
   if (flags & LIT && accepts & TRAIT_FORCED_WIDE_LITERAL) return value >> 32 == 0 ? wideLiteral(value) : REFUSED;
   if (accepts & TRAIT_WIDE_LITERAL && value >> 31 != 0) return wideLiteral(value);
+  if (value != (type.signExtends ? <i64>(<i32>value) : <i64>(<u32>value))) Doubts.raised |= Doubt.extended;
   return fits32Bits(value) ? literal(<i32>value, accepts, 2) : REFUSED;
 }
 
@@ -169,7 +166,7 @@ function fromFloat64(bits: i64, flags: i32, accepts: i32, type: ValueType): i32 
   const whole = fromDouble(bits, flags, accepts, type);
   if (whole >= 0 || !(accepts & TRAIT_LITERAL)) return whole;
   // A double in assembly loses its low half, with a warning, where the typed API refuses it.
-  Constants.truncations++;
+  Doubts.raised |= Doubt.truncated;
   return fromDouble((bits >> 32) << 32, flags, accepts, type);
 }
 
@@ -184,6 +181,7 @@ function fromFloat(given: f64, flags: i32, accepts: i32, type: ValueType): i32 {
     }
   }
   const word = roundFloat(value, type.format);
+  if (type.size == 16 && word >>> 16 != 0) Doubts.raised |= Doubt.halvedFloat;
   return word == OUT_OF_RANGE ? REFUSED : fromWord(word, flags, accepts, type);
 }
 
@@ -199,6 +197,10 @@ export function constantBits(operand: OperandRecord, accepts: i32, type: ValueTy
   const folded = operand.flags & ~encoded;
   if (folded & (NEG | ABS) && !(accepts & TRAIT_FOLD_SIGN)) return REFUSED;
   if (folded & SEXT && !(accepts & TRAIT_FOLD_SEXT)) return REFUSED;
+  if (folded & LIT64 && !(accepts & TRAIT_FORCED_WIDE_LITERAL)) {
+    if (type.size == 64) return REFUSED;
+    Doubts.raised |= Doubt.narrowLiteral;
+  }
   if (operand.sort == OperandSort.float) return fromFloat(operand.float, folded, accepts, type) | encoded;
   if (operand.sort == OperandSort.deferred) return fromDeferred(folded, accepts, type) | encoded;
   if (operand.sort != OperandSort.integer) return REFUSED;

@@ -1,11 +1,12 @@
 /* From the statement to its words, in the first form of its mnemonic that takes it. */
-import { LITERAL, TRAIT_LITERAL, WIDE_LITERAL } from '../../generated/engine/constants';
-import { OperandSyntax } from '../../src/engine/protocol';
+import { DEFERRED, LITERAL, TRAIT_LITERAL, WIDE_LITERAL } from '../../generated/engine/constants';
+import { FixupSort, OperandSyntax } from '../../src/engine/protocol';
 import { isOffered, setImplied } from '../base/forms';
 import { listedAt, modifierAt, operandAt, OperandRecord, Statement } from '../base/statement';
 import { Form, Kind, List, ModifierSet, Move, Signature } from '../base/tables';
 import { checkModifier, checkOperand } from './checks';
-import { Constants, literalOf } from './constants';
+import { literalOf } from './constants';
+import { Doubts } from './doubts';
 import { checkedAt, evaluate, setChecked, setValue, valueAt } from './rules';
 
 /** Room for the longest instruction and its literal. */
@@ -104,7 +105,7 @@ function pack(form: Form): void {
 export function encodeAs(form: Form): bool {
   const signature = form.signature;
   if (Statement.operandCount != signature.slots.length && Statement.operandCount != signature.fewest) return false;
-  Constants.truncations = 0;
+  Doubts.raised = 0;
   if (!takesModifiers(signature.modifiers) || !takesOperands(signature)) return false;
   const rules = signature.rules;
   for (let index = 0; index < rules.length; index++) if (evaluate(rules.at(index))) return false;
@@ -118,4 +119,15 @@ export function encodeStatement(): bool {
     if (isOffered(forms.at(index), Statement.suffix) && encodeAs(forms.at(index))) return true;
   }
   return false;
+}
+
+/** Which values the literal can stand for, of an instruction that has just been encoded with a deferred operand. */
+export function deferredSort(): FixupSort {
+  const slots = Encoded.form.signature.slots;
+  let position = 0;
+  while (!(slots.at(position).kind.accepts & TRAIT_LITERAL && checkedAt(position) & DEFERRED)) position++;
+  if (checkedAt(position) & WIDE_LITERAL) return FixupSort.literal64;
+  const type = slots.at(position).kind.type!;
+  if (type.size == 64) return type.signExtends ? FixupSort.signExtended : FixupSort.zeroExtended;
+  return type.size == 16 ? FixupSort.literal16 : type.unsigned ? FixupSort.zeroExtended : FixupSort.literal32;
 }

@@ -16,9 +16,10 @@ import {
 } from '../../generated/engine/constants';
 import { Operation, Operator } from '../../src/engine/protocol';
 import { MOST_MODIFIERS, MOST_OPERANDS } from '../base/statement';
-import { List, Rule } from '../base/tables';
+import { List, Rule, Text } from '../base/tables';
 import { apply } from '../syntax/operators';
 import { literalOf } from './constants';
+import { Doubt, Doubts } from './doubts';
 
 /* What rules speak of: by position, the checked operands and the values of the form's modifiers. */
 const checked = memory.data(4 * MOST_OPERANDS, 4);
@@ -129,6 +130,11 @@ function ofSeveral(operation: Operation, parameters: List<Rule>): bool {
   }
 }
 
+function caution(message: Text): void {
+  Doubts.raised |= Doubt.caution;
+  Doubts.caution = message;
+}
+
 export function evaluate(rule: Rule): i32 {
   const parameters = rule.parameters;
   switch (rule.operation) {
@@ -146,6 +152,9 @@ export function evaluate(rule: Rule): i32 {
       const index = 1 + parameter(parameters, 0);
       return <u32>index < <u32>parameters.length ? parameters.at(index).value : -1;
     }
+    case Operation.caution:
+      if (evaluate(parameters.at(0))) caution(changetype<Text>(rule.value));
+      return 0;
     case Operation.overflowsBus:
       return i32(overflowsBus(parameters));
     case Operation.literalsDiffer:

@@ -4,7 +4,7 @@ import { OperandSort, OperandSyntax } from '../../src/engine/protocol';
 import { BAR, CLOSE, CLOSE_BRACKET, COMMA, DOT, MINUS, OPEN, OPEN_BRACKET, ZERO } from '../../src/syntax/characters';
 import * as host from '../base/host';
 import { listedAt, MOST_LISTED, OperandRecord, Statement } from '../base/statement';
-import { Kind } from '../base/tables';
+import { Kind, tables } from '../base/tables';
 import { CHANNELS } from '../print/operands';
 import { Expression, expression, primaryExpression } from '../syntax/expressions';
 import { acceptFloat } from '../syntax/numbers';
@@ -86,6 +86,11 @@ function takePlain(operand: OperandRecord, flags: i32, inBars: bool): void {
 function takeLiteral(operand: OperandRecord, flags: i32, inBars: bool): void {
   const forced = wrapperAt() & (LIT | LIT64);
   if (forced == 0) return takePlain(operand, flags, inBars);
+  if (forced == LIT64 && !tables().hasWideLiterals)
+    host.fail(
+      Cursor.at,
+      'invalid operand for instruction: this processor has no 64-bit literal; lit() gives one of 32 bits',
+    );
   openWrapper();
   const at = tokenStart();
   // As in llvm-mc, `lit` does nothing under a source modifier.

@@ -4,8 +4,8 @@ import { COLON, COMMA, DOT, EQUALS, EXCLAMATION, HASH, SEMICOLON } from '../../s
 import * as host from '../base/host';
 import { Statement } from '../base/statement';
 import { Target } from '../base/target';
-import { Constants } from '../encode/constants';
-import { Encoded, encodeStatement, words } from '../encode/encoder';
+import { Doubts } from '../encode/doubts';
+import { deferredSort, Encoded, encodeStatement, words } from '../encode/encoder';
 import { readInstruction } from '../parse/instruction';
 import { Expression, expression } from '../syntax/expressions';
 import { findName } from '../syntax/names';
@@ -39,6 +39,7 @@ import { Input, keepFrame, leave, stop } from './input';
 import { beginLoop, continueLoop, takeLoopBody } from './loops';
 import { callMacro, defineMacro, exitExpansion, Macro, Macros, purgeMacro, takeMacroBody } from './macros';
 import { beginPiece, endPiece, Pieces } from './pieces';
+import { warnOfDoubts } from './warnings';
 
 function addFixup(): void {
   const signature = Encoded.form.signature;
@@ -49,8 +50,7 @@ function addFixup(): void {
     if (signature.slots.at(index).kind.syntax == OperandSyntax.branch) isBranch = true;
   }
   if (!isBranch) {
-    const sort = Encoded.size - signature.size == 8 ? FixupSort.literal64 : FixupSort.literal32;
-    host.addFixup(sort, presentOffset() + signature.size, term, at);
+    host.addFixup(deferredSort(), presentOffset() + signature.size, term, at);
   } else if (term > 0 && !Watch.instructions) addBranch(changetype<SymbolRecord>(term), presentOffset(), at);
   else if (host.depthOf(term) == 1) host.addFixup(FixupSort.branch, presentOffset(), term, at);
   else {
@@ -66,9 +66,7 @@ function writeInstruction(at: usize): void {
   store<u64>(to, load<u64>(words, 8), 8);
   store<u64>(to, load<u64>(words, 16), 16);
   Code.end = to + Encoded.size;
-  for (let count = Constants.truncations; count > 0; count--) {
-    host.warn(at, "Can't encode literal as exact 64-bit floating-point operand. Low 32-bits will be set to zero");
-  }
+  if (Doubts.raised) warnOfDoubts(at);
   if (Watch.instructions) host.recordInstruction(at, Encoded.size, Statement.term);
 }
 

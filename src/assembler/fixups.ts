@@ -6,6 +6,7 @@ import { add, fitsBytes, highWord, type Integer, lowWord, subtract } from '../sy
 import type { Evaluator, Value } from './evaluator';
 import type { Position } from './frames';
 import { Budget, LIMITS } from './limits';
+import { literalFault, type NarrowedLiteral } from './literal-ranges';
 import type { SourceSymbol, SymbolTable, SymbolTerm } from './symbols';
 
 export const FAR_BRANCH_ADVICE = '; -long-branches, or the option longBranches, reaches any distance';
@@ -15,7 +16,7 @@ export interface Fixup extends Position {
   readonly section: Section;
   readonly offset: number;
   readonly size: number;
-  readonly kind: 'branch' | 'literal32' | 'literal64' | 'data';
+  readonly kind: 'branch' | 'literal32' | 'literal64' | NarrowedLiteral | 'data';
   readonly value: SymbolTerm;
   /** Its statement in the listing, or -1. */
   listed: number;
@@ -87,7 +88,7 @@ export class FixupResolver {
     const typo = missing && !cyclic ? this.undefinedFault(fixup, missing, value) : undefined;
     if (typo) return typo;
     // A symbol that turns out to be a number is that number, as it would be had it been set earlier.
-    if (constant !== undefined) return store(fixup, constant);
+    if (constant !== undefined) return literalFault(kind, constant) ?? store(fixup, constant);
     if (!value?.plus) return `expected relocatable expression: ${evaluation.cause}`;
     return this.resolveAddress(fixup, value.plus, value);
   }

@@ -28,6 +28,9 @@ const FIXUPS = {
   [FixupSort.branch]: ['branch', 2],
   [FixupSort.literal32]: ['literal32', 4],
   [FixupSort.literal64]: ['literal64', 8],
+  [FixupSort.literal16]: ['literal16', 4],
+  [FixupSort.zeroExtended]: ['zeroExtended', 4],
+  [FixupSort.signExtended]: ['signExtended', 4],
 } as const;
 
 /** Adds the instruction that has just been assembled to the line map and to the listing. */

@@ -81,6 +81,7 @@ export const CHANNELS: readonly unknown[] = ['x', 'y', 'z', 'w'];
 /** The attribute's number, above two bits for its channel. */
 export function attribute(operand: unknown, max: number): number {
   if (typeof operand !== 'object' || operand === null) return REFUSED;
+  for (const key of Object.keys(operand)) if (key !== 'attr' && key !== 'channel') return REFUSED;
   const { attr, channel } = operand as Record<string, unknown>;
   return (integer(attr, 0, max, 0xff) << 2) | CHANNELS.indexOf(channel);
 }

@@ -1,9 +1,21 @@
 /* Turns a constant into an inline code or a literal, by the rules of the operand's type. */
 
-import { Constant, fits64Bits, highWordOfInteger, integerConstant, LIT, LIT64 } from './constant';
+import { Constant, fits64Bits, highWordOfInteger, integerConstant, LIT, LIT64, WRITTEN } from './constant';
 import { type FloatFormat, highWordOf, lowWordOf, OUT_OF_RANGE, roundFloat } from './float';
 import { keepLiteral } from './literals';
-import { ABS, CONSTANT, DEFERRED, NEG, REFUSED, SEXT, TRAITS, WIDE_LITERAL, WIDTH_SHIFT } from './operand-bits';
+import {
+  ABS,
+  BY_VALUE,
+  CONSTANT,
+  DEFERRED,
+  LITERAL,
+  NEG,
+  REFUSED,
+  SEXT,
+  TRAITS,
+  WIDE_LITERAL,
+  WIDTH_SHIFT,
+} from './operand-bits';
 
 /** A row of `defs/types.json`. */
 export interface ValueType {
@@ -13,7 +25,7 @@ export interface ValueType {
   readonly plain: 'integer' | 'float' | 'none';
   /** The format that a floating-point number takes. */
   readonly float: FloatFormat;
-  /** Whether the literal of a negative 16-bit integer has all 32 bits. */
+  /** Whether a negative 16-bit integer has all 32 bits in its literal; whether a 64-bit operand extends a literal's sign. */
   readonly signExtends: boolean;
   readonly unsigned: boolean;
   /** Whether small integers are inline constants. */
@@ -34,6 +46,8 @@ export const LITERAL_CODE = 255;
 const INLINE = TRAITS.inline;
 const TAKES_LITERAL = TRAITS.literal;
 const FORCED = LIT | LIT64;
+/** A flag beside a constant's own: it comes from `bits()`, so it may be the literal itself. */
+const AS_BITS = 8;
 const SIGN = 1 << 31;
 
 export const isInlineInteger = (value: number): boolean => value >= -16 && value <= 64;
@@ -85,7 +99,7 @@ function fromDouble(low: number, high: number, flags: number, accepts: number, t
 }
 
 function fromInteger64(low: number, high: number, flags: number, accepts: number, type: ValueType): number {
-  if (flags & LIT64 && accepts & TRAITS.forcedWideLiteral) return wideLiteral(low, high);
+  if (flags & LIT64) return wideLiteral(low, high);
   const inline = flags & FORCED || !(accepts & INLINE) ? 0 : inlineCode64(low, high, type);
   if (inline !== 0) return inline;
   const short = fits32Bits(low, high);
@@ -93,7 +107,8 @@ function fromInteger64(low: number, high: number, flags: number, accepts: number
   // Only below 2^31 does it not matter how the hardware extends a 32-bit literal.
   if (flags & LIT && accepts & TRAITS.forcedWideLiteral) return high === 0 ? wideLiteral(low, 0) : REFUSED;
   if (accepts & TRAITS.wideLiteral && (high !== 0 || low < 0)) return wideLiteral(low, high);
-  return short ? literal(low, accepts, 2) : REFUSED;
+  const isExact = type.signExtends ? high === low >> 31 || flags & AS_BITS : high === 0;
+  return short && (isExact || flags & WRITTEN) ? literal(low, accepts, 2) : REFUSED;
 }
 
 function fromInteger(low: number, high: number, flags: number, accepts: number, type: ValueType): number {
@@ -121,7 +136,8 @@ function fromFloat(given: number, flags: number, accepts: number, type: ValueTyp
     if (index >= 0) return CONSTANT | (FIRST_INLINE_FLOAT + index);
   }
   const word = roundFloat(value, type.float);
-  return word === OUT_OF_RANGE ? REFUSED : fromWord(word, flags, accepts, type);
+  const bits = word === OUT_OF_RANGE ? REFUSED : fromWord(word, flags, accepts, type);
+  return bits & LITERAL || flags & WRITTEN ? bits : bits | BY_VALUE;
 }
 
 function fromNumber(value: number, flags: number, accepts: number, type: ValueType): number {
@@ -133,15 +149,13 @@ function fromNumber(value: number, flags: number, accepts: number, type: ValueTy
 /** A double in assembly loses its low half, with a warning, where the typed API refuses it. */
 function fromAssemblyFloat(constant: Constant, flags: number, accepts: number, type: ValueType): number {
   const bits = fromFloat(constant.value, flags, accepts, type);
-  constant.truncated = bits < 0 && type.size === 64 && type.plain === 'float' && (accepts & TAKES_LITERAL) !== 0;
-  return constant.truncated
-    ? fromDouble(0, applySign(highWordOf(constant.value), flags, SIGN), flags, accepts, type)
-    : bits;
+  const isTruncated = bits < 0 && type.size === 64 && type.plain === 'float' && (accepts & TAKES_LITERAL) !== 0;
+  return isTruncated ? fromDouble(0, applySign(highWordOf(constant.value), flags, SIGN), flags, accepts, type) : bits;
 }
 
 function fromConstant(constant: Constant, flags: number, accepts: number, type: ValueType): number {
   const { kind, value } = constant;
-  if (kind === 'bits') return fromInteger(constant.low, constant.high, flags, accepts, type);
+  if (kind === 'bits') return fromInteger(constant.low, constant.high, flags | AS_BITS, accepts, type);
   if (kind === 'float') return fromAssemblyFloat(constant, flags, accepts, type);
   if (kind === 'plain') return fromNumber(value, flags, accepts, type);
   if (kind === 'deferred') {
@@ -161,6 +175,8 @@ function fromModified(constant: Constant, accepts: number, type: ValueType): num
   const folded = constant.flags & ~encoded;
   if (folded & (NEG | ABS) && !(accepts & TRAITS.foldSign)) return REFUSED;
   if (folded & SEXT && !(accepts & TRAITS.foldSext)) return REFUSED;
+  if (folded & LIT64 && !(accepts & TRAITS.forcedWideLiteral) && (type.size === 64 || !(folded & WRITTEN)))
+    return REFUSED;
   // llvm-mc's rule holds for modifiers that have bits too, so that both encodings mean the same.
   if (encoded && type.size === 64 && constant.kind === 'bits' && inlineCode64(constant.low, constant.high, type) === 0)
     return REFUSED;
@@ -180,7 +196,7 @@ export function integerBits(value: number, accepts: number, type: ValueType): nu
 export function floatBits(value: number, accepts: number, type: ValueType): number {
   const values = type.inlineValues;
   for (let index = accepts & INLINE ? 0 : values.length; index < values.length; index++) {
-    if (values[index] === value) return CONSTANT | (FIRST_INLINE_FLOAT + index);
+    if (values[index] === value) return CONSTANT | BY_VALUE | (FIRST_INLINE_FLOAT + index);
   }
   return fromFloat(value, 0, accepts, type);
 }
@@ -196,5 +212,6 @@ export function constantBits(operand: unknown, accepts: number, type: ValueType)
   if (typeof operand === 'number' && type.plain !== 'none')
     return type.plain === 'float' ? floatBits(operand, accepts, type) : integerBits(operand, accepts, type);
   if (typeof operand !== 'bigint' || type.plain !== 'integer' || !fits64Bits(operand)) return REFUSED;
-  return type.size < 64 && operand >= 2n ** 32n ? REFUSED : fromConstant(integerConstant(operand, 0), 0, accepts, type);
+  const { low, high } = integerConstant(operand, 0);
+  return type.size < 64 && operand >= 2n ** 32n ? REFUSED : fromInteger(low, high, 0, accepts, type);
 }

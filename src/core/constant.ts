@@ -12,13 +12,12 @@ export type ConstantKind = 'bits' | 'float' | 'plain' | 'deferred' | FloatFormat
 /** Flags beside `NEG`, `ABS` and `SEXT`: the value is to be a literal, even where an inline constant has it. */
 export const LIT = 1;
 export const LIT64 = 2;
+/** It stands in assembly, which only warns where a typed call is refused. */
+export const WRITTEN = 4;
 
 const WORD = 2 ** 32;
 
 export class Constant {
-  /** Set when the low half of a double in assembly did not fit, for the assembler's warning. */
-  truncated: boolean = false;
-
   constructor(
     readonly kind: ConstantKind,
     /** A float's value. For an integer, the nearest number. */

@@ -78,7 +78,8 @@ function countFault(signature: Signature, call: Call): Fault | undefined {
 /** The first operand that does not fit at all, or else the first that nearly does. */
 function operandsFault(isa: Isa, signature: Signature, call: Call): Fault | undefined {
   let near: Fault | undefined;
-  for (const [at, slot] of signature.operands.slice(0, call.operands.length).entries()) {
+  for (let at = 0; at < Math.min(signature.operands.length, call.operands.length); at++) {
+    const slot = signature.operands[at];
     const operand = call.operands[at];
     if (slot.kind.check(isa, operand, call.code) >= 0) continue;
     const found = operandFault(isa, slot, operand, call.code, call.written?.[at] ?? show(operand));
@@ -94,8 +95,9 @@ function operandsFault(isa: Isa, signature: Signature, call: Call): Fault | unde
       operand.traits & (NEG | ABS | SEXT) &&
       slot.kind.check(isa, operand.modified(0), call.code) >= 0;
     const fault: Fault = {
-      ...found,
       code,
+      headline: found.headline,
+      cause: found.cause,
       name: slot.name,
       at,
       progress: found.near ? FITS : at + (onlyModifiers ? 0.25 : 0),

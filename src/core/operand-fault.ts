@@ -1,7 +1,7 @@
 /* Puts into words why one operand was refused. */
 
 import { type CodeBuffer, Label, labelFault } from './code-buffer';
-import { Constant } from './constant';
+import { Constant, fits64Bits, integerConstant, LIT64, WRITTEN } from './constant';
 import { constantBits } from './constant-bits';
 import { show } from './errors';
 import { lowWordOf } from './float';
@@ -33,8 +33,9 @@ const TRAIT_CAUSES: Partial<Record<Trait, string>> = {
   readOnly: 'the code of this register does not fit the field',
 };
 
+const TRAIT_BITS = Object.entries(TRAITS) as [Trait, number][];
 const traitsIn = (set: number): Trait[] =>
-  (Object.keys(TRAITS) as Trait[]).filter((trait): boolean => (set & TRAITS[trait]) !== 0);
+  TRAIT_BITS.filter((each): boolean => (set & each[1]) !== 0).map((each) => each[0]);
 
 export const unavailable = (register: Register): string => `${register.name} register not available on this GPU`;
 
@@ -62,6 +63,14 @@ function registerFault(isa: Isa, kind: OperandKind, register: Register): Partial
   };
 }
 
+/** Whether assembly would take this integer, with a warning. */
+function isExtendedOtherwise(operand: unknown, value: number | bigint, { accepts = 0, type }: OperandKind): boolean {
+  if (typeof value === 'bigint' ? !fits64Bits(value) : !Number.isSafeInteger(value)) return false;
+  const flags = operand instanceof Constant ? operand.flags : 0;
+  const isFloat = operand instanceof Constant && operand.kind !== 'bits' && operand.kind !== 'plain';
+  return !isFloat && constantBits(integerConstant(value, flags | WRITTEN), accepts, type!) >= 0;
+}
+
 function constantFault(kind: OperandKind, operand: unknown): Partial<OperandFault> {
   const { type, accepts = 0 } = kind;
   const value = operand instanceof Constant ? operand.value : operand;
@@ -76,6 +85,12 @@ function constantFault(kind: OperandKind, operand: unknown): Partial<OperandFaul
   });
   if (!(accepts & (TRAITS.inline | TRAITS.literal)))
     return takes(TRAITS.inline) ? unless('inline', 'it cannot be a constant') : {};
+  if (operand instanceof Constant && operand.flags & LIT64 && !(accepts & TRAITS.forcedWideLiteral))
+    return {
+      cause:
+        'no 64-bit literal can stand here: it needs a processor that has them, a 64-bit operand and a 32-bit encoding',
+      near: true,
+    };
   if (takes(TRAITS.literal | (accepts & TRAITS.literal ? 0 : TRAITS.symbol)))
     return unless('literal', 'it is no inline constant, and a literal cannot stand here');
   if (takes(NEG | ABS | SEXT)) return { cause: 'it takes no such source modifier in this encoding' };
@@ -86,6 +101,13 @@ function constantFault(kind: OperandKind, operand: unknown): Partial<OperandFaul
   if (plain && type.plain === 'none') return { cause: `a packed operand takes only ${type.float}() or bits()` };
   if (plain && type.plain === 'integer' && typeof value === 'number' && !Number.isInteger(value)) {
     return { cause: `a plain number here is an integer: write ${type.float}(${value}) for a float` };
+  }
+  if (type.size === 64 && type.plain === 'integer' && isExtendedOtherwise(operand, value, kind)) {
+    const read = type.signExtends ? BigInt.asIntN(32, BigInt(value)) : BigInt.asUintN(32, BigInt(value));
+    return {
+      cause: `the hardware would read it as ${read}, as it extends the 32-bit literal with ${type.signExtends ? 'its sign' : 'zeros'}`,
+      near: true,
+    };
   }
   if (type.float === 'f64' && type.plain === 'float' && typeof value === 'number' && plain && lowWordOf(value) !== 0) {
     return { cause: 'the literal holds only the high 32 bits of a double, and its low bits are not zero' };

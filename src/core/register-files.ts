@@ -20,7 +20,7 @@ type Namer = (first: number, second?: unknown, list?: unknown) => Register;
 
 function namesOfWidth(file: NumberedFile, width: number): Namer {
   const make: Namer = (first, second, list) => {
-    if (second === undefined || typeof list === 'object') return tuple(file, first, width);
+    if (second === undefined || (typeof list === 'object' && list !== null)) return tuple(file, first, width);
     const call = `${file}${width > 1 ? `.x${width}` : ''}(${show(first)}, ${show(second)})`;
     throw new EncodeError(
       'invalid-register',

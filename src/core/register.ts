@@ -67,7 +67,12 @@ export class Register {
     return this.variants?.[9] ?? this.makeHalf(9, HIGH, '.h');
   }
 
-  at(offset: number): Register {
+  at(offset: number, surplus?: unknown): Register {
+    if (surplus !== undefined)
+      throw new EncodeError(
+        'invalid-register',
+        `${this}.at takes only an offset; a part of a tuple is slice(offset, width)`,
+      );
     return this.slice(offset, 1);
   }
 

@@ -11,6 +11,7 @@ import {
   ValueTypeFields,
 } from '../../generated/engine/layout';
 import { floatConstant, integerConstant, LIT, LIT64 } from '../core/constant';
+import { roundFloat } from '../core/float';
 import { TRAITS } from '../core/operand-bits';
 import type { SymbolicKind } from '../core/symbolic';
 import type { Engine } from '../engine/engine';
@@ -31,7 +32,7 @@ function symbolicValue(set: InstructionSet, kind: Symbolic, bits: number): unkno
 }
 
 /** A plain number wherever the operand's type reads it rightly. */
-function constantIn(engine: Engine, record: Address, type: Address): unknown {
+function constantIn(engine: Engine, record: Address, type: Address, isDoubted: boolean): unknown {
   const flags = engine.int(record + OperandRecordFields.flags);
   const plain: Plain = engine.int(type + ValueTypeFields.plain);
   const isFloat = engine.int(record + OperandRecordFields.sort) === OperandSort.float;
@@ -39,19 +40,28 @@ function constantIn(engine: Engine, record: Address, type: Address): unknown {
     ? engine.double(record + OperandRecordFields.value)
     : engine.long(record + OperandRecordFields.value);
   const isWide = engine.int(record + OperandRecordFields.literalWords) === 2;
+  const format = FloatFormat[engine.int(type + ValueTypeFields.format)] as keyof typeof FloatFormat;
+  // A typed call takes a constant that the hardware misreads only as bits.
+  if (isFloat && isDoubted && format === 'bf16') return integerConstant(roundFloat(Number(value), format), flags);
   if (plain === (isFloat ? Plain.float : Plain.integer) && !isWide && !(flags & (LIT | LIT64))) {
-    return flags === 0 ? value : floatConstant('plain', Number(value), flags);
+    const isSigned = engine.int(type + ValueTypeFields.size) === 64 && engine.int(type + ValueTypeFields.signExtends);
+    return flags !== 0 ? floatConstant('plain', Number(value), flags) : isSigned ? Number(value) | 0 : value;
   }
   if (!isFloat) return integerConstant(value, flags);
-  const format = FloatFormat[engine.int(type + ValueTypeFields.format)] as keyof typeof FloatFormat;
   return floatConstant(isWide ? 'plain' : format, Number(value), flags);
 }
 
-function typedOperand(engine: Engine, set: InstructionSet, position: number, kind: Address): unknown {
+function typedOperand(
+  engine: Engine,
+  set: InstructionSet,
+  position: number,
+  kind: Address,
+  isDoubted: boolean,
+): unknown {
   const record = engine.exports.operandAt(position);
   const sort: OperandSort = engine.int(record + OperandRecordFields.sort);
   const type = engine.int(kind + KindFields.type);
-  if (type !== 0 && sort !== OperandSort.register) return constantIn(engine, record, type);
+  if (type !== 0 && sort !== OperandSort.register) return constantIn(engine, record, type, isDoubted);
   const value = operandIn(engine, record);
   return sort === OperandSort.symbolic
     ? symbolicValue(set, engine.int(kind + KindFields.symbolic), value as number)
@@ -90,7 +100,8 @@ export function decodeInstruction(
   const kinds = Array.from({ length: exports.operandCount() }, (_, at) =>
     engine.int(engine.item(slots, at) + SlotFields.kind),
   );
-  const operands = kinds.map((kind, position) => typedOperand(engine, set, position, kind) as Operand);
+  const caution = verdict === Verdict.inexact ? 0 : exports.decodedCaution();
+  const operands = kinds.map((kind, position) => typedOperand(engine, set, position, kind, caution !== 0) as Operand);
   const printsSuffix = engine.int(signature + SignatureFields.printsSuffix) === 1;
   const needsSuffix = verdict === Verdict.exactWithSuffix;
   const suffix: Suffix = printsSuffix || needsSuffix ? engine.int(signature + SignatureFields.suffix) : Suffix.none;
@@ -108,6 +119,7 @@ export function decodeInstruction(
     exact: verdict !== Verdict.inexact,
     literalOffset: size > formatSize ? offset + formatSize : undefined,
     branchTarget: isBranch ? offset + 4 + 4 * (((operands.at(-1) as number) << 16) >> 16) : undefined,
+    ...(caution === 0 ? undefined : { warning: engine.textAt(caution) }),
     text,
     template: isBranch || size > formatSize ? engine.printed(exports.printInstruction(needsSuffix, true)) : text,
     stem,

@@ -26,6 +26,8 @@ export interface Instruction {
   readonly literalOffset: number | undefined;
   /** Where it branches to, counted as `offset` is. */
   readonly branchTarget: number | undefined;
+  /** What the hardware does otherwise than the instruction says, such as ignoring a modifier. The assembler warns of it. */
+  readonly warning?: string;
   /** @internal As a listing shows it. */
   readonly text: string;
   /** @internal The same, with room for a symbol in place of its literal or its branch target. */

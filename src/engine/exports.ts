@@ -112,6 +112,7 @@ interface Decoding {
   decodeWindow(size: number): Verdict;
   decodedForm(): Address;
   decodedSize(): number;
+  decodedCaution(): Address;
   isBranch(): Flag;
   /** These return where the text ends. */
   printInstruction(needsSuffix: boolean, hasSymbol: boolean): Address;

@@ -62,6 +62,10 @@ export enum FixupSort {
   branch,
   literal32,
   literal64,
+  /* Literals of 32 bits, in operands that cannot use every value. */
+  literal16,
+  zeroExtended,
+  signExtended,
 }
 
 export enum RegisterFile {
@@ -203,6 +207,8 @@ export enum Operation {
   contradicts,
   overflowsBus,
   literalsDiffer,
+  /** Never broken. Where its parameter holds, it notes the warning that its value points to. */
+  caution,
 }
 
 /** Analysis has one number for every register. A scalar one has its code; these are where the others start. */

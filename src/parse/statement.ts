@@ -1,7 +1,7 @@
 /* The instruction that the engine has refused, as the values that the typed API would take. Only messages need it. */
 
 import { ModifierRecordFields, OperandRecordFields } from '../../generated/engine/layout';
-import { floatConstant, integerConstant } from '../core/constant';
+import { floatConstant, integerConstant, WRITTEN } from '../core/constant';
 import type { Form, OperandKind } from '../core/form';
 import { availableForms } from '../core/isa';
 import { splitSuffix } from '../core/names';
@@ -39,7 +39,7 @@ export const withSuffix = (forms: readonly Form[], suffix: string): Form[] =>
 
 function writtenOperand(engine: Engine, record: Address): unknown {
   const value = record + OperandRecordFields.value;
-  const flags = engine.int(record + OperandRecordFields.flags);
+  const flags = engine.int(record + OperandRecordFields.flags) | WRITTEN;
   switch (engine.int(record + OperandRecordFields.sort)) {
     case OperandSort.integer:
       return integerConstant(engine.long(value), flags);

@@ -62,6 +62,11 @@ test.each([new Map([['offset', 16]]), new Set(['glc']), Promise.resolve({ offset
   },
 );
 
+test('an argument that has no meaning is refused', () => {
+  expect(() => encode.ldsParamLoad(v(0), { attr: 3, channel: 'y', high: true })).toThrow(/high: true/);
+  expect(() => Reflect.apply(v.x4(0).at, v.x4(0), [1, 2])).toThrow(/slice\(offset, width\)/);
+});
+
 /** Uses every reader, literal slot and buffer that the calls below use, with other values, and fails once. */
 function meddle(): void {
   for (let count = 0; count < 9; count++) encode.vFmaF32(v(9), 1000.5 + count, v(9), v(9), { mul: 4 });

@@ -129,14 +129,6 @@ test.each([
   expect(assembleLine(await load(name), line)).toMatch(error);
 });
 
-test('a double that loses its low bits gets a warning', async () => {
-  const { bytes, diagnostics } = (await load('gfx900')).assemble('v_ceil_f64 v[0:1], 1.1', { output: 'bin' });
-  expect(Buffer.from(bytes).toString('hex')).toBe('ff30007e9999f13f');
-  expect(diagnostics).toMatchObject([
-    { severity: 'warning', message: expect.stringContaining('Low 32-bits will be set to zero') },
-  ]);
-});
-
 test("a refused line leaves no trace in the next one's modifiers", async () => {
   const target = await load('gfx900');
   const line = 'buffer_load_dword v1, off, s[4:7], s1 slc';

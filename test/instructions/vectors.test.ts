@@ -24,7 +24,7 @@ describe.each(sections)('$name', ({ name, vectors }) => {
       output: 'bin',
       lineMap: true,
     });
-    expect(diagnostics).toEqual([]);
+    expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
     expect(lines.map(({ bytes }) => toHex(bytes))).toEqual(wanted);
   });
 

@@ -1,42 +1,20 @@
 /*
  * Random instructions of every form, valid and nearly valid: the typed call, the text and llvm-mc must agree.
- * SEED picks others, and ROUNDS says how many of each form.
+ * SEED picks others, ROUNDS says how many of each form, and SHARE which part of the forms is tried.
  */
+import { readFileSync } from 'node:fs';
 import { functionName } from '../../src/core/names';
 import { InstructionMaker, type RandomInstruction } from '../support/random-instructions';
-import { assembleLine, load, TARGETS, toHex } from '../support/targets';
+import { assembleLine, load, SEED, SHARE, TARGETS, toHex } from '../support/targets';
+import { DIFFERENCES, isDocumented } from './differences';
 import { llvmAssemble } from './llvm-mc';
 
-const SEED = Number(process.env.SEED ?? 1);
 const ROUNDS = Number(process.env.ROUNDS ?? 2);
 
-/** What llvm-mc encodes as something else than was written, by our error or by the line. See docs/differences.md. */
-const WRONG_IN_LLVM = [
-  /does not fit the field/,
-  /only one unique literal.* \| .*lit\(/,
-  /\| (v_div_scale|v_interp_p\w+_f32).*\|/,
-  /\| s_(\w+_barrier|barrier)\w* .*(null|src_)/,
-  /\| s_\w+ .*src_\w+/,
-  /Invalid (register|immediate)/,
-  /\| v_mfma.*src_/,
-  /\| v_cvt_scalef32_sr_pk_fp4_f32/,
-  /\| .*_dpp .*0x[\da-f]{3}/,
-  /\| v_cmpx?_\w+_e32 .*\.[lh]/,
-  /sext\(.* \| (v_pk_fmac_f16|v_cvt_pk_f32_[bf][fp]8|v_cmpx?_\w+_[iu]16)/,
-];
-
-/** Where the two differ either way, by the line and the target. See docs/differences.md. */
-const UNSETTLED = [
-  /^s_setreg_imm32.*\.\d/,
-  /^s_\w+_f16 .*\b1\.5/,
-  /^s_(buffer_)?load.*lit\(.*gfx7/,
-  /^v_(pk_fmac|dot2c_f32|dot2acc_f32)_f16\w* .*lit\(/,
-  /^v_wmma_bf16.*0\.159/,
-  /^v_dot2_f32.*op_sel_hi:\[1,1,1\].*gfx9[45]/,
-  /^v_(pk_|cvt_f64|cmpx?_class|ldexp_f16).*sext\(-?\d/,
-  /v_dual_dot2acc.*gfx125/,
-  /^v_dual.*(neg\(|\|)-?\d.*gfx125/,
-];
+test('the manual states each difference that is excused', () => {
+  const page = readFileSync(`${__dirname}/../../docs/differences.md`, 'utf8').replace(/\s+/g, ' ');
+  expect(DIFFERENCES.map(({ stated }) => stated).filter((words) => !page.includes(words))).toEqual([]);
+});
 
 test.each(Object.values(TARGETS).flat())(
   '%s',
@@ -44,10 +22,10 @@ test.each(Object.values(TARGETS).flat())(
     const target = await load(name);
     const maker = new InstructionMaker(target.set, SEED);
     const rounds = Array.from({ length: ROUNDS });
-    const made = maker
+    const cases = maker
       .forms()
+      .filter(() => maker.random.isWithin(SHARE))
       .flatMap((form) => rounds.flatMap(() => [maker.valid(...form), maker.nearMiss(...form) ?? []].flat()));
-    const cases = made.filter(({ text }) => !UNSETTLED.some((kind) => kind.test(`${text} ${name}`)));
     const answers = llvmAssemble(
       name,
       cases.map(({ text }) => text),
@@ -72,12 +50,12 @@ test.each(Object.values(TARGETS).flat())(
       }
       if (refused && !mayDiffer && typed(instruction) !== 'refused')
         return [`${text}: only the typed call is accepted: ${ours}`];
-      if ('error' in theirs) return refused ? [] : [`${text}: llvm-mc says ${theirs.error}`];
-      if (ours === theirs.hex || (refused && WRONG_IN_LLVM.some((kind) => kind.test(`${ours} | ${theirs.listing}`))))
-        return [];
-      return [`${text}: llvm-mc gives ${theirs.hex}, and we give ${ours}`];
+      if ('error' in theirs ? refused : ours === theirs.hex) return [];
+      const told = 'error' in theirs ? `error: ${theirs.error}` : theirs.listing;
+      if (isDocumented(`${text} @ ${name}`, refused ? ours : 'accepted', told)) return [];
+      return [`${text}: llvm-mc gives ${'hex' in theirs ? theirs.hex : told}, and we give ${ours}`];
     });
-    expect(cases.filter(({ bytes }) => bytes === undefined).length).toBeGreaterThan(1000);
+    expect(cases.filter(({ bytes }) => bytes === undefined).length).toBeGreaterThan(cases.length / 8);
     expect(differences.slice(0, 20)).toEqual([]);
   },
   600_000,

@@ -10,8 +10,8 @@ import { splitSuffix } from '../../src/core/names';
 import { listMnemonics } from '../../src/inspect/lists';
 import { sizeOf } from '../support/assembly-text';
 import { mnemonicOwners } from '../../src/parse/catalogue';
-import { InstructionMaker } from '../support/random-instructions';
-import { assembleLine, load, TARGETS } from '../support/targets';
+import { InstructionMaker, Random } from '../support/random-instructions';
+import { assembleLine, load, SEED, SHARE, TARGETS } from '../support/targets';
 import { llvmAssemble, llvmDisassemble } from './llvm-mc';
 
 function withField(bytes: Uint8Array, runs: readonly number[], value: number): Uint8Array {
@@ -35,7 +35,7 @@ test.each(others)(
   '%s has all that the disassembler finds',
   async (name) => {
     const target = await load(name);
-    const maker = new InstructionMaker(target.set, 1);
+    const maker = new InstructionMaker(target.set, SEED);
     // DPP and SDWA forms bring no opcode of their own.
     const forms = maker.forms().filter(([, [{ encoding }]]) => !/dpp|sdwa/.test(encoding.suffix));
     const oneEach = (key: (form: (typeof forms)[0]) => unknown) => [
@@ -60,13 +60,13 @@ test.each(others)(
       const words = new Int32Array(bytes.buffer);
       return formats.some((format) => identities.has(identityOf(format, words[0], words[format.opcode2?.word ?? 0])));
     };
-    const blocks = [...known, ...tried.filter((bytes) => !isKnown(bytes))];
+    const blocks = [...known, ...tried.filter((bytes) => maker.random.isWithin(SHARE) && !isKnown(bytes))];
     const found = new Set(
       llvmDisassemble(name, blocks).flatMap(({ listing }) =>
         listing.split(' :: ').map((half) => splitSuffix(half.split(' ')[0])[0]),
       ),
     );
-    const ours = listMnemonics(target).flatMap((mnemonic) => mnemonic.split(' :: '));
+    const ours = listMnemonics(target.set).flatMap((mnemonic) => mnemonic.split(' :: '));
     const missing = [...found].filter((mnemonic) => !ours.includes(mnemonic) && lacks(assembleLine(target, mnemonic)));
     // The disassembler reads some opcodes of other processors, which the assembler then refuses.
     const answers = llvmAssemble(name, missing);
@@ -87,8 +87,10 @@ test.each([...oldest, ...others])(
   '%s has the same mnemonics and aliases as the assembler',
   async (name) => {
     const target = await load(name);
+    const random = new Random(SEED);
     const names = [...new Set([...mnemonicOwners().keys(), ...aliasesOfLlvm])].filter(
-      (each) => !each.startsWith('v_dual'),
+      // An unknown name costs llvm-mc a millisecond. Those that we lack are nearly all of that sort.
+      (each) => !each.startsWith('v_dual') && (random.isWithin(SHARE) || !lacks(assembleLine(target, each))),
     );
     const answers = llvmAssemble(name, names);
     const differing = names.filter(
@@ -106,7 +108,7 @@ test.each(others.slice(1))(
   '%s gives each alias the meaning that the assembler does',
   async (name) => {
     const target = await load(name);
-    const maker = new InstructionMaker(target.set, 1);
+    const maker = new InstructionMaker(target.set, SEED);
     const firstForms = new Map(
       maker
         .forms()

@@ -36,6 +36,11 @@ export class Random {
     return this.below(count) === 0;
   }
 
+  /** True in this share of all calls. It draws nothing where that is all of them. */
+  isWithin(share: number): boolean {
+    return share >= 1 || this.below(1_000_000) < share * 1_000_000;
+  }
+
   of<T>(items: readonly T[]): T {
     return items[this.below(items.length)];
   }
@@ -205,7 +210,7 @@ export class InstructionMaker {
     const literal = 65 + random.below(2 ** Math.min(type.size, 32) - 65);
     const choices = [
       type.plain === 'integer' ? small : integerConstant(small, 0),
-      type.plain === 'integer' ? literal : integerConstant(literal, 0),
+      type.plain === 'integer' && !(type.size === 64 && type.signExtends) ? literal : integerConstant(literal, 0),
       type.plain === 'float'
         ? random.of([...type.inlineValues, 1.5])
         : floatConstant(type.float, random.of([0.5, -2, 4]), 0),

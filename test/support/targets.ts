@@ -14,6 +14,10 @@ export const TARGETS: Record<string, string[]> = {
   gfx1250: ['gfx1250,+real-true16', 'gfx1251'],
 };
 
+export const SEED = Number(process.env.SEED ?? 1);
+/** For the long suites: `SHARE=0.1` tries a tenth of their cases. */
+export const SHARE = Number(process.env.SHARE ?? 1);
+
 export function load(target: string) {
   const [processor, ...features] = target.split(',');
   return loadTarget(processor, { features });
