@@ -1,7 +1,7 @@
 /* The checks that generated code calls. Each gives the bits to store, or a negative number. */
 
 import { type CodeBuffer, Label, reaches } from './code-buffer';
-import { Constant } from './constant';
+import { Constant, WRITTEN } from './constant';
 import { constantBits, type ValueType } from './constant-bits';
 import type { Isa } from './isa';
 import { HIGH, REFUSED, TRAITS, VECTOR, WIDTH_SHIFT } from './operand-bits';
@@ -34,7 +34,7 @@ export function integer(value: unknown, min: number, max: number, mask: number):
 }
 
 export function immediate(operand: unknown, min: number, max: number, mask: number): number {
-  const isBits = operand instanceof Constant && operand.kind === 'bits' && operand.flags === 0;
+  const isBits = operand instanceof Constant && operand.kind === 'bits' && (operand.flags & ~WRITTEN) === 0;
   return integer(isBits ? operand.value : operand, min, max, mask);
 }
 

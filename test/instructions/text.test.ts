@@ -66,6 +66,7 @@ test.each([
   ['gfx900', 'buffer_load_dword v3, v7, s[12:15], 0 offen offset:4100', /^45: .*0 to 4095/],
   ['gfx900', 'v_add_f32 v0, --4, v1', /^15: invalid syntax, expected 'neg' modifier/],
   ['gfx900', 'flat_load_dword v0, v[2:3] offset:1 inst_offset:1', /^37: .*repeats/],
+  ['gfx900', 's_atc_probe 7, s[0:1], v0', /^24: .*is v0/],
   ['gfx900', 's_nop 65539', /^7: invalid operand for instruction.*-32768 to 65535/],
   ['gfx1250', 'v_add_nc_u64 v[4:5], lit(0x500000007), v[8:9]', /^26: invalid operand/],
   ['gfx900', 's_mov_b32 src_scc, s0', /^11: .*does not fit the field/],
