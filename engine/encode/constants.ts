@@ -128,7 +128,9 @@ function fromInteger(value: i64, flags: i32, accepts: i32, type: ValueType): i32
   if (type.size == 64) return flags & (NEG | ABS) ? REFUSED : fromInteger64(value, flags, accepts, type);
   if (!fits32Bits(value) || (type.unsigned && value < 0)) return REFUSED;
   const word = <i32>value;
-  if (type.size == 32) return fromWord(applySign(word, flags, SIGN), flags, accepts, type);
+  // Of two 16-bit floats, the low one takes the sign, as it takes a float.
+  const sign = type.format < FloatFormat.f32 ? 0x8000 : SIGN;
+  if (type.size == 32) return fromWord(applySign(word, flags, sign), flags, accepts, type);
   if (value > 0xffff || value < -0x8000) return REFUSED;
   return fromWord(type.signExtends ? word : applySign(word & 0xffff, flags, 0x8000), flags, accepts, type);
 }

@@ -115,7 +115,9 @@ function fromInteger(low: number, high: number, flags: number, accepts: number, 
   // It is unclear which bit of an integer would be the sign of a double.
   if (type.size === 64) return flags & (NEG | ABS) ? REFUSED : fromInteger64(low, high, flags, accepts, type);
   if (!fits32Bits(low, high) || (type.unsigned && high !== 0)) return REFUSED;
-  if (type.size === 32) return fromWord(applySign(low, flags, SIGN), flags, accepts, type);
+  // Of two 16-bit floats, the low one takes the sign, as it takes a float.
+  const sign = type.float === 'f32' ? SIGN : 0x8000;
+  if (type.size === 32) return fromWord(applySign(low, flags, sign), flags, accepts, type);
   if (high === 0 ? low >>> 0 > 0xffff : low < -0x8000) return REFUSED;
   return fromWord(type.signExtends ? low : applySign(low & 0xffff, flags, 0x8000), flags, accepts, type);
 }

@@ -1,6 +1,6 @@
 /* What the hardware would read otherwise than it is written. Assembly keeps llvm-mc's bytes and warns; a typed call is refused. */
 import type { Instruction } from '../../src';
-import { bf16, bits, lit, lit64, s, v } from '../../src/core/public';
+import { bf16, bits, lit, lit64, neg, s, v } from '../../src/core/public';
 import { functionName } from '../../src/core/names';
 import { assembleLine, load, toHex } from '../support/targets';
 
@@ -80,6 +80,13 @@ test.each<[string, string, unknown[], string, string]>([
   ],
   ['gfx900', 'sBfeI64', [s.x2(0), -100, s(3)], 's_bfe_i64 s[0:1], -100, s3', 'ff0300949cffffff'],
   ['gfx900', 'sBfeI64', [s.x2(0), bits(0xffffff9c), s(3)], 's_bfe_i64 s[0:1], -100, s3', 'ff0300949cffffff'],
+  [
+    'gfx908',
+    'vDot2cF32F16E32',
+    [v(244), neg(bits(62)), v(222)],
+    'v_dot2c_f32_f16_e32 v244, neg(62), v222',
+    'ffbce96f3e800000',
+  ],
   // llvm-mc 22 refuses these two, which the RDNA4 guide allows.
   [
     'gfx1200',

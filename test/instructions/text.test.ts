@@ -67,6 +67,7 @@ test.each([
   ['gfx900', 'v_add_f32 v0, --4, v1', /^15: invalid syntax, expected 'neg' modifier/],
   ['gfx900', 'flat_load_dword v0, v[2:3] offset:1 inst_offset:1', /^37: .*repeats/],
   ['gfx900', 's_atc_probe 7, s[0:1], v0', /^24: .*is v0/],
+  ['gfx1250', 'v_wmma_f32_16x16x4_f32 v[0:7], v[8:9], v[10:11], v[0:7] neg_hi:[0,1,0]', /^57: invalid neg_hi/],
   ['gfx900', 's_nop 65539', /^7: invalid operand for instruction.*-32768 to 65535/],
   ['gfx1250', 'v_add_nc_u64 v[4:5], lit(0x500000007), v[8:9]', /^26: invalid operand/],
   ['gfx900', 's_mov_b32 src_scc, s0', /^11: .*does not fit the field/],

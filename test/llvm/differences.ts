@@ -29,7 +29,7 @@ export const DIFFERENCES: readonly Difference[] = [
   },
   { stated: "as a barrier's number", line: /^s_\w*barrier/, ours: /ssrc0 is (null|src_)/, theirs: ENCODED },
   { stated: '`abs` on `v_div_scale`', line: /^v_div_scale.*\|/, ours: NO_MODIFIER, theirs: ENCODED },
-  { stated: "on gfx11's `v_interp`", line: /^v_interp.*\|.*@ gfx11/, ours: NO_MODIFIER, theirs: ENCODED },
+  { stated: 'on `v_interp` from gfx11 on', line: /^v_interp.*\|.*@ gfx1[12]/, ours: NO_MODIFIER, theirs: ENCODED },
   {
     stated: '`sext` on `v_pk_fmac_f16`',
     line: /^v_(pk_fmac_f16|cvt_pk_f32_[bf][fp]8).*sext/,
@@ -40,6 +40,12 @@ export const DIFFERENCES: readonly Difference[] = [
     stated: '`sext` on a 16-bit DPP source',
     line: /^v_(\w+_[iu]16\w*|ldexp_f16|cmpx?_class_f16\w*)_dpp .*sext/,
     ours: NO_MODIFIER,
+    theirs: ENCODED,
+  },
+  {
+    stated: 'on a flat atomic without a result',
+    line: /^(flat|global)_atomic.*_RETURN/,
+    ours: /invalid th value/,
     theirs: ENCODED,
   },
   { stated: 'A second literal under `lit()`', line: /lit\(/, ours: /only one unique literal/, theirs: ENCODED },
@@ -72,8 +78,8 @@ export const DIFFERENCES: readonly Difference[] = [
   {
     stated: '`neg(4.0)` or `abs(-4.0)` in a dual-issue pair',
     line: /^v_dual.*(neg\(|\|)-?\d.*@ gfx125/,
-    ours: /^accepted$|source modifier|literal operands/,
-    theirs: ENCODED,
+    ours: /^accepted$|source modifier|a literal cannot stand here|different VGPR banks/,
+    theirs: /^(?!error)|one dst register|different VGPR banks/,
   },
   {
     stated: '`sc1` on an `f64` atomic of AGPRs',
@@ -101,6 +107,18 @@ export const DIFFERENCES: readonly Difference[] = [
     line: /v_dual_dot2acc.*@ gfx125/,
     ours: ACCEPTED,
     theirs: /^error: (src\d operands must use different|one dst register)/,
+  },
+  {
+    stated: 'a pair of `v_dual_dot2acc` whose',
+    line: /v_dual_dot2acc.*@ gfx125/,
+    ours: /src1 operands must use different/,
+    theirs: ENCODED,
+  },
+  {
+    stated: 'AGPRs as the result of `global_atomic_add_f32`',
+    line: /^global_atomic_(add_f32|pk_add_f16) a.*@ gfx9[45]/,
+    ours: ACCEPTED,
+    theirs: /^error: operands are not valid/,
   },
   {
     stated: 'read one VGPR as their first or as their second source',

@@ -88,10 +88,11 @@ test.each([...oldest, ...others])(
   async (name) => {
     const target = await load(name);
     const random = new Random(SEED);
-    const names = [...new Set([...mnemonicOwners().keys(), ...aliasesOfLlvm])].filter(
-      // An unknown name costs llvm-mc a millisecond. Those that we lack are nearly all of that sort.
-      (each) => !each.startsWith('v_dual') && (random.isWithin(SHARE) || !lacks(assembleLine(target, each))),
+    // A name that it lacks costs llvm-mc a millisecond, so a short round leaves out most of those.
+    const ours = [...mnemonicOwners().keys()].filter(
+      (each) => random.isWithin(SHARE) || !lacks(assembleLine(target, each)),
     );
+    const names = [...new Set([...ours, ...aliasesOfLlvm])].filter((each) => !each.startsWith('v_dual'));
     const answers = llvmAssemble(name, names);
     const differing = names.filter(
       (mnemonic, index) =>
