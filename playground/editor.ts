@@ -5,7 +5,8 @@ import { StateEffect } from '@codemirror/state';
 import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from '@codemirror/view';
 import { language } from './language';
 import { notes, selectLineAt, setNotes } from './notes';
-import type { Problem, Summary } from './protocol';
+import { producers, setProducers } from './producer';
+import type { Hazard, Insertion, Problem, Summary } from './protocol';
 import type { Settings } from './work';
 
 export interface EditorEvents {
@@ -13,6 +14,7 @@ export interface EditorEvents {
   /** `settings` are given where another source has taken the place of the last, by `replace` or by undoing that. */
   changed(settings: Settings | undefined): void;
   moved(): void;
+  mend(hazard: Hazard): void;
 }
 
 /** Undoing a replacement brings back the processor and the file name with the text. */
@@ -27,7 +29,11 @@ export class Editor {
   private readonly view: EditorView;
 
   /** The first source is no edit, so it cannot be undone. */
-  constructor(parent: HTMLElement, source: string, events: EditorEvents) {
+  constructor(
+    parent: HTMLElement,
+    source: string,
+    private readonly events: EditorEvents,
+  ) {
     this.view = new EditorView({
       parent,
       doc: source,
@@ -47,6 +53,7 @@ export class Editor {
         language(events.words),
         placeholder('Type assembly, or paste hex'),
         notes,
+        producers,
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ 'aria-label': 'Assembly or hex' }),
         // The page opens a dropped file.
@@ -80,6 +87,22 @@ export class Editor {
     });
   }
 
+  /** One step for undo. */
+  insert({ line, offset, text }: Insertion): void {
+    const from = this.positionOf(line, offset);
+    const annotations = isolateHistory.of('full');
+    this.view.dispatch({
+      changes: { from, insert: text },
+      selection: { anchor: from },
+      annotations,
+      scrollIntoView: true,
+    });
+  }
+
+  markProducers(lines: readonly number[]): void {
+    this.view.dispatch({ effects: setProducers.of(lines) });
+  }
+
   /** Without an offset, to the line's end. */
   goTo(line: number, offset: number = Infinity): void {
     const anchor = this.positionOf(line, offset);
@@ -92,14 +115,18 @@ export class Editor {
 
   /** Without a summary, takes all notes and underlines away. */
   show(summary: Summary | null): void {
-    const underline = ({ line, from, to, severity, message }: Problem): Diagnostic => ({
+    const underline = ({ line, from, to, severity, message, hazard }: Problem): Diagnostic => ({
       from: this.positionOf(line, from),
       to: this.positionOf(line, to),
       severity,
       message,
+      actions: hazard && [{ name: 'Mend', apply: () => this.events.mend(hazard) }],
     });
     const underlines = summary?.problems.map(underline) ?? [];
-    this.view.dispatch({ effects: setNotes.of(summary) }, setDiagnostics(this.view.state, underlines));
+    this.view.dispatch(
+      { effects: [setNotes.of(summary), setProducers.of([])] },
+      setDiagnostics(this.view.state, underlines),
+    );
   }
 
   private positionOf(line: number, offset: number): number {

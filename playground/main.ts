@@ -10,8 +10,8 @@ import { EXAMPLE, EXAMPLE_LINE } from './example';
 import { download, downloadName, readFile } from './files';
 import { messageOf } from './format';
 import { fromFragment } from './link';
-import type { Summary } from './protocol';
-import { nextProblem, showNotice, showStatus, showSummary } from './status';
+import type { Hazard, Summary } from './protocol';
+import { nextProblem, shownProblem, showNotice, showStatus, showSummary } from './status';
 import { draftForAddress, earlierWork, keep, saveDraft, type Settings, type Work } from './work';
 
 const TYPING_PAUSE_MS = 120;
@@ -81,6 +81,9 @@ function select(): void {
   showSummary(summary, line);
   const problems = summary.problems.filter((problem) => Math.max(problem.line, 1) === line);
   void reporting(() => panel.show(line, problems))();
+  // The editor takes no change while it tells of one.
+  const lines = problems.flatMap(({ hazard }) => hazard?.producerLine ?? []);
+  queueMicrotask(() => editor.markProducers(summary ? lines : []));
 }
 
 async function refresh(): Promise<void> {
@@ -195,7 +198,18 @@ function goToProblem(backwards: boolean): void {
   editor.focus();
 }
 
+/** A finding is about the text as it was analysed, so nothing is done once that has changed. */
+async function mend(hazard: Hazard | undefined): Promise<void> {
+  const analysed = summary;
+  if (!analysed || !hazard) return;
+  const insertion = await engine.call('mend', currentWork(), hazard);
+  if (summary !== analysed) return;
+  editor.insert(insertion);
+  editor.focus();
+}
+
 function connectControls(): void {
+  byId('mend').onclick = reporting(() => mend(summary && shownProblem(summary.problems, editor.line)?.hazard));
   byId('open').onclick = (): void => fileInput.click();
   fileInput.onchange = reporting(() => {
     const [file] = fileInput.files!;
@@ -228,7 +242,12 @@ async function start(): Promise<void> {
   const [draft, linked] = [draftForAddress(), await readAddress()];
   const work = draft ?? linked.work ?? EXAMPLE;
   adopt(work);
-  editor = new Editor(byId('editor'), work.source, { words: () => words, changed, moved: select });
+  editor = new Editor(byId('editor'), work.source, {
+    words: () => words,
+    changed,
+    moved: select,
+    mend: (hazard) => void reporting(() => mend(hazard))(),
+  });
   // The address is left as it came until there is something else to put there.
   if (work.source !== (linked.work ?? EXAMPLE).source) address.markStale();
   else if (linked.fault)

@@ -9,6 +9,21 @@ export interface Job {
   readonly source: string;
 }
 
+/** A missing wait or a hazard. */
+export interface Hazard {
+  /** Where its instruction is written, which may be in a macro. */
+  readonly line: number;
+  /** That of the earlier instruction, or of the call that brings it. */
+  readonly producerLine: number;
+  readonly remedy: string;
+}
+
+export interface Insertion {
+  readonly line: number;
+  readonly offset: number;
+  readonly text: string;
+}
+
 export interface Problem {
   /** From 1; 0 where it is about the whole source. */
   readonly line: number;
@@ -17,6 +32,7 @@ export interface Problem {
   readonly to: number;
   readonly severity: 'error' | 'warning';
   readonly message: string;
+  readonly hazard?: Hazard;
 }
 
 export interface Summary {
@@ -62,6 +78,7 @@ export interface Service {
   /** These two are about the last job that was analysed. */
   describe(line: number): Promise<LineDetails>;
   tryOn(processor: string, line: number): Promise<Outcome>;
+  mend(job: Job, hazard: Hazard): Promise<Insertion>;
   build(job: Job): Promise<Uint8Array>;
   disassemble(object: Uint8Array): Promise<Job>;
 }

@@ -14,7 +14,7 @@ export function showStatus(text: string, failed: boolean = false): void {
   byId('status').textContent = text;
   byId('status').className = failed ? 'failed' : '';
   byId('retry').hidden = !failed;
-  byId('next').hidden = true;
+  byId('next').hidden = byId('mend').hidden = true;
 }
 
 /** The errors, or the warnings once there are no errors. */
@@ -30,9 +30,14 @@ export function nextProblem(all: readonly Problem[], line: number, backwards: bo
   return problems.find((problem) => problem.line > line) ?? problems[0];
 }
 
+/** The one that the bar shows while the cursor is on a line. */
+export function shownProblem(all: readonly Problem[], line: number): Problem | undefined {
+  const problems = gravest(all);
+  return problems.find((each) => each.line === line) ?? problems[0];
+}
+
 export function showSummary({ problems, instructionCount, codeSize, dataSize }: Summary, line: number): void {
-  const grave = gravest(problems);
-  const problem = grave.find((each) => each.line === line) ?? grave[0];
+  const problem = shownProblem(problems, line);
   if (!problem) {
     const data = dataSize > 0 ? `, and ${counted(dataSize, 'byte')} of data` : '';
     return showStatus(`${counted(instructionCount, 'instruction')}, ${counted(codeSize, 'byte')}${data}`);
@@ -46,4 +51,5 @@ export function showSummary({ problems, instructionCount, codeSize, dataSize }: 
   byId('count').textContent = counts.join(', ');
   byId('next').title = `Go to the next ${problem.severity} (F8)`;
   byId('next').hidden = false;
+  byId('mend').hidden = !problem.hazard;
 }

@@ -29,7 +29,10 @@ export function analyse(target: Target, source: string): Analysis {
   const problems: Problem[] = [];
   const runs = placeHex(outline);
 
-  const { lines, labels, diagnostics, bytes } = target.assemble(outline.rows.join('\n'), { lineMap: true });
+  const { lines, labels, diagnostics, bytes } = target.assemble(outline.rows.join('\n'), {
+    lineMap: true,
+    hazards: 'check',
+  });
   for (const diagnostic of diagnostics) problems.push(problemOf(diagnostic, written, target.processor));
   const pieces: PiecesByLine = new Map();
   for (const { line, ...place } of lines) addPiece(pieces, line, { kind: 'instruction', ...place });

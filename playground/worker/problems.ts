@@ -36,16 +36,26 @@ function spanOf({ text, column }: Note, row: string): { from: number; to: number
 /** The line of the source itself that led to a diagnostic. */
 export const outermostLine = (diagnostic: Diagnostic): number => (diagnostic.notes.at(-1) ?? diagnostic).line;
 
-/** A fault in a macro is marked at the outermost call. One in a loop stays in the body, since all rounds share it. */
+/** What is in a macro is marked at the outermost call. What is in a loop stays in the body, since all rounds share it. */
+const callAmong = (notes: readonly Note[]): Note | undefined =>
+  notes.findLast(({ message }) => !/'\.(rept?|irpc?)'/i.test(message));
+
 export function problemOf(diagnostic: Diagnostic, rows: readonly string[], processor: string): Problem {
-  const { severity, notes, line, text } = diagnostic;
-  const call = notes.findLast(({ message }) => !/'\.(rept?|irpc?)'/i.test(message));
+  const { severity, notes, line, text, hazard } = diagnostic;
+  const call = callAmong(notes.slice(0, hazard?.producer));
   const place = call ?? diagnostic;
   const origin = call ? ` (in the macro, line ${line}: ${text.trim()})` : '';
   const message = inPageWords(diagnostic.message, processor) + origin;
   if (place.line === 0) return { line: 0, from: 0, to: 0, severity, message };
   const shown = Math.min(place.line, rows.length);
-  return { line: shown, ...spanOf(place, rows[shown - 1]), severity, message };
+  const problem = { line: shown, ...spanOf(place, rows[shown - 1]), severity, message };
+  if (!hazard) return problem;
+  const producerLine = Math.min(callAmong(notes.slice(hazard.producer))!.line, rows.length);
+  return {
+    ...problem,
+    message: message.replace(/ \[\w+\](?=$| \(in the macro)/, `. The earlier instruction is on line ${producerLine}`),
+    hazard: { line, producerLine, remedy: hazard.remedy },
+  };
 }
 
 /** In the order of the source, and each once, though a loop repeats them. */

@@ -6,6 +6,7 @@ import type { Job, Reply, Request, Service } from '../protocol';
 import { analyse, type Analysis, summarise } from './analysis';
 import { describeLine } from './describe';
 import { tryOn } from './elsewhere';
+import { insertionFor } from './mend';
 import { inPageWords } from './problems';
 
 let newest: Job | undefined;
@@ -37,6 +38,8 @@ const service: Service = {
     const { job, analysis } = analysed!;
     return tryOn(await targetFor(job, processor), analysis, line);
   },
+
+  mend: async (job, hazard) => insertionFor(await targetFor(job), job.source, hazard),
 
   async build(job) {
     const target = await targetFor(job);
