@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { loadTarget, type Target } from '../src';
 import { isInstalled, type Result, type Settings } from './harness';
+import { hazards } from './hazards';
 import { macroKernel, typedKernel } from './kernels';
 import { assembly, disassembly, labels, scaling, startUp } from './processes';
 import { realKernels } from './real-kernels';
@@ -25,6 +26,7 @@ const BENCHMARKS: Record<string, (settings: Settings, target: Target) => Result[
   kernel: typedKernel,
   start: startUp,
   scaling,
+  hazards,
 };
 
 /** Each of its files has its own processor. */
