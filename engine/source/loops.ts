@@ -3,7 +3,7 @@ import { LIMIT_EXPANSIONS } from '../../generated/engine/constants';
 import { COMMA } from '../../src/syntax/characters';
 import * as host from '../base/host';
 import { allocate, copyText } from '../base/memory';
-import { absolute } from '../syntax/expressions';
+import { absolute, Expression } from '../syntax/expressions';
 import { Name, nameOfString, nameOfToken } from '../syntax/names';
 import {
   accept,
@@ -19,6 +19,7 @@ import { Block, expectBlock, Opening } from './blocks';
 import { Directive } from './directives';
 import { Body, borrow, giveBack, Input, leave, rewind, spend } from './input';
 import { Macros } from './macros';
+import { beginPadding, endAnyPadding, Pieces } from './pieces';
 import { expand, fill, searchBody, Template } from './template';
 
 /** Its template and its values follow. */
@@ -45,6 +46,7 @@ let capacity: usize = 0;
 
 export function resetLoops(): void {
   capacity = 0;
+  Pieces.resumeIn = null;
 }
 
 /** Adds the token. */
@@ -123,7 +125,8 @@ export function beginLoop(directive: Directive, at: usize): void {
   const count = isPlain ? takeCount() : isForEach ? takeValues() : takeCharacters();
   expectEndOfStatement();
   const body = takeLoopBody();
-  if (count == 0) return;
+  if (isPlain && Expression.term != 0 && Pieces.areKept) beginPadding(at);
+  if (count == 0) return endAnyPadding();
   const title = nameOfString(isPlain ? '.rept' : isForEach ? '.irp' : '.irpc');
   if (count > LIMIT_EXPANSIONS) {
     title.quote();
@@ -159,5 +162,8 @@ export function continueLoop(): void {
   }
   leave();
   if (loop.round < loop.count) enterRound(loop);
-  else giveBack(changetype<usize>(loop));
+  else {
+    giveBack(changetype<usize>(loop));
+    endAnyPadding();
+  }
 }

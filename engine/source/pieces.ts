@@ -6,7 +6,7 @@ import { LIMIT_PIECES } from '../../generated/engine/constants';
 import * as host from '../base/host';
 import { allocate } from '../base/memory';
 import { Code, presentOffset } from './code';
-import { FrameRecord, keepFrame } from './input';
+import { FrameRecord, Input, keepFrame } from './input';
 
 @unmanaged
 export class Piece {
@@ -27,6 +27,8 @@ export class Pieces {
   static capacity: i32;
   /** The next piece that the host adds to, or -1. */
   static edited: i32;
+  /** While a loop is one piece: the frame that has it. */
+  static resumeIn: FrameRecord | null;
 }
 
 export function keepPieces(firstEdited: i32): void {
@@ -57,6 +59,7 @@ function present(): Piece {
 
 /** It comes before the statement is read, so that `.` lies after what the host inserts. */
 export function beginPiece(at: usize): void {
+  if (!Pieces.areKept) return;
   if (Pieces.count == Pieces.edited) host.writeBefore(at);
   if (Pieces.count == Pieces.capacity) grow(at);
   const piece = present();
@@ -67,8 +70,24 @@ export function beginPiece(at: usize): void {
 }
 
 export function endPiece(size: i32, isInstruction: bool): void {
+  if (!Pieces.areKept) return;
   const piece = present();
   piece.size = size;
   piece.isInstruction = i32(isInstruction);
   if (Pieces.count++ == Pieces.edited) Pieces.edited = host.writeAfter(piece.at);
+}
+
+/** A loop whose count depends on labels is padding. It is one piece, as its rounds differ from pass to pass. */
+export function beginPadding(at: usize): void {
+  beginPiece(at);
+  Pieces.areKept = false;
+  Pieces.resumeIn = Input.frame;
+}
+
+/** It comes after a frame is left. */
+export function endAnyPadding(): void {
+  if (Pieces.resumeIn != Input.frame) return;
+  Pieces.resumeIn = null;
+  Pieces.areKept = true;
+  endPiece(<i32>presentOffset() - present().offset, false);
 }

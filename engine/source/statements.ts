@@ -38,7 +38,7 @@ import { Directive, directiveAt } from './directives';
 import { Input, keepFrame, leave, stop } from './input';
 import { beginLoop, continueLoop, takeLoopBody } from './loops';
 import { callMacro, defineMacro, exitExpansion, Macro, Macros, purgeMacro, takeMacroBody } from './macros';
-import { beginPiece, endPiece, Pieces } from './pieces';
+import { beginPiece, endAnyPadding, endPiece, Pieces } from './pieces';
 import { warnOfDoubts } from './warnings';
 
 function addFixup(): void {
@@ -139,7 +139,8 @@ function directive(which: Directive, at: usize): void {
       return purgeMacro(at);
     case Directive.endMacro:
     case Directive.exitMacro:
-      return exitExpansion(at);
+      exitExpansion(at);
+      return endAnyPadding();
     case Directive.alternateOn:
     case Directive.alternateOff:
       expectEndOfStatement();

@@ -20,7 +20,7 @@ import { LayoutGuesses } from './layout-guesses';
 import { Listing } from './listing';
 import type { AssembleOptions } from './options';
 import { Reporter } from './reporter';
-import { isDropped, Sections } from './sections';
+import { isDropped, Sections, type Subsection } from './sections';
 import type { SourceFile } from './source-file';
 import { type SourceSymbol, SymbolTable, type SymbolTerm } from './symbols';
 import { Terms } from './terms';
@@ -42,8 +42,8 @@ export interface Job {
   readonly options: AssembleOptions;
   readonly includes: Includes;
   readonly frames: Frames;
-  /** Where code is checked or mended: has the engine keep its pieces, and gives what writes the edits. */
-  readonly startEditing?: (assembler: Assembler) => EditingHost;
+  /** Where code is checked or mended: has the engine keep its pieces, and gives what writes any edits. */
+  readonly startEditing?: (assembler: Assembler) => EditingHost | undefined;
 }
 
 /** An instruction for the line map. `at` is in the outermost file. */
@@ -89,6 +89,7 @@ export class Assembler {
   codeObjectVersion: CodeObjectVersion = DEFAULT_CODE_OBJECT_VERSION;
   warnedOfPreprocessor: boolean = false;
   openKernel: KernelBlock | undefined = undefined;
+  private piece: readonly [Subsection, start: number] | undefined = undefined;
 
   readonly engine: Engine;
   readonly scanner: Scanner;
@@ -146,6 +147,22 @@ export class Assembler {
       (section.flags & SectionFlag.execute) !== 0,
       this.fixups.length,
     );
+  }
+
+  /** Starts a piece of the engine's record, and returns whether there is one: only code that is checked or mended has. */
+  beginPiece(at: Address): boolean {
+    const { current } = this.sections;
+    if (!this.job.startEditing || !(current.section.flags & SectionFlag.execute)) return false;
+    this.engine.exports.beginPiece(at);
+    this.sync();
+    this.piece = [current, current.offset];
+    return true;
+  }
+
+  endPiece(isInstruction: boolean): void {
+    const [subsection, start] = this.piece!;
+    this.sync();
+    this.engine.exports.endPiece(subsection.offset - start, isInstruction);
   }
 
   expression(): SymbolTerm {

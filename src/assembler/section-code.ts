@@ -2,7 +2,7 @@
 
 import { SymbolSort } from '../engine/protocol';
 import type { Code } from '../mend/code';
-import { layoutInObject } from '../mend/object-layout';
+import { layoutsIn, type SymbolLayout } from '../mend/object-layout';
 import { unreachedData } from '../mend/unreached';
 import { type ObjectFile, RelocationType, type Section, usesGot } from '../object/model';
 import { quoteName } from '../syntax/name';
@@ -22,12 +22,14 @@ interface SectionBranches {
 
 export class SectionCode {
   private readonly branches = new Map<Section, SectionBranches>();
+  private readonly layouts: ReadonlyMap<Section, SymbolLayout>;
   private readonly hasSilencers: boolean;
 
   constructor(
     private readonly assembler: Assembler,
-    private readonly object: ObjectFile,
+    object: ObjectFile,
   ) {
+    this.layouts = layoutsIn(object);
     this.hasSilencers = assembler.job.frames.anyFileHas('hazard-ok');
     forEachBranch(assembler, (section, offset, target, symbol): void => {
       const { targets, symbols } = this.branchesOf(section);
@@ -38,7 +40,7 @@ export class SectionCode {
 
   of(section: Section, pieces: SectionPieces): Code {
     const { bytes, relocations } = section;
-    const { entries, data } = layoutInObject(this.object, section);
+    const { entries, data } = this.layouts.get(section)!;
     const { targets, symbols } = this.branchesOf(section);
     const isBranch = (type: number): boolean => type === RelocationType.rel16;
     const runs = pieces.dataRuns(bytes.length);

@@ -5,7 +5,6 @@ import type { Address, TermNumber } from '../engine/exports';
 import type { StatementHost } from '../engine/host';
 import { FixupSort } from '../engine/protocol';
 import { SourceError } from '../engine/source-error';
-import { SectionFlag } from '../object/model';
 import { instructionHost } from '../parse/host';
 import { printingHost, withSymbol } from '../print/host';
 import { asOperand } from '../print/operand-name';
@@ -68,16 +67,11 @@ function statementHost(assembler: Assembler): StatementHost {
       assembler.sync();
     }
   };
-  /** What a directive writes into code is one piece. */
+  /** What a directive writes into code is a piece. */
   const piece = (at: Address, write: () => void): void => {
-    const { sections, job } = assembler;
-    const { current } = sections;
-    if (!job.startEditing || !(current.section.flags & SectionFlag.execute)) return writing(write);
-    engine.exports.beginPiece(at);
-    assembler.sync();
-    const { offset } = current;
+    const isKept = assembler.beginPiece(at);
     writing(write);
-    engine.exports.endPiece(current.offset - offset, false);
+    if (isKept) assembler.endPiece(false);
   };
   return {
     report: (frame, at, message) => assembler.reporter.error({ frame, at }, engine.message(message)),

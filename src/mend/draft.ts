@@ -1,6 +1,6 @@
 /* The original code with the edits so far: what every step of the mender works on. */
 
-import { mnemonicOf, ROLES } from '../analysis/roles';
+import { instructionsWith, mnemonicOf, ROLES } from '../analysis/roles';
 import { catalogueOf, Listing } from '../decode/listing';
 import { withEngine } from '../engine/pool';
 import type { InstructionSet } from '../target/instruction-set';
@@ -57,13 +57,7 @@ export class Draft {
 
   /** The instructions that have one of these roles. */
   withRoles(...roles: string[]): number[] {
-    const { catalogue, operations, count } = this.listing;
-    const wanted = catalogue.operations.map(({ mnemonic }): boolean => roles.includes(ROLES.get(mnemonic)!));
-    const found: number[] = [];
-    for (let instruction = 0; instruction < count; instruction++) {
-      if (wanted[operations[instruction]]) found.push(instruction);
-    }
-    return found;
+    return instructionsWith(this.listing, roles);
   }
 
   bytesOf(instruction: number): Uint8Array {

@@ -1,7 +1,11 @@
 /* Tells tables and padding from instructions that are written as data, such as those that an older assembler lacked. */
 
-import { catalogueOf, Listing } from '../decode/listing';
+import { EffectFields, InstructionFields, ListingFields } from '../../generated/engine/layout';
+import { IDLE_WORD } from '../core/branch';
+import { withListing } from '../decode/engine-listing';
+import { Flow } from '../engine/protocol';
 import { lastAtOrBefore } from '../object/address-map';
+import { viewOf } from '../object/elf-image';
 import type { InstructionSet } from '../target/instruction-set';
 import { WORD } from './code';
 
@@ -15,7 +19,7 @@ export interface DataRun {
 
 /**
  * The parts of the runs that are no code. A run is code if the instruction before it falls through, and else from
- * the first place in it that something leads to.
+ * the first place in it that something leads to. One of nothing but `s_nop 0` is code too.
  *
  * @param labels Where branches go and functions start.
  */
@@ -27,12 +31,16 @@ export function unreachedData(
 ): [start: number, end: number][] {
   if (runs.length === 0) return [];
   const ascending = Float64Array.from(labels, (label): number => label ?? -1).sort();
+  const view = viewOf(bytes);
   const ending = new Map<number, boolean>();
   const endsFlow = (start: number, end: number): boolean => {
-    const word = bytes[start] | (bytes[start + 1] << 8) | (bytes[start + 2] << 16) | (bytes[start + 3] << 24);
+    const word = view.getInt32(start, true);
     if (!ending.has(word)) {
-      const { flow } = new Listing(catalogueOf(set), bytes.subarray(start, end)).operationOf(0).effect;
-      ending.set(word, flow === 'jump' || flow === 'end');
+      const flow = withListing(set, bytes.subarray(start, end), {}, (engine, listing): Flow => {
+        const effect = engine.int(engine.int(listing + ListingFields.first) + InstructionFields.effect);
+        return engine.int(effect + EffectFields.flow);
+      });
+      ending.set(word, flow === Flow.jump || flow === Flow.end);
     }
     return ending.get(word)!;
   };
@@ -40,6 +48,9 @@ export function unreachedData(
     if ((end - start) % WORD !== 0) return [[start, end]];
     if (previous === undefined || !endsFlow(previous, start)) return [];
     const label = ascending[lastAtOrBefore(ascending, (index): number => ascending[index], start - 1) + 1] ?? end;
-    return label > start ? [[start, Math.min(label, end)]] : [];
+    const last = Math.min(label, end);
+    let idle = start;
+    while (idle < last && view.getUint32(idle, true) === IDLE_WORD) idle += WORD;
+    return idle < last ? [[start, last]] : [];
   });
 }

@@ -1,5 +1,7 @@
 import { spawnSync } from 'node:child_process';
+import fc from 'fast-check';
 import { LANGUAGE_CASES, loadTargets, output } from '../assembler/support';
+import { crowdedBlocks, sourceOf } from '../mend/random-branches';
 import { linkerView } from '../object/support';
 
 const PROCESSORS =
@@ -54,4 +56,16 @@ describe.each(PROCESSORS)("clang's assembly for %s", (id) => {
     expect(status).toBe(0);
     expectSameObject(id, String(stdout));
   });
+});
+
+test('gfx10.1 has the same branches padded', () => {
+  const samples = fc.sample(crowdedBlocks, { seed: 1010, numRuns: 300 });
+  const sections = samples.map(
+    (blocks, index) => `.section .text.s${index}\n${sourceOf(blocks).replace(/\bl(?=\d)/g, `l${index}_`)}`,
+  );
+  expectSameObject('gfx1010', sections.join(''));
+  expectSameObject(
+    'gfx1010',
+    '.globl g\ns_branch g\ns_call_b64 s[0:1], g\ns_cbranch_execz h\ng: s_endpgm\n.section .text.h\nh:',
+  );
 });

@@ -1,5 +1,5 @@
 /** Directives that fill and align. */
-import { CodeBuffer } from '../../core/code-buffer';
+import { IDLE_WORD } from '../../core/branch';
 import { SourceError } from '../../engine/source-error';
 import { SectionFlag } from '../../object/model';
 import { hex } from '../../print/numbers';
@@ -10,6 +10,7 @@ import type { SymbolTerm } from '../symbols';
 import type { Directive, DirectiveTable } from './directive';
 
 const MAX_ALIGNMENT_POWER = 31;
+const WORDS_BETWEEN_GAPS = 4096;
 
 const listedValue = (value: Integer): string => (value < 0 ? String(value) : hex(value));
 
@@ -54,8 +55,28 @@ function fill(assembler: Assembler): void {
   if (count < 0) return assembler.warn(at, "'.fill' directive with negative repeat count has no effect");
   if (size > 8) assembler.warn(sizeAt, "'.fill' directive with size greater than 8 has been truncated to 8");
   if (size > 4 && value < 0) assembler.warn(valueAt, "'.fill' directive pattern has been truncated to 32-bits");
-  sections.fill(count, lowWord(value), Math.min(size, 8), at);
-  if (assembler.listing) assembler.list(`.fill\t${term}, ${Math.min(size, 8)}, ${listedValue(value)}`);
+  const write = (copies: number, written: SymbolTerm = copies): void => {
+    sections.fill(copies, lowWord(value), Math.min(size, 8), at);
+    if (assembler.listing) assembler.list(`.fill\t${written}, ${Math.min(size, 8)}, ${listedValue(value)}`);
+  };
+  const isIdle =
+    size === 4 && lowWord(value) >>> 0 === IDLE_WORD && sections.current.section.flags & SectionFlag.execute;
+  if (isIdle && assembler.job.options.longBranches && typeof term !== 'object')
+    fillWithGaps(assembler, count, write, at);
+  else write(count, term);
+}
+
+/** Writes idle instructions so that now and then one is a piece of its own, which an island of branches can follow. */
+function fillWithGaps(assembler: Assembler, count: number, write: (copies: number) => void, at: number): void {
+  let left = count;
+  for (; left > WORDS_BETWEEN_GAPS; left -= WORDS_BETWEEN_GAPS) {
+    for (const copies of [WORDS_BETWEEN_GAPS - 1, 1]) {
+      write(copies);
+      assembler.endPiece(copies === 1);
+      assembler.beginPiece(at);
+    }
+  }
+  write(left);
 }
 
 /** Pads up to an offset in the section: `.org offset` and `. = offset`. */
@@ -93,14 +114,6 @@ export function alignmentPower(assembler: Assembler, inBytes: boolean): number {
   return power;
 }
 
-/** The `s_nop 0` with which a `CodeBuffer` pads. */
-function paddingWord(): number {
-  const code = new CodeBuffer(8);
-  code.word(0);
-  code.align(8);
-  return code.data.getUint32(4, true);
-}
-
 /** Without a fill value, code is padded with instructions that do nothing. */
 export function alignSection({ sections }: Assembler, power: number, at: number, fill?: Fill): void {
   const { section, offset } = sections.current;
@@ -111,7 +124,7 @@ export function alignSection({ sections }: Assembler, power: number, at: number,
   if (padding === 0 || padding > most) return;
   if (value === undefined && section.flags & SectionFlag.execute) {
     sections.fill(padding % 4, 0, 1, at);
-    sections.fill(Math.floor(padding / 4), paddingWord(), 4, at);
+    sections.fill(Math.floor(padding / 4), IDLE_WORD, 4, at);
   } else if (padding % size === 0) sections.fill(padding / size, value ?? 0, size, at);
   else throw new SourceError(at, `the padding of ${padding} bytes is no multiple of the fill value's ${size}`);
 }

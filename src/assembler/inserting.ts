@@ -1,0 +1,98 @@
+/* Reads a source again with the mender's edits, until they stay the same. */
+
+import { Placement, Refusal } from '../mend/code';
+import { Mender } from '../mend/mender';
+import type { Assembler, Job } from './assembler';
+import { fileError } from './diagnostic';
+import { type PieceEdits, startEditing } from './editor';
+import { FAR_BRANCH_ADVICE } from './fixups';
+import type { Built } from './output';
+import { assembleRound, isSound, type Part, type Round } from './rounds';
+
+const STILL_FAULTY =
+  'this branch goes over 63 words, which this processor gets wrong, and the alignment after it swallows the s_nop that is added: put an s_nop before it';
+const UNSTABLE =
+  'nothing can be inserted into this source: which instructions it has depends on where its labels are, through an .if';
+
+/** For the labels of islands, which a listing that is assembled again may have already. */
+function unusedPrefix({ symbols, listing }: Assembler): string {
+  const names = listing ? symbols.names() : [];
+  let prefix = '.Lisland';
+  while (names.some((name): boolean => name.startsWith(prefix))) prefix += '_';
+  return prefix;
+}
+
+class PartMender {
+  readonly mender: Mender;
+  private readonly offsets: Int32Array;
+
+  constructor(
+    readonly part: Part,
+    first: Round,
+    labelPrefix: string,
+  ) {
+    const { set, job } = first.assembler;
+    this.mender = new Mender(set!, part.codeIn(first), job.options, `${labelPrefix}${part.number}.`);
+    this.offsets = part.original.offsets(part.originalSize);
+  }
+
+  revise(round: Round): boolean {
+    const { part, mender } = this;
+    const code = part.codeIn(round);
+    const placement = new Placement(this.offsets, part.piecesIn(round).offsets(code.bytes.length), mender.edits);
+    return mender.revise({ code, placement });
+  }
+
+  edits(): PieceEdits {
+    const { original } = this.part;
+    return Array.from(this.mender.edits, ([offset, edit]) => {
+      const index = original.indexAt(offset);
+      const within = offset - original.offsetOf(index);
+      if (within === 0) return [original.numbers[index], edit] as const;
+      throw new Refusal(
+        offset,
+        `something has to be inserted at byte ${within} of this data: write its instructions as such`,
+      );
+    });
+  }
+}
+
+/** The edits for another round, if the last needs one. It reports a refusal. */
+function nextEdits(round: Round, menders: readonly PartMender[]): PieceEdits | undefined {
+  const { reporter, job } = round.assembler;
+  let isChanged = false;
+  const edits = menders.flatMap((each): PieceEdits => {
+    try {
+      isChanged = each.revise(round) || isChanged;
+      return each.edits();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const advice = error.isAboutReach && !job.options.longBranches ? FAR_BRANCH_ADVICE : '';
+      reporter.error(each.part.positionIn(round, error.offset), error.message + advice);
+      return [];
+    }
+  });
+  return isChanged && !reporter.failed ? edits.sort(([one], [other]): number => one - other) : undefined;
+}
+
+/** Returns the last round. */
+export function insertAll(job: Job, first: Round, parts: readonly Part[]): Round | Built {
+  const prefix = unusedPrefix(first.assembler);
+  const menders = parts.map((part): PartMender => new PartMender(part, first, prefix));
+  let round = first;
+  for (let edits; (edits = nextEdits(round, menders));) {
+    const chosen = edits;
+    const next = assembleRound(job, (assembler) => startEditing(assembler, chosen));
+    if (!isSound(next)) return next;
+    round = next;
+    if (first.pieces.matches(next.pieces)) continue;
+    next.assembler.reporter.add(fileError(job.file.name, UNSTABLE));
+    return next;
+  }
+  for (const { part, mender } of menders) {
+    for (const offset of mender.faultyBranches) {
+      round.assembler.reporter.report('warning', part.positionIn(round, offset), STILL_FAULTY);
+    }
+  }
+  return round;
+}

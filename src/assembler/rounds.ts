@@ -1,0 +1,58 @@
+/* One assembly of a source that is checked or mended, which keeps where each instruction was written. */
+
+import type { Code } from '../mend/code';
+import { codeSections } from '../object/model';
+import type { Job } from './assembler';
+import { Frames, type Position } from './frames';
+import { build, type Built } from './output';
+import { Pieces, type SectionPieces } from './pieces';
+import { SectionCode } from './section-code';
+import { translate } from './translate';
+
+/** An assembly without errors. */
+export interface Round extends Built {
+  readonly pieces: Pieces;
+  readonly code: SectionCode;
+}
+
+export const isSound = (built: Built): built is Round => 'pieces' in built;
+
+/** It ends the life of any earlier round, but for its pieces' offsets. */
+export function assembleRound(job: Job, startEditing: NonNullable<Job['startEditing']>): Round | Built {
+  job.engine.exports.emptyHeap();
+  const built = build(translate({ ...job, frames: new Frames(job.engine), startEditing }));
+  if (!built.contents || built.assembler.reporter.failed) return built;
+  return { ...built, pieces: new Pieces(job.engine), code: new SectionCode(built.assembler, built.contents.object) };
+}
+
+/** One section of code, through all rounds. */
+export class Part {
+  constructor(
+    /** The engine's. */
+    readonly number: number,
+    /** As they are without any edit. */
+    readonly original: SectionPieces,
+    readonly originalSize: number,
+  ) {}
+
+  piecesIn(round: Round): SectionPieces {
+    return this.original.in(round.pieces);
+  }
+
+  codeIn(round: Round): Code {
+    return round.code.of(round.assembler.sections.numbered(this.number)!, this.piecesIn(round));
+  }
+
+  /** Where an original offset is written. */
+  positionIn(round: Round, offset: number): Position {
+    return this.piecesIn(round).positionOf(this.original.indexAt(offset));
+  }
+}
+
+export function partsOf({ assembler: { sections }, contents, pieces }: Round): Part[] {
+  const bySection = pieces.bySection();
+  return codeSections(contents!.object).flatMap((section): Part[] => {
+    const number = sections.numberOf(section);
+    return bySection.has(number) ? [new Part(number, bySection.get(number)!, section.size)] : [];
+  });
+}
