@@ -5,6 +5,7 @@ import typescript from 'typescript-eslint';
 /** A folder of `src/` imports only from those after it. */
 const LAYERS = [
   'cli',
+  'container',
   'inspect',
   'disassembler',
   'kernel',

@@ -30,7 +30,7 @@ export { findRemedies } from './analysis/flow';
 export { endListing, listCode, listData, startListing } from './analysis/listing';
 export { clearTarget, setTarget } from './base/target';
 export { unpackTables } from './base/unpack';
-export { countRegisters, writeCode } from './print/code';
+export { countRegisters, encodeDecoded, writeCode } from './print/code';
 export { takeForeignBlock } from './source/blocks';
 export { reportUnclosed } from './source/conditions';
 export { directiveName } from './source/directives';

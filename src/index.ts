@@ -3,7 +3,27 @@
 export * from './core/public';
 export type { Finding } from './analysis';
 export { type Diagnostic, formatDiagnostic, type Note } from './assembler/diagnostic';
-export type { AssembleOptions, AssembleResult, IncludeResolver, MappedLabel, MappedLine } from './assembler/options';
+export type {
+  AssembleOptions,
+  AssembleResult,
+  DebugOptions,
+  IncludeResolver,
+  MappedLabel,
+  MappedLine,
+} from './assembler/options';
+export {
+  type BundleOptions,
+  type ByteSource,
+  type CodeObject,
+  type Container,
+  createBundle,
+  type KernelResources,
+  link,
+  type LinkOptions,
+  type LinkResult,
+  type ObjectChoice,
+  openContainer,
+} from './container';
 export {
   type DisassembleObjectOptions,
   disassembleObject,

@@ -66,6 +66,7 @@ export declare function floatIn(start: usize, end: usize): f64;
 /** Takes the code that has gathered, and says anew where the engine is with `setPlace`. */
 export declare function flush(): void;
 export declare function directive(start: usize, end: usize, at: usize): void;
+/** Of a comment that starts with `#` or `;!`, and so may have a meaning. */
 export declare function hashComment(at: usize): void;
 export declare function defineNumericLabel(label: i64, at: usize): void;
 export declare function setFormula(symbol: usize, term: i32, at: usize): void;

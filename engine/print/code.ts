@@ -2,6 +2,7 @@
 import { OperandSort, OperandSyntax, RegisterFile, Role, SHORTEST_REPEAT, Verdict } from '../../src/engine/protocol';
 import { listedAt, operandAt, OperandRecord, Statement } from '../base/statement';
 import { decode, Decoded } from '../decode/decoder';
+import { encodeAs, Encoded, words } from '../encode/encoder';
 import { LONGEST_LINE, putInstruction } from './instruction';
 import { put, putHex } from './text';
 
@@ -26,6 +27,8 @@ export class Pass {
   /** Two numbers for each branch: where its label belongs in the text, and its target. */
   branches: usize;
   branchCount: i32;
+  /** How many instructions it has written as `.long`. */
+  inexact: i32;
   /** 1 more than the highest register of each file. */
   s: i32;
   v: i32;
@@ -91,7 +94,11 @@ function writeLine(pass: Pass, at: usize, end: usize, stop: usize, firstTarget: 
   addPair(lines, pass.lineCount++, offset, pass.textSize);
   let to = put(text + pass.textSize, '\n\t');
   if (!isExact) to = putWords(to, at, size);
-  if (verdict == Verdict.inexact) to = putInstruction(put(to, ' ; '), false, false);
+  if (verdict == Verdict.inexact) {
+    to = putInstruction(put(to, ' ; '), false, false);
+    // Zeros between functions are padding.
+    if (load<u32>(at) != 0) pass.inexact++;
+  }
   if (isExact) {
     const target = branching ? offset + 4 + 4 * <i32>(<i16>operandAt(Statement.operandCount - 1).value) : 0;
     const hasLabel = branching && target >= firstTarget && target <= lastTarget;
@@ -120,6 +127,11 @@ export function writeCode(size: i32, stop: i32, firstTarget: i32, lastTarget: i3
     pass.size += taken;
   }
   return pass;
+}
+
+/** The words that the instruction last decoded would get from its text, or 0 if that is refused or has another size. */
+export function encodeDecoded(): usize {
+  return encodeAs(Decoded.form) && Encoded.size == Decoded.size ? words : 0;
 }
 
 function countRegister(pass: Pass, operand: OperandRecord): void {

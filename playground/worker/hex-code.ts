@@ -3,7 +3,7 @@ import type { Target } from '../../src';
 import { explain } from '../../src/inspect';
 import { counted, hexBytes } from '../format';
 import type { Problem } from '../protocol';
-import { bytesInComment, type HexBlock, type HexReading, type Place, readHex } from './hex-text';
+import { bytesInComment, type HexBlock, type HexReading, type Place, readHex } from '../../src/disassembler/hex-text';
 import type { Outline } from './outline';
 import { addPiece, type Piece, type PiecesByLine } from './pieces';
 import { tokenAt } from './problems';

@@ -1,5 +1,5 @@
 /** Tells hex from assembly, and finds the statements that stand outside all macros and blocks. */
-import { isHexLine } from './hex-text';
+import { isHexLine } from '../../src/disassembler/hex-text';
 
 export interface Statement {
   /** From 1. A block's statement runs to the line that closes it. */

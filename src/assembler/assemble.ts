@@ -5,7 +5,7 @@ import { OS_ABI } from '../object/header';
 import type { InstructionSet } from '../target/instruction-set';
 import type { Job } from './assembler';
 import { needsPadding } from './branches';
-import type { AssembleOptions, AssembleResult, Source } from './options';
+import type { AssembleOptions, AssembleResult, DebugOptions, Source } from './options';
 import { type Assembled, build, type Built, finish } from './output';
 import { createJob, translate } from './translate';
 import type * as Mending from './mending';
@@ -20,6 +20,16 @@ const OPTIONS: OptionRules<AssembleOptions> = {
   lineMap: 'boolean',
   hazards: ['check', 'fix'],
   longBranches: 'boolean',
+  codeObjectVersion: [4, 5, 6],
+  warnings: ['error', 'ignore'],
+  debug: 'any',
+};
+const DEBUG_OPTIONS: OptionRules<DebugOptions> = {
+  lines: 'boolean',
+  version: [2, 3, 4, 5],
+  directory: 'string',
+  mainFile: 'string',
+  prefixMap: 'record',
 };
 
 const mending = (): typeof Mending => require('./mending');
@@ -48,5 +58,6 @@ export function assemble(set: InstructionSet, source: Source, options: AssembleO
     );
   }
   checkOptions('assemble', options, OPTIONS);
+  checkOptions('assemble: debug', options.debug ?? {}, DEBUG_OPTIONS);
   return assembleSource(set, source, options, []).result;
 }

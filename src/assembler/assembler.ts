@@ -6,12 +6,13 @@ import type { EditingHost } from '../engine/host';
 import { SymbolSort } from '../engine/protocol';
 import { FatalError, SourceError } from '../engine/source-error';
 import { type CodeObjectVersion, DEFAULT_CODE_OBJECT_VERSION, type OperatingSystem } from '../object/header';
-import { type Section, SectionFlag } from '../object/model';
+import { type ObjectSymbol, type Section, SectionFlag } from '../object/model';
 import type { Integer } from '../syntax/integer';
 import { quoteName } from '../syntax/name';
 import { Scanner } from '../syntax/scanner';
 import type { InstructionSet } from '../target/instruction-set';
 import type { TargetChoice } from '../target/select';
+import type { DebugInformation } from './debug/information';
 import { Evaluator } from './evaluator';
 import type { Fixup } from './fixups';
 import type { Block, Frames, Position } from './frames';
@@ -20,7 +21,7 @@ import { LayoutGuesses } from './layout-guesses';
 import { Listing } from './listing';
 import type { AssembleOptions } from './options';
 import { Reporter } from './reporter';
-import { isDropped, Sections, type Subsection } from './sections';
+import { Sections, type Subsection } from './sections';
 import type { SourceFile } from './source-file';
 import { type SourceSymbol, SymbolTable, type SymbolTerm } from './symbols';
 import { Terms } from './terms';
@@ -86,10 +87,12 @@ export class Assembler {
   system: OperatingSystem;
   /** What the search for `.amdgcn_target` found. */
   declaredProcessor: string | undefined = undefined;
-  codeObjectVersion: CodeObjectVersion = DEFAULT_CODE_OBJECT_VERSION;
+  codeObjectVersion: CodeObjectVersion;
   warnedOfPreprocessor: boolean = false;
   openKernel: KernelBlock | undefined = undefined;
   private piece: readonly [Subsection, start: number] | undefined = undefined;
+  /** Only a source with lines or call frames has it. */
+  debug: DebugInformation | undefined = undefined;
 
   readonly engine: Engine;
   readonly scanner: Scanner;
@@ -104,9 +107,14 @@ export class Assembler {
   readonly explicitRelocations: ExplicitRelocation[] = [];
   readonly descriptors: Descriptor[] = [];
   readonly metadata: Block[] = [];
+  /** What is left to do after the last statement: while sections can still grow, and once all their bytes are known. */
+  readonly beforeClosing: (() => void)[] = [];
+  readonly atEnd: (() => void)[] = [];
+  readonly fileSymbols: ObjectSymbol[] = [];
   readonly listing: Listing | undefined;
   readonly printed: Listing = new Listing();
   readonly placed: PlacedInstruction[] | undefined;
+  private readonly warned = new Set<string>();
 
   constructor(
     readonly job: Job,
@@ -116,9 +124,10 @@ export class Assembler {
     this.target = job.target;
     this.set = job.set;
     this.system = options.system ?? 'amdhsa';
+    this.codeObjectVersion = options.codeObjectVersion ?? DEFAULT_CODE_OBJECT_VERSION;
     this.engine = engine;
     this.scanner = new Scanner(engine);
-    this.reporter = new Reporter(job.frames);
+    this.reporter = new Reporter(job.frames, options.warnings);
     this.symbols = new SymbolTable(engine, this.sections);
     this.terms = new Terms(engine, this.symbols);
     this.guesses = new LayoutGuesses(knownSizes);
@@ -212,7 +221,7 @@ export class Assembler {
   addFixup(kind: Fixup['kind'], offset: number, size: number, value: SymbolTerm, at: Address): Fixup {
     const { section } = this.sections.current;
     const fixup = { frame: this.keep(at).frame, at, section, offset, size, kind, value, listed: -1 };
-    if (!isDropped(section)) this.fixups.push(fixup);
+    this.fixups.push(fixup);
     return fixup;
   }
 
@@ -243,6 +252,12 @@ export class Assembler {
 
   warn(at: Address, message: string): void {
     this.reporter.report('warning', this.position(at), message);
+  }
+
+  /** For what would be said of a thousand lines. */
+  warnOnce(at: Address, message: string): void {
+    if (!this.warned.has(message)) this.warn(at, message);
+    this.warned.add(message);
   }
 
   /** Returns whether reading can go on. It leaves the scanner at the statement's start. */

@@ -8,7 +8,6 @@ import { Binding, RelocationType, type Section, SectionType } from '../object/mo
 import { Reference } from '../syntax/expression';
 import type { Assembler } from './assembler';
 import type { Fixup } from './fixups';
-import { isDropped } from './sections';
 
 /** Fills in a branch to a local label within reach, and returns whether it is one. */
 function storeNear({ engine, symbols, sections }: Assembler, branch: Address): boolean {
@@ -48,8 +47,7 @@ export function remainingFixups(assembler: Assembler): Fixup[] {
   for (let branch = engine.exports.firstBranch(); branch !== 0; branch = engine.int(branch + BranchFields.next)) {
     if (storeNear(assembler, branch)) continue;
     for (const order = engine.int(branch + BranchFields.order); taken < order;) remaining.push(fixups[taken++]);
-    const fixup = fixupOf(assembler, branch);
-    if (!isDropped(fixup.section)) remaining.push(fixup);
+    remaining.push(fixupOf(assembler, branch));
   }
   return remaining.concat(fixups.slice(taken));
 }

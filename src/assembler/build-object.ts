@@ -5,7 +5,6 @@ import type { Assembler } from './assembler';
 import { fileError } from './diagnostic';
 import type { PendingRelocation } from './fixups';
 import { ObjectSymbols } from './object-symbols';
-import { isDropped } from './sections';
 import type * as Descriptors from './descriptors';
 import type * as Directives from './directives';
 import type * as Metadata from './metadata';
@@ -25,6 +24,7 @@ export function buildObject(assembler: Assembler): BuiltObject {
   engine.exports.reportUnclosed();
   if (assembler.openKernel) (require('./directives') as typeof Directives).reportUnclosedKernel(assembler);
   for (const block of assembler.metadata) (require('./metadata') as typeof Metadata).addMetadata(assembler, block);
+  for (const step of assembler.beforeClosing) step();
   sections.close();
 
   const symbols = new ObjectSymbols(assembler);
@@ -33,13 +33,13 @@ export function buildObject(assembler: Assembler): BuiltObject {
   const relocations = hasFixups(assembler)
     ? (require('./relocations') as typeof Relocations).resolveFixups(assembler)
     : [];
-  for (const { section, offset, type, symbol, addend, position } of relocations) {
-    if (!symbol?.section || !isDropped(symbol.section)) {
-      section.relocations.push({ offset, type, symbol: symbol && symbols.of(symbol), addend });
-    } else reporter.error(position, `'${symbol.name}' is in ${symbol.section.name}, and debug sections are not kept`);
+  for (const { section, offset, type, symbol, addend } of relocations) {
+    section.relocations.push({ offset, type, symbol: symbol && symbols.of(symbol), addend });
   }
+  for (const step of assembler.atEnd) step();
+  assembler.debug?.write();
 
-  const kept = [...sections.parts.keys()].filter((section) => !isDropped(section));
+  const kept = [...sections.parts.keys()];
   for (const section of kept.filter(({ type }) => type === SectionType.nobits)) {
     if (section.bytes.some((byte) => byte !== 0)) {
       reporter.add(fileError(job.file.name, `BSS section '${section.name}' cannot have non-zero bytes`));

@@ -1,4 +1,4 @@
-import { HASH, SPACE, TAB } from '../syntax/characters';
+import { SPACE, TAB } from '../syntax/characters';
 import type { Assembler } from './assembler';
 
 const MAX_DIRECTIVE_BYTES = 1024;
@@ -12,7 +12,6 @@ const LINE_MARKER = /^#(?:line)?\s+(\d{1,9})\s+"([^"]*)"/;
 /** Looks at a comment that starts with `#` and has been passed over: it may be input or output of the C preprocessor. */
 export function noteHashComment(assembler: Assembler, at: number): void {
   const { scanner, job } = assembler;
-  if (scanner.bytes[at] !== HASH) return;
   let word = at + 1;
   while (scanner.bytes[word] === SPACE || scanner.bytes[word] === TAB) word++;
   if (!FIRST_CHARACTERS.includes(String.fromCharCode(scanner.bytes[word]))) return;

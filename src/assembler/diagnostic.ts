@@ -70,3 +70,9 @@ export const fileError = (file: string, message: string): Diagnostic => ({
 
 export const hasErrors = (diagnostics: readonly Diagnostic[]): boolean =>
   diagnostics.some(({ severity }) => severity === 'error');
+
+/** A diagnostic as `-fatal-warnings` or `-no-warn` leaves it. */
+export function underPolicy(diagnostic: Diagnostic, policy: 'error' | 'ignore' | undefined): Diagnostic | undefined {
+  if (diagnostic.severity === 'error' || !policy) return diagnostic;
+  return policy === 'error' ? { ...diagnostic, severity: 'error' } : undefined;
+}

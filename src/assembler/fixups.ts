@@ -94,7 +94,7 @@ export class FixupResolver {
   }
 
   private undefinedFault(
-    { kind, value: term }: Fixup,
+    { kind, value: term, section }: Fixup,
     missing: SourceSymbol,
     value: Value | undefined,
   ): string | undefined {
@@ -107,6 +107,8 @@ export class FixupResolver {
     if (numeric) return `directional label undefined: no '${numeric.slice(0, -1)}:' follows this ${numeric}`;
     if (kind === 'branch') return `undefined label '${name}'`;
     if (name.startsWith('.L')) return `Undefined temporary symbol ${name}`;
+    // A compiler's debug information names LDS variables that it has not defined.
+    if (section.name.startsWith('.debug_')) return undefined;
     if (value?.specifier || symbol.attributes?.declared || name.startsWith('SCRATCH_RSRC_DWORD')) return undefined;
     return `undefined symbol '${name}': define it, or declare it with .globl if another object has it`;
   }

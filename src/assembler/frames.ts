@@ -60,6 +60,15 @@ export class Frames {
       : this.outermostOffset(this.callOf(position.frame));
   }
 
+  /** The line of a file that a position goes back to: within macros and loops, that of the outermost call. */
+  writtenPlace(position: Position): { file: string; line: number } {
+    let written = position;
+    for (let { frame } = position; !this.isOutermost(frame); frame = this.field(frame, 'parent')) {
+      if (this.field(frame, 'title') !== 0) written = this.callOf(frame);
+    }
+    return this.placeOf(written);
+  }
+
   note({ frame, at: given }: Position, message: string): Note {
     const first = this.field(frame, 'start');
     const at = Math.max(first, Math.min(given, this.field(frame, 'end') - 1));

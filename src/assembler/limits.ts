@@ -30,6 +30,8 @@ export const LIMITS = {
   fixups: 1_500_000,
   /** Those of them that are left to the linker. */
   relocations: 500_000,
+  /** Rows of the line table, and `.cfi_*` directives. */
+  debugRows: 5_000_000,
   /** Operators and symbols in expressions that are not constant where they stand. */
   deferredTerms: 6_000_000,
   /** Each time the value of a symbol that is not constant is worked out counts once for each of its terms. */

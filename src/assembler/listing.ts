@@ -35,6 +35,14 @@ export class Listing {
     if (this.lines.push(line) === LINES_PER_CHUNK) this.flush();
   }
 
+  /** Adds to the end of the last line. */
+  append(text: string, at: number): void {
+    this.budget.spend(text.length, at);
+    const list = this.lines.length > 0 ? this.lines : this.chunks;
+    // A comment that is added goes before any other, since only the first has a meaning.
+    list.push(list.pop()!.replace(/ *; encoding:.*\n.*fixup A.*\n?$| *; encoding:.*\n?$|\n?$/, (end) => text + end));
+  }
+
   /** Adds a line that may turn out to be wrong, and returns what `remove` knows it by. */
   addRemovable(line: string, at: number): number {
     this.flush();

@@ -4,7 +4,6 @@ import { SymbolSort } from '../engine/protocol';
 import { Binding, createSymbol, type ObjectSymbol, SectionFlag, SymbolType, Visibility } from '../object/model';
 import type { Integer } from '../syntax/integer';
 import type { Assembler } from './assembler';
-import { isDropped } from './sections';
 import type { SourceSymbol } from './symbols';
 
 /** Of the symbols that are in no section. */
@@ -39,7 +38,7 @@ export class ObjectSymbols {
   listed(): ObjectSymbol[] {
     const { symbols } = this.assembler;
     const names = symbols.names();
-    const listed: ObjectSymbol[] = [];
+    const listed = [...this.assembler.fileSymbols];
     symbols.addresses().forEach((address, index): void => {
       const isPlain = !symbols.known.has(address) && symbols.attributesOf(address) === undefined;
       if (isPlain && this.addPlain(listed, address, names[index])) return;
@@ -61,7 +60,7 @@ export class ObjectSymbols {
     const sort: SymbolSort = engine.int(address + SymbolRecordFields.sort);
     if (sort !== SymbolSort.label && sort !== SymbolSort.constant) return false;
     const section = sections.numbered(engine.int(address + SymbolRecordFields.section));
-    if (section && (section.flags & SectionFlag.tls || isDropped(section))) return false;
+    if (section && section.flags & SectionFlag.tls) return false;
     if (engine.int(address + SymbolRecordFields.unlisted) || name.startsWith('.L')) return true;
     listed.push(createSymbol(name, section ?? 'absolute', engine.long(address + SymbolRecordFields.value)));
     return true;
@@ -69,7 +68,7 @@ export class ObjectSymbols {
 
   private isListed(symbol: SourceSymbol): boolean {
     const { sort, attributes, section, formula } = symbol;
-    if (symbol.unlisted || (section && isDropped(section))) return false;
+    if (symbol.unlisted) return false;
     if (symbol.name.startsWith('.L') && (attributes?.binding ?? Binding.local) === Binding.local) return false;
     if (formula) return section !== undefined || this.assembler.evaluator.constantOf(symbol) !== undefined;
     if (symbol.referenced || attributes?.binding !== undefined) return true;

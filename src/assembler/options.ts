@@ -10,6 +10,20 @@ export type Source = string | Uint8Array;
  */
 export type IncludeResolver = (name: string, from: string) => Source | { name: string; content: Source } | undefined;
 
+/** For what `.file`, `.loc` and `.cfi_*` write, and for `-g`. */
+export interface DebugOptions {
+  /** `-g`: describes the lines and labels of the assembly source, unless it has a `.file` with a number. */
+  readonly lines?: boolean;
+  /** Of DWARF. It is 4 unless this or a `.file 0` says otherwise. */
+  readonly version?: 2 | 3 | 4 | 5;
+  /** What relative paths start from. */
+  readonly directory?: string;
+  /** What `lines` calls the source, in place of `fileName`. */
+  readonly mainFile?: string;
+  /** Replaces the start of each path. */
+  readonly prefixMap?: Readonly<Record<string, string>>;
+}
+
 export interface AssembleOptions extends MendOptions {
   /**
    * `obj` (the default) is a relocatable ELF file, `hsaco` a code object that a runtime loads, and `bin` the code
@@ -27,6 +41,11 @@ export interface AssembleOptions extends MendOptions {
   readonly system?: 'amdhsa' | 'amdpal' | 'mesa3d' | 'none';
   /** Whether to fill in the result's `lines` and `labels`. */
   readonly lineMap?: boolean;
+  /** For a source without `.amdhsa_code_object_version`. The default is 6. */
+  readonly codeObjectVersion?: 4 | 5 | 6;
+  /** Makes errors of all warnings, or drops them. */
+  readonly warnings?: 'error' | 'ignore';
+  readonly debug?: DebugOptions;
 }
 
 /** An instruction, and the line that it came from. */

@@ -1,6 +1,7 @@
-import type { Diagnostic } from './diagnostic';
+import { type Diagnostic, underPolicy } from './diagnostic';
 import type { Frames, Position } from './frames';
 import { LIMITS } from './limits';
+import type { AssembleOptions } from './options';
 
 /** Collects diagnostics, up to their limits. */
 export class Reporter {
@@ -11,7 +12,10 @@ export class Reporter {
   private readonly counts = { error: 0, warning: 0 };
   private readonly countsInExpansions = { error: 0, warning: 0 };
 
-  constructor(private readonly frames: Frames) {}
+  constructor(
+    private readonly frames: Frames,
+    private readonly warnings?: AssembleOptions['warnings'],
+  ) {}
 
   /** @param complete Adds to the diagnostic, if that is within the limits. */
   report(
@@ -33,7 +37,9 @@ export class Reporter {
     this.add(complete && count <= limit ? complete(diagnostic) : diagnostic);
   }
 
-  add(diagnostic: Diagnostic): void {
+  add(given: Diagnostic): void {
+    const diagnostic = underPolicy(given, this.warnings);
+    if (!diagnostic) return;
     this.failed ||= diagnostic.severity === 'error';
     this.diagnostics.push(diagnostic);
   }

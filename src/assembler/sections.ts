@@ -27,9 +27,6 @@ export function sectionNamed(name: string): Section {
   return createSection(name, type, flags, name === '.text' ? 4 : 1, NO_BYTES);
 }
 
-/** DWARF is of no use without the line and frame tables that `.loc` and `.cfi_*` stand for, so none of it is kept. */
-export const isDropped = (section: Section): boolean => section.name.startsWith('.debug_') && !(section.flags & alloc);
-
 /** A part of a section that grows at its end. Most sections have only subsection 0. */
 export class Subsection {
   readonly code: CodeBuffer = new CodeBuffer(0);

@@ -8,16 +8,20 @@ import { SourceError } from '../engine/source-error';
 import { instructionHost } from '../parse/host';
 import { printingHost, withSymbol } from '../print/host';
 import { asOperand } from '../print/operand-name';
+import { HASH } from '../syntax/characters';
 import { quoteName } from '../syntax/name';
 import type { Assembler } from './assembler';
 import { expressionHost } from './expression-host';
 import { withEncoding } from './listing';
 import type * as Comments from './comments';
+import type * as Debug from './debug/information';
 import type * as Directives from './directives';
 import type * as Fixups from './fixups';
+import type * as Flip from './flip';
 
 const directives = onDemand((): typeof Directives => require('./directives'));
 const comments = onDemand((): typeof Comments => require('./comments'));
+const flips = onDemand((): typeof Flip => require('./flip'));
 const fixups = onDemand((): typeof Fixups => require('./fixups'));
 
 /** How many statements the engine reads in one call. */
@@ -39,6 +43,7 @@ function recordInstruction(assembler: Assembler, at: Address, size: number, term
   const { code, section, offset: end } = assembler.sections.current;
   const offset = end - size;
   assembler.placed?.push({ at: job.frames.outermostOffset(assembler.position(at)), section, offset, size });
+  assembler.debug?.noteInstruction(at, section, offset);
   if (!listing) return;
   const last = term === 0 ? undefined : assembler.fixups.at(-1);
   const fixup = last?.section === section ? last : undefined;
@@ -82,7 +87,8 @@ function statementHost(assembler: Assembler): StatementHost {
       piece(at, () => directives().runDirective(assembler, engine.text(start, end), at));
       if (assembler.set !== set) attach(assembler);
     },
-    hashComment: (at) => comments().noteHashComment(assembler, at),
+    hashComment: (at) =>
+      engine.bytes[at] === HASH ? comments().noteHashComment(assembler, at) : flips().noteFlipComment(assembler, at),
     defineNumericLabel: (label, at) => void assembler.placeLabel(symbols.defineNumeric(label, at), at),
     setFormula(symbol, term, at) {
       const expression = terms.tree(term);
@@ -96,9 +102,12 @@ function statementHost(assembler: Assembler): StatementHost {
       writing(() => assembler.addFixup(kind, Number(offset), size, terms.tree(term), at));
     },
     interruptKernel: (at) => directives().interruptKernel(assembler, at),
-    listLabel: (symbol, at) => listing!.add(`${quoteName(symbols.at(symbol).name)}:`, at),
+    listLabel(symbol, at) {
+      assembler.debug?.noteLabel(symbols.at(symbol), at);
+      listing?.add(`${quoteName(symbols.at(symbol).name)}:`, at);
+    },
     listAssignment: (symbol, term, value, at) =>
-      listing!.add(`.set ${quoteName(symbols.at(symbol).name)}, ${terms.of(term, value)}`, at),
+      listing?.add(`.set ${quoteName(symbols.at(symbol).name)}, ${terms.of(term, value)}`, at),
     recordInstruction: (at, size, term) => recordInstruction(assembler, at, size, term),
   };
 }
@@ -114,7 +123,9 @@ export function startPass(assembler: Assembler, isFirst: boolean): void {
   const { engine, job, listing, placed } = assembler;
   engine.host = { ...statementHost(assembler), ...expressionHost(assembler) };
   attach(assembler);
-  engine.exports.startPass(...job.frames.load(job.file), isFirst, listing !== undefined, Boolean(listing ?? placed));
+  if (job.options.debug?.lines) (require('./debug/information') as typeof Debug).debugOf(assembler);
+  const watchesAll = Boolean(listing ?? assembler.debug);
+  engine.exports.startPass(...job.frames.load(job.file), isFirst, watchesAll, watchesAll || placed !== undefined);
   Object.assign(engine.host, job.startEditing?.(assembler));
   assembler.sync();
 }

@@ -1,4 +1,5 @@
 import { assembleSource } from '../assembler/assemble';
+import { fileError } from '../assembler/diagnostic';
 import type { AssembleOptions } from '../assembler/options';
 import { findProcessorIn } from '../assembler/translate';
 import { instructionSetFor } from '../target/instruction-set';
@@ -10,28 +11,49 @@ import { readEngine, readInstructionSet } from './load';
 import { inputName, type Outcome } from './outcome';
 import type * as Inspect from './inspect';
 
+const inspects = ({ explain, fileType }: Flags): boolean => explain || fileType === 'ts';
+
+export const assembleOptions = (flags: Flags): AssembleOptions => ({
+  output: inspects(flags) ? 'null' : (flags.fileType as AssembleOptions['output']),
+  fileName: inputName(flags),
+  showEncoding: flags.showEncoding,
+  include: includeResolver(flags.includeDirectories),
+  symbols: flags.symbols,
+  system: flags.system,
+  lineMap: inspects(flags),
+  hazards: flags.hazards,
+  longBranches: flags.longBranches,
+  codeObjectVersion: flags.codeObjectVersion,
+  warnings: flags.warnings,
+  debug: {
+    ...flags.debug,
+    directory: flags.debug.directory ?? (flags.debug.lines || flags.debug.version ? process.cwd() : undefined),
+  },
+});
+
+/** With a triple alone, llvm-mc takes the oldest processor that has what the system needs. */
+function oldestProcessor(flags: Flags): string {
+  const ways = 'pass -mcpu=gfx942 or the like, or add .amdgcn_target';
+  if (flags.system === undefined) throw new CommandError(`${inputName(flags)}: no processor is given: ${ways}`);
+  return flags.system === 'amdhsa' ? 'gfx700' : 'gfx600';
+}
+
 export function assembleInput(flags: Flags, source: Uint8Array): Outcome {
   const { fileType, attributes } = flags;
-  const inspects = flags.explain || fileType === 'ts';
-  const options: AssembleOptions = {
-    output: inspects ? 'null' : fileType,
-    fileName: inputName(flags),
-    showEncoding: flags.showEncoding,
-    include: includeResolver(flags.includeDirectories),
-    symbols: flags.symbols,
-    system: flags.system,
-    lineMap: inspects,
-    hazards: flags.hazards,
-    longBranches: flags.longBranches,
-  };
+  const options = assembleOptions(flags);
   readEngine();
   const { processor, obstacle } = flags.processor
     ? { processor: flags.processor, obstacle: undefined }
     : findProcessorIn(source, options);
   if (!processor && obstacle?.severity === 'error') return { diagnostics: [obstacle] };
   if (!processor) {
-    const ways = 'pass -mcpu=gfx942 or the like, or add .amdgcn_target';
-    throw new CommandError(`${inputName(flags)}: no processor is given: ${ways}`);
+    const oldest = oldestProcessor(flags);
+    const outcome = assembleInput({ ...flags, processor: oldest }, source);
+    const message = `no processor is given, so the code is for ${oldest}, as llvm-mc's would be; pass -mcpu, or add .amdgcn_target`;
+    return {
+      ...outcome,
+      diagnostics: [{ ...fileError(inputName(flags), message), severity: 'warning' }, ...outcome.diagnostics!],
+    };
   }
 
   const set = readInstructionSet(selectTarget(processor, attributes));
@@ -39,7 +61,7 @@ export function assembleInput(flags: Flags, source: Uint8Array): Outcome {
   const { printed, diagnostics } = result;
   if (options.output === 'asm') return { output: result.listing, printed, diagnostics };
   if (!result.ok || fileType === 'null') return { printed, diagnostics };
-  if (!inspects) return { output: result.bytes, printed, diagnostics };
+  if (!inspects(flags)) return { output: result.bytes, printed, diagnostics };
   const { inspectObject } = require('./inspect') as typeof Inspect;
   return { output: inspectObject(flags, instructionSetFor(target), object!, result.labels), diagnostics };
 }

@@ -9,12 +9,13 @@ const EXTENSIONS: Readonly<Record<FileType, string>> = {
   asm: '.s',
   obj: '.o',
   hsaco: '.hsaco',
+  bundle: '.hipfb',
   bin: '.bin',
   ts: '.ts',
   null: '',
 };
 
-function extensionOf({ explain, json, disassemble, fileType }: Flags): string {
+export function extensionOf({ explain, json, disassemble, fileType }: Flags): string {
   if (explain) return json ? '.json' : '.txt';
   // With `-disassemble`, `bin` is what the input is.
   return EXTENSIONS[disassemble && fileType === 'bin' ? 'asm' : fileType];

@@ -8,6 +8,7 @@ import { checkInputs, outputOf } from './batch-plan';
 import { convert, deliver, diagnosticOf } from './convert';
 import { makeDirectory, print, STANDARD_ERROR, STANDARD_OUTPUT } from './files';
 import type { Flags } from './flags';
+import { holdInterrupts } from './interrupts';
 import { readEngine } from './load';
 import { printDiagnostics, takesControlCodes } from './terminal';
 
@@ -52,7 +53,8 @@ function convertNext({ flags, directory, counts }: Work): Report | undefined {
   }
 }
 
-const isFarAhead = ({ counts }: Work): boolean =>
+const isFarAhead = ({ flags, counts }: Work): boolean =>
+  Atomics.load(counts, TAKEN) < flags.inputs.length &&
   Atomics.load(counts, TAKEN) - Atomics.load(counts, REPORTED) > MOST_AHEAD;
 
 /** Prints the reports in the order of the files, with a line of progress below them on a terminal. */
@@ -67,8 +69,8 @@ class Reports {
 
   constructor(private readonly work: Work) {}
 
-  get isComplete(): boolean {
-    return this.next === this.work.flags.inputs.length;
+  get count(): number {
+    return this.next;
   }
 
   add(report: Report): void {
@@ -104,6 +106,12 @@ export async function convertAll(flags: Flags, directory: string): Promise<numbe
   const reports = new Reports(work);
   const threads = Math.min(availableParallelism(), flags.inputs.length, Math.ceil(size / SOURCE_BYTES_PER_THREAD));
   let crash: unknown;
+  // The threads finish the files that they have, and take no more.
+  let wanted = flags.inputs.length;
+  const release = holdInterrupts(() => {
+    wanted = Math.min(wanted, Atomics.exchange(work.counts, TAKEN, flags.inputs.length));
+    reports.onProgress();
+  });
   const workers = Array.from({ length: threads - 1 }, () =>
     new Worker(__filename, { workerData: work })
       .on('message', (report: Report) => reports.add(report))
@@ -113,7 +121,7 @@ export async function convertAll(flags: Flags, directory: string): Promise<numbe
       }),
   );
   try {
-    while (!reports.isComplete) {
+    while (reports.count < wanted) {
       if (crash !== undefined) throw crash;
       const report = isFarAhead(work) ? undefined : convertNext(work);
       if (report) reports.add(report);
@@ -121,6 +129,7 @@ export async function convertAll(flags: Flags, directory: string): Promise<numbe
       await new Promise<void>((resolve) => (report ? setImmediate(resolve) : (reports.onProgress = resolve)));
     }
   } finally {
+    release();
     reports.clearProgress();
     for (const worker of workers) void worker.terminate();
   }

@@ -1,15 +1,17 @@
 /* One input to one output. */
 
-import { type Diagnostic, fileError, hasErrors } from '../assembler/diagnostic';
+import { type Diagnostic, fileError, hasErrors, underPolicy } from '../assembler/diagnostic';
 import { EncodeError } from '../core/errors';
+import { startsWith } from '../object/magic';
 import { ObjectError } from '../object/object-error';
 import { CommandError } from './command-error';
 import { print, readInput, STANDARD_ERROR, STANDARD_OUTPUT, writeOutput } from './files';
 import type { Flags } from './flags';
-import type { Outcome } from './outcome';
+import { inputName, type Outcome } from './outcome';
 import type * as Assemble from './assemble';
 import type * as Check from './check-disassembly';
 import type * as Disassemble from './disassemble';
+import type * as Link from './link';
 
 export const COMMAND_NAME = 'amdgpu-mc';
 
@@ -19,21 +21,24 @@ export function diagnosticOf(error: unknown): Diagnostic {
 }
 
 /** Each direction is loaded by itself. */
-export function convert(flags: Flags): Outcome {
-  const input = readInput(flags.input);
+export function convert(flags: Flags, input: Uint8Array = readInput(flags.input)): Outcome {
+  if (flags.fileType === 'hsaco' && (flags.noUndefined || startsWith(input, '\x7fELF'))) {
+    return (require('./link') as typeof Link).linkInputs(flags, [{ name: inputName(flags), bytes: input }]);
+  }
   if (!flags.disassemble) return (require('./assemble') as typeof Assemble).assembleInput(flags, input);
   const outcome = (require('./disassemble') as typeof Disassemble).disassembleInput(flags, input);
   return flags.hazards ? (require('./check-disassembly') as typeof Check).withFindings(flags, outcome) : outcome;
 }
 
 /** Writes what there is to write, and returns the diagnostics, with any that writing has added. */
-export function deliver(flags: Flags, { output, printed, diagnostics = [] }: Outcome): readonly Diagnostic[] {
+export function deliver(flags: Flags, { output, printed, diagnostics: given = [] }: Outcome): readonly Diagnostic[] {
+  const diagnostics = given.flatMap((each) => underPolicy(each, flags.warnings) ?? []);
   const toFile = flags.output !== undefined;
   try {
     // What `.print` says must not end up within an object.
     const isBinary = output instanceof Uint8Array && !toFile;
     if (printed) print(isBinary ? STANDARD_ERROR : STANDARD_OUTPUT, printed);
-    if (output !== undefined && flags.fileType !== 'null' && !(toFile && hasErrors(diagnostics))) {
+    if (output !== undefined && flags.fileType !== 'null' && !((toFile || isBinary) && hasErrors(diagnostics))) {
       writeOutput(flags.output, output);
     }
     return diagnostics;

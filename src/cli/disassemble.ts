@@ -1,7 +1,7 @@
 import { hasErrors } from '../assembler/diagnostic';
 import { SourceFile } from '../assembler/source-file';
-import { disassembleHex } from '../disassembler/hex';
 import { sourceOfObject } from '../disassembler/object';
+import type { SourceOptions } from '../disassembler/options';
 import { sourceOfCode } from '../disassembler/raw';
 import { objectTarget } from '../disassembler/target';
 import { ObjectError } from '../object/object-error';
@@ -9,13 +9,30 @@ import { isElf, readObject } from '../object/read';
 import type { InstructionSet } from '../target/instruction-set';
 import { selectTarget } from '../target/select';
 import { CommandError } from './command-error';
+import { sourceReader } from './files';
 import type { Flags } from './flags';
 import { readInstructionSet } from './load';
 import { inputName, type Outcome } from './outcome';
+import type * as Hex from '../disassembler/hex';
 import type * as Inspect from './inspect';
 
 const inspects = ({ explain, fileType }: Flags): boolean => explain || fileType === 'ts';
 const inspect = (): typeof Inspect => require('./inspect');
+
+const optionsOf = ({
+  showEncoding,
+  editable,
+  kernel,
+  lineNumbers,
+  source,
+  includeDirectories,
+}: Flags): SourceOptions => ({
+  showEncoding,
+  editable,
+  kernel,
+  lineNumbers,
+  source: source ? sourceReader(includeDirectories) : undefined,
+});
 
 function fromObject(flags: Flags, bytes: Uint8Array): Outcome {
   const object = readObject(bytes);
@@ -25,7 +42,7 @@ function fromObject(flags: Flags, bytes: Uint8Array): Outcome {
     throw new CommandError(`${inputName(flags)}: the object is for ${processor.name}, and -mcpu is ${flags.processor}`);
   }
   const set = readInstructionSet(target);
-  if (!inspects(flags)) return { output: sourceOfObject(set, object) };
+  if (!inspects(flags)) return { output: sourceOfObject(set, object, optionsOf(flags)) };
   const labels = object.symbols.flatMap(({ name, place, value }) =>
     typeof place === 'string' || name === '' ? [] : [{ name, section: place.name, offset: Number(value) }],
   );
@@ -34,30 +51,40 @@ function fromObject(flags: Flags, bytes: Uint8Array): Outcome {
 
 function fromRawCode(flags: Flags, set: InstructionSet, bytes: Uint8Array): Outcome {
   if (inspects(flags)) return { output: inspect().inspectCode(flags, set, [{ name: '.text', bytes }]) };
-  return { output: sourceOfCode(set, bytes) };
+  return { output: sourceOfCode(set, bytes, optionsOf(flags)) };
 }
 
 function fromHexText(flags: Flags, set: InstructionSet, source: Uint8Array): Outcome {
-  if (source.includes(0)) {
-    throw new CommandError(
-      `${inputName(flags)}: this is neither an ELF file nor bytes as text; raw code needs -filetype=bin`,
-    );
-  }
-  const { text, bytes, diagnostics } = disassembleHex(set, new SourceFile(inputName(flags), source), flags);
+  const { disassembleHex } = require('../disassembler/hex') as typeof Hex;
+  const { text, bytes, diagnostics } = disassembleHex(set, new SourceFile(inputName(flags), source), optionsOf(flags));
   if (!inspects(flags)) return { output: text, diagnostics };
   return hasErrors(diagnostics) ? { diagnostics } : { ...fromRawCode(flags, set, bytes), diagnostics };
 }
 
+/** What a binary file is, that is none that we read. */
+function strangerIn(bytes: Uint8Array): string {
+  const head = String.fromCharCode(...bytes.subarray(0, 8));
+  if (head === '!<arch>\n') return 'this is an archive; unpack its members with `ar x`';
+  if (head.startsWith('BC\xc0\xde')) return 'this is LLVM bitcode, which has yet to be compiled';
+  if (/^(?:\xff\xfe|\xfe\xff)/.test(head)) return 'this is UTF-16 text, which must be saved as UTF-8';
+  return 'this is no ELF file, offload bundle or bytes as text; raw code needs -filetype=bin and -mcpu';
+}
+
 export function disassembleInput(flags: Flags, input: Uint8Array): Outcome {
   const raw = flags.fileType === 'bin';
+  const name = inputName(flags);
   try {
     if (!raw && isElf(input)) return fromObject(flags, input);
+    if (!raw && input.includes(0)) throw new CommandError(`${name}: ${strangerIn(input)}`);
+    if (flags.processor === undefined) {
+      throw new CommandError(`${name}: only an ELF file names its processor: pass -mcpu=gfx942 or the like`);
+    }
+    return (raw ? fromRawCode : fromHexText)(
+      flags,
+      readInstructionSet(selectTarget(flags.processor, flags.attributes)),
+      input,
+    );
   } catch (error) {
-    throw error instanceof ObjectError ? new CommandError(`${inputName(flags)}: ${error.message}`) : error;
+    throw error instanceof ObjectError ? new CommandError(`${name}: ${error.message}`) : error;
   }
-  if (flags.processor === undefined) {
-    throw new CommandError(`${inputName(flags)}: only an ELF file names its processor: pass -mcpu=gfx942 or the like`);
-  }
-  const set = readInstructionSet(selectTarget(flags.processor, flags.attributes));
-  return (raw ? fromRawCode : fromHexText)(flags, set, input);
 }

@@ -14,7 +14,7 @@ import {
   statSync,
   writeSync,
 } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { LIMITS } from '../assembler/limits';
 import type { IncludeResolver } from '../assembler/options';
@@ -101,6 +101,28 @@ export function includeResolver(directories: readonly string[]): IncludeResolver
     if (!contents.has(real)) contents.set(real, readInput(path));
     return { name: path, content: contents.get(real)! };
   };
+}
+
+/** Finds a file that a line table names: by its path, or by its last part in an `-I` directory. */
+export const sourceReader =
+  (directories: readonly string[]) =>
+  (name: string): string | undefined => {
+    const path = [name, ...directories.map((directory) => join(directory, basename(name)))].find(isRegularFile);
+    return path && new TextDecoder().decode(readInput(path));
+  };
+
+/** The first bytes of a regular file. A pipe would lose them, and a file that cannot be read gets its error later. */
+export function headOf(path: string, size: number): Uint8Array {
+  const head = new Uint8Array(size);
+  try {
+    if (!statSync(path).isFile()) return head;
+    const descriptor = openSync(path, 'r');
+    readSync(descriptor, head, 0, size, 0);
+    closeSync(descriptor);
+  } catch {
+    return head;
+  }
+  return head;
 }
 
 /** Whole, or in parts. */

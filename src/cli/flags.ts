@@ -1,8 +1,10 @@
 import { parseArgs } from 'node:util';
+import type { DebugOptions } from '../assembler/options';
 import { type OperatingSystem, systemNamed } from '../object/header';
 import { nearest } from '../target/suggest';
 import { expandArgumentFiles } from './argument-files';
 import { CommandError } from './command-error';
+import type * as FlagRules from './flag-rules';
 
 const VALUE = { type: 'string' } as const;
 const SWITCH = { type: 'boolean' } as const;
@@ -27,18 +29,62 @@ const OPTIONS = {
   explain: SWITCH,
   list: SWITCH,
   json: SWITCH,
+  object: VALUE,
+  kernel: VALUE,
+  extract: SWITCH,
+  replace: VALUE,
+  compress: VALUE,
+  editable: SWITCH,
+  'line-numbers': SWITCH,
+  source: SWITCH,
+  'no-undefined': SWITCH,
+  'amdhsa-code-object-version': VALUE,
+  'fatal-warnings': SWITCH,
+  'no-warn': SWITCH,
+  W: SWITCH,
+  g: SWITCH,
+  'dwarf-version': VALUE,
+  'fdebug-compilation-dir': VALUE,
+  'fdebug-prefix-map': VALUE,
+  'main-file-name': VALUE,
+  'compress-debug-sections': VALUE,
+  'output-asm-variant': VALUE,
+  // In llvm-mc, none of these changes what a GPU loads, or the instructions of a listing.
+  'incremental-linker-compatible': SWITCH,
+  'large-code-model': SWITCH,
+  'mc-relax-all': SWITCH,
+  n: SWITCH,
+  'no-deprecated-warn': SWITCH,
+  'no-exec-stack': SWITCH,
+  'no-type-check': SWITCH,
+  'position-independent': SWITCH,
+  'preserve-comments': SWITCH,
+  'print-imm-hex': SWITCH,
   help: SWITCH,
   version: SWITCH,
 } as const;
-type FlagName = keyof typeof OPTIONS;
+export type FlagName = keyof typeof OPTIONS;
 
-const FILE_TYPES = ['asm', 'obj', 'hsaco', 'bin', 'ts', 'null'] as const;
+/** Those that only some kinds of work take. */
+const RESTRICTED = [
+  'object',
+  'kernel',
+  'extract',
+  'replace',
+  'compress',
+  'editable',
+  'line-numbers',
+  'source',
+  'no-undefined',
+] as const;
+
+const FILE_TYPES = ['asm', 'obj', 'hsaco', 'bundle', 'bin', 'ts', 'null'] as const;
 export type FileType = (typeof FILE_TYPES)[number];
 
 export interface Flags {
   /** Absent for standard input. */
   readonly input: string | undefined;
-  /** With `-out-dir`, all of them. */
+  /** All of them, for `-out-dir`, for linking and for a bundle. */
   readonly inputs: readonly string[];
   readonly outputDirectory: string | undefined;
   /** Absent for standard output. */
@@ -58,6 +104,20 @@ export interface Flags {
   readonly explain: boolean;
   readonly list: boolean;
   readonly json: boolean;
+  /** The number of a code object in its file. */
+  readonly object: number | undefined;
+  readonly kernel: string | undefined;
+  readonly extract: boolean;
+  /** The file with the new code object. */
+  readonly replace: string | undefined;
+  readonly compression: 'zlib' | 'zstd' | undefined;
+  readonly editable: boolean;
+  readonly lineNumbers: boolean;
+  readonly source: boolean;
+  readonly noUndefined: boolean;
+  readonly codeObjectVersion: 4 | 5 | 6 | undefined;
+  readonly warnings: 'error' | 'ignore' | undefined;
+  readonly debug: DebugOptions;
   readonly help: boolean;
   readonly version: boolean;
 }
@@ -121,6 +181,12 @@ function parseSymbol(definition: string): [string, bigint] {
   return [name, sign ? -magnitude : magnitude];
 }
 
+function parsePrefix(mapping: string): [string, string] {
+  const [, from, to] =
+    /^([^=]*)=(.*)$/s.exec(mapping) ?? refuse(`-fdebug-prefix-map takes OLD=NEW, and not '${mapping}'`);
+  return [from, to];
+}
+
 function parseSystem(triple: string | undefined, architecture: string | undefined): OperatingSystem | undefined {
   const parts = triple?.split('-');
   const named = architecture ?? parts?.[0] ?? 'amdgcn';
@@ -144,14 +210,15 @@ export function parseFlags(words: readonly string[]): Flags {
   const named = (file: string | undefined): string | undefined => (file === '-' ? undefined : file);
 
   if (given.has('out-dir')) checkMany(last('out-dir')!, files, given.has('o'));
-  else if (files.length > 1) {
-    refuse(`there can be one input file, and there are ${files.length}: ${files.join(', ')}; -out-dir takes many`);
+  else if (files.length > 1 && !/^(hsaco|bundle)$/.test(last('filetype') ?? '')) {
+    const others = '-out-dir, -filetype=hsaco and -filetype=bundle take many';
+    refuse(`there can be one input file, and there are ${files.length}: ${files.join(', ')}; ${others}`);
   }
   const fileType =
     FILE_TYPES.find((type) => type === (last('filetype') ?? 'asm')) ??
     refuse(`-filetype cannot be '${last('filetype')}'; the types are ${FILE_TYPES.join(', ')}`);
   if (isOn('disassemble') && isOn('assemble')) refuse('-assemble and -disassemble exclude each other');
-  if (isOn('disassemble') && (fileType === 'obj' || fileType === 'hsaco')) {
+  if (isOn('disassemble') && ['obj', 'hsaco', 'bundle'].includes(fileType)) {
     refuse(`-disassemble writes text, not -filetype=${fileType}; it knows an object file by its contents`);
   }
   if (isOn('explain') && fileType !== 'asm' && !(fileType === 'bin' && isOn('disassemble'))) {
@@ -169,6 +236,19 @@ export function parseFlags(words: readonly string[]): Flags {
   if (isOn('json') && !isOn('explain') && !isOn('list') && !given.has('describe')) {
     refuse('-json goes with -explain, -list or -describe');
   }
+  const isUsed = (name: FlagName): boolean => (OPTIONS[name].type === 'boolean' ? isOn(name) : given.has(name));
+  if (RESTRICTED.some((name) => given.has(name)) || fileType === 'bundle') {
+    (require('./flag-rules') as typeof FlagRules).checkCombination(isUsed, fileType, files);
+  }
+  const choice = <Value extends string | number>(name: FlagName, values: readonly Value[]): Value | undefined =>
+    given.has(name)
+      ? (values.find((value) => String(value) === last(name)) ??
+        refuse(`-${name} cannot be '${last(name)}'; it takes ${values.join(', ')}`))
+      : undefined;
+  choice('output-asm-variant', [0]);
+  choice('compress-debug-sections', ['none']);
+  if (!/^[1-9]\d*$/.test(last('object') ?? '1'))
+    refuse(`-object is a number that -list shows, from 1 on, and not '${last('object')}'`);
   return {
     input: named(files[0]),
     inputs: files,
@@ -189,6 +269,24 @@ export function parseFlags(words: readonly string[]): Flags {
     explain: isOn('explain'),
     list: isOn('list'),
     json: isOn('json'),
+    object: given.has('object') ? Number(last('object')) : undefined,
+    kernel: last('kernel'),
+    extract: isOn('extract'),
+    replace: last('replace'),
+    compression: choice('compress', ['zlib', 'zstd']),
+    editable: isOn('editable'),
+    lineNumbers: isOn('line-numbers'),
+    source: isOn('source'),
+    noUndefined: isOn('no-undefined'),
+    codeObjectVersion: choice('amdhsa-code-object-version', [4, 5, 6]),
+    warnings: isOn('no-warn') || isOn('W') ? 'ignore' : isOn('fatal-warnings') ? 'error' : undefined,
+    debug: {
+      lines: isOn('g'),
+      version: choice('dwarf-version', [2, 3, 4, 5]),
+      directory: last('fdebug-compilation-dir'),
+      mainFile: last('main-file-name'),
+      prefixMap: Object.fromEntries(all('fdebug-prefix-map').map(parsePrefix)),
+    },
     help: isOn('help'),
     version: isOn('version'),
   };

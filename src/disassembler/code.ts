@@ -1,3 +1,4 @@
+import { onDemand } from '../core/on-demand';
 import { PassFields } from '../../generated/engine/layout';
 import { pcRelativeLiterals } from '../analysis/pc-relative';
 import { ROLES } from '../analysis/roles';
@@ -11,8 +12,14 @@ import { withSymbol } from '../print/host';
 import { asOperand } from '../print/operand-name';
 import type { InstructionSet } from '../target/instruction-set';
 import type { DataWriter } from './data';
+import type { Context } from './islands';
 import type { Names } from './names';
 import type { References } from './references';
+import type { Run } from './section-text';
+import type * as Editable from './editable';
+import type * as Encodings from './encodings';
+
+const editable = onDemand((): typeof Editable => require('./editable'));
 
 const UNTRACED = ' ; its target is unknown: keep the distance to it when you edit';
 
@@ -32,12 +39,22 @@ export class CodeWriter {
   /** The offsets of the literals ahead that tracing has given a reference. */
   private traces: number[] = [];
 
+  private readonly set: InstructionSet;
+  private readonly names: Names;
+  private readonly references: References;
+
   constructor(
-    private readonly set: InstructionSet,
     private readonly data: DataWriter,
-    private readonly names: Names,
-    private readonly references: References,
-  ) {}
+    private readonly context: Context,
+  ) {
+    ({ set: this.set, names: this.names, references: this.references } = context);
+  }
+
+  /** Gives each line that has been written its address and words. */
+  addEncodings(address: number): void {
+    const { withEncodings } = require('./encodings') as typeof Encodings;
+    this.data.text.rewrite((lines) => withEncodings(lines, this.data.section.bytes, address));
+  }
 
   /** Returns where it ended, which is past `end` if a relocation is. */
   write(start: number, end: number): number {
@@ -63,7 +80,7 @@ export class CodeWriter {
     const made = (name: keyof typeof PassFields): number => engine.int(pass + PassFields[name]);
     if (made('size') === 0) return 0;
     const branches = engine.ints(made('branches'), 2 * made('branchCount'));
-    text.addRun({
+    const run: Run = {
       offset,
       text: engine.bytes.slice(engine.textStart, engine.textStart + made('textSize')),
       lines: engine.ints(made('lines'), 2 * made('lineCount')),
@@ -71,7 +88,11 @@ export class CodeWriter {
         branches[2 * index],
         asOperand(engine, this.names.label(section, offset + branches[2 * index + 1]), false),
       ]),
-    });
+    };
+    const hasOddBits = made('inexact') > 0;
+    this.context.findings.hasOddBits ||= hasOddBits;
+    if (!hasOddBits || !this.context.options.editable) text.addPart(run);
+    else for (const line of editable().editableLines(this.set, section.bytes, run)) text.addPart(line);
     return made('size');
   }
 
@@ -83,10 +104,22 @@ export class CodeWriter {
     const count =
       size === 4 && instruction?.branchTarget === undefined ? this.equalWords(offset, Math.min(stop, end)) : 1;
     let line: string | undefined;
-    if (instruction?.exact) line = offset + size > stop ? this.relocated(instruction, stop) : this.line(instruction);
+    const { instruction: written, flips } = (instruction && this.asText(instruction)) ?? {};
+    if (written) line = offset + size > stop ? this.relocated(written, stop) : this.line(written);
     if (line === undefined) return data.write(offset, offset + count * size, instruction?.text);
+    // The comment with the bits must be the first.
+    if (flips) line = line.endsWith(UNTRACED) ? line.slice(0, -UNTRACED.length) + flips + UNTRACED : line + flips;
     data.text.add(offset, count > 1 ? `.rept ${count}\n\t${line}\n\t.endr` : line);
     return offset + count * size;
+  }
+
+  /** The instruction as it is written, and the comment that must follow, if any text can give its bits. */
+  private asText(instruction: Instruction): { instruction: Instruction; flips: string } | undefined {
+    if (instruction.exact) return { instruction, flips: '' };
+    const { data, context } = this;
+    // Zeros between functions are padding.
+    context.findings.hasOddBits ||= data.view.getInt32(instruction.offset) !== 0;
+    return context.options.editable ? editable().withFlips(this.set, data.section.bytes, instruction) : undefined;
   }
 
   private equalWords(start: number, end: number): number {

@@ -52,6 +52,7 @@ export function visibilityLine({ visibility }: ObjectSymbol, name: string): stri
 }
 
 function typeLine({ type }: ObjectSymbol, name: string): string {
+  if (type === SymbolType.kernel) return `\n\t.amdgpu_hsa_kernel ${name}`;
   return type in SYMBOL_TYPES ? `\n\t.type ${name},@${SYMBOL_TYPES[type]}` : '';
 }
 

@@ -1,106 +1,148 @@
-/** The input of `llvm-mc -disassemble`: bytes written as numbers. */
-import type { Diagnostic } from '../assembler/diagnostic';
+/** A listing for bytes as text. */
+import { type Diagnostic, fileError } from '../assembler/diagnostic';
 import { withEncoding } from '../assembler/listing';
 import type { SourceFile } from '../assembler/source-file';
+import { decodeAll } from '../decode/decode';
 import { decodeInstruction } from '../decode/decoder';
 import type { InstructionSet } from '../target/instruction-set';
+import { withFlips } from './editable';
+import { encodingComment } from './encodings';
+import { type ByteReading, type ByteRun, type HexProblem, readNumbers } from './hex-numbers';
+import { hexOfListing, type Place, readHex } from './hex-text';
+import type { SourceOptions } from './options';
 
-interface HexProblem {
-  readonly severity: 'error' | 'warning';
-  /** A byte offset in the source. */
-  readonly at: number;
-  readonly message: string;
-}
-
-/** A comment, a bracket, or a run of anything else up to a separator. */
-const TOKEN = /[#;][^\n]*|\/\/[^\n]*|[[\]]|[^\t-\r ,#;/[\]]+|\//g;
-const NUMBER = /^(?:0x[\da-f]+|0b[01]+|0o?[0-7]+|0|[1-9]\d*)$/i;
+/** Of text in any other form than llvm-mc's. */
+const MOST_PASTED_BYTES = 16 * 2 ** 20;
 /** One character for each byte, so that offsets are the source's. */
 const singleByte = new TextDecoder('latin1');
 
-class HexDisassembler {
-  readonly lines: string[] = [];
-  readonly problems: HexProblem[] = [];
-  readonly bytes: number[] = [];
-  /** Where each byte since the last bracket or fault is written. */
-  private places: number[] = [];
-  private blockStart: number | undefined;
+const errorsOf = ({ problems }: ByteReading): number => problems.filter(({ severity }) => severity === 'error').length;
+const swapped = (bytes: readonly number[]): number[] => bytes.map((byte, at) => bytes[at ^ 3] ?? byte);
 
-  constructor(
-    private readonly set: InstructionSet,
-    private readonly showEncoding: boolean,
-  ) {}
+/** Where the text could as well mean other bytes. */
+function doubtsOf(set: InstructionSet, text: string, runs: readonly ByteRun[]): HexProblem[] {
+  const listed = runs.filter(({ address }) => address === undefined);
+  const first = (token: RegExp): number | undefined =>
+    listed.flatMap(({ places }) => places).find((at) => token.test(text.slice(at, at + 9)));
+  const warning = (at: number, cause: string): HexProblem[] => [
+    { severity: 'warning', at, message: `this is ambiguous: ${cause}` },
+  ];
+  const decimal = first(/^[1-9]\d\b/);
+  if (decimal !== undefined && first(/^0x/i) !== undefined)
+    return warning(decimal, 'it is read as hex, although only others have 0x');
+  const word = first(/^[\da-f]{8}\b/i);
+  const faults = (order: (bytes: readonly number[]) => readonly number[]): number =>
+    listed
+      .flatMap(({ bytes }) => decodeAll(set, Uint8Array.from(order(bytes))))
+      .filter((each) => each.mnemonic === undefined || !each.exact).length;
+  if (word === undefined || faults(swapped) >= faults((bytes) => bytes)) return [];
+  return warning(
+    word,
+    'eight digits are read as one word, but these decode better as four bytes; if they are, put blanks between them',
+  );
+}
 
-  run(text: string): void {
-    const tokens = new RegExp(TOKEN);
-    for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
-      const { 0: token, index: at } = match;
-      const value = NUMBER.test(token) ? Number(token.replace(/^0(?=\d)/, '0o')) : NaN;
-      if (value <= 0xff) {
-        this.bytes.push(value);
-        this.places.push(at);
-      } else if (token === '[' || token === ']') this.bracket(token === '[', at);
-      else if (!/^(?:[#;]|\/\/)/.test(token)) {
-        this.decode(true);
-        this.error(at, 'invalid input token: expected a byte, 0 to 255 or 0x00 to 0xff');
-        // Without that byte, the rest of its line would decode to something else.
-        tokens.lastIndex = text.indexOf('\n', at) + 1 || text.length;
-        if (text.slice(at, tokens.lastIndex).includes(']')) this.blockStart = undefined;
-      }
-    }
-    this.decode(false);
-    if (this.blockStart !== undefined) this.error(this.blockStart, 'unclosed atomic block');
-  }
+function readPasted(set: InstructionSet, text: string, lines: readonly string[]): ByteReading {
+  const starts = [0, ...Array.from(text.matchAll(/\r\n?|\n/g), ({ 0: end, index }) => index + end.length)];
+  const offsetOf = ({ line, column }: Place): number => starts[line - 1] + column - 1;
+  const { blocks, faults } = readHex(lines);
+  const faulty = new Set(faults.map(({ line }) => line));
+  const runs = blocks.map(({ bytes, places, address }) => ({
+    bytes,
+    address,
+    places: places.map(offsetOf),
+    isCutShort: faulty.has(places.at(-1)!.line + 1),
+  }));
+  const problems = faults.map((fault): HexProblem => ({
+    severity: 'error',
+    at: offsetOf(fault),
+    message: `invalid input token: ${fault.message}`,
+  }));
+  return { runs, problems: [...problems, ...doubtsOf(set, text, runs)] };
+}
 
-  private bracket(opens: boolean, at: number): void {
-    this.decode(false);
-    if (opens && this.blockStart !== undefined) this.error(at, 'nested atomic blocks make no sense');
-    if (!opens && this.blockStart === undefined) this.error(at, 'attempt to close atomic block without opening');
-    this.blockStart = opens ? at : undefined;
-  }
+/** What llvm-mc takes is read as it reads it. Anything else is read in the way that has the fewest faults. */
+function read(set: InstructionSet, text: string): ByteReading | undefined {
+  const numbers = readNumbers(text);
+  if (errorsOf(numbers) === 0) return numbers;
+  if (text.length > MOST_PASTED_BYTES) return undefined;
+  // A comment of C may have many lines.
+  const lines = text
+    .replace(
+      /^([^\n\r"#;/]*)(\/\*[^]*?(?:\*\/|$(?![^])))/gm,
+      (_, before, comment) => before + comment.replace(/[^\r\n]/g, ' '),
+    )
+    .split(/\r\n?|\n/);
+  const listing = hexOfListing(lines);
+  const pasted = readPasted(set, text, listing ?? lines);
+  const isAboutBrackets = numbers.problems.every(({ message }) => message.includes('atomic block'));
+  const isBetter =
+    errorsOf(pasted) < errorsOf(numbers) ||
+    pasted.problems.some(({ message }) => /ambiguous|either order/.test(message));
+  return listing || (isBetter && !isAboutBrackets) ? pasted : numbers;
+}
 
-  /** A bracketed block must decode as a whole. Elsewhere a word that does not is skipped. */
-  private decode(isCutShort: boolean): void {
-    if (this.places.length === 0) return;
-    const bytes = Uint8Array.from(this.bytes.slice(this.bytes.length - this.places.length));
-    const { places, set } = this;
-    this.places = [];
-    for (let offset = 0; offset < bytes.length;) {
-      const instruction = decodeInstruction(set, bytes, offset);
-      if (instruction) {
-        const text = `\t${instruction.text}`;
-        const end = offset + instruction.size;
-        this.lines.push(this.showEncoding ? withEncoding(text, bytes.subarray(offset, end)) : text);
-        if (!instruction.exact)
-          this.warn(places[offset], 'the text of this instruction does not assemble to the same bytes');
-        offset = end;
-        continue;
-      }
+function listRun(
+  set: InstructionSet,
+  run: ByteRun,
+  options: SourceOptions,
+  lines: string[],
+  problems: HexProblem[],
+): void {
+  const { places, address, isBracketed, isCutShort } = run;
+  const bytes = Uint8Array.from(run.bytes);
+  for (let offset = 0; offset < bytes.length;) {
+    const at = places[offset];
+    const instruction = decodeInstruction(set, bytes, offset);
+    if (!instruction) {
       if (isCutShort) return;
       const message = `invalid instruction encoding: ${set.target.processor.name} has no instruction with these bytes`;
-      if (this.blockStart !== undefined) return this.error(places[offset], message);
-      this.warn(places[offset], message);
+      problems.push({ severity: isBracketed ? 'error' : 'warning', at, message });
+      if (isBracketed) return;
       offset += 4;
+      continue;
     }
-  }
-
-  private error(at: number, message: string): void {
-    this.problems.push({ severity: 'error', at, message });
-  }
-
-  private warn(at: number, message: string): void {
-    this.problems.push({ severity: 'warning', at, message });
+    const { exact, size } = instruction;
+    const edited = !exact && options.editable ? withFlips(set, bytes, instruction) : undefined;
+    const own = bytes.subarray(offset, offset + size);
+    const line = `\t${edited ? edited.instruction.text + edited.flips : instruction.text}`;
+    const place = address === undefined ? '' : ` ${encodingComment(address + offset, own)}`;
+    lines.push(options.showEncoding ? withEncoding(line, own) + place : line);
+    if (!exact && !edited) {
+      problems.push({
+        severity: 'warning',
+        at,
+        message: 'the text of this instruction does not assemble to the same bytes',
+      });
+    }
+    offset += size;
   }
 }
 
 export function disassembleHex(
   set: InstructionSet,
   file: SourceFile,
-  options: { showEncoding?: boolean },
+  options: SourceOptions,
 ): { text: string; bytes: Uint8Array; diagnostics: Diagnostic[] } {
-  const disassembler = new HexDisassembler(set, options.showEncoding ?? false);
-  disassembler.run(singleByte.decode(file.bytes));
-  const { lines, bytes, problems } = disassembler;
-  const diagnostics = problems.map(({ severity, at, message }) => ({ severity, ...file.note(at, message), notes: [] }));
-  return { text: [...lines, ''].join('\n'), bytes: Uint8Array.from(bytes), diagnostics };
+  const refusal = (cause: string): ReturnType<typeof disassembleHex> => ({
+    text: '',
+    bytes: new Uint8Array(0),
+    diagnostics: [fileError(file.name, cause)],
+  });
+  if (options.kernel !== undefined) return refusal('only a code object names its kernels');
+  const reading = read(set, singleByte.decode(file.bytes));
+  if (!reading)
+    return refusal(
+      `this is no list of bytes, and the limit on other forms of hex is ${MOST_PASTED_BYTES / 2 ** 20} MiB`,
+    );
+  const { runs, problems } = reading;
+  const lines: string[] = [];
+  for (const run of runs) listRun(set, run, options, lines, problems);
+  const odd = options.editable ? -1 : problems.findIndex(({ message }) => message.endsWith('the same bytes'));
+  if (odd >= 0)
+    problems[odd] = { ...problems[odd], message: `${problems[odd].message}; -editable adds a comment that keeps them` };
+  const diagnostics = problems
+    .sort((one, other) => one.at - other.at)
+    .map(({ severity, at, message }) => ({ severity, ...file.note(at, message), notes: [] }));
+  return { text: [...lines, ''].join('\n'), bytes: Uint8Array.from(runs.flatMap(({ bytes }) => bytes)), diagnostics };
 }

@@ -3,29 +3,29 @@ import { type Diagnostic, fileError, hasErrors } from '../assembler/diagnostic';
 import { SourceFile } from '../assembler/source-file';
 import { checkOptions } from '../core/known-options';
 import { checkBytes } from '../decode/decode';
+import { isBundle } from '../object/magic';
 import { ObjectError } from '../object/object-error';
 import { isElf, readObject } from '../object/read';
 import { type InstructionSet, instructionSetFor } from '../target/instruction-set';
 import { loadInstructionSet } from '../target/load';
 import { disassemblyName, findingsIn } from './findings';
-import { disassembleHex } from './hex';
 import { extraAttributes, sourceOfObject } from './object';
+import type { SourceOptions } from './options';
 import { disassembleCode } from './raw';
 import { joinPieces } from './section-text';
 import { objectTarget } from './target';
+import type * as Hex from './hex';
 
-export interface DisassembleOptions {
+export interface DisassembleOptions extends SourceOptions {
   /** What diagnostics call the input. */
   readonly fileName?: string;
   /** Takes bytes for code even if they start like an ELF file. */
   readonly raw?: boolean;
-  /** For bytes as text: whether the listing has each instruction's bytes. */
-  readonly showEncoding?: boolean;
   /** Adds a warning for each missing wait and hazard, at its line of the text. */
   readonly hazards?: 'check';
 }
 
-export interface DisassembleObjectOptions extends Pick<DisassembleOptions, 'fileName' | 'hazards'> {
+export interface DisassembleObjectOptions extends Omit<DisassembleOptions, 'raw'> {
   /** The items of `-mattr`, such as `+real-true16`. */
   readonly attributes?: readonly string[];
 }
@@ -44,6 +44,15 @@ export interface DisassembleObjectResult extends DisassembleResult {
 }
 
 const DEFAULT_FILE_NAME = '<input>';
+const COMMON_OPTIONS = {
+  fileName: 'string',
+  showEncoding: 'boolean',
+  hazards: ['check'],
+  editable: 'boolean',
+  kernel: 'string',
+  lineNumbers: 'boolean',
+  source: 'function',
+} as const;
 
 const success = (text: string): DisassembleResult => ({ ok: true, text, diagnostics: [] });
 
@@ -60,7 +69,7 @@ function withFindings(set: InstructionSet, result: DisassembleResult, options: D
 
 function fromText(set: InstructionSet, source: string, options: DisassembleOptions): DisassembleResult {
   const file = new SourceFile(options.fileName ?? DEFAULT_FILE_NAME, source);
-  const { text, diagnostics } = disassembleHex(set, file, options);
+  const { text, diagnostics } = (require('./hex') as typeof Hex).disassembleHex(set, file, options);
   return { ok: !hasErrors(diagnostics), text, diagnostics };
 }
 
@@ -69,7 +78,7 @@ function fromObject(set: InstructionSet, bytes: Uint8Array, options: Disassemble
   const { processor } = objectTarget(object);
   if (processor === set.target.processor) {
     const own = instructionSetFor(objectTarget(object, extraAttributes(set.target)));
-    return withFindings(own, success(joinPieces(sourceOfObject(own, object))), options);
+    return withFindings(own, success(joinPieces(sourceOfObject(own, object, options))), options);
   }
   throw new ObjectError(
     'invalid-object',
@@ -83,17 +92,12 @@ export function disassemble(
   input: Uint8Array | string,
   options: DisassembleOptions = {},
 ): DisassembleResult {
-  checkOptions('disassemble', options, {
-    fileName: 'string',
-    raw: 'boolean',
-    showEncoding: 'boolean',
-    hazards: ['check'],
-  });
+  checkOptions('disassemble', options, { ...COMMON_OPTIONS, raw: 'boolean' });
   if (typeof input === 'string') return withFindings(set, fromText(set, input, options), options);
   checkBytes('disassemble', input);
   try {
-    if (isElf(input) && !options.raw) return fromObject(set, input, options);
-    return withFindings(set, success(disassembleCode(set, input)), options);
+    if ((isElf(input) || isBundle(input)) && !options.raw) return fromObject(set, input, options);
+    return withFindings(set, success(disassembleCode(set, input, options)), options);
   } catch (error) {
     return failure(error, options.fileName);
   }
@@ -105,12 +109,12 @@ export async function disassembleObject(
   options: DisassembleObjectOptions = {},
 ): Promise<DisassembleObjectResult> {
   checkBytes('disassembleObject', bytes);
-  checkOptions('disassembleObject', options, { fileName: 'string', attributes: 'strings', hazards: ['check'] });
+  checkOptions('disassembleObject', options, { ...COMMON_OPTIONS, attributes: 'strings' });
   try {
     const object = readObject(bytes);
     const target = objectTarget(object, options.attributes);
     const set = await loadInstructionSet(target);
-    const result = withFindings(set, success(joinPieces(sourceOfObject(set, object))), options);
+    const result = withFindings(set, success(joinPieces(sourceOfObject(set, object, options))), options);
     return { ...result, processor: target.processor.name, waveSize: target.waveSize };
   } catch (error) {
     return failure(error, options.fileName);

@@ -1,12 +1,19 @@
 /** Kernel descriptors as `.amdhsa_kernel` blocks. */
+import { onDemand } from '../core/on-demand';
 import { registerUse } from '../decode/register-use';
 import type { Location } from '../object/address-map';
-import { DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_SIZE, unpackKernelDescriptor } from '../object/descriptor';
+import {
+  DESCRIPTOR_ENTRY_OFFSET,
+  DESCRIPTOR_SIZE,
+  packKernelDescriptor,
+  unpackKernelDescriptor,
+} from '../object/descriptor';
 import { viewOf } from '../object/elf-image';
 import { type ObjectSymbol, RelocationType, type Section, SymbolType, Visibility } from '../object/model';
 import type { InstructionSet } from '../target/instruction-set';
 import type { Names } from './names';
 import type { References } from './references';
+import type * as KernelCode from './kernel-code';
 
 const SUFFIX = '.kd';
 
@@ -18,22 +25,39 @@ export interface Descriptor extends Location {
 export interface FoundKernel extends Descriptor {
   /** Its first instruction. */
   readonly entry: Location | undefined;
-  /** The symbol of its code, if a block gives back these very bytes and symbols. */
+  /** The symbol of its code, if a block gives back these symbols and, but for any odd bits, these bytes. */
   readonly code: ObjectSymbol | undefined;
+  readonly values: ReadonlyMap<string, number>;
   readonly directives: readonly string[];
+  /** Whether there are bits that no directive sets, and a block could give all the rest. */
+  readonly hasOddBits: boolean;
 }
 
-export function findDescriptors(symbols: readonly ObjectSymbol[]): Descriptor[] {
-  return symbols.flatMap((symbol) => {
-    const { name, place: section, value: offset, type, size } = symbol;
-    if (!name.endsWith(SUFFIX) || type !== SymbolType.object || size !== DESCRIPTOR_SIZE) return [];
-    if (typeof section === 'string' || typeof offset !== 'number') return [];
-    const bytes = offset < 0 ? [] : section.bytes.subarray(offset, offset + DESCRIPTOR_SIZE);
-    return bytes instanceof Uint8Array && bytes.length === DESCRIPTOR_SIZE ? [{ symbol, section, offset, bytes }] : [];
-  });
+/** Only Mesa's objects and those of version 2 load it. */
+export const kernelCode = onDemand((): typeof KernelCode => require('./kernel-code'));
+
+function descriptorAt(symbol: ObjectSymbol, size: number): Descriptor[] {
+  const { place: section, value: offset } = symbol;
+  if (typeof section === 'string' || typeof offset !== 'number' || offset < 0) return [];
+  const bytes = section.bytes.subarray(offset, offset + size);
+  return bytes.length === size ? [{ symbol, section, offset, bytes }] : [];
 }
 
-function entryOf(descriptor: Descriptor, references: References): Location | undefined {
+export const findDescriptors = (symbols: readonly ObjectSymbol[]): Descriptor[] =>
+  symbols
+    .filter(({ name, type, size }) => type === SymbolType.object && size === DESCRIPTOR_SIZE && name.endsWith(SUFFIX))
+    .flatMap((symbol) => descriptorAt(symbol, DESCRIPTOR_SIZE));
+
+/** Each `amd_kernel_code_t`. */
+export const findKernelCode = (symbols: readonly ObjectSymbol[]): Descriptor[] =>
+  symbols
+    .filter(({ type }) => type === SymbolType.kernel)
+    .flatMap((symbol) => descriptorAt(symbol, kernelCode().KERNEL_CODE_SIZE));
+
+export const kernelName = ({ symbol: { name, type } }: Descriptor): string =>
+  type === SymbolType.kernel ? name : name.slice(0, -SUFFIX.length);
+
+export function entryOf(descriptor: Descriptor, references: References): Location | undefined {
   if (references.isExplicit(descriptor.section, descriptor.offset + DESCRIPTOR_ENTRY_OFFSET)) return undefined;
   const relocation = references.relocationAt(descriptor.section, descriptor.offset + DESCRIPTOR_ENTRY_OFFSET);
   if (!relocation) {
@@ -67,6 +91,7 @@ export function findKernels(
   symbols: readonly ObjectSymbol[],
   names: Names,
   references: References,
+  editable: boolean,
 ): FoundKernel[] {
   const byName = new Map(symbols.map((symbol) => [symbol.name, symbol]));
   const descriptors = findDescriptors(symbols);
@@ -74,13 +99,13 @@ export function findKernels(
   const ranges = codeRanges(entries);
   const kernels = descriptors.map((descriptor, index): FoundKernel => {
     const entry = entries[index];
-    const code = byName.get(descriptor.symbol.name.slice(0, -SUFFIX.length));
+    const code = byName.get(kernelName(descriptor));
     const range = ranges.get(entry)?.subarray(0, Number(code?.size) || undefined);
     const highestSgpr = (): number => (range ? registerUse(set, range).s : -1);
     const { values, exact } = unpackKernelDescriptor(set.target, descriptor.bytes, highestSgpr);
     const unquoted = (symbol: ObjectSymbol): string => names.of(symbol).replace(/^"|"$/g, '');
     const isBlock =
-      exact &&
+      (exact || packKernelDescriptor(set.target, values).problems.every(({ severity }) => severity !== 'error')) &&
       code?.place === entry?.section &&
       code?.value === entry?.offset &&
       code?.binding === descriptor.symbol.binding &&
@@ -89,7 +114,14 @@ export function findKernels(
       unquoted(code) + SUFFIX === unquoted(descriptor.symbol) &&
       !hasOtherRelocations(descriptor, references);
     const directives = [...values].map(([directive, value]) => `${directive} ${value}`);
-    return { ...descriptor, entry, code: isBlock ? code : undefined, directives };
+    return {
+      ...descriptor,
+      entry,
+      code: isBlock && (exact || editable) ? code : undefined,
+      directives,
+      values,
+      hasOddBits: isBlock && !exact,
+    };
   });
   // Of two descriptors that overlap, the later is plain data.
   const ends = new Map<Section, number>();

@@ -17,6 +17,8 @@ export const PREDEFINED =
 
 /** How the source refers to each symbol, and to each place that has none. */
 export class Names {
+  /** Is told of each place that the source refers to. */
+  onUse: ((used: ObjectSymbol | Location) => void) | undefined;
   private readonly taken = new Set(['', '.']);
   /** The suffix to try next for each name that has clashed. */
   private readonly suffixes = new Map<string, number>();
@@ -42,6 +44,7 @@ export class Names {
   }
 
   of(symbol: ObjectSymbol): string {
+    this.onUse?.(symbol);
     let name = this.ofSymbol.get(symbol);
     if (name === undefined) {
       if (PREDEFINED.test(symbol.name)) this.taken.add(symbol.name);
@@ -52,6 +55,7 @@ export class Names {
 
   /** A local name for an offset. A branch needs one, because a branch to a global symbol is left to the linker. */
   label(section: Section, offset: number): string {
+    this.onUse?.({ section, offset });
     const anchor = this.anchorBefore(section, offset);
     if (anchor?.value === offset && isLocalSymbol(anchor)) return this.of(anchor);
     let labels = this.labels.get(section);

@@ -14,16 +14,20 @@ import type { ReadObject } from '../object/read';
 import type { InstructionSet } from '../target/instruction-set';
 import type { TargetChoice } from '../target/select';
 import { bindingLine, placelessLines, sectionDirective, visibilityLine } from './declarations';
+import { inComment, oddBitsHint } from './islands';
 import { findKernels } from './kernels';
 import { Names, PREDEFINED } from './names';
+import type { SourceOptions } from './options';
 import { isGot, References } from './references';
 import { type Contents, isCode, SectionWriter } from './section';
 import type { Pieces } from './section-text';
 import { codeObjectVersion } from './target';
+import type * as OneKernel from './one-kernel';
+import type * as SourceLines from './source-lines';
 
 /** Debug information would be wrong after the first edit. The others are made anew, or only name the old tools. */
 const LEFT_OUT = /^\.(?:z?debug_|comment$|llvm_addrsig$)/;
-const OLDEST_WRITTEN_VERSION = 4;
+const DEBUG = /^\.z?debug_/;
 const OTHER_SYSTEMS: Readonly<Record<number, string>> = {
   [OS_ABI.amdpal]: 'amd-amdpal',
   [OS_ABI.mesa3d]: 'mesa-mesa3d',
@@ -58,8 +62,15 @@ function preamble(target: TargetChoice, header: ObjectHeader): string {
     return targetLine(id, [...extraAttributes(target), ...off]);
   }
   const line = targetLine(`amdgcn-amd-amdhsa--${targetId(target)}`, extraAttributes(target));
-  const text = `${line}\n\t.amdhsa_code_object_version ${Math.max(version, OLDEST_WRITTEN_VERSION)}`;
-  return version < OLDEST_WRITTEN_VERSION ? `${text} ; the object was version ${version}` : text;
+  // Version 4 has the same descriptors and metadata.
+  return `${line}\n\t.amdhsa_code_object_version ${version === 3 ? '4 ; the object was version 3' : version}`;
+}
+
+function debugRemark({ sections }: ReadObject): string[] {
+  const names = sections
+    .filter((section) => !isLoaded(section) && DEBUG.test(section.name))
+    .map(({ name }) => inComment(name));
+  return names.length > 0 ? [`The debug information is left out: ${[...new Set(names)].join(', ')}`] : [];
 }
 
 function keptSymbols({ symbols, addresses }: ReadObject, sections: ReadonlySet<Section>): ObjectSymbol[] {
@@ -82,15 +93,31 @@ function keptSymbols({ symbols, addresses }: ReadObject, sections: ReadonlySet<S
 /** Code comes first and notes last. Sections that a linker would put next to each other keep their order. */
 const readingOrder = (section: Section): number => (isCode(section) ? 0 : section.type === SectionType.note ? 2 : 1);
 
-/** Source that assembles to the same code, data, descriptors and metadata. Throws an `ObjectError`. */
-export function sourceOfObject(set: InstructionSet, object: ReadObject): Pieces {
+/**
+ * Source that assembles to the same code, data, descriptors and metadata. It may change the object, and throws an
+ * `ObjectError`.
+ */
+export function sourceOfObject(set: InstructionSet, object: ReadObject, options: SourceOptions = {}): Pieces {
   const linked = object.addresses !== undefined;
-  const sections = object.sections.filter((section) => isKept(section, linked));
+  const gaps =
+    options.kernel === undefined
+      ? undefined
+      : (require('./one-kernel') as typeof OneKernel).keepOneKernel(set, object, options.kernel);
+  const located =
+    options.lineNumbers || options.source
+      ? (require('./source-lines') as typeof SourceLines).sourceLines(object, options)
+      : undefined;
+  const sections = object.sections.filter((section) => isKept(section, linked) && (!gaps || gaps.has(section)));
   sections.sort((one, other) => readingOrder(one) - readingOrder(other));
   const symbols = keptSymbols(object, new Set(sections));
   const names = new Names(sections, symbols, linked);
-  const references = new References(object.sections, names, object.addresses);
-  const kernels = findKernels(set, symbols, names, references);
+  // Debug sections can have more relocations than all else.
+  const references = new References(
+    [...sections, ...object.sections.filter((each) => linked && isGot(each))],
+    names,
+    object.addresses,
+  );
+  const kernels = findKernels(set, symbols, names, references, options.editable ?? false);
 
   const contents = new Map<ObjectSymbol['place'], Contents>();
   const contentsOf = (place: ObjectSymbol['place']): Contents =>
@@ -101,8 +128,23 @@ export function sourceOfObject(set: InstructionSet, object: ReadObject): Pieces 
     if (kernel.entry) contentsOf(kernel.entry.section).entries.push(kernel.entry.offset);
   }
 
-  const context = { set, names, references, isHsa: object.header.osAbi === OS_ABI.amdhsa };
-  const writers = sections.map((section) => new SectionWriter(section, contentsOf(section), context));
+  const version = codeObjectVersion(object.header);
+  const isHsa = version !== undefined && version > 2;
+  const isPal = object.header.osAbi === OS_ABI.amdpal;
+  const context = {
+    set,
+    names,
+    references,
+    options,
+    findings: { hasOddBits: false },
+    isHsa,
+    isPal,
+  };
+  const writers = sections.map((section) => {
+    const address = object.addresses?.addressOf(section) ?? 0;
+    const more = { address, gaps: gaps?.get(section), comments: located?.comments.get(section) };
+    return new SectionWriter(section, { ...contentsOf(section), ...more }, context);
+  });
   // Naming the targets of pointers first lets data break its lines at them.
   for (const section of sections) references.nameTargets(section, isCode(section));
   for (const writer of writers) writer.writeContents();
@@ -127,6 +169,8 @@ export function sourceOfObject(set: InstructionSet, object: ReadObject): Pieces 
   const ending = lines(setLast, visibilityLine) + lines(placeless, placelessLines);
   return [
     preamble(set.target, object.header),
+    [...debugRemark(object), ...(located?.remarks ?? [])].map((remark) => `\n\t; ${remark}`).join(''),
+    oddBitsHint(context),
     lines(
       symbols,
       (symbol, name) => bindingLine(symbol, name) + (setLast.has(symbol) ? '' : visibilityLine(symbol, name)),

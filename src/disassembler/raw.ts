@@ -1,19 +1,27 @@
 import { createSection, SectionFlag, SectionType } from '../object/model';
+import { ObjectError } from '../object/object-error';
 import type { InstructionSet } from '../target/instruction-set';
 import { CodeWriter } from './code';
 import { DataWriter } from './data';
+import { oddBitsHint } from './islands';
 import { Names } from './names';
+import type { SourceOptions } from './options';
 import { References } from './references';
 import { joinPieces, type Pieces } from './section-text';
 
 /** Source that assembles to exactly these bytes, whatever they are. */
-export function sourceOfCode(set: InstructionSet, bytes: Uint8Array): Pieces {
+export function sourceOfCode(set: InstructionSet, bytes: Uint8Array, options: SourceOptions = {}): Pieces {
+  if (options.kernel !== undefined) throw new ObjectError('invalid-object', 'only a code object names its kernels');
   const section = createSection('.text', SectionType.progbits, SectionFlag.alloc | SectionFlag.execute, 4, bytes);
   const names = new Names([section], [], false);
   const references = new References([section], names, undefined);
+  const context = { set, names, references, options, findings: { hasOddBits: false } };
   const data = new DataWriter(section, references.of(section), []);
-  new CodeWriter(set, data, names, references).write(0, bytes.length);
-  return ['\t.text', ...data.text.finish(bytes.length, names.insertions(section)), '\n'];
+  const writer = new CodeWriter(data, context);
+  writer.write(0, bytes.length);
+  if (options.showEncoding) writer.addEncodings(0);
+  return ['\t.text', oddBitsHint(context), ...data.text.finish(bytes.length, names.insertions(section)), '\n'];
 }
 
-export const disassembleCode = (set: InstructionSet, bytes: Uint8Array): string => joinPieces(sourceOfCode(set, bytes));
+export const disassembleCode = (set: InstructionSet, bytes: Uint8Array, options?: SourceOptions): string =>
+  joinPieces(sourceOfCode(set, bytes, options));

@@ -92,9 +92,12 @@ export class References {
     return explicit[lastAtOrBefore(explicit, (index) => explicit[index].offset, offset)]?.offset === offset;
   }
 
-  /** The `.reloc` lines. */
-  insertions(section: Section): Insertion[] {
-    return (this.explicit.get(section) ?? []).map(({ offset, type, symbol, addend }) => {
+  /** The `.reloc` lines, of all the section or of a range. */
+  insertions(section: Section, start: number = 0, end: number = Infinity): Insertion[] {
+    const explicit = this.explicit.get(section) ?? [];
+    const before = (offset: number): number =>
+      lastAtOrBefore(explicit, (index) => explicit[index].offset, offset - 1) + 1;
+    return explicit.slice(before(start), before(end)).map(({ offset, type, symbol, addend }) => {
       const value = this.relocated(abs64, ...this.resolve({ offset, type, symbol, addend })).text('data');
       return {
         offset,

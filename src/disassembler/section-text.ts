@@ -3,7 +3,7 @@ import { lastAtOrBefore } from '../object/address-map';
 /** Lines that belong at an offset of a section, and are known only after its contents are written. */
 export interface Insertion {
   readonly offset: number;
-  /** At one offset, the end of what went before comes first, then the alignment, the labels and `.reloc`. */
+  /** At one offset, the end of what went before comes first, then the alignment, the labels, and so on. */
   readonly order: Order;
   /** `here` is `.`, or `.+4` where the offset falls inside a line. */
   readonly text: (here: string) => string;
@@ -13,6 +13,7 @@ export enum Order {
   end,
   alignment,
   label,
+  sourceLine,
   relocation,
 }
 
@@ -38,8 +39,13 @@ export interface Run {
 
 type Splice = readonly [position: number, text: string];
 
-/** One statement, or many. */
-type Part = Run | { readonly offset: number; readonly text: string };
+/** One statement, after a line feed. */
+export interface Line {
+  readonly offset: number;
+  readonly text: string;
+}
+
+type Part = Run | Line;
 
 /** Where the line starts that holds an offset: in the section, and in the text. */
 function lineAt(part: Part, offset: number): [offset: number, position: number] {
@@ -60,17 +66,30 @@ function addSpliced(pieces: Pieces, part: Part, inserted: Splice[]): void {
   pieces.push(part.text.subarray(copied));
 }
 
+/** A run as separate lines, with their labels. It is slower to write them so. */
+export function linesOf(part: Part): Line[] {
+  if (!('lines' in part)) return [part];
+  const pieces: Pieces = [];
+  addSpliced(pieces, part, []);
+  const texts = joinPieces(pieces).split('\n').slice(1);
+  return texts.map((text, index) => ({ offset: part.offset + part.lines[2 * index], text: `\n${text}` }));
+}
+
 /** The text of one section. It remembers where each offset's line starts, so that labels need no second decoding. */
 export class SectionText {
-  private readonly parts: Part[] = [];
+  private parts: Part[] = [];
 
   /** Adds the statement for the bytes from `offset` on. Offsets ascend. */
   add(offset: number, line: string): void {
     this.parts.push({ offset, text: `\n\t${line}` });
   }
 
-  addRun(run: Run): void {
-    this.parts.push(run);
+  addPart(part: Part): void {
+    this.parts.push(part);
+  }
+
+  rewrite(change: (lines: Line[]) => Line[]): void {
+    this.parts = change(this.parts.flatMap(linesOf));
   }
 
   /** The whole text. Each line is preceded by a line feed. */

@@ -1,24 +1,16 @@
+import { lastAtOrBefore } from '../object/address-map';
 import { DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_SIZE, KERNEL_ALIGNMENT } from '../object/descriptor';
 import { type ObjectSymbol, type Section, SectionFlag, SectionType, SymbolType } from '../object/model';
 import { noteRecords } from '../object/note';
-import type { InstructionSet } from '../target/instruction-set';
 import { CodeWriter } from './code';
 import { DataWriter } from './data';
 import { alignmentLine, symbolInsertions } from './declarations';
-import type { FoundKernel } from './kernels';
-import type { Names } from './names';
-import type { References } from './references';
+import { asComment, type Context, type Island } from './islands';
+import { findKernelCode, type FoundKernel, kernelCode } from './kernels';
 import { type Insertion, Order, type Pieces } from './section-text';
+import type * as DriverNotes from './driver-notes';
 import type * as MetadataBlock from './metadata-block';
-
-/** What all sections of an object share. */
-export interface Context {
-  readonly set: InstructionSet;
-  readonly names: Names;
-  readonly references: References;
-  /** Whether the `.amdhsa_kernel` and `.amdgpu_metadata` directives exist. */
-  readonly isHsa: boolean;
-}
+import type * as OddBits from './odd-bits';
 
 /** What lies in one section, besides its bytes. */
 export interface Contents {
@@ -26,15 +18,11 @@ export interface Contents {
   readonly descriptors: FoundKernel[];
   /** Where kernels start. */
   readonly entries: number[];
-}
-
-/** A range that is not written in its section's usual way. */
-interface Island {
-  readonly start: number;
-  readonly end: number;
-  /** The statement for all of it. Without one, it is data. */
-  readonly block?: string;
-  readonly comment?: string;
+  /** Where it is loaded. */
+  readonly address?: number;
+  /** What is left out of it. */
+  readonly gaps?: readonly Island[];
+  readonly comments?: readonly Insertion[];
 }
 
 /** Raw code and objects without metadata never load it. */
@@ -42,8 +30,6 @@ const metadataBlock = (): typeof MetadataBlock => require('./metadata-block');
 
 export const isCode = ({ flags, type }: Section): boolean =>
   (flags & SectionFlag.execute) !== 0 && type !== SectionType.nobits;
-
-const asComment = (heading: string, lines: readonly string[]): string => [heading, ...lines].join('\n\t;   ');
 
 /** Writes one section in two steps, because code in any other may yet need a label in it. */
 export class SectionWriter {
@@ -59,13 +45,15 @@ export class SectionWriter {
 
   writeContents(): void {
     const { section } = this;
-    const { set, names, references } = this.context;
-    const islands = [...this.descriptorIslands(), ...this.noteIslands(), ...this.dataIslands()];
-    const starts = this.contents.symbols.map(({ value }) => Number(value));
+    const { references, options } = this.context;
+    const { symbols, gaps = [], address = 0 } = this.contents;
+    const headers = findKernelCode(symbols).map((header) => kernelCode().kernelCodeIsland(header, this.context));
+    const islands = [...gaps, ...this.descriptorIslands(), ...headers, ...this.noteIslands(), ...this.dataIslands()];
+    const starts = symbols.map(({ value }) => Number(value));
     const labels = isCode(section) ? [] : this.insertions().map(({ offset }) => offset);
     const stops = [...references.of(section).keys(), ...labels].sort((one, other) => one - other);
     const data = (this.data = new DataWriter(section, references.of(section), stops));
-    const usual = isCode(section) ? new CodeWriter(set, data, names, references) : data;
+    const usual = isCode(section) ? new CodeWriter(data, this.context) : data;
 
     // Decoding starts afresh at each symbol.
     const marks: Island[] = [...islands, ...[...starts, section.size].map((start) => ({ start, end: start }))];
@@ -74,10 +62,11 @@ export class SectionWriter {
       if (start < offset || end > section.size) continue;
       offset = usual.write(offset, start);
       if (offset === start && block !== undefined) {
-        data.text.add(start, block);
+        data.text.addPart({ offset: start, text: block && `\n\t${block}` });
         offset = end;
       } else offset = data.write(offset, end, comment);
     }
+    if (options.showEncoding && usual instanceof CodeWriter) usual.addEncodings(address);
   }
 
   finish(): Pieces {
@@ -87,30 +76,37 @@ export class SectionWriter {
   private insertions(): Insertion[] {
     const { section, contents } = this;
     const { names, references } = this.context;
+    const { gaps = [] } = contents;
+    const isInGap = (offset: number): boolean =>
+      offset < (gaps[lastAtOrBefore(gaps, (index) => gaps[index].start, offset)]?.end ?? 0);
     const aligned = (offset: number, alignment: number): Insertion[] =>
       offset > 0 && offset % alignment === 0 && section.alignment >= alignment
         ? [{ offset, order: Order.alignment, text: (here) => (here === '.' ? alignmentLine(alignment) : '') }]
         : [];
     return [
       ...contents.entries.flatMap((offset) => aligned(offset, KERNEL_ALIGNMENT)),
+      ...findKernelCode(contents.symbols).flatMap(({ offset }) => aligned(offset, KERNEL_ALIGNMENT)),
       ...contents.descriptors.flatMap(({ offset }) => aligned(offset, DESCRIPTOR_SIZE)),
       ...contents.symbols.flatMap((symbol) =>
         this.defined.has(symbol) ? [] : symbolInsertions(symbol, names.of(symbol), section),
       ),
       ...names.insertions(section),
       ...references.insertions(section),
+      ...(contents.comments ?? []).filter(({ offset }) => !isInGap(offset)),
     ];
   }
 
   private descriptorIslands(): Island[] {
-    const { names, references, isHsa } = this.context;
+    const { set, names, references, isHsa, findings } = this.context;
     return this.contents.descriptors.map((kernel): Island => {
-      const { offset: start, code, entry, directives } = kernel;
+      const { offset: start, code, entry, directives, hasOddBits } = kernel;
       const end = start + DESCRIPTOR_SIZE;
+      findings.hasOddBits ||= hasOddBits;
       if (code && isHsa) {
         this.defined.add(kernel.symbol);
         const lines = directives.map((directive) => `\n\t\t${directive}`).join('');
-        return { start, end, block: `.amdhsa_kernel ${names.of(code)}${lines}\n\t.end_amdhsa_kernel` };
+        const flips = hasOddBits ? (require('./odd-bits') as typeof OddBits).descriptorFlips(set.target, kernel) : '';
+        return { start, end, block: `.amdhsa_kernel ${names.of(code)}${lines}\n\t.end_amdhsa_kernel${flips}` };
       }
       if (entry) references.pointAt(kernel, start + DESCRIPTOR_ENTRY_OFFSET, entry);
       return {
@@ -122,11 +118,13 @@ export class SectionWriter {
   }
 
   private noteIslands(): Island[] {
-    const { name, type, flags, bytes, relocations } = this.section;
+    const { section, context } = this;
+    const { name, type, flags, bytes, relocations } = section;
     if (type !== SectionType.note) return [];
-    const takesBlocks =
-      this.context.isHsa && name === '.note' && flags === SectionFlag.alloc && relocations.length === 0;
-    return [...noteRecords(bytes)].map(({ start, end, metadata }): Island => {
+    const takesBlocks = name === '.note' && flags === SectionFlag.alloc && relocations.length === 0;
+    return [...noteRecords(bytes)].map((note): Island => {
+      const { start, end, metadata } = note;
+      if (!context.isHsa) return (require('./driver-notes') as typeof DriverNotes).noteIsland(section, note, context);
       const read = metadata && metadataBlock().readMetadata(bytes.subarray(start, end), metadata);
       if (!read) return { start, end };
       if (read.exact && takesBlocks)

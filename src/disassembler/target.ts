@@ -12,7 +12,7 @@ import {
 import type { ObjectFile, ObjectHeader } from '../object/model';
 import { ObjectError } from '../object/object-error';
 import { selectTarget, type TargetChoice } from '../target/select';
-import { findDescriptors } from './kernels';
+import { findDescriptors, findKernelCode, kernelCode } from './kernels';
 
 const MACHINE_MASK = 0xff;
 
@@ -35,13 +35,15 @@ function featureAttribute(header: ObjectHeader, feature: string, shift: number, 
  * The target that an ELF file is for. Its header has no wave size, so that is the one of its kernels, unless they
  * differ or `attributes` (the items of `-mattr`) choose one.
  */
-export function objectTarget({ header, symbols }: ObjectFile, attributes: readonly string[] = []): TargetChoice {
+export function objectTarget(object: ObjectFile, attributes: readonly string[] = []): TargetChoice {
+  const { header, symbols } = object;
   const version = codeObjectVersion(header);
-  if (version !== undefined && (version < 3 || version > 6)) {
-    throw new ObjectError('invalid-object', `code object v${version} is not supported; versions 3 to 6 are`);
+  if (version !== undefined && version > 6) {
+    throw new ObjectError('invalid-object', `code object v${version} is not supported; versions 2 to 6 are`);
   }
   const machine = header.flags & MACHINE_MASK;
-  const processor = processors.find(({ elfMachine }) => elfMachine === machine);
+  const processor =
+    machine === 0 ? kernelCode().processorInNotes(object) : processors.find(({ elfMachine }) => elfMachine === machine);
   if (!processor) {
     throw new ObjectError(
       'invalid-object',
@@ -50,7 +52,8 @@ export function objectTarget({ header, symbols }: ObjectFile, attributes: readon
   }
   const supported = (feature: string, shift: number, oldBit: number): string[] =>
     processor.features.includes(`${feature}-support`) ? featureAttribute(header, feature, shift, oldBit) : [];
-  const descriptors = findDescriptors(symbols);
+  // An `amd_kernel_code_t` has the wave size in the same bit.
+  const descriptors = [...findDescriptors(symbols), ...findKernelCode(symbols)];
   const isWave64 =
     processor.waveSizes.includes(64) &&
     descriptors.length > 0 &&

@@ -114,6 +114,7 @@ interface Decoding {
   decodedSize(): number;
   decodedCaution(): Address;
   isBranch(): Flag;
+  encodeDecoded(): Address;
   /** These return where the text ends. */
   printInstruction(needsSuffix: boolean, hasSymbol: boolean): Address;
   printListing(): Address;

@@ -11,6 +11,8 @@ export const SEGMENT_HEADER_SIZE = 56;
 export const SECTION_HEADER_SIZE = 64;
 export const SYMBOL_SIZE = 24;
 export const RELOCATION_SIZE = 24;
+/** In a REL table, which has no addends. */
+export const SHORT_RELOCATION_SIZE = 16;
 
 /** The section indices of symbols that are in no section. */
 export const SPECIAL_INDEX = { undefined: 0, lds: 0xff00, absolute: 0xfff1, common: 0xfff2 } as const;
@@ -167,11 +169,11 @@ export class ElfImage {
 
   relocation(table: OutputSection, index: number, offset: number, type: number, symbol: number, addend: Int64): void {
     const { view } = this;
-    const at = table.offset + index * RELOCATION_SIZE;
+    const at = table.offset + index * table.entrySize;
     setInt64(view, at, offset);
     view.setUint32(at + 8, type, true);
     view.setUint32(at + 12, symbol, true);
-    setInt64(view, at + 16, addend);
+    if (table.entrySize === RELOCATION_SIZE) setInt64(view, at + 16, addend);
   }
 
   words(section: OutputSection, words: ArrayLike<number>): void {

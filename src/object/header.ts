@@ -10,7 +10,8 @@ export type OperatingSystem = keyof typeof OS_ABI;
 export const systemNamed = (name: string | undefined): OperatingSystem =>
   name !== undefined && Object.hasOwn(OS_ABI, name) ? (name as OperatingSystem) : 'none';
 
-export type CodeObjectVersion = 4 | 5 | 6;
+/** Version 2 is only for the disassembly of an object that had it. */
+export type CodeObjectVersion = 2 | 4 | 5 | 6;
 export const DEFAULT_CODE_OBJECT_VERSION: CodeObjectVersion = 6;
 /** Code object v2 has ABI version 0. */
 export const ABI_VERSION_BIAS = 2;
@@ -32,7 +33,7 @@ export function objectHeader(
   system: OperatingSystem = 'amdhsa',
 ): ObjectHeader {
   const { processor, xnack, sramecc } = target;
-  if (system !== 'amdhsa') {
+  if (system !== 'amdhsa' || version === 2) {
     const flags = processor.elfMachine | (isOnOrAny(xnack) ? XNACK_V3 : 0) | (isOnOrAny(sramecc) ? SRAMECC_V3 : 0);
     return { osAbi: OS_ABI[system], abiVersion: 0, flags };
   }

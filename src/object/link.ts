@@ -142,6 +142,11 @@ class Linker {
       if (section.flags & SectionFlag.exclude || section.name === '.note.GNU-stack') continue;
       this.positions.set(section, this.gather(section));
     }
+    // An empty record ends the frames. Those of a disassembly, which have no relocations, have it already.
+    const hasFrames = this.object.sections.some(
+      ({ name, relocations }) => name === '.eh_frame' && relocations.length > 0,
+    );
+    if (hasFrames) this.outputs.get('.eh_frame')?.add(4);
   }
 
   private gather(input: Section): Position {

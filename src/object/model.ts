@@ -36,7 +36,16 @@ export const SectionFlag = {
 } as const;
 
 export const Binding = { local: 0, global: 1, weak: 2, unique: 10 } as const;
-export const SymbolType = { none: 0, object: 1, function: 2, section: 3, file: 4, common: 5, tls: 6 } as const;
+export const SymbolType = {
+  none: 0,
+  object: 1,
+  function: 2,
+  section: 3,
+  file: 4,
+  common: 5,
+  tls: 6 /** Starts with an `amd_kernel_code_t`. */,
+  kernel: 10,
+} as const;
 export const Visibility = { default: 0, internal: 1, hidden: 2, protected: 3 } as const;
 
 /** `R_AMDGPU_*`. */

@@ -1,25 +1,48 @@
 import { alignUp } from './model';
 
 const HEADER_SIZE = 12;
-const NT_AMDGPU_METADATA = 32;
-const OWNER = new TextEncoder().encode('AMDGPU\0');
-const BODY_OFFSET = HEADER_SIZE + alignUp(OWNER.length, 4);
+const encoder = new TextEncoder();
 
-/** The note record that holds a code object's MessagePack metadata. */
-export function metadataNote(body: Uint8Array): Uint8Array {
-  const record = new Uint8Array(BODY_OFFSET + alignUp(body.length, 4));
+/** Who defines a note, and its number there. */
+export interface NoteKind {
+  readonly owner: string;
+  readonly type: number;
+}
+
+export const Note = {
+  /** MessagePack, for amdhsa and for PAL. */
+  metadata: { owner: 'AMDGPU', type: 32 },
+  /** Code object v2 has these three: its own version, its processor's, and YAML. */
+  objectVersion: { owner: 'AMD', type: 1 },
+  processorVersion: { owner: 'AMD', type: 3 },
+  yamlMetadata: { owner: 'AMD', type: 10 },
+  /** `.amd_amdgpu_isa`. */
+  targetName: { owner: 'AMD', type: 11 },
+  /** Pairs of a register's number and its value. */
+  palRegisters: { owner: 'AMD', type: 12 },
+} as const;
+
+export function noteRecord({ owner, type }: NoteKind, body: Uint8Array): Uint8Array {
+  const bodyStart = HEADER_SIZE + alignUp(owner.length + 1, 4);
+  const record = new Uint8Array(bodyStart + alignUp(body.length, 4));
   const view = new DataView(record.buffer);
-  view.setUint32(0, OWNER.length, true);
+  view.setUint32(0, owner.length + 1, true);
   view.setUint32(4, body.length, true);
-  view.setUint32(8, NT_AMDGPU_METADATA, true);
-  record.set(OWNER, HEADER_SIZE);
-  record.set(body, BODY_OFFSET);
+  view.setUint32(8, type, true);
+  record.set(encoder.encode(owner), HEADER_SIZE);
+  record.set(body, bodyStart);
   return record;
 }
+
+/** The note record that holds a code object's MessagePack metadata. */
+export const metadataNote = (body: Uint8Array): Uint8Array => noteRecord(Note.metadata, body);
 
 export interface NoteRecord {
   readonly start: number;
   readonly end: number;
+  /** One of `Note`, if it is any. */
+  readonly kind: NoteKind | undefined;
+  readonly body: Uint8Array;
   /** The MessagePack bytes, if this is a metadata note. */
   readonly metadata: Uint8Array | undefined;
 }
@@ -30,14 +53,17 @@ export function* noteRecords(section: Uint8Array): Generator<NoteRecord> {
   for (let start = 0; start + HEADER_SIZE <= section.length;) {
     const ownerSize = view.getUint32(start, true);
     const size = view.getUint32(start + 4, true);
-    const body = start + HEADER_SIZE + alignUp(ownerSize, 4);
-    const end = body + alignUp(size, 4);
+    const bodyStart = start + HEADER_SIZE + alignUp(ownerSize, 4);
+    const end = bodyStart + alignUp(size, 4);
     if (end > section.length) return;
-    const isMetadata =
-      view.getUint32(start + 8, true) === NT_AMDGPU_METADATA &&
-      ownerSize === OWNER.length &&
-      OWNER.every((byte, index) => section[start + HEADER_SIZE + index] === byte);
-    yield { start, end, metadata: isMetadata ? section.subarray(body, body + size) : undefined };
+    const kind = Object.values(Note).find(
+      ({ owner, type }) =>
+        type === view.getUint32(start + 8, true) &&
+        ownerSize === owner.length + 1 &&
+        String.fromCharCode(...section.subarray(start + HEADER_SIZE, start + HEADER_SIZE + ownerSize)) === `${owner}\0`,
+    );
+    const body = section.subarray(bodyStart, bodyStart + size);
+    yield { start, end, kind, body, metadata: kind === Note.metadata ? body : undefined };
     start = end;
   }
 }

@@ -1,3 +1,4 @@
+import { onDemand } from '../core/on-demand';
 import { AddressMap } from './address-map';
 import {
   ELF_MAGIC,
@@ -7,16 +8,18 @@ import {
   narrow,
   RELOCATION_SIZE,
   SECTION_HEADER_SIZE,
+  SHORT_RELOCATION_SIZE,
   SPECIAL_INDEX,
   SYMBOL_SIZE,
   viewOf,
 } from './elf-image';
+import { isBundle } from './magic';
 import {
   createSection,
+  type Int64,
   type ObjectFile,
   type ObjectHeader,
   type ObjectSymbol,
-  type Relocation,
   relocationWidth,
   type Section,
   SectionFlag,
@@ -24,6 +27,9 @@ import {
   SymbolType,
 } from './model';
 import { ObjectError } from './object-error';
+import type * as ImplicitAddends from './implicit-addends';
+
+const implicitAddends = onDemand((): typeof ImplicitAddends => require('./implicit-addends'));
 
 /**
  * A file that was read. In a linked one, symbols and relocations are relative to their sections all the same, and
@@ -60,6 +66,7 @@ export const isElf = (bytes: Uint8Array): boolean =>
   bytes.length >= 4 && viewOf(bytes).getUint32(0, true) === ELF_MAGIC;
 
 function readHeader(bytes: Uint8Array): ObjectHeader {
+  if (isBundle(bytes)) throw invalid('this is an offload bundle; openContainer gives the code objects in it');
   if (!isElf(bytes)) throw invalid('not an ELF file');
   if (bytes.length < FILE_HEADER_SIZE) {
     throw invalid(`truncated ELF file: its header takes ${FILE_HEADER_SIZE} bytes, and the file has ${bytes.length}`);
@@ -68,7 +75,8 @@ function readHeader(bytes: Uint8Array): ObjectHeader {
   const view = viewOf(bytes);
   const machine = view.getUint16(18, true);
   if (machine !== EM_AMDGPU) {
-    throw invalid(`not an AMD GPU code object: its ELF machine is ${machine}, not EM_AMDGPU (${EM_AMDGPU})`);
+    const hint = 'openContainer gives the code objects in a program or library';
+    throw invalid(`not an AMD GPU code object: its ELF machine is ${machine}, not EM_AMDGPU (${EM_AMDGPU}); ${hint}`);
   }
   return { osAbi: bytes[7], abiVersion: bytes[8], flags: view.getUint32(48, true) };
 }
@@ -101,9 +109,8 @@ class ElfReader {
     const symbols = this.readSymbols();
     const addresses = this.linked ? new AddressMap(this.addresses) : undefined;
     for (const header of this.headers) {
-      if (header.type === rela) this.readRelocations(header, addresses);
+      if (header.type === rela || header.type === rel) this.readRelocations(header, addresses);
       else if (header.type === group) this.readGroup(header);
-      else if (header.type === rel) throw invalid('relocations without addends (SHT_REL) are not supported');
     }
     return { header: this.header, sections: [...this.sections.values()], symbols, addresses };
   }
@@ -230,7 +237,8 @@ class ElfReader {
     // Static relocations in a linked file are a record of what the linker has already done.
     if (this.linked && !(header.flags & SectionFlag.alloc)) return;
     const { view } = this;
-    for (let at = header.offset; at + RELOCATION_SIZE <= header.offset + header.size; at += RELOCATION_SIZE) {
+    const rowSize = header.type === rela ? RELOCATION_SIZE : SHORT_RELOCATION_SIZE;
+    for (let at = header.offset; at + rowSize <= header.offset + header.size; at += rowSize) {
       const written = this.unsigned(at);
       const type = view.getUint32(at + 8, true);
       const { section, offset } = addresses
@@ -240,9 +248,16 @@ class ElfReader {
         throw invalid(`damaged ELF file: a relocation at 0x${written.toString(16)} is outside its section`);
       }
       const symbol = this.symbolAt(header, view.getUint32(at + 12, true));
-      const relocation: Relocation = { offset, type, symbol, addend: narrow(view.getBigInt64(at + 16, true)) };
-      section.relocations.push(relocation);
+      const addend =
+        header.type === rela ? narrow(view.getBigInt64(at + 16, true)) : this.takeAddend(section, offset, type);
+      section.relocations.push({ offset, type, symbol, addend });
     }
+  }
+
+  /** A section whose bytes have held addends gets a copy without them, as if they had been in the table. */
+  private takeAddend(section: Section, offset: number, type: number): Int64 {
+    if (section.bytes.buffer === this.bytes.buffer) section.bytes = new Uint8Array(section.bytes);
+    return implicitAddends().takeAddend(section.bytes, offset, type);
   }
 
   private readGroup(header: SectionHeader): void {
@@ -254,7 +269,7 @@ class ElfReader {
   }
 }
 
-/** Reads a relocatable or linked code object. Its sections are views of `bytes`. Throws an `ObjectError`. */
+/** Reads a relocatable or linked code object. Its sections are views of `bytes`, but for those with REL relocations. Throws an `ObjectError`. */
 export function readObject(bytes: Uint8Array): ReadObject {
   return new ElfReader(bytes).read();
 }

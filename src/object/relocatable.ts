@@ -10,9 +10,12 @@ import {
   OutputSection,
   placeInFile,
   RELOCATION_SIZE,
+  SHORT_RELOCATION_SIZE,
   SPECIAL_INDEX,
   SYMBOL_SIZE,
 } from './elf-image';
+import { OS_ABI } from './header';
+import { putAddend } from './implicit-addends';
 import {
   createSymbol,
   type ObjectFile,
@@ -39,7 +42,12 @@ class RelocatableWriter {
   private readonly named = new Set<ObjectSymbol>();
   private readonly sectionSymbols = new Map<Section, ObjectSymbol>();
   private readonly outputs = new Map<Section, OutputSection>();
-  private readonly relocationTables: { table: OutputSection; target: OutputSection; rows: Relocation[] }[] = [];
+  private readonly relocationTables: {
+    table: OutputSection;
+    target: OutputSection;
+    section: Section;
+    rows: Relocation[];
+  }[] = [];
   private readonly groups = new Map<string, Group>();
   private readonly strings = new OutputSection('.strtab', SectionType.strtab, 0, 1);
   private readonly symbolTable = new OutputSection('.symtab', SectionType.symtab, 0, 8, SYMBOL_SIZE);
@@ -80,7 +88,9 @@ class RelocatableWriter {
       const section = typeof place === 'string' ? SPECIAL_INDEX[place] : (this.outputs.get(place)?.index ?? 0);
       image.symbol(symbolTable, index + 1, nameOffsets[sections.length + index], symbol, section, value);
     });
-    for (const { table, rows } of this.relocationTables) {
+    for (const { table, target, section, rows } of this.relocationTables) {
+      if (table.type === SectionType.rel)
+        for (const row of rows) putAddend(image.view, target.offset + row.offset, section, row);
       rows.forEach((row, index) =>
         image.relocation(table, index, row.offset, row.type, indexOf(row.symbol), row.addend),
       );
@@ -119,11 +129,14 @@ class RelocatableWriter {
     this.outputs.set(section, target);
     if (section.relocations.length === 0) return;
 
-    const name = `.rela${section.name}`;
-    const table = add(new OutputSection(name, SectionType.rela, SectionFlag.infoLink, 8, RELOCATION_SIZE));
+    const [prefix, type, rowSize] =
+      this.object.header.osAbi === OS_ABI.amdhsa
+        ? ['.rela', SectionType.rela, RELOCATION_SIZE]
+        : ['.rel', SectionType.rel, SHORT_RELOCATION_SIZE];
+    const table = add(new OutputSection(prefix + section.name, type, SectionFlag.infoLink, 8, rowSize));
     table.link = this.symbolTable;
-    table.add(section.relocations.length * RELOCATION_SIZE);
-    this.relocationTables.push({ table, target, rows: section.relocations.map((row) => this.asWritten(row)) });
+    table.add(section.relocations.length * rowSize);
+    this.relocationTables.push({ table, target, section, rows: section.relocations.map((row) => this.asWritten(row)) });
   }
 
   private groupOf(section: Section): Group | undefined {

@@ -15,6 +15,7 @@ describe('raw code', () => {
     const bytes = Uint8Array.from([...words(0xbf820001, 0xffffffff, 0xbf82fffd, 0xbf820040, 0xbe801c05), 7]);
     expect(disassembleCode(set, bytes).split('\n')).toEqual([
       '\t.text',
+      expect.stringContaining('-editable writes it as text'),
       '.L0:',
       '\ts_branch .L8',
       '\t.long 0xffffffff',
@@ -95,7 +96,7 @@ describe('bytes as text', () => {
     ['[0xff 0xff 0xff 0xff 0 0 0x81 0xbf]', ['', '1 error: invalid instruction encoding']],
     ['[0xff 2 0 0x7e] [0 0 0x81 0xbf]', ['\ts_endpgm\n', '1 error: invalid instruction encoding']],
     ['[0 0x100 0x80 0xbf]\n[0 0 0x81 0xbf]', ['\ts_endpgm\n', '3 error: invalid input token']],
-    ['bf810000', ['', '0 error: invalid input token']],
+    ['bf81000', ['', '0 error: invalid input token']],
     [
       '[[0 0 0x81 0xbf]]',
       [
@@ -107,7 +108,10 @@ describe('bytes as text', () => {
     ['[', ['', '0 error: unclosed atomic block']],
     [
       '5 0x1c 0x80 0xbe',
-      ['\ts_getpc_b64 s[0:1]\n', '0 warning: the text of this instruction does not assemble to the same bytes'],
+      [
+        '\ts_getpc_b64 s[0:1]\n',
+        '0 warning: the text of this instruction does not assemble to the same bytes; -editable adds a comment that keeps them',
+      ],
     ],
   ])('%j', (text, expected) => {
     expect(run(text)).toEqual(expected);

@@ -11,15 +11,20 @@ import { beginKernel, endKernel } from './kernel';
 import { alignmentPower } from './padding';
 import { reservedObject } from './symbols';
 import { declareTarget } from './target';
+import type * as Drivers from './drivers';
 
 const V2 = 'code object v2 is not supported';
+const V2_LACKS =
+  'code object v2 has neither .amdhsa_kernel nor .amdgpu_metadata: the versions with them are 4, 5 and 6';
 
 function codeObjectVersion(assembler: Assembler): void {
   const at = assembler.scanner.tokenStart();
   const version = assembler.absolute();
   assembler.scanner.expectEndOfStatement();
-  if (version < 4 || version > 6)
+  if (version !== 2 && (version < 4 || version > 6))
     throw new SourceError(at, `code object v${version} is not supported: the versions are 4, 5 and 6`);
+  if (version === 2 && assembler.descriptors.length + assembler.metadata.length > 0)
+    throw new SourceError(at, V2_LACKS);
   assembler.codeObjectVersion = version as CodeObjectVersion;
   assembler.list(`.amdhsa_code_object_version ${version}`);
 }
@@ -32,6 +37,7 @@ function metadata(assembler: Assembler, at: number): void {
   const block = assembler.takeBlock('.end_amdgpu_metadata', at, 'expected directive .end_amdgpu_metadata not found');
   if (assembler.system !== 'amdhsa')
     throw new SourceError(at, '.amdgpu_metadata directive is not available on non-amdhsa OSes');
+  if (assembler.codeObjectVersion === 2) throw new SourceError(at, V2_LACKS);
   assembler.keep(at);
   assembler.metadata.push(block);
   if (assembler.listing) {
@@ -59,21 +65,28 @@ const refuse =
     throw new SourceError(at, message);
   };
 
-const NO_PAL = 'PAL metadata is not supported; only amdhsa kernels can be described, with .amdhsa_kernel';
+const drivers = (): typeof Drivers => require('./drivers');
 
 export const AMDGPU_DIRECTIVES: DirectiveTable = {
   '.amdgcn_target': declareTarget,
   '.amdhsa_code_object_version': codeObjectVersion,
-  '.amdhsa_kernel': beginKernel,
+  '.amdhsa_kernel': (assembler, at) => {
+    beginKernel(assembler, at);
+    if (assembler.codeObjectVersion === 2) throw new SourceError(at, V2_LACKS);
+  },
   '.end_amdhsa_kernel': endKernel,
   '.amdgpu_metadata': metadata,
   '.end_amdgpu_metadata': refuse('.end_amdgpu_metadata without .amdgpu_metadata'),
   '.amdgpu_lds': lds,
-  '.hsa_code_object_version .hsa_code_object_isa .amdgpu_hsa_kernel .amd_amdgpu_isa .hsatext': refuse(
-    `${V2}; .amdhsa_kernel replaces it`,
-  ),
-  '.amd_kernel_code_t': refuse(`${V2}; .amdhsa_kernel replaces it`, '.end_amd_kernel_code_t'),
-  '.amd_amdgpu_hsa_metadata': refuse(`${V2}; .amdgpu_metadata replaces it`, '.end_amd_amdgpu_hsa_metadata'),
-  '.amd_amdgpu_pal_metadata': refuse(NO_PAL),
-  '.amdgpu_pal_metadata': refuse(NO_PAL, '.end_amdgpu_pal_metadata'),
+  '.hsa_code_object_version .hsa_code_object_isa .hsatext': refuse(`${V2}; .amdhsa_kernel replaces it`),
+  '.amd_amdgpu_hsa_metadata': (assembler, at) => {
+    const absent =
+      assembler.system === 'amdhsa' ? '' : '.amd_amdgpu_hsa_metadata directive is not available on non-amdhsa OSes: ';
+    refuse(`${absent}${V2}; .amdgpu_metadata replaces it`, '.end_amd_amdgpu_hsa_metadata')(assembler, at);
+  },
+  '.amd_kernel_code_t': (assembler, at) => drivers().kernelCodeBlock(assembler, at),
+  '.amdgpu_hsa_kernel': (assembler, at) => drivers().kernelSymbol(assembler, at),
+  '.amd_amdgpu_isa': (assembler, at) => drivers().targetNote(assembler, at),
+  '.amd_amdgpu_pal_metadata': (assembler, at) => drivers().palRegisters(assembler, at),
+  '.amdgpu_pal_metadata': (assembler, at) => drivers().palBlock(assembler, at),
 };

@@ -1,11 +1,11 @@
 /** Directives that write values. The engine has those for integers of up to 64 bits. */
 import { SourceError } from '../../engine/source-error';
+import { leb128 } from '../../object/leb128';
 import { COMMA, DOT, MINUS, PLUS, QUOTE } from '../../syntax/characters';
 import { fitsBytes, type Integer, wrap } from '../../syntax/integer';
 import { atFloat, floatBits, quoteBytes, scanFloat, scanString, scanStringText } from '../../syntax/literals';
 import { isDigit, type Scanner } from '../../syntax/scanner';
 import type { Assembler } from '../assembler';
-import { isDropped } from '../sections';
 import type { SymbolTerm } from '../symbols';
 import { type Directive, type DirectiveTable, forEachOperand } from './directive';
 
@@ -81,26 +81,14 @@ const strings =
     });
   };
 
-function leb128(value: Integer, signed: boolean): Uint8Array {
-  const bytes: number[] = [];
-  let rest = signed ? BigInt(value) : BigInt.asUintN(64, BigInt(value));
-  for (;;) {
-    const byte = Number(rest & 0x7fn);
-    rest >>= 7n;
-    if (rest === (signed && byte & 0x40 ? -1n : 0n)) return Uint8Array.from([...bytes, byte]);
-    bytes.push(byte | 0x80);
-  }
-}
-
 const variableLength =
   (signed: boolean): Directive =>
   (assembler) =>
     forEachOperand(assembler, (at) => {
       const { sections } = assembler;
       const term = assembler.expression();
-      // The sizes in a section that is not kept are not worth another pass.
-      const value = isDropped(sections.current.section) ? 0 : assembler.sizeFrom(term, at);
-      sections.appendBytes(leb128(value, signed), at);
+      const value = assembler.sizeFrom(term, at);
+      sections.appendBytes(Uint8Array.from(leb128(value, signed)), at);
       if (assembler.listing) assembler.list(`.${signed ? 's' : 'u'}leb128 ${term}`);
     });
 

@@ -1,5 +1,12 @@
-/** Directives that only serve debuggers and link-time optimisers. They are accepted, and leave nothing in the object. */
+/** Directives for debuggers and link-time optimisers. A source without them loads nothing of `../debug/`. */
+import { onDemand } from '../../core/on-demand';
+import { createSymbol, SymbolType } from '../../object/model';
+import { scanStringText } from '../../syntax/literals';
+import { isDigit } from '../../syntax/scanner';
+import type { Assembler } from '../assembler';
 import type { Directive, DirectiveTable } from './directive';
+import type * as Frames from '../debug/frame-directives';
+import type * as Lines from '../debug/line-directives';
 
 const CALL_FRAME = [
   'sections startproc endproc def_cfa def_cfa_offset adjust_cfa_offset def_cfa_register llvm_def_aspace_cfa offset',
@@ -11,12 +18,37 @@ const CALL_FRAME = [
   .join(' ')
   .replace(/\w+/g, '.cfi_$&');
 
-const ignore: Directive = (assembler, at) => {
-  assembler.scanner.skipToEndOfStatement();
-  assembler.listAsWritten(at);
+const lines = onDemand((): typeof Lines => require('../debug/line-directives'));
+const frames = onDemand((): typeof Frames => require('../debug/frame-directives'));
+
+const listed =
+  (directive: Directive): Directive =>
+  (assembler, at) => {
+    directive(assembler, at);
+    assembler.listAsWritten(at);
+  };
+
+const file: Directive = (assembler, at) => {
+  const { scanner } = assembler;
+  if (isDigit(scanner.peek())) return lines().numberedFile(assembler, at);
+  const name = scanStringText(scanner).replaceAll('\0', '');
+  scanner.expectEndOfStatement("unexpected token in '.file' directive");
+  assembler.fileSymbols.push({ ...createSymbol(name, 'absolute', 0), type: SymbolType.file });
 };
 
+const nameAt = ({ scanner }: Assembler, at: number): string =>
+  scanner.text(at, scanner.identifierEnd(at)).toLowerCase();
+
 export const DEBUG_DIRECTIVES: DirectiveTable = {
-  [CALL_FRAME]: ignore,
-  '.file .line .loc .loc_label .addrsig .addrsig_sym .cg_profile .pseudoprobe .lto_discard': ignore,
+  '.file': listed(file),
+  '.loc': listed((assembler, at) => lines().location(assembler, at)),
+  [CALL_FRAME]: listed((assembler, at) =>
+    frames().frameDirective(assembler, nameAt(assembler, at).slice('.cfi_'.length), at),
+  ),
+  // The table of `.addrsig` only allows a linker to fold equal functions, and llvm-mc ignores the others too.
+  '.line .addrsig .addrsig_sym .lto_discard': listed(({ scanner }) => scanner.skipToEndOfStatement()),
+  '.loc_label .cg_profile .pseudoprobe': listed((assembler, at) => {
+    assembler.scanner.skipToEndOfStatement();
+    assembler.warnOnce(at, `${nameAt(assembler, at)} is not supported, and is left out of the object`);
+  }),
 };

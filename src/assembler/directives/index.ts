@@ -22,6 +22,9 @@ interface Entry {
   readonly fitsInKernel: boolean;
 }
 
+/** Those that align, or switch sections. */
+const MOVES_ON = /align|section$|^\.(?:text|previous)$/;
+
 let entries: Map<string, Entry> | undefined;
 
 function buildEntries(): Map<string, Entry> {
@@ -47,6 +50,7 @@ export function runDirective(assembler: Assembler, written: string, at: Address)
   const entry = (entries ??= buildEntries()).get(name);
   if (entry) {
     if (openKernel && !entry.fitsInKernel) interruptKernel(assembler, at);
+    if (assembler.debug && MOVES_ON.test(name)) return assembler.debug.carryRowOver(() => entry.run(assembler, at), at);
     return entry.run(assembler, at);
   }
   if (openKernel) return kernelSetting(assembler, openKernel, name, at);

@@ -9,6 +9,7 @@ import type { Assembler } from '../assembler';
 import { LIMITS } from '../limits';
 import { sectionNamed, type Subsection } from '../sections';
 import type { Directive, DirectiveTable } from './directive';
+import { alignSection } from './padding';
 
 const MAX_SUBSECTION = 2 ** 31 - 1;
 
@@ -205,6 +206,17 @@ function identify(assembler: Assembler, at: number): void {
     sections.appendInteger(0, 1, at);
   });
   if (assembler.listing) assembler.list(`.ident\t${quoteBytes(text)}`);
+}
+
+/** Adds a record to `.note`, which only a runtime for amdhsa loads. */
+export function addNote(assembler: Assembler, record: Uint8Array, at: number): void {
+  const { sections } = assembler;
+  const section = sections.named('.note');
+  if (assembler.system === 'amdhsa') section.flags |= SectionFlag.alloc;
+  sections.within(section, at, () => {
+    alignSection(assembler, 2, at);
+    sections.appendBytes(record, at);
+  });
 }
 
 const shorthand = (name: string): [string, Directive] => [name, numbered(({ sections }) => sections.named(name))];

@@ -34,11 +34,9 @@ function withAttributes({ target, job }: Assembler, wanted: readonly string[], a
   return select(targetId(target), [...open, ...chosen], at);
 }
 
-export function declareTarget(assembler: Assembler): void {
-  const { scanner, job } = assembler;
-  const at = scanner.tokenStart();
-  const written = scanStringText(scanner);
-  scanner.expectEndOfStatement();
+/** Returns whether assembly goes on, which it does not where the source is only searched for its target. */
+export function settleTarget(assembler: Assembler, written: string, at: number, mismatch: string): boolean {
+  const { job } = assembler;
   const parts = TARGET.exec(written);
   if (!parts) {
     const old = /^[^:]*\+/.test(written) ? '; +xnack and +sram-ecc are the spelling of code object v3' : '';
@@ -49,7 +47,8 @@ export function declareTarget(assembler: Assembler): void {
   const declared = select(parts[2], [], at);
   if (!job.set) {
     assembler.declaredProcessor = declared.processor.name;
-    return assembler.engine.exports.stop();
+    assembler.engine.exports.stop();
+    return false;
   }
   const target = { ...assembler.target };
   for (const setting of SETTINGS) if (target[setting] === 'any') target[setting] = declared[setting];
@@ -57,11 +56,19 @@ export function declareTarget(assembler: Assembler): void {
   if (!agrees || declared.processor !== target.processor || system !== (job.options.system ?? system)) {
     const triple = assembler.system === 'none' ? 'amdgcn-unknown-unknown' : `amdgcn-amd-${assembler.system}`;
     const specified = `the specified target id ${triple}--${targetId(assembler.target)}`;
-    throw new SourceError(at, `.amdgcn_target directive's target id ${written} does not match ${specified}`);
+    throw new SourceError(at, `${mismatch}${written} does not match ${specified}`);
   }
   assembler.system = system;
   assembler.target = target;
+  return true;
+}
 
+export function declareTarget(assembler: Assembler): void {
+  const { scanner } = assembler;
+  const at = scanner.tokenStart();
+  const written = scanStringText(scanner);
+  scanner.expectEndOfStatement();
+  if (!settleTarget(assembler, written, at, ".amdgcn_target directive's target id ")) return;
   const comment = ATTRIBUTES_COMMENT.exec(scanner.text(scanner.at, lineEnd(scanner.bytes, scanner.at)));
   if (comment) {
     assembler.target = withAttributes(assembler, comment[1].split(','), scanner.at);

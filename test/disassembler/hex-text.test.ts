@@ -1,5 +1,5 @@
 /** The reader of pasted hex, which needs no browser. The dumps are as the named tools print them. */
-import { bytesInComment, isHexLine, readHex } from '../../../playground/worker/hex-text';
+import { bytesInComment, isHexLine, readHex } from '../../src/disassembler/hex-text';
 
 const CODE = '0000fdd1021001047fc08cbf0a00987d6a208cbe';
 

@@ -1,4 +1,4 @@
-/** Bytes from hex as people paste it: lists, C arrays and strings, and the output of dump tools. It imports nothing. */
+/** Bytes from hex as people paste it: lists, C arrays and strings, and the output of dump tools. The playground reads with it too. */
 
 /** Both count from 1, the column in UTF-16 units. */
 export interface Place {
@@ -42,10 +42,26 @@ const EXPECTED = 'expected a byte (7e, 0x7e) or a word (7e020280)';
 const MOST_REPEATED_BYTES = 1 << 20;
 const COMMENT = /\/\*.*?\*\/|(;|\/\/|#).*/g;
 const ADDRESS = /^\s*(?:0x)?([\da-f]{1,16})(?:\s*<.*?>(?=:))?(:)?(?=\s)/i;
-const C_DECLARATION = /^\s*(?:[\w:<>,]+\s+)+\w+\s*\[\w*\]\s*=/;
-const C_STRING = /^b?(["'])(?:\\x[\da-f]{2})+\1$/i;
+const C_DECLARATION = /^\s*(?:[\w:<>,*]+\s+)+(?:\*?\w+\s*\[\w*\]|\*\w+|(?<=\*\s+)\w+)\s*=/;
+/** A string, a comment, or a run of anything else up to a separator. */
+const LIST_TOKEN =
+  /b?"(?:\\.|[^"\\])*"|b?'(?:\\.|[^'\\])*'|\/\*.*?(?:\*\/|$)|(?:;|\/\/|#).*|(?:[^\s,[\]{};#/]|\/(?![/*]))+/g;
+const STRING_ITEM = /\\x([\da-f]{2})|\\([0-3][0-7]{2}|[0-7]{1,2})|\\(.)|./gi;
+const ESCAPES: Readonly<Record<string, number>> = {
+  a: 7,
+  b: 8,
+  t: 9,
+  n: 10,
+  v: 11,
+  f: 12,
+  r: 13,
+  '"': 34,
+  "'": 39,
+  '\\': 92,
+};
 /** What tools print around the bytes. */
-const HEADING = /^\S.*:\s+file format \S+$|^(Contents|Hex dump|Disassembly) of section .*:$|^unsigned int \w+ = \d+;$/;
+const HEADING =
+  /^\S.*:\s+file format \S+$|^(Contents|Hex dump|Disassembly) of section .*:$|^unsigned int \w+ = \d+;$|^[\da-f]+ <.*>:$/;
 
 const blanked = (text: string): string => ' '.repeat(text.length);
 const inOrder = (digits: string): number[] => digits.match(/../g)!.map((pair) => parseInt(pair, 16));
@@ -61,6 +77,28 @@ const asCharacters = (bytes: readonly number[]): string =>
 /** Whether the row has characters, and they are its bytes when these are read in this way. */
 const spells = (row: DumpRow, areNumbers: boolean): boolean =>
   row.characters !== '' && asCharacters(bytesOf(row, areNumbers)).trim() === row.characters;
+
+/** Of a C or Python string, which must have an escape to be taken for code. */
+function bytesOfString(token: string): number[] | undefined {
+  const items = [...token.replace(/^b?.|.$/g, '').matchAll(STRING_ITEM)];
+  const bytes = items.map(([whole, digits, octal, letter]) =>
+    digits
+      ? parseInt(digits, 16)
+      : octal
+        ? parseInt(octal, 8)
+        : letter
+          ? ESCAPES[letter]
+          : whole < '\x7f'
+            ? whole.charCodeAt(0)
+            : undefined,
+  );
+  return token.includes('\\') && bytes.every((byte) => byte !== undefined) ? bytes : undefined;
+}
+
+function faultOf(token: string): string {
+  if (/^[\da-f]{4}$/i.test(token)) return `${EXPECTED}: four digits can be two bytes in either order`;
+  return /^[A-Z]$/.test(token) ? `${EXPECTED}: this one is yet to be filled in` : EXPECTED;
+}
 
 function readGroups(text: string, start: number): { groups: Group[]; end: number } {
   const groups: Group[] = [];
@@ -192,19 +230,24 @@ class HexReader implements HexReading {
 
   private readList(text: string, line: number): void {
     const found: [number[], Place][] = [];
-    const bare = text.replace(C_DECLARATION, blanked).replace(COMMENT, blanked);
-    for (const { 0: token, index } of bare.matchAll(/[^\s,[\]{}]+/g)) {
+    for (const { 0: token, index } of text.replace(C_DECLARATION, blanked).matchAll(LIST_TOKEN)) {
+      if (/^(?:[;#]|\/[/*])/.test(token)) continue;
       const place = { line, column: index + 1 };
+      if (/^".*(?<!\\)\\x[\da-f]{3}/i.test(token)) {
+        return this.fail(
+          place,
+          'this string is ambiguous: in C, \\x takes all the digits that follow it, and in Python two',
+        );
+      }
       const bytes = this.bytesOfToken(token);
-      if (bytes) found.push([bytes, place]);
-      else if (!/^[\da-f]{4}$/i.test(token)) return this.fail(place, EXPECTED);
-      else return this.fail(place, `${EXPECTED}: four digits can be two bytes in either order`);
+      if (!bytes) return this.fail(place, faultOf(token));
+      found.push([bytes, place]);
     }
     for (const [bytes, place] of found) this.add(bytes, place);
   }
 
   private bytesOfToken(token: string): number[] | undefined {
-    if (C_STRING.test(token)) return inOrder(token.replace(/^b?.|\\x|.$/gi, ''));
+    if (/^b?["'].*["']$/.test(token)) return bytesOfString(token);
     const number = /^0x([\da-f]{1,2}|[\da-f]{8}|[\da-f]{16})[ul]*$/i.exec(token)?.[1];
     if (number) return littleEndian(number.padStart(2, '0'));
     if (!/^([\da-f]{2})+$/i.test(token)) return undefined;
@@ -257,4 +300,20 @@ export function bytesInComment(text: string): { column: number; bytes: (number |
     column: list.index + 1,
     bytes: list[0].split(',').map((byte) => (byte.length > 1 ? Number(byte) : undefined)),
   };
+}
+
+/**
+ * If the lines are a listing of llvm-objdump or of `-show-encoding`, they come back with all but its hex blanked.
+ * A comment that stands alone is no part of a listing.
+ */
+export function hexOfListing(lines: readonly string[]): string[] | undefined {
+  const rows = lines.map((text) => {
+    const found = /^\s*(?:;|\/\/|#)/.test(text) || isHexLine(text, false) ? undefined : bytesInComment(text);
+    if (!found) return '';
+    const start = found.column - 1;
+    if (text[start - 1] === '[') return blanked(text.slice(0, start)) + text.slice(start, text.indexOf(']', start));
+    const address = text.lastIndexOf('//', start) + 2;
+    return blanked(text.slice(0, address)) + text.slice(address, start + (9 * found.bytes.length) / 4 - 1);
+  });
+  return rows.some((row) => row !== '') ? rows : undefined;
 }

@@ -1,0 +1,24 @@
+/* Files of several code objects, as the library offers them. Each part is loaded by its first call. */
+
+import type * as Create from './create';
+import type * as Link from './link';
+import type * as Open from './open';
+import type { ByteSource } from './region';
+import type { Container } from './types';
+
+export type { BundleOptions } from './create';
+export type { LinkOptions, LinkResult } from './link';
+export type { ByteSource } from './region';
+export type { CodeObject, Container, KernelResources, ObjectChoice } from './types';
+
+/** Finds the code objects in an offload bundle, in a host's object, program or library, or in a file that is one. */
+export const openContainer = (file: Uint8Array | ByteSource): Promise<Container> =>
+  (require('./open') as typeof Open).openContainer(file);
+
+/** An offload bundle of code objects for different targets. */
+export const createBundle = (objects: readonly Uint8Array[], options?: Create.BundleOptions): Promise<Uint8Array> =>
+  (require('./create') as typeof Create).createBundle(objects, options);
+
+/** Links relocatable objects into one code object, as `ld.lld -shared` does. */
+export const link = (objects: readonly Uint8Array[], options?: Link.LinkOptions): Link.LinkResult =>
+  (require('./link') as typeof Link).link(objects, options);

@@ -1,0 +1,111 @@
+/* What each kernel of a code object takes from the GPU. */
+
+import { decode } from '@msgpack/msgpack';
+import { occupancy } from '../capabilities/occupancy';
+import { type Descriptor, findDescriptors, findKernelCode, kernelName } from '../disassembler/kernels';
+import { objectTarget } from '../disassembler/target';
+import { lastAtOrBefore } from '../object/address-map';
+import { extraSgprs, isWave32Descriptor, unpackKernelDescriptor } from '../object/descriptor';
+import { KERNEL_CODE_SIZE, unpackKernelCode } from '../object/kernel-code';
+import { type ObjectSymbol, SectionType, SymbolType } from '../object/model';
+import { noteRecords } from '../object/note';
+import type { ReadObject } from '../object/read';
+import { hardwareOf } from '../target/hardware';
+import type { TargetChoice } from '../target/select';
+import type { KernelResources } from './types';
+
+type KernelMetadata = Readonly<Record<string, unknown>>;
+
+/** By the symbol of each descriptor. Without it a kernel is still listed, so a note that cannot be read is passed over. */
+function metadataOf({ sections }: ReadObject): Map<unknown, KernelMetadata> {
+  const notes = sections.flatMap(({ type, bytes }) => (type === SectionType.note ? [...noteRecords(bytes)] : []));
+  return new Map(
+    notes.flatMap(({ metadata }) => {
+      try {
+        const kernels = metadata ? (decode(metadata) as Record<string, KernelMetadata[]>)['amdhsa.kernels'] : [];
+        return kernels.map((kernel) => [kernel['.symbol'], kernel] as const);
+      } catch {
+        return [];
+      }
+    }),
+  );
+}
+
+/** The size of each kernel's code. Where its symbol has none, it reaches to the next kernel or function. */
+function sizesOf(symbols: readonly ObjectSymbol[], kernels: readonly Descriptor[]): number[] {
+  const byName = new Map(symbols.map((symbol) => [symbol.name, symbol]));
+  const codes = kernels.map((kernel) => byName.get(kernelName(kernel)));
+  const starts = new Map<ObjectSymbol['place'], number[]>();
+  for (const symbol of [...codes, ...symbols.filter(({ type }) => type === SymbolType.function)]) {
+    if (symbol)
+      (starts.get(symbol.place) ?? starts.set(symbol.place, []).get(symbol.place)!).push(Number(symbol.value));
+  }
+  for (const list of starts.values()) list.sort((one, other) => one - other);
+  return codes.map((code) => {
+    if (!code || typeof code.place === 'string') return 0;
+    const list = starts.get(code.place)!;
+    const next = list[lastAtOrBefore(list, (index) => list[index], Number(code.value)) + 1] ?? code.place.size;
+    return Math.max(
+      0,
+      (Number(code.size) || next - Number(code.value)) - (code.type === SymbolType.kernel ? KERNEL_CODE_SIZE : 0),
+    );
+  });
+}
+
+/** What the hardware hands out, which it reads from the descriptor. An `amd_kernel_code_t` has those bits in the same places. */
+function allocationOf(
+  target: TargetChoice,
+  { bytes }: Descriptor,
+): { target: TargetChoice; value: (name: string) => number; sgprs: number } {
+  const { values } = unpackKernelDescriptor(target, bytes, () => -1);
+  const value = (name: string): number => values.get(`.amdhsa_${name}`) ?? 0;
+  const waveSize = isWave32Descriptor(bytes) && target.processor.waveSizes.includes(32) ? 32 : 64;
+  const features = value('workgroup_processor_mode') === 1 ? target.features : new Set([...target.features, 'cumode']);
+  const extra = extraSgprs(target, value('reserve_vcc') === 1, value('reserve_flat_scratch') === 1);
+  return { target: { ...target, waveSize, features }, value, sgprs: value('next_free_sgpr') + extra };
+}
+
+export function kernelResources(object: ReadObject): KernelResources[] {
+  const common = objectTarget(object);
+  const kernels = [...findDescriptors(object.symbols), ...findKernelCode(object.symbols)].sort(
+    (one, other) => one.offset - other.offset,
+  );
+  const sizes = sizesOf(object.symbols, kernels);
+  const notes = metadataOf(object);
+  return kernels.map((kernel, index): KernelResources => {
+    const { target, value, sgprs: allocatedSgprs } = allocationOf(common, kernel);
+    const old = kernel.symbol.type === SymbolType.kernel ? unpackKernelCode(kernel.bytes) : undefined;
+    const metadata = notes.get(kernel.symbol.name) ?? {};
+    const stated = (key: string, field?: string): number | undefined => {
+      const given = old && field ? Number(old.get(field)) : metadata[key];
+      return Number.isSafeInteger(given) && (given as number) >= 0 ? (given as number) : undefined;
+    };
+    const allocated = value('next_free_vgpr');
+    const sgprs = stated('.sgpr_count', 'wavefront_sgpr_count') ?? allocatedSgprs;
+    const lds = old ? stated('', 'workgroup_group_segment_byte_size')! : value('group_segment_fixed_size');
+    const required = metadata['.reqd_workgroup_size'];
+    const workgroupSize =
+      (Array.isArray(required) && required.reduce((size, each) => size * each, 1)) ||
+      stated('.max_flat_workgroup_size');
+    // Where VGPRs and AGPRs share a file, the descriptor counts both.
+    const vgprs = Math.min(allocated, hardwareOf(target).addressableVgprs);
+    const shared = hardwareOf(target).agprOffsetUnit > 0 ? allocated - vgprs : 0;
+    return {
+      name: kernelName(kernel),
+      size: sizes[index],
+      vgprs: stated('.vgpr_count', 'workitem_vgpr_count') ?? allocated,
+      agprs: stated('.agpr_count') ?? (value('accum_offset') > 0 ? Math.max(0, allocated - value('accum_offset')) : 0),
+      sgprs,
+      lds,
+      scratch: old ? stated('', 'workitem_private_segment_byte_size')! : value('private_segment_fixed_size'),
+      waveSize: target.waveSize,
+      occupancy: occupancy(target, {
+        vgprs,
+        agprs: shared,
+        sgprs,
+        ldsSize: lds,
+        workgroupSize: workgroupSize || undefined,
+      }),
+    };
+  });
+}

@@ -1,0 +1,55 @@
+import type { Compression } from './codecs';
+
+export interface CodeObject {
+  /** From 1, in the order of the file. */
+  readonly number: number;
+  /** Such as `gfx90a:xnack-`. */
+  readonly target: string;
+  readonly size: number;
+  /** Its bundle, from 1, and its entry's ID. A file that is one code object has neither. */
+  readonly bundle?: number;
+  readonly id?: string;
+  /** Its place in the file, or else how its bundle is compressed. */
+  readonly offset?: number;
+  readonly compression?: Compression;
+}
+
+export interface KernelResources {
+  readonly name: string;
+  /** Of its code, in bytes. */
+  readonly size: number;
+  /** As the metadata states them, or else as they are allocated. Where AGPRs share their file, they count here too. */
+  readonly vgprs: number;
+  readonly agprs: number;
+  /** With those that vcc and the like take. */
+  readonly sgprs: number;
+  /** Bytes for each work-group. */
+  readonly lds: number;
+  /** Bytes for each work-item. */
+  readonly scratch: number;
+  readonly waveSize: 32 | 64;
+  /** How many waves a SIMD holds at most. */
+  readonly occupancy: number;
+}
+
+export interface ObjectChoice {
+  /** A processor, or a target ID. */
+  readonly target?: string;
+  readonly number?: number;
+  /** The name of a kernel that the object must have. */
+  readonly kernel?: string;
+}
+
+/** A file with code objects. Where one cannot be read or replaced, a method rejects with an `ObjectError`. */
+export interface Container {
+  readonly kind: 'code object' | 'bundle' | 'host file';
+  readonly objects: readonly CodeObject[];
+  /** The objects that fit all that is given. It is an error if none does. */
+  select(choice: ObjectChoice): Promise<CodeObject[]>;
+  /** An object's bytes, as they are. */
+  extract(object: CodeObject): Promise<Uint8Array>;
+  /** It reads none of the code. */
+  kernels(object: CodeObject): Promise<KernelResources[]>;
+  /** A copy of the file with other bytes for this object, in parts, which are read from the file one at a time. */
+  replace(object: CodeObject, bytes: Uint8Array): Promise<Iterable<Uint8Array>>;
+}

@@ -1,0 +1,53 @@
+/** What only code object v2 and Mesa's objects have. */
+import { processors } from '../../generated/processors';
+import type { Processor } from '../core/isa';
+import { viewOf } from '../object/elf-image';
+import {
+  KERNEL_CODE_FIELDS,
+  KERNEL_CODE_SIZE,
+  kernelCodeFault,
+  packKernelCode,
+  unpackKernelCode,
+} from '../object/kernel-code';
+import { type ObjectFile, SectionType } from '../object/model';
+import { Note, noteRecords } from '../object/note';
+import { asComment, type Context, type Island } from './islands';
+import type { Descriptor } from './kernels';
+import { flipComment } from './odd-bits';
+
+export { KERNEL_CODE_SIZE };
+
+/** The oldest objects have no processor in their header. */
+export function processorInNotes({ sections }: ObjectFile): Processor | undefined {
+  const notes = sections.flatMap(({ type, bytes }) => (type === SectionType.note ? [...noteRecords(bytes)] : []));
+  const note = notes.find(({ kind, body }) => kind === Note.processorVersion && body.length >= 16);
+  if (!note) return undefined;
+  const [major, minor, stepping] = [4, 8, 12].map((at) => viewOf(note.body).getUint32(at, true));
+  const withStepping = (wanted: number): Processor | undefined =>
+    processors.find(
+      ({ name, version }) => !name.endsWith('generic') && version.join() === [major, minor, wanted].join(),
+    );
+  // Then, xnack had a number of its own: 9.0.1 is gfx900 with it.
+  return withStepping(stepping) ?? withStepping(stepping - 1) ?? withStepping(stepping + 2);
+}
+
+export function kernelCodeIsland(header: Descriptor, { set, references, options, findings, isHsa }: Context): Island {
+  const { section, offset: start, bytes } = header;
+  const end = start + KERNEL_CODE_SIZE;
+  const values = unpackKernelCode(bytes);
+  const lines = [...values].map(([name, value]) => `${name} = ${value}`);
+  const isAccepted =
+    !isHsa &&
+    KERNEL_CODE_FIELDS.every((field) => !kernelCodeFault(set.target, field, values.get(field.name)!)) &&
+    !bytes.some((_, at) => references.relocationAt(section, start + at));
+  const flips = flipComment(packKernelCode(values), bytes);
+  findings.hasOddBits ||= isAccepted && flips !== '';
+  if (!isAccepted || (flips !== '' && !options.editable)) {
+    return { start, end, comment: asComment('no .amd_kernel_code_t block gives these bytes. The nearest has:', lines) };
+  }
+  return {
+    start,
+    end,
+    block: `.amd_kernel_code_t${lines.map((line) => `\n\t\t${line}`).join('')}\n\t.end_amd_kernel_code_t${flips}`,
+  };
+}

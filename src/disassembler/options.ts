@@ -1,0 +1,13 @@
+/** How the source for an object or for raw code is written. */
+export interface SourceOptions {
+  /** Adds each instruction's address and words. For bytes as text it adds their bytes, as llvm-mc does. */
+  readonly showEncoding?: boolean;
+  /** Writes instructions and descriptors as text even where they have bits that no text sets. */
+  readonly editable?: boolean;
+  /** Keeps only this kernel, with the functions and data that it refers to. */
+  readonly kernel?: string;
+  /** Adds the file and line that the code came from, where the object has a line table. */
+  readonly lineNumbers?: boolean;
+  /** The same, with each line's text. It is asked for each file that the table names and does not hold. */
+  readonly source?: (path: string) => string | undefined;
+}

@@ -1,0 +1,81 @@
+import { CodeBuffer } from '../../core/code-buffer';
+import type { Location } from '../address-map';
+import { leb128 } from '../leb128';
+import { createSymbol, type Relocation, relocationWidth, RelocationType, type Section, SymbolType } from '../model';
+
+export const ADDRESS_SIZE = 8;
+/** Addresses in line tables and call frames advance in units of this. */
+export const INSTRUCTION_UNIT = 4;
+
+const encoder = new TextEncoder();
+
+/** Adds to the end of a debug section, after whatever the source has put there. */
+export class DwarfBuffer {
+  private readonly code = new CodeBuffer();
+  private readonly relocations: Relocation[] = [];
+
+  constructor(readonly section: Section) {
+    this.code.raw(section.bytes);
+  }
+
+  get here(): Location {
+    return { section: this.section, offset: this.code.offset };
+  }
+
+  bytes(bytes: Iterable<number>): this {
+    for (const byte of bytes) this.code.byte(byte & 0xff);
+    return this;
+  }
+
+  integer(value: number, size: number): this {
+    return this.bytes(Array.from({ length: size }, (_, index) => Math.floor(value / 256 ** index)));
+  }
+
+  unsigned(value: number): this {
+    return this.bytes(value >= 0 && value < 0x80 ? [value] : leb128(value, false));
+  }
+
+  signed(value: number): this {
+    return this.bytes(leb128(value, true));
+  }
+
+  string(text: string): this {
+    this.code.raw(encoder.encode(`${text}\0`));
+    return this;
+  }
+
+  /** What the linker fills in: an address unless `type` says otherwise. */
+  pointer({ section, offset }: Location, type: number = RelocationType.abs64): this {
+    const symbol = { ...createSymbol('', section, 0), type: SymbolType.section };
+    this.relocations.push({ offset: this.code.offset, type, symbol, addend: offset });
+    return this.integer(0, relocationWidth(type));
+  }
+
+  /** The offset of something in another debug section. */
+  reference(place: Location): this {
+    return this.pointer(place, RelocationType.abs32);
+  }
+
+  align(alignment: number): void {
+    this.section.alignment = Math.max(this.section.alignment, alignment);
+    this.code.fill((alignment - (this.code.offset % alignment)) % alignment, 0);
+  }
+
+  /** Writes 32 bits with the size of what `write` adds after them. */
+  sized(write: () => void): this {
+    const start = this.integer(0, 4).code.offset;
+    write();
+    this.code.data.setUint32(start - 4, this.code.offset - start, true);
+    return this;
+  }
+
+  close(): void {
+    const { section } = this;
+    section.bytes = this.code.view();
+    section.size = section.bytes.length;
+    section.relocations = section.relocations.concat(this.relocations);
+  }
+}
+
+/** Gives the buffer of a section by its name. */
+export type DwarfSections = (name: string) => DwarfBuffer;

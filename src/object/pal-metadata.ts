@@ -1,0 +1,47 @@
+/* PAL's metadata from YAML to its note. It brings in the YAML library, so load it when needed. */
+
+import { MetadataError } from './metadata/error';
+import { packMetadata } from './metadata/pack';
+import { parseMetadata } from './metadata/parse';
+import { readScalar } from './metadata/scalar';
+import { metadataNote } from './note';
+
+type Node = ReturnType<typeof parseMetadata>;
+type MapNode = Node & { kind: 'map' };
+
+/** The registers of the first pipeline. As in llvm-mc, whatever is missing on the way to them is added. */
+function registersOf(root: Node): MapNode {
+  const emptyMap = (): MapNode => ({ kind: 'map', at: 0, entries: new Map() });
+  const asMap = (node: Node, what: string): MapNode => {
+    if (node.kind !== 'map') throw new MetadataError(node.at, `${what} must be a map`);
+    return node;
+  };
+  const { entries } = asMap(root, 'the metadata');
+  const pipelines = entries.get('amdpal.pipelines') ?? { kind: 'list', at: 0, items: [] };
+  if (pipelines.kind !== 'list') throw new MetadataError(pipelines.at, 'amdpal.pipelines must be a list');
+  entries.set('amdpal.pipelines', pipelines);
+  const pipeline = asMap((pipelines.items[0] ??= emptyMap()), 'a pipeline');
+  const given = pipeline.entries.get('.registers');
+  const registers =
+    !given || (given.kind === 'list' && given.items.length === 0) ? emptyMap() : asMap(given, '.registers');
+  pipeline.entries.set('.registers', registers);
+  return registers;
+}
+
+/** The tree of the lines between `.amdgpu_pal_metadata` and its end. Throws a `MetadataError`. */
+export function parsePalMetadata(text: string): Node {
+  const root = parseMetadata(text);
+  const registers = registersOf(root);
+  const numbered: MapNode['entries'] = new Map();
+  for (const [key, value] of registers.entries) {
+    // A compiler writes `0x2c0a (SPI_SHADER_PGM_RSRC1_PS)`.
+    const number = typeof key === 'string' ? readScalar(/^\w*/.exec(key)![0]) : key;
+    if (typeof number !== 'bigint')
+      throw new MetadataError(value.at, `Unrecognized PAL metadata register key '${key}'`);
+    numbered.set(number, value);
+  }
+  registers.entries = numbered;
+  return root;
+}
+
+export const palMetadataNote = (root: Node): Uint8Array => metadataNote(packMetadata(root));
