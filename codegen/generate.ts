@@ -22,6 +22,7 @@ import { Encoders } from './views/encoders';
 import { familiesView, functionsView } from './views/functions';
 import { Kinds } from './views/kinds';
 import { Modifiers } from './views/modifiers';
+import { outlinesView } from './views/outlines';
 import { groupBy } from './views/naming';
 import { processorKey } from './views/processors';
 import { registersView, specialCodes, specialKeys } from './views/registers';
@@ -139,6 +140,7 @@ export function generate(loaded: Loaded, only?: readonly string[]): Files {
       tables: [...definitions.tables].map(([name, { value }]) => ({ name, values: literal(value) })),
     }),
   );
+  files.set('outlines.ts', render('outlines', outlinesView(generations)));
   files.set('catalogue.ts', render('catalogue', catalogueView(definitions, generations)));
   return files;
 }

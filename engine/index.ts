@@ -49,7 +49,14 @@ export {
   skipToEndOfStatement,
   takeString,
 } from './syntax/scanner';
-export { createSymbol, firstSymbolName, joinSymbolNames, lastStretch, makeCounter } from './syntax/symbols';
+export {
+  createSymbol,
+  firstSymbolName,
+  joinSymbolNames,
+  lastStretch,
+  makeCounter,
+  makeTotalCounter,
+} from './syntax/symbols';
 export {
   allocate,
   emptyHeap,

@@ -102,6 +102,32 @@ export function makeCounter(symbol: SymbolRecord, file: RegisterFile): void {
   store<SymbolRecord>(counters + 4 * counterCount++, symbol);
 }
 
+/** The counter of VGPRs that also counts AGPRs. */
+class Total {
+  static symbol: SymbolRecord = changetype<SymbolRecord>(0);
+  static agprs: SymbolRecord = changetype<SymbolRecord>(0);
+  /** AGPRs follow the VGPRs at a multiple of this. It is 0 where they have a file of their own. */
+  static unit: i32;
+  static vgprs: i64;
+}
+
+export function makeTotalCounter(symbol: SymbolRecord, agprs: SymbolRecord, unit: i32): void {
+  symbol.sort = SymbolSort.counter;
+  Total.symbol = symbol;
+  Total.agprs = agprs;
+  Total.unit = unit;
+  Total.vgprs = 0;
+}
+
+function countTotal(): void {
+  // It may have been set back.
+  const vgprs = (Total.vgprs = max<i64>(min(Total.vgprs, Total.symbol.value), namedCount(RegisterFile.v)));
+  const agprs = Total.agprs.value;
+  const unit = Total.unit;
+  const total = unit > 0 && agprs > 0 ? ((vgprs + unit - 1) / unit) * unit + agprs : max(vgprs, agprs);
+  Total.symbol.value = max(Total.symbol.value, total);
+}
+
 export function noteRegister(file: RegisterFile, count: i32): void {
   if (count > load<i32>(file << 2, named)) store<i32>(file << 2, count, named);
 }
@@ -122,6 +148,7 @@ export function collectRegisters(): void {
     const counter = load<SymbolRecord>(counters + 4 * index);
     counter.value = max<i64>(counter.value, namedCount(counter.section));
   }
+  if (counterCount > 0) countTotal();
   const present = stretch;
   if (present) {
     present.s = max(present.s, namedCount(RegisterFile.s));

@@ -27,7 +27,7 @@ function totalVgprs(target: TargetChoice, [agprs, vgprs]: readonly Integer[]): I
 
 function occupancy(operands: readonly Integer[]): number | undefined {
   const [maxWaves, granule, vgprFile, generation, initial, sgprs, vgprs] = operands.map(Number);
-  if (granule <= 0) return undefined;
+  if (granule <= 0 && vgprs !== 0) return undefined;
   const bySgprs = wavesBySgprs(hardwareOfLlvmGeneration(generation), sgprs) ?? maxWaves;
   const fitting = Math.max(1, Math.floor(vgprFile / (Math.ceil(vgprs / granule) * granule)));
   const byVgprs = vgprs < granule ? maxWaves : Math.min(fitting, maxWaves);

@@ -1,4 +1,5 @@
 import { RegisterFile, SymbolSort } from '../engine/protocol';
+import { hardwareOf } from '../target/hardware';
 import type { Assembler } from './assembler';
 import type { SourceSymbol } from './symbols';
 
@@ -7,7 +8,6 @@ const OTHER_VERSION = ['major', 'minor', 'stepping'].map((part) => `.option.mach
 const COUNTERS: readonly (readonly [string, RegisterFile])[] = [
   ['.amdgcn.next_free_vgpr', RegisterFile.v],
   ['.amdgcn.next_free_sgpr', RegisterFile.s],
-  ['.kernel.vgpr_count', RegisterFile.v],
   ['.kernel.sgpr_count', RegisterFile.s],
   ['.kernel.agpr_count', RegisterFile.a],
 ];
@@ -26,6 +26,8 @@ export function predefineSymbols({ symbols, engine, target }: Assembler): void {
     for (const names of [HSA_VERSION, OTHER_VERSION]) define(names[index]).define(SymbolSort.constant, value);
   });
   for (const [name, file] of COUNTERS) engine.exports.makeCounter(define(name).address, file);
+  const [total, agprs] = ['.kernel.vgpr_count', '.kernel.agpr_count'].map((name) => define(name).address);
+  engine.exports.makeTotalCounter(total, agprs, hardwareOf(target).agprOffsetUnit);
   engine.exports.predefineNames();
 }
 

@@ -141,20 +141,23 @@ function outlineFault(signature: Signature, call: Call, keys: readonly string[])
   return undefined;
 }
 
+function missingFault(signature: Signature, call: Call, keys: readonly string[], missing: Modifier): Fault {
+  const { spellings, message, name } = missing;
+  const cause =
+    spellings.length > 1
+      ? `it needs one of ${spellingsOf(call, missing)}`
+      : `it needs ${spelled(call, spellings[0])} (${spellings[0].allowed})`;
+  const progress = message === undefined ? signature.operands.length + keys.length - 0.75 : FITS;
+  return { code: 'missing-modifier', headline: message ?? TOO_FEW, cause, name, progress };
+}
+
 function modifierValueFault(isa: Isa, signature: Signature, call: Call, keys: readonly string[]): Fault | undefined {
   const { list } = signature.modifiers;
   const given = (modifier: Modifier): Spelling | undefined =>
     modifier.spellings.find((each): boolean => keys.includes(each.key));
   const missing = list.find((modifier): boolean => modifier.default === undefined && given(modifier) === undefined);
-  if (missing !== undefined) {
-    const { spellings, message, name } = missing;
-    const cause =
-      spellings.length > 1
-        ? `it needs one of ${spellingsOf(call, missing)}`
-        : `it needs ${spelled(call, spellings[0])} (${spellings[0].allowed})`;
-    const progress = message === undefined ? signature.operands.length + keys.length - 0.75 : FITS;
-    return { code: 'missing-modifier', headline: message ?? TOO_FEW, cause, name, progress };
-  }
+  // One that has words of its own is a rule, which llvm-mc checks after the values.
+  if (missing !== undefined && missing.message === undefined) return missingFault(signature, call, keys, missing);
   for (const modifier of list) {
     const spelling = given(modifier);
     if (spelling === undefined || spelling.check(isa, call.modifiers[spelling.key]) >= 0) continue;
@@ -166,7 +169,7 @@ function modifierValueFault(isa: Isa, signature: Signature, call: Call, keys: re
     const cause = `${spelled(call, spelling)} is ${show(value)}; ${allowed}`;
     return { code: 'invalid-modifier', headline, cause, name: spelling.key, at: spelling.key, progress: FITS };
   }
-  return undefined;
+  return missing && missingFault(signature, call, keys, missing);
 }
 
 /** For a call whose operands and modifiers are each accepted. */

@@ -48,6 +48,7 @@ interface Symbols {
   obtainSymbol(name: Address, at: Address): Address;
   createSymbol(name: Address, at: Address): Address;
   makeCounter(symbol: Address, file: RegisterFile): void;
+  makeTotalCounter(symbol: Address, agprs: Address, agprUnit: number): void;
   /** Defines the symbols that the tables name. */
   predefineNames(): void;
   firstSymbolName(): Address;

@@ -15,6 +15,7 @@ import type { Scanner } from '../syntax/scanner';
 import { formsOf, type InstructionSet } from '../target/instruction-set';
 import { describeOwners, equivalentNames, modifierOwners } from './catalogue';
 import { flagFor, otherModes } from './modes';
+import { processorsTaking } from './other-processors';
 import { shortened, type Statement, withImplied, withSuffix } from './statement';
 
 const WRONG_MODE = 'operands are not valid for this GPU or mode';
@@ -161,14 +162,27 @@ function callError(set: InstructionSet, statement: Statement, call: Call): Sourc
       : undefined;
   const renamed = fault.progress < FITS && advice === undefined ? renamedError(set, statement, call) : undefined;
   if (renamed !== undefined) return renamed;
+  const isForbiddenFlag = fault.code === 'invalid-modifier' && call.modifiers[fault.at!] === true;
+  const others = (fault.progress < FITS || isForbiddenFlag) && advice === undefined ? processorsTaking(statement) : [];
+  if (others.length > 0 && !others.includes(set.isa.processor.name)) {
+    return new SourceError(start, `${WRONG_MODE}: ${fault.cause}. Such operands are for ${describeOwners(others)}`);
+  }
   if (typeof fault.at === 'number' && advice === undefined) return operandError(statement, call, fault.at, fault);
   if (advice === undefined) {
     const position = Object.keys(call.modifiers).indexOf(String(fault.at));
-    return new SourceError(position < 0 ? start : statement.modifiers[position].start, messageOf(fault));
+    const at = position < 0 ? start : statement.modifiers[position].start;
+    // A buffer format may stand before the last operand, so it has taken no operand's place.
+    return new SourceError(
+      at,
+      messageOf(fault.code === 'operand-count' && at === start ? { ...fault, headline: TOO_FEW } : fault),
+    );
   }
   // llvm-mc points at a lane mask of the wrong width, unless it is the implied `vcc`.
   const position = Number(fault.at);
-  const slots = mnemonic.forms.map(([signature]) => signature.operands[position]);
+  const meant = mnemonic.forms.filter((form): boolean =>
+    otherModes(set).some(({ isa }): boolean => fitsInOutline(isa, [form], call)),
+  );
+  const slots = (meant.length > 0 ? meant : mnemonic.forms).map(([signature]) => signature.operands[position]);
   const named = slots.every((slot): boolean => slot?.kind.widths === undefined && slot?.bits.length > 0);
   if (!named) return new SourceError(start, `${WRONG_MODE}: ${advice}`);
   return operandError(statement, call, position, {

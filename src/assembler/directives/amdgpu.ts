@@ -8,10 +8,10 @@ import { computeUnitsPerWorkgroup, hardwareOf } from '../../target/hardware';
 import type { Assembler } from '../assembler';
 import type { Directive, DirectiveTable } from './directive';
 import { beginKernel, endKernel } from './kernel';
-import { alignmentPower } from './padding';
 import { reservedObject } from './symbols';
 import { declareTarget } from './target';
 import type * as Drivers from './drivers';
+import type * as MetadataListing from '../metadata-listing';
 
 const V2 = 'code object v2 is not supported';
 const V2_LACKS =
@@ -40,18 +40,25 @@ function metadata(assembler: Assembler, at: number): void {
   if (assembler.codeObjectVersion === 2) throw new SourceError(at, V2_LACKS);
   assembler.keep(at);
   assembler.metadata.push(block);
-  if (assembler.listing) {
-    assembler.list(
-      `.amdgpu_metadata\n${scanner.text(block.at, block.end).replace(/\r\n?/g, '\n')}\t.end_amdgpu_metadata`,
-    );
-  }
+  if (assembler.listing) (require('../metadata-listing') as typeof MetadataListing).listBlock(assembler, block);
+}
+
+function ldsAlignment(assembler: Assembler): number {
+  const at = assembler.scanner.tokenStart();
+  const given = assembler.absolute();
+  const alignment = Number(given);
+  if (alignment >= 2 ** 31)
+    throw new SourceError(at, `alignment is too large: it is ${given}, and must be below 2 GiB`);
+  if (alignment <= 0 || alignment & (alignment - 1))
+    throw new SourceError(at, `alignment must be a power of two: it is ${given}`);
+  return alignment;
 }
 
 function lds(assembler: Assembler): void {
   const { scanner, target } = assembler;
   // As for llvm-mc, the limit is all the LDS of the place where a work-group runs.
   const { symbol, size } = reservedObject(assembler, hardwareOf(target).ldsSize * computeUnitsPerWorkgroup(target));
-  const alignment = scanner.accept(COMMA) ? 2 ** alignmentPower(assembler, true) : 4;
+  const alignment = scanner.accept(COMMA) ? ldsAlignment(assembler) : 4;
   scanner.expectEndOfStatement();
   symbol.define(SymbolSort.lds, alignment);
   assembler.list(`.amdgpu_lds ${quoteName(symbol.name)}, ${size}, ${alignment}`);
@@ -80,9 +87,9 @@ export const AMDGPU_DIRECTIVES: DirectiveTable = {
   '.amdgpu_lds': lds,
   '.hsa_code_object_version .hsa_code_object_isa .hsatext': refuse(`${V2}; .amdhsa_kernel replaces it`),
   '.amd_amdgpu_hsa_metadata': (assembler, at) => {
-    const absent =
-      assembler.system === 'amdhsa' ? '' : '.amd_amdgpu_hsa_metadata directive is not available on non-amdhsa OSes: ';
-    refuse(`${absent}${V2}; .amdgpu_metadata replaces it`, '.end_amd_amdgpu_hsa_metadata')(assembler, at);
+    if (assembler.system !== 'amdhsa')
+      throw new SourceError(at, '.amd_amdgpu_hsa_metadata directive is not available on non-amdhsa OSes');
+    refuse(`${V2}; .amdgpu_metadata replaces it`, '.end_amd_amdgpu_hsa_metadata')(assembler, at);
   },
   '.amd_kernel_code_t': (assembler, at) => drivers().kernelCodeBlock(assembler, at),
   '.amdgpu_hsa_kernel': (assembler, at) => drivers().kernelSymbol(assembler, at),

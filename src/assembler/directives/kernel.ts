@@ -9,6 +9,7 @@ import { Binary, Reference } from '../../syntax/expression';
 import { quoteName } from '../../syntax/name';
 import { nearest } from '../../target/suggest';
 import type { Assembler, KernelBlock } from '../assembler';
+import type { SymbolTerm } from '../symbols';
 
 function setOpen(assembler: Assembler, block: KernelBlock | undefined): void {
   assembler.openKernel = block;
@@ -53,6 +54,32 @@ export function interruptKernel(assembler: Assembler, at: Address): never {
   throw new SourceError(at, 'expected .amdhsa_ directive or .end_amdhsa_kernel');
 }
 
+/** Every field, in its usual order. Where stating a default would say more than the source has, it is left out. */
+function listedSettings({ target, codeObjectVersion }: Assembler, { settings }: KernelBlock): [string, SymbolTerm][] {
+  const fields = [...descriptorFields(target).values()].filter(({ refusal }) => !refusal);
+  // llvm-mc lists the preloaded arguments before the user SGPR that they follow.
+  const last = fields.findIndex(({ directive }) => directive === '.amdhsa_user_sgpr_private_segment_size');
+  fields.splice(
+    fields.findLastIndex(({ directive }) => directive.startsWith('.amdhsa_user_sgpr_')),
+    0,
+    ...fields.splice(last, 1),
+  );
+  const userSgprs = fields.map(
+    ({ directive, userSgprs: each }) => each && each * Number(settings.get(directive)?.value ?? 0),
+  );
+  const implied = userSgprs.reduce((sum, count) => sum + count);
+  const defaults: Record<string, number | undefined> = {
+    '.amdhsa_user_sgpr_count': Number.isNaN(implied) ? undefined : implied,
+    ...(codeObjectVersion < 5 && { '.amdhsa_uses_dynamic_stack': undefined }),
+    ...(target.xnack === 'unsupported' && { '.amdhsa_reserve_xnack_mask': undefined }),
+    ...(settings.has('.amdhsa_shared_vgpr_count') && { '.amdhsa_wavefront_size32': undefined }),
+  };
+  return fields.flatMap(({ directive, initial }): [string, SymbolTerm][] => {
+    const value = settings.get(directive)?.value ?? (directive in defaults ? defaults[directive] : initial);
+    return value === undefined ? [] : [[directive, value]];
+  });
+}
+
 export function endKernel(assembler: Assembler, at: Address): void {
   const { sections, symbols, openKernel: block } = assembler;
   if (!block) throw new SourceError(at, '.end_amdhsa_kernel without .amdhsa_kernel');
@@ -84,6 +111,6 @@ export function endKernel(assembler: Assembler, at: Address): void {
 
   if (!assembler.listing) return;
   assembler.list(`.amdhsa_kernel ${quoteName(code.name)}`);
-  for (const [directive, { value }] of block.settings) assembler.list(`\t${directive} ${value}`);
+  for (const [directive, value] of listedSettings(assembler, block)) assembler.list(`\t${directive} ${value}`);
   assembler.list('.end_amdhsa_kernel');
 }

@@ -22,6 +22,13 @@ const SYMBOL_TYPES: ReadonlyMap<string, number> = new Map([
   ['STT_NOTYPE', SymbolType.none],
 ]);
 
+/** The GNU assembler's names, which every target has. */
+const GENERIC_RELOCATIONS: ReadonlyMap<string, string> = new Map([
+  ['BFD_RELOC_NONE', 'R_AMDGPU_NONE'],
+  ['BFD_RELOC_32', 'R_AMDGPU_ABS32'],
+  ['BFD_RELOC_64', 'R_AMDGPU_ABS64'],
+]);
+
 export function namedSymbol({ scanner, symbols }: Assembler): SourceSymbol {
   const at = scanner.tokenStart();
   return symbols.obtain(scanner.name(), at);
@@ -106,8 +113,9 @@ function relocation(assembler: Assembler, at: number): void {
   scanner.expect(COMMA, 'expected comma');
   const nameAt = scanner.tokenStart();
   const written = scanner.identifier() ?? '';
+  const name = GENERIC_RELOCATIONS.get(written) ?? written;
   const spelling = (key: string): string => `RAMDGPU${key.toUpperCase()}`;
-  const found = Object.entries(RelocationType).find(([key]) => spelling(key) === written.replaceAll('_', ''));
+  const found = Object.entries(RelocationType).find(([key]) => spelling(key) === name.replaceAll('_', ''));
   if (!found) throw new SourceError(nameAt, 'unknown relocation name: it is one of R_AMDGPU_*');
   const value = scanner.accept(COMMA) ? assembler.expression() : 0;
   scanner.expectEndOfStatement();

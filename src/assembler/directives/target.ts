@@ -54,7 +54,7 @@ export function settleTarget(assembler: Assembler, written: string, at: number, 
   for (const setting of SETTINGS) if (target[setting] === 'any') target[setting] = declared[setting];
   const agrees = SETTINGS.every((setting) => declared[setting] === 'any' || declared[setting] === target[setting]);
   if (!agrees || declared.processor !== target.processor || system !== (job.options.system ?? system)) {
-    const triple = assembler.system === 'none' ? 'amdgcn-unknown-unknown' : `amdgcn-amd-${assembler.system}`;
+    const triple = `amdgcn-amd-${assembler.system === 'none' ? 'unknown' : assembler.system}`;
     const specified = `the specified target id ${triple}--${targetId(assembler.target)}`;
     throw new SourceError(at, `${mismatch}${written} does not match ${specified}`);
   }

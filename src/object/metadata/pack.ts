@@ -25,7 +25,7 @@ function packScalar(value: Scalar): Uint8Array {
 /** LLVM sorts keys by type, in this order, and then by value. */
 const KEY_TYPES = ['bigint', 'object', 'boolean', 'number', 'string'];
 
-function compareKeys(left: Scalar, right: Scalar): number {
+export function compareKeys(left: Scalar, right: Scalar): number {
   if (typeof left !== typeof right) return KEY_TYPES.indexOf(typeof left) - KEY_TYPES.indexOf(typeof right);
   return (left ?? 0) < (right ?? 0) ? -1 : 1;
 }

@@ -13,7 +13,7 @@ const HARMLESS = /^(?!\.end_|\.\.\.|-(?:$|[ -]))[\w.+-](?:[\w .*+-]*[\w.*+-])?$/
 const UNPRINTABLE = /[\x7f-\xa0\u2028\u2029\ufeff\ufffe\uffff]/g;
 
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-const quoted = (text: string): string =>
+export const quoted = (text: string): string =>
   HARMLESS.test(text) ? text : JSON.stringify(text).replace(UNPRINTABLE, escaped);
 
 /** Writes text, and builds the tree that the text will be read as. */
