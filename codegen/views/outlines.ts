@@ -23,11 +23,11 @@ class Pool {
   }
 }
 
-/** An operand with a syntax of its own has no traits, and fits nothing that another processor has refused. */
+/** Alignment is left out, since it has a message of its own. An operand with a syntax of its own has no traits, and fits nothing that another processor has refused. */
 function kindOutline({ syntax, traits, widths = [1, 2], range }: ResolvedKind): number[] {
   if (syntax !== 'register') return [0, 0, ...(syntax === 'immediate' ? (range ?? []) : [])];
   return [
-    traits.reduce((set, trait) => set | TRAITS[trait], 0),
+    traits.reduce((set, trait) => set | TRAITS[trait], TRAITS.odd),
     widths.reduce((set, width) => set | widthBit(width), 0),
   ];
 }

@@ -12,7 +12,6 @@ import { quoteName } from '../syntax/name';
 import { Scanner } from '../syntax/scanner';
 import type { InstructionSet } from '../target/instruction-set';
 import type { TargetChoice } from '../target/select';
-import type { DebugInformation } from './debug/information';
 import { Evaluator } from './evaluator';
 import type { Fixup } from './fixups';
 import type { Block, Frames, Position } from './frames';
@@ -79,6 +78,16 @@ export interface Descriptor extends KernelBlock {
   readonly end: Position;
 }
 
+/** Gathers what a source says for debuggers. */
+export interface DebugRecorder {
+  noteInstruction(at: Address, section: Section, offset: number): void;
+  noteLabel(symbol: SourceSymbol, at: Address): void;
+  /** Runs a directive that aligns or switches sections. A `.loc` that nothing has followed yet moves along. */
+  carryRowOver(run: () => void, at: Address): void;
+  /** Adds the tables to the sections, which are closed. */
+  write(): void;
+}
+
 /** The state of one pass over a source beside the engine's, with what directives of every kind need. */
 export class Assembler {
   /** `.amdgcn_target` may settle its xnack and sramecc, and its comment may choose another wave size. */
@@ -92,7 +101,7 @@ export class Assembler {
   openKernel: KernelBlock | undefined = undefined;
   private piece: readonly [Subsection, start: number] | undefined = undefined;
   /** Only a source with lines or call frames has it. */
-  debug: DebugInformation | undefined = undefined;
+  debug: DebugRecorder | undefined = undefined;
 
   readonly engine: Engine;
   readonly scanner: Scanner;

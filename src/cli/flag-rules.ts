@@ -1,15 +1,23 @@
 /* Refuses a flag for containers, disassembly or linking that would be ignored where it stands. */
 
 import { CommandError } from './command-error';
-import type { FileType, FlagName } from './flags';
 
 const ACTIONS = ['list', 'disassemble', 'extract', 'replace'] as const;
 
-export function checkCombination(
-  isUsed: (name: FlagName) => boolean,
-  fileType: FileType,
-  files: readonly string[],
-): void {
+type Name =
+  | (typeof ACTIONS)[number]
+  | 'filetype'
+  | 'explain'
+  | 'out-dir'
+  | 'object'
+  | 'kernel'
+  | 'editable'
+  | 'line-numbers'
+  | 'source'
+  | 'compress'
+  | 'no-undefined';
+
+export function checkCombination(isUsed: (name: Name) => boolean, fileType: string, files: readonly string[]): void {
   const demand = (holds: boolean, message: string): void => {
     if (!holds) throw new CommandError(message);
   };

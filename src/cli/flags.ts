@@ -63,7 +63,7 @@ const OPTIONS = {
   help: SWITCH,
   version: SWITCH,
 } as const;
-export type FlagName = keyof typeof OPTIONS;
+type FlagName = keyof typeof OPTIONS;
 
 /** Those that only some kinds of work take. */
 const RESTRICTED = [

@@ -1,6 +1,7 @@
 /** What only code object v2 and Mesa's objects have. */
 import { processors } from '../../generated/processors';
 import type { Processor } from '../core/isa';
+import type { Location } from '../object/address-map';
 import { viewOf } from '../object/elf-image';
 import {
   KERNEL_CODE_FIELDS,
@@ -12,7 +13,6 @@ import {
 import { type ObjectFile, SectionType } from '../object/model';
 import { Note, noteRecords } from '../object/note';
 import { asComment, type Context, type Island } from './islands';
-import type { Descriptor } from './kernels';
 import { flipComment } from './odd-bits';
 
 export { KERNEL_CODE_SIZE };
@@ -31,7 +31,10 @@ export function processorInNotes({ sections }: ObjectFile): Processor | undefine
   return withStepping(stepping) ?? withStepping(stepping - 1) ?? withStepping(stepping + 2);
 }
 
-export function kernelCodeIsland(header: Descriptor, { set, references, options, findings, isHsa }: Context): Island {
+export function kernelCodeIsland(
+  header: Location & { readonly bytes: Uint8Array },
+  { set, references, options, findings, isHsa }: Context,
+): Island {
   const { section, offset: start, bytes } = header;
   const end = start + KERNEL_CODE_SIZE;
   const values = unpackKernelCode(bytes);

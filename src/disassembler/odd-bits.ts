@@ -2,7 +2,6 @@ import { DESCRIPTOR_ENTRY_OFFSET, packKernelDescriptor } from '../object/descrip
 import { viewOf } from '../object/elf-image';
 import { hex } from '../print/numbers';
 import type { TargetChoice } from '../target/select';
-import type { FoundKernel } from './kernels';
 
 /** The comment that turns what some text gives into the bytes that are wanted. It is empty if they are the same. */
 export function flipComment(given: Uint8Array, wanted: Uint8Array): string {
@@ -15,7 +14,7 @@ export function flipComment(given: Uint8Array, wanted: Uint8Array): string {
   return flips && ` ;! flip${flips}`;
 }
 
-export function descriptorFlips(target: TargetChoice, { values, bytes }: FoundKernel): string {
+export function descriptorFlips(target: TargetChoice, values: ReadonlyMap<string, number>, bytes: Uint8Array): string {
   const given = packKernelDescriptor(target, values).bytes;
   // The linker fills in the entry point.
   given.set(bytes.subarray(DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_ENTRY_OFFSET + 8), DESCRIPTOR_ENTRY_OFFSET);

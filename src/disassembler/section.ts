@@ -105,7 +105,9 @@ export class SectionWriter {
       if (code && isHsa) {
         this.defined.add(kernel.symbol);
         const lines = directives.map((directive) => `\n\t\t${directive}`).join('');
-        const flips = hasOddBits ? (require('./odd-bits') as typeof OddBits).descriptorFlips(set.target, kernel) : '';
+        const flips = hasOddBits
+          ? (require('./odd-bits') as typeof OddBits).descriptorFlips(set.target, kernel.values, kernel.bytes)
+          : '';
         return { start, end, block: `.amdhsa_kernel ${names.of(code)}${lines}\n\t.end_amdhsa_kernel${flips}` };
       }
       if (entry) references.pointAt(kernel, start + DESCRIPTOR_ENTRY_OFFSET, entry);

@@ -42,7 +42,7 @@ test.each([
 });
 
 test.each([
-  ['gfx803', 'v_add_u32 v1, v2, 4.0', /Such operands are for gfx9, gfx10, /],
+  ['gfx803', 'v_add_u32 v1, v2, 4.0', /Such operands are for gfx9$/],
   ['gfx600', 's_load_dword s1, s[2:3], 0x100', /offset is 0x100; allowed: 0 to 255. Such operands are for gfx7, /],
   ['gfx803', 'buffer_load_format_d16_xy v1, off, s[4:7], s1', /Such operands are for gfx810, /],
 ])('on %s, %s names the processors that take it', (id, line, message) => {

@@ -6,7 +6,7 @@ import { type Frame, writeFrames } from '../../object/dwarf/write-frames';
 import { type Row, writeLines } from '../../object/dwarf/write-lines';
 import { type DebugLabel, writeUnit } from '../../object/dwarf/write-unit';
 import { type Section, SectionFlag } from '../../object/model';
-import type { Assembler } from '../assembler';
+import type { Assembler, DebugRecorder } from '../assembler';
 import { fileError } from '../diagnostic';
 import type { Position } from '../frames';
 import { Budget, LIMITS } from '../limits';
@@ -30,7 +30,7 @@ export interface OpenFrame {
   isLeftOut: boolean;
 }
 
-export class DebugInformation {
+export class DebugInformation implements DebugRecorder {
   version: number;
   files: FileTable;
   /** Whether the lines are those of the assembly source itself. A `.file` with a number ends that. */
@@ -70,7 +70,6 @@ export class DebugInformation {
     this.last = { section, row };
   }
 
-  /** Runs a directive that aligns or switches sections. A `.loc` that nothing has followed yet moves along. */
   carryRowOver(run: () => void, at: Address): void {
     const { sections } = this.assembler;
     const { last } = this;
@@ -99,7 +98,6 @@ export class DebugInformation {
     }
   }
 
-  /** Adds the tables to the sections, which are closed. */
   write(): void {
     const { reporter, sections } = this.assembler;
     if (this.openFrame)
@@ -165,4 +163,4 @@ export class DebugInformation {
 }
 
 export const debugOf = (assembler: Assembler): DebugInformation =>
-  (assembler.debug ??= new DebugInformation(assembler));
+  (assembler.debug ??= new DebugInformation(assembler)) as DebugInformation;
