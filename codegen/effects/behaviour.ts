@@ -95,7 +95,7 @@ export class BehaviourWriter {
   private addWaitInstruction({ mnemonic, fields }: WaitInstruction): Pointer {
     const { image, conducts, tracks } = this;
     const records = fields.map(({ counter }) =>
-      image.record('WaitField', { ...tracks.endedBy(counter), cure: conducts.cureOf(counter) }),
+      image.record('WaitField', { tracks: tracks.endedBy(counter), cure: conducts.cureOf(counter) }),
     );
     return image.record('WaitInstruction', {
       conduct: conducts.of(this.plain(mnemonic)),

@@ -159,9 +159,10 @@ export class Conducts {
   private addWaits({ waits = {}, drainsAll }: Effect): Pointer {
     const fields: [string | undefined, FieldBits][] = drainsAll ? [[undefined, []]] : Object.entries(waits);
     const records = fields.flatMap(([counter, bits]): Pointer[] => {
-      const ended = this.tracks.endedBy(counter);
-      const values = { ...ended, count: addField(this.image, bits), most: 2 ** bits.length - 1 };
-      return ended.tracks === 0n ? [] : [this.image.record('Wait', values)];
+      const tracks = this.tracks.endedBy(counter);
+      const untilCounted = tracks & this.tracks.where((span): boolean => span.untilCounted === true);
+      const values = { tracks, untilCounted, count: addField(this.image, bits), most: 2 ** bits.length - 1 };
+      return tracks === 0n ? [] : [this.image.record('Wait', values)];
     });
     return this.image.list(records);
   }

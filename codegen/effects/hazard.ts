@@ -17,7 +17,7 @@ export interface Party {
 /** What a span has as it is written. */
 export interface SpanFlags {
   readonly impliedBy?: string;
-  readonly anyCount?: true;
+  readonly untilCounted?: true;
   readonly uncounted?: true;
   readonly unrelated?: true;
   readonly inPairs?: true;

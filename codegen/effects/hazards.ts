@@ -105,7 +105,7 @@ export class HazardResolver {
   }
 
   private spanOf(scope: Scope, definition: SpanDefinition): Span {
-    const { producer, until = [], after, impliedBy, anyCount, uncounted, unrelated, inPairs, once } = definition;
+    const { producer, until = [], after, impliedBy, untilCounted, uncounted, unrelated, inPairs, once } = definition;
     const { takesOver, keepsDistance } = definition;
     const [counter] = scope.all(definition.counter);
     const [counts] = scope.all(definition.counts);
@@ -128,7 +128,7 @@ export class HazardResolver {
         isOrdered,
         reach,
         impliedBy,
-        anyCount,
+        untilCounted,
         uncounted,
         unrelated,
         inPairs,

@@ -60,16 +60,11 @@ export class Tracks {
     return this.of([span, ...also].flatMap(withEarlier));
   }
 
-  /** What a wait for a counter ends, as `Wait` has it. Without a counter, what a wait for all of them does. */
-  endedBy(counter: string | undefined): { tracks: bigint; endsAtOnce: bigint } {
-    const ends = (span: Span): boolean =>
-      [span.counter, span.impliedBy].some(
-        (own): boolean => own !== undefined && (counter === undefined || own === counter),
-      );
-    return {
-      tracks: this.where(ends),
-      endsAtOnce: this.where((span): boolean => span.anyCount === true && ends(span)),
-    };
+  /** Those that a wait for a counter can end. Without a counter, those that a wait for any can. */
+  endedBy(counter: string | undefined): bigint {
+    return this.where((span): boolean =>
+      [span.counter, span.impliedBy].some((own): boolean => own !== undefined && own === (counter ?? own)),
+    );
   }
 
   where(test: (span: Span, place: number) => boolean): bigint {

@@ -18,8 +18,10 @@ export function wait(instruction: Instruction, conduct: Conduct): void {
     const each = conduct.waits.at(index);
     if (!(each.tracks & State.live)) continue;
     const count = instruction.read(each.count);
-    if (count < each.most) endTracks(each.endsAtOnce);
     waitFor(each.tracks, count);
+    if (count == each.most) continue;
+    State.spent |= each.untilCounted & State.live;
+    endTracks(each.untilCounted);
   }
 }
 

@@ -6,7 +6,7 @@ import { List } from '../base/tables';
 import { insert } from './advance';
 import { check, Violation, worstFor } from './check';
 import { Instruction } from './listing';
-import { endTrack, endTracks, waitFor } from './state';
+import { endTrack, waitFor } from './state';
 
 /** What to insert before an instruction, and the worst of what that mends. */
 @unmanaged
@@ -66,7 +66,6 @@ function waitWith(consumer: Instruction, place: i32, cures: i32): void {
     if (!((cures >> field.cure) & 1)) continue;
     const count = worstFor((first = field.cure)).amount;
     counts |= (<i64>(count + 1)) << (8 * index);
-    endTracks(field.endsAtOnce);
     waitFor(field.tracks, count);
   }
   insert(instruction.conduct, 1);

@@ -8,7 +8,7 @@ import { Track } from './track';
 export class State {
   /** The tracks that have a token. */
   static live: u64;
-  /** The tracks that hold only once, and have ended. */
+  /** The tracks that have ended for good. */
   static spent: u64;
   /** Those that have been switched on, on some path. */
   static modes: i32;
@@ -87,5 +87,5 @@ export function waitFor(tracks: u64, count: i32): void {
 /** After unknown code, which has finished all that it or its caller started. */
 export function forget(): void {
   endTracks(State.live);
-  State.spent = behaviour().once;
+  State.spent |= behaviour().once;
 }

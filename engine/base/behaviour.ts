@@ -103,10 +103,11 @@ export class Ending {
 
 @unmanaged
 export class Wait {
-  /** The tracks that it ends by its count, and those that any count but `most` ends. */
+  /** The tracks that it ends by its count, and those that end for good if that leaves any of them. */
   tracks: i64;
-  endsAtOnce: i64;
+  untilCounted: i64;
   count: List<Move>;
+  /** The count that stands for no wait. */
   most: i32;
 }
 
@@ -181,9 +182,7 @@ export class WaitInstruction {
 
 @unmanaged
 export class WaitField {
-  /** As in `Wait`. */
   tracks: i64;
-  endsAtOnce: i64;
   /** The `Cure` that its counter is. */
   cure: i32;
 }
