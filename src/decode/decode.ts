@@ -1,7 +1,7 @@
 import { EncodeError, show } from '../core/errors';
 import type { InstructionSet } from '../target/instruction-set';
 import { decodeInstruction } from './decoder';
-import type { Instruction } from './instruction';
+import type { DecodedInstruction } from './instruction';
 
 /** A word that starts no instruction, or the last bytes if they are fewer than four. */
 export interface UndecodedWord {
@@ -17,14 +17,15 @@ export function checkBytes(call: string, bytes: Uint8Array): void {
 }
 
 /** Every byte is in exactly one item of the result. */
-export function decodeAll(set: InstructionSet, bytes: Uint8Array): (Instruction | UndecodedWord)[] {
+export function decodeAll(set: InstructionSet, bytes: Uint8Array): (DecodedInstruction | UndecodedWord)[] {
   checkBytes('decode', bytes);
-  const items: (Instruction | UndecodedWord)[] = [];
-  for (let offset = 0; offset < bytes.length;) {
-    const size = Math.min(4, bytes.length - offset);
-    const item = decodeInstruction(set, bytes, offset) ?? { mnemonic: undefined, offset, size };
-    items.push(item);
-    offset += item.size;
+  const complete = (require('./reads-writes') as typeof import('./reads-writes')).completerFor(set, bytes);
+  const items: (DecodedInstruction | UndecodedWord)[] = [];
+  for (let offset = 0; offset < bytes.length; offset += items[items.length - 1].size) {
+    const instruction = decodeInstruction(set, bytes, offset);
+    items.push(
+      instruction ? complete(instruction) : { mnemonic: undefined, offset, size: Math.min(4, bytes.length - offset) },
+    );
   }
   return items;
 }

@@ -72,3 +72,12 @@ export interface ScalarCodes {
   readonly specials: readonly (readonly [name: string, code: number, width: number])[];
   readonly firstTtmp: number;
 }
+
+/** The operands and implicit registers that some forms can read or write, by name. LDS is no register. */
+export function namesUsed(trees: readonly EffectTree[], operands: readonly { name: string }[], mode: number): string[] {
+  const effects = trees.flatMap(possibleEffects);
+  const implicit = (name: string): boolean =>
+    name !== 'lds' && effects.some(({ uses }) => uses.some((use) => use.register === name && use.mode & mode));
+  const explicit = operands.filter((_, position): boolean => effects.some(({ uses }) => uses[position]?.mode & mode));
+  return [...new Set([...explicit.map(({ name }): string => name), ...IMPLICIT_REGISTERS.filter(implicit)])];
+}

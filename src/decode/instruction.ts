@@ -39,3 +39,14 @@ export interface Instruction {
   /** @internal Whether a symbol in one of its operands would get a 64-bit literal. */
   readonly takesWideLiteral: boolean;
 }
+
+/** What `decode` gives. */
+export interface DecodedInstruction extends Instruction {
+  /**
+   * The registers that it reads, as assembly writes them: its operands', and then implicit ones such as `exec`, `scc`
+   * and `mode`. VGPRs count on through their banks.
+   */
+  readonly reads: readonly string[];
+  /** Those that it writes. */
+  readonly writes: readonly string[];
+}

@@ -3,6 +3,8 @@ import { EncodeError, show } from '../core/errors';
 import type { Form } from '../core/form';
 import { availableForms } from '../core/isa';
 import { functionName, PAIR_SEPARATOR, splitSuffix } from '../core/names';
+import { type EffectTree, namesUsed, READS, WRITES } from '../decode/effect';
+import { effectsOf } from '../decode/effects';
 import { describeOwners, mnemonicOwners } from '../parse/catalogue';
 import { withSuffix } from '../parse/statement';
 import { unknownMnemonic } from '../parse/unknown-mnemonic';
@@ -12,7 +14,7 @@ import { selectTarget } from '../target/select';
 import { nearest } from '../target/suggest';
 import { readBits } from './bits';
 import { aliasesOf, listProcessors, tableMnemonics } from './lists';
-import { columns } from './table';
+import { columns, useLine } from './table';
 
 export interface ModifierInfo {
   /** In assembly. */
@@ -34,6 +36,9 @@ export interface FormInfo {
   readonly opcodes: readonly number[];
   readonly operands: readonly { readonly name: string; readonly allowed: string }[];
   readonly modifiers: readonly ModifierInfo[];
+  /** The operands and implicit registers that it can read, and write, whatever its modifiers are. */
+  readonly reads: readonly string[];
+  readonly writes: readonly string[];
 }
 
 export interface MnemonicInfo {
@@ -49,7 +54,11 @@ export interface MnemonicInfo {
   readonly forms: readonly FormInfo[];
 }
 
-function formInfo(stem: string, [{ encoding, operands, modifiers }, opcode, opcode2 = 0]: Form): FormInfo {
+function formInfo(
+  stem: string,
+  effects: EffectTree,
+  [{ encoding, operands, modifiers }, opcode, opcode2 = 0]: Form,
+): FormInfo {
   const { format, suffix } = encoding;
   const words = new Int32Array(format.size / 4);
   words[0] = opcode;
@@ -66,6 +75,8 @@ function formInfo(stem: string, [{ encoding, operands, modifiers }, opcode, opco
     modifiers: modifiers.list.flatMap(({ spellings }) =>
       spellings.map(({ name, key, allowed }) => ({ name, key, allowed })),
     ),
+    reads: namesUsed([effects], operands, READS),
+    writes: namesUsed([effects], operands, WRITES),
   };
 }
 
@@ -100,9 +111,13 @@ export async function describeMnemonic(written: string, given?: InstructionSet):
     throw unknown(written, `invalid instruction${near.length > 0 ? `, did you mean: ${near.join(', ')}?` : ''}`);
   }
   const set = given ?? (await latestSet(name, owners!));
-  const forms = mnemonicsFor(set, name).flatMap((stem): FormInfo[] =>
-    withSuffix(availableForms(set.isa, formsOf(set.generation, stem)), suffix).map((form) => formInfo(stem, form)),
-  );
+  const forms = mnemonicsFor(set, name).flatMap((stem): FormInfo[] => {
+    const all = formsOf(set.generation, stem);
+    const effects = effectsOf(set.generation.name, stem);
+    return withSuffix(availableForms(set.isa, all), suffix).map((form) =>
+      formInfo(stem, effects[all.indexOf(form)], form),
+    );
+  });
   if (forms.length === 0) throw unknown(written, unknownMnemonic(set, written));
   const current = resolveAlias(set.generation, name);
   return {
@@ -114,14 +129,15 @@ export async function describeMnemonic(written: string, given?: InstructionSet):
   };
 }
 
-function formatForm({ mnemonic, function: call, format, size, opcodes, operands, modifiers }: FormInfo): string {
+function formatForm(form: FormInfo): string {
+  const { mnemonic, function: call, format, size, opcodes, operands, modifiers, reads, writes } = form;
   const rows = [
     ...operands.map(({ name, allowed }): string[] => ['operand', name, allowed]),
     ...modifiers.map(({ name, allowed }): string[] => ['modifier', name, allowed]),
   ];
   const syntax = `${mnemonic} ${operands.map(({ name }): string => name).join(', ')}`.trimEnd();
   const opcode = opcodes.length > 0 ? `, opcode ${opcodes.join(' and ')}` : '';
-  return `${syntax}\n  ${format}${opcode}, ${size} bytes; emit.${call}\n${columns(rows, '  ')}`;
+  return `${syntax}\n  ${format}${opcode}, ${size} bytes; emit.${call}\n${useLine(reads, writes)}${columns(rows, '  ')}`;
 }
 
 export function formatMnemonic({ mnemonic, processors, target, aliases, forms }: MnemonicInfo): string {

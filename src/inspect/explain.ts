@@ -9,7 +9,7 @@ import { hex } from '../print/numbers';
 import { type InstructionSet, withHalves } from '../target/instruction-set';
 import { readBit, readBits } from './bits';
 import { CallPrinter, formOf } from './call';
-import { columns } from './table';
+import { columns, useLine } from './table';
 
 export interface ExplainedField {
   /** As the instruction set's manual has it. Bits outside all fields are `unused`. */
@@ -35,6 +35,9 @@ export interface Explanation {
   readonly format: string | null;
   /** The typed call; null where none gives these bits. */
   readonly call: string | null;
+  /** The registers that it reads and writes, implicit ones too. */
+  readonly reads: readonly string[];
+  readonly writes: readonly string[];
   /** From the lowest bit up. Every bit of `words` is in exactly one. */
   readonly fields: readonly ExplainedField[];
 }
@@ -173,6 +176,8 @@ export function explainCode(set: InstructionSet, code: Uint8Array): Explanation[
         exact: true,
         format: null,
         call: null,
+        reads: [],
+        writes: [],
         fields: otherFields([], 4 * words.length, signed),
       };
     }
@@ -188,6 +193,8 @@ export function explainCode(set: InstructionSet, code: Uint8Array): Explanation[
       exact: item.exact,
       format: format.name,
       call: typed?.exact ? printer.call(typed) : null,
+      reads: item.reads,
+      writes: item.writes,
       fields: [...known, ...otherFields(known, format.size, signed)].sort(
         (first, second) => lowest(first) - lowest(second),
       ),
@@ -195,7 +202,7 @@ export function explainCode(set: InstructionSet, code: Uint8Array): Explanation[
   });
 }
 
-function formatExplanation({ offset, words, text, exact, format, call, fields }: Explanation): string {
+function formatExplanation({ offset, words, text, exact, format, call, reads, writes, fields }: Explanation): string {
   const where = `  at ${hex(offset)}: ${words.map((word): string => word.toString(16).padStart(8, '0')).join(' ')}`;
   if (format === null) return `${text}\n${where.trimEnd()} (no instruction)\n`;
   const rows = fields.map(({ bits, name, value, meaning }): string[] => [
@@ -206,7 +213,7 @@ function formatExplanation({ offset, words, text, exact, format, call, fields }:
   ]);
   const caveat = exact ? '' : ', but its text assembles to other bits';
   const table = columns([['bits', 'field', 'value', 'meaning'], ...rows], '  ');
-  return `${text}\n${where} (${format}${caveat})\n${call === null ? '' : `  ${call}\n`}${table}`;
+  return `${text}\n${where} (${format}${caveat})\n${call === null ? '' : `  ${call}\n`}${useLine(reads, writes)}${table}`;
 }
 
 export const formatExplanations = (list: readonly Explanation[]): string => list.map(formatExplanation).join('\n');
