@@ -27,6 +27,7 @@ const KNOWN: [reason: string, pattern: RegExp][] = [
   // The tables hold what a compiler must not move or drop.
   ['counters are no registers', /only LLVM \w+ (async|tensor)cnt$/],
   ['loads to LDS are scheduled as VALU', /(lds|_lds_).*only LLVM call it valu$/],
+  ['these do nothing', / (ds_nop|v_illegal_e32): only LLVM read (m0|exec)$/],
   ['the scratch base is not followed', / (s_)?(flat|scratch)_.*only LLVM read flat_scratch$/],
   ['M0 limits LDS only before gfx9', /^gfx(9\w\w|1\d+) ds_.*only LLVM read m0$/],
   ['interpolation in VGPRs needs no M0', /^gfx1[12]\d+ v_interp_.*only LLVM read m0$/],
