@@ -29,7 +29,7 @@ import { registersView, specialCodes, specialKeys } from './views/registers';
 import { literal } from './views/source-text';
 import { typedFunctions, typedTargets } from './views/typed-forms';
 
-function resolveAll(definitions: Definitions, only: readonly string[] | undefined): Resolved[] {
+export function resolveAll(definitions: Definitions, only: readonly string[] | undefined): Resolved[] {
   const generations = resolveGenerations(definitions);
   const features = generations.flatMap(({ configurations }) =>
     configurations.flatMap((each): string[] => [...each.features]),
@@ -122,7 +122,7 @@ export function generate(loaded: Loaded, only?: readonly string[]): Files {
   const effects = addEffects(files, loaded, generations);
   for (const resolved of generations) {
     addGeneration(files, loaded, resolved);
-    const tables = packTables(engineTables(resolved, loaded.symbols, effects), TABLES_START);
+    const tables = packTables(engineTables(resolved, loaded.symbols, effects.pointers), TABLES_START);
     files.set(`${resolved.context.generation.name}/engine-tables.json`, Buffer.from(JSON.stringify(tables)));
   }
   const processors = generations.flatMap(({ context }) => context.generation.processors);

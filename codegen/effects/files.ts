@@ -7,6 +7,7 @@ import { packTables } from '../engine/packing';
 import type { Files } from '../output';
 import type { Loaded } from '../load';
 import { render } from '../render';
+import type { ResolvedSignature } from '../resolve/classes';
 import type { ResolvedForm } from '../resolve/instructions';
 import type { Resolved } from '../views/catalogue';
 import { BehaviourWriter } from './behaviour';
@@ -21,8 +22,14 @@ const NO_HAZARDS: GenerationHazards = { hazards: [], waitInstructions: [], idle:
 /** A string literal that holds JSON, which is parsed only if it is needed. */
 const quoted = (value: unknown): string => JSON.stringify(JSON.stringify(value));
 
-/** Returns where each form's effects are in its generation's behaviour. */
-export function addEffects(files: Files, loaded: Loaded, generations: readonly Resolved[]): Map<ResolvedForm, Pointer> {
+export interface Effects {
+  /** Where each form's effects are in its generation's behaviour. */
+  readonly pointers: ReadonlyMap<ResolvedForm, Pointer>;
+  /** By signature, and then by mnemonic. */
+  readonly trees: ReadonlyMap<ResolvedSignature, ReadonlyMap<string, EffectTree>>;
+}
+
+export function addEffects(files: Files, loaded: Loaded, generations: readonly Resolved[]): Effects {
   const { effects, hazards } = loaded.behaviour;
   const lines = new Numbering<object>('effects');
   const lineOf: (tree: EffectTree) => number = remembering((tree: EffectTree): number =>
@@ -30,6 +37,7 @@ export function addEffects(files: Files, loaded: Loaded, generations: readonly R
   );
   const columns = new Map<string, string[]>();
   const pointers = new Map<ResolvedForm, Pointer>();
+  const bySignature = new Map<ResolvedSignature, Map<string, EffectTree>>();
 
   generations.forEach(({ context, instructions }, column): void => {
     const rules = effects && new FormEffects(context, effects, loaded.symbols);
@@ -37,15 +45,15 @@ export function addEffects(files: Files, loaded: Loaded, generations: readonly R
       instructions.map((each) => [each.mnemonic, rules?.of(each) ?? each.forms.map(() => UNKNOWN_EFFECT)]),
     );
     const possible = new Map([...trees].map(([mnemonic, list]) => [mnemonic, list.flatMap(possibleEffects)]));
-    const table =
-      effects && hazards
-        ? new HazardResolver(context, new Set(Object.keys(effects.value.kinds)), rules!, possible).resolve(hazards)
-        : NO_HAZARDS;
+    const table = rules && hazards ? new HazardResolver(context, rules, possible).resolve(hazards) : NO_HAZARDS;
     const plain = (mnemonic: string): Effect => possible.get(mnemonic)?.[0] ?? UNKNOWN_EFFECT;
     const writer = new BehaviourWriter(context, table, lineOf, plain);
     for (const { mnemonic, forms } of instructions) {
       const list = trees.get(mnemonic)!;
-      forms.forEach((form, position) => pointers.set(form, writer.choiceOf(list[position])));
+      forms.forEach((form, position): void => {
+        pointers.set(form, writer.choiceOf(list[position]));
+        bySignature.set(form.signature, (bySignature.get(form.signature) ?? new Map()).set(mnemonic, list[position]));
+      });
       if (!columns.has(mnemonic)) columns.set(mnemonic, []);
       columns.get(mnemonic)![column] = list.map((tree): number => lineOf(tree)).join();
     }
@@ -68,5 +76,5 @@ export function addEffects(files: Files, loaded: Loaded, generations: readonly R
     json: quoted(scalarCodesOf(context)),
   }));
   files.set('behaviours.ts', render('behaviours', { generations: codes }));
-  return pointers;
+  return { pointers, trees: bySignature };
 }

@@ -22,6 +22,7 @@ import { type EffectDefinitions, type EffectRule, type FieldValues, wordsOf } fr
 
 const MODES = { reads: READS, writes: WRITES, updates: READS | WRITES, ignores: 0 } as const;
 const HALVES = { low: LOW_HALF, high: HIGH_HALF } as const;
+const IMPLICIT_ROLE = 'implicit';
 /** What the operands of each half of a pair have after their names. */
 const PAIR_SUFFIXES = ['X', 'Y'];
 
@@ -50,7 +51,15 @@ function wholly(scope: Scope, pattern: string): RegExp {
   }
 }
 
+const namesIn = ({ reads, writes, updates, ignores, low, high, has, roles, banks }: EffectRule): string[] => [
+  ...[reads, writes, updates, ignores, low, high, has].flatMap(wordsOf),
+  ...Object.keys({ ...roles, ...banks }),
+];
+
 export class FormEffects {
+  /** Those of all generations. */
+  readonly kinds: ReadonlySet<string>;
+  readonly roles: ReadonlySet<string>;
   private readonly rules: readonly Rule[];
   private readonly known = new Map<ResolvedSignature, Map<string, EffectTree>>();
 
@@ -59,10 +68,19 @@ export class FormEffects {
     { value, place }: Placed<EffectDefinitions>,
     private readonly symbols: SymbolDefinitions,
   ) {
+    const classes = [...context.definitions.classes.values()];
+    const names = new Set([
+      ...IMPLICIT_REGISTERS,
+      ...classes.flatMap((each) => Object.keys(each.value.operands ?? {})),
+    ]);
+    this.kinds = new Set(Object.keys(value.kinds));
+    this.roles = new Set([IMPLICIT_ROLE, ...value.effects.flatMap(({ roles = {} }) => Object.values(roles))]);
     this.rules = value.effects.flatMap((rule, index): Rule[] => {
       const scope = new Scope(context, below(place, 'effects', index), []);
-      const unknown = [...wordsOf(rule.is), ...wordsOf(rule.not)].find((kind): boolean => !(kind in value.kinds));
+      const unknown = [...wordsOf(rule.is), ...wordsOf(rule.not)].find((kind): boolean => !this.kinds.has(kind));
       if (unknown !== undefined) scope.fail(`unknown kind "${unknown}"`);
+      const stray = namesIn(rule).find((name): boolean => !names.has(name));
+      if (stray !== undefined) scope.fail(`"${stray}" is neither an operand nor an implicit register`);
       const ways = whereHolds(context, scope.place, rule.if);
       if (ways.some((needs): boolean => needs.length > 0)) scope.fail('its condition must hold for whole generations');
       const patterns = {
@@ -180,7 +198,7 @@ function usesOf({ operands }: ResolvedSignature, applied: readonly Applied[], ha
   for (const [rule, suffix] of applied) {
     const change = (name: string, values: Partial<Use>): void => {
       const isImplicit = IMPLICIT_REGISTERS.includes(name);
-      if (isImplicit && !uses.has(name)) uses.set(name, { mode: 0, register: name, role: 'implicit' });
+      if (isImplicit && !uses.has(name)) uses.set(name, { mode: 0, register: name, role: IMPLICIT_ROLE });
       Object.assign(uses.get(isImplicit ? name : name + suffix) ?? {}, values);
     };
     for (const [key, mode] of Object.entries(MODES)) {

@@ -6,6 +6,7 @@ import { below, listOf, type Place, type Placed } from '../definitions';
 import { type Context, Scope, whereHolds } from '../resolve/scope';
 import { holds } from './conducts';
 import {
+  type CaseDefinition,
   type HazardDefinition,
   type HazardDefinitions,
   type PartyDefinition,
@@ -24,7 +25,6 @@ export class HazardResolver {
   /** @param effectsOf By mnemonic, every effect that it can have. */
   constructor(
     private readonly context: Context,
-    private readonly kinds: ReadonlySet<string>,
     private readonly forms: FormEffects,
     private readonly effectsOf: ReadonlyMap<string, readonly Effect[]>,
   ) {
@@ -74,8 +74,13 @@ export class HazardResolver {
 
   private kindsIn(scope: Scope, text: string | undefined): Ways {
     const ways = text?.split(' || ').map((way): string[] => way.split(' && ')) ?? [[]];
-    const unknown = ways.flat().find((kind): boolean => !this.kinds.has(kind.replace(/^!/, '')));
+    const unknown = ways.flat().find((kind): boolean => !this.forms.kinds.has(kind.replace(/^!/, '')));
     return unknown === undefined ? ways : scope.fail(`unknown kind "${unknown}"`);
+  }
+
+  private checkRoles(scope: Scope, ...lists: (string | undefined)[]): void {
+    const unknown = lists.flatMap(wordsOf).find((role): boolean => !this.forms.roles.has(role));
+    if (unknown !== undefined) scope.fail(`unknown role "${unknown}"`);
   }
 
   private partyOf(scope: Scope, party: PartyDefinition): Party {
@@ -83,12 +88,15 @@ export class HazardResolver {
       (name): boolean => !FILES.includes(name) && !this.context.definitions.registers.has(`src_${name}`),
     );
     if (unknown !== undefined) scope.fail(`unknown register or file "${unknown}"`);
+    this.checkRoles(scope, party.role, party.exceptRole);
     return { ...party, is: this.kindsIn(scope, party.is) };
   }
 
   private casesOf(scope: Scope, distance: SpanDefinition['distance']): DistanceCase[] | undefined {
     if (distance === undefined) return undefined;
-    return (typeof distance === 'number' ? [{ is: distance }] : distance)
+    const cases: readonly CaseDefinition[] = typeof distance === 'number' ? [{ is: distance }] : distance;
+    this.checkRoles(scope, ...cases.map(({ role }) => role));
+    return cases
       .map((each): DistanceCase => ({
         ...each,
         if: whereHolds(this.context, scope.place, each.if),
