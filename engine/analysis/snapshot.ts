@@ -9,7 +9,7 @@ import { TOKEN_SIZE, tokenAt, Track } from './track';
 /** A token in half the room. `codegen/effects/tracks.ts` sees to it that tracks and ages fit. */
 @unmanaged
 class Saved {
-  /** From the top: its track, its youth and its registers. So tokens sort by track, and the oldest first. */
+  /** From the top: its track, its youth and its registers. So tokens sort by track, the oldest first, and then by register. */
   key: u32;
   producer: Instruction;
 }
@@ -68,7 +68,7 @@ export class Snapshot {
       if (this.joinTrack(index, from, to)) isChanged = true;
       from = to;
     }
-    if (isChanged && known > 0) this.sort();
+    if (isChanged) this.sort();
     return isChanged;
   }
 
@@ -118,9 +118,9 @@ export class Snapshot {
   private sort(): void {
     for (let next = this.start + SAVED_SIZE; next < this.end; next += SAVED_SIZE) {
       const whole = load<u64>(next);
-      const rank = savedAt(next).key >> YOUTH_SHIFT;
+      const key = savedAt(next).key;
       let at = next;
-      for (; at > this.start && savedAt(at - SAVED_SIZE).key >> YOUTH_SHIFT > rank; at -= SAVED_SIZE) {
+      for (; at > this.start && savedAt(at - SAVED_SIZE).key > key; at -= SAVED_SIZE) {
         store<u64>(at, load<u64>(at - SAVED_SIZE));
       }
       store<u64>(at, whole);

@@ -40,7 +40,7 @@ test('every hazard has a case', () => {
 
 test('the manual lists exactly the known hazards', () => {
   const page = readFileSync(`${__dirname}/../../docs/known-hazards.md`, 'utf8');
-  const listed = Array.from(page.matchAll(/^\| (`[a-z0-9`, -]+) \|/gm), ([, cell]) =>
+  const listed = Array.from(page.matchAll(/^\| ((?:`[a-z0-9-]+`,? )+) *\|/gm), ([, cell]) =>
     cell.match(/[a-z0-9-]+/g)!,
   ).flat();
   expect([...new Set(listed)].sort()).toEqual(defined.sort());
