@@ -2,10 +2,12 @@
 
 import { requireBehaviour } from '../../generated/behaviours';
 import { ListingFields, NoteFields } from '../../generated/engine/layout';
+import { EncodeError } from '../core/errors';
 import type { Engine } from '../engine/engine';
 import type { Address } from '../engine/exports';
 import { withEngine } from '../engine/pool';
 import { BEHAVIOUR_END, Noted, TABLES_END } from '../engine/protocol';
+import { FatalError } from '../engine/source-error';
 import { printingHost } from '../print/host';
 import { type InstructionSet, withHalves } from '../target/instruction-set';
 
@@ -21,6 +23,8 @@ export interface CodeLayout {
   readonly silenced?: ReadonlySet<number>;
 }
 
+/** The engine's records of more code would not fit its memory. */
+const MOST_MEBIBYTES = 128;
 /** Its last field is its target. */
 const NOTE_SIZE = NoteFields.target + 4;
 
@@ -52,6 +56,27 @@ function addNotes(
   for (const [offset, target] of targets) note(offset, Noted.target, target ?? -1);
 }
 
+function list(engine: Engine, code: Uint8Array, layout: CodeLayout): Address {
+  const { exports } = engine;
+  const data = [...(layout.data ?? [])].sort(([one], [other]): number => one - other);
+  const listing = exports.startListing(code.length, data.length);
+  engine.bytes.set(code, engine.int(listing + ListingFields.code));
+  addNotes(engine, engine.int(listing + ListingFields.notes), code.length, layout);
+  let offset = 0;
+  for (const range of data) {
+    const [start, end] = [Math.max(range[0], offset), Math.min(range[1], code.length)];
+    if (end <= start) continue;
+    exports.listCode(offset, start);
+    exports.listData(start, (offset = end));
+  }
+  exports.listCode(offset, code.length);
+  exports.endListing();
+  return listing;
+}
+
+const tooLarge = (cause: string): EncodeError =>
+  new EncodeError('invalid-argument', `too much code to analyse: ${cause}`);
+
 /** The engine's `Listing` lasts while the work does. */
 export function withListing<Result>(
   chosen: InstructionSet,
@@ -59,25 +84,16 @@ export function withListing<Result>(
   layout: CodeLayout,
   work: (engine: Engine, listing: Address) => Result,
 ): Result {
+  if (code.length > MOST_MEBIBYTES * 2 ** 20) throw tooLarge(`the limit is ${MOST_MEBIBYTES} MiB`);
   const set = withHalves(chosen);
-  const data = [...(layout.data ?? [])].sort(([one], [other]): number => one - other);
   return withEngine((engine): Result => {
-    const { exports } = engine;
     engine.use(set);
     engine.host = printingHost(engine, set);
     useBehaviour(engine, set.target.processor.generation);
-    const listing = exports.startListing(code.length, data.length);
-    engine.bytes.set(code, engine.int(listing + ListingFields.code));
-    addNotes(engine, engine.int(listing + ListingFields.notes), code.length, layout);
-    let offset = 0;
-    for (const range of data) {
-      const [start, end] = [Math.max(range[0], offset), Math.min(range[1], code.length)];
-      if (end <= start) continue;
-      exports.listCode(offset, start);
-      exports.listData(start, (offset = end));
+    try {
+      return work(engine, list(engine, code, layout));
+    } catch (error) {
+      throw error instanceof FatalError ? tooLarge(error.message) : error;
     }
-    exports.listCode(offset, code.length);
-    exports.endListing();
-    return work(engine, listing);
   });
 }

@@ -102,3 +102,8 @@ describe('a layout', () => {
     ['takes it away', BRANCH, { targets: new Map([[8, undefined]]) }, []],
   ])('%s', async (_, source, layout, offsets) => expect(await offsetsFound(source, layout)).toEqual(offsets));
 });
+
+test('too much code is refused at once', async () => {
+  const { set } = await load('gfx900');
+  expect(() => findHazards(set, new Uint8Array(2 ** 27 + 4))).toThrow('too much code to analyse: the limit is 128 MiB');
+});
