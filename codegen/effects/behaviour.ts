@@ -50,8 +50,9 @@ export class BehaviourWriter {
   finish(): Uint8Array {
     const { image, tracks, conducts } = this;
     const { waitInstructions, idle } = this.table;
-    const rules = tracks.list.map(({ span, tellsProducers }): Pointer =>
+    const rules = tracks.list.map(({ span, tellsProducers, companions }): Pointer =>
       image.record('TrackRule', {
+        companions: tracks.of(companions),
         reach: span.reach,
         after: tracks.placeOf(span.after),
         takesOver: span.takesOver === true,

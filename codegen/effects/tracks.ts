@@ -11,6 +11,8 @@ export interface Track {
   span: Span;
   /** Whether a hazard depends on which instruction the producer was. */
   tellsProducers: boolean;
+  /** The `also` of those hazards. */
+  readonly companions: Span[];
 }
 
 const withEarlier = (span: Span | undefined): Span[] => (span ? [span, ...withEarlier(span.after)] : []);
@@ -37,11 +39,13 @@ export class Tracks {
     for (const { span, hazard, rank } of ranked.sort((one, other): number => one.rank - other.rank)) {
       // Only a hazard with distances of its own can do with a track that lasts longer.
       const canStretch = span === hazard.span && hazard.distances !== undefined;
-      const key = JSON.stringify({ ...span, rank, reach: canStretch || span.reach });
-      if (!keys.has(key)) keys.set(key, this.list.push({ span, tellsProducers: false }) - 1);
+      const owner = hazard.also.includes(span) ? hazard.span : undefined;
+      const key = JSON.stringify({ ...span, rank, owner, reach: canStretch || span.reach });
+      if (!keys.has(key)) keys.set(key, this.list.push({ span, tellsProducers: false, companions: [] }) - 1);
       const track = this.list[keys.get(key)!];
       if (span.reach > track.span.reach) track.span = span;
       track.tellsProducers ||= span === hazard.span && dependsOnProducer(hazard);
+      if (span === hazard.span) track.companions.push(...hazard.also);
       this.places.set(span, keys.get(key)!);
     }
   }

@@ -63,6 +63,7 @@ export function endTrack(track: Track): void {
   track.clear();
   State.live &= ~track.bit;
   State.spent |= track.bit & behaviour().once;
+  if (track.rule.companions) endTracks(track.rule.companions);
 }
 
 export function endTracks(tracks: u64): void {
@@ -78,7 +79,7 @@ export function endFrom(track: Track, age: i32): void {
 
 /** A count above 0 says nothing of what returns in any order. */
 export function waitFor(tracks: u64, count: i32): void {
-  for (let set = tracks & State.live; set != 0; set &= set - 1) {
+  for (let set = tracks & State.live; set != 0; set &= (set - 1) & State.live) {
     const track = lowestOf(set);
     if (count == 0 || track.rule.isOrdered) endFrom(track, count + track.rule.isUncounted);
   }

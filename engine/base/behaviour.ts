@@ -156,6 +156,8 @@ export class Hazard {
 
 @unmanaged
 export class TrackRule {
+  /** The tracks that only narrow this one down, and so end with it. */
+  companions: i64;
   /** From this distance on nothing is left of it. It is 0 where distance does not end it. */
   reach: i32;
   /** The track that must be running for this one to start, or -1. */
