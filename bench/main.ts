@@ -8,6 +8,7 @@ import { isInstalled, type Result, type Settings } from './harness';
 import { hazards } from './hazards';
 import { macroKernel, typedKernel } from './kernels';
 import { assembly, disassembly, labels, scaling, startUp } from './processes';
+import { wholeProgram } from './program';
 import { realKernels } from './real-kernels';
 import { printHeading, printResult, recordInManual, type Results } from './report';
 import { encodeCalls, firstCall, heapGrowth, hotCalls, manyOpcodes, memoryCalls } from './typed-calls';
@@ -24,6 +25,7 @@ const BENCHMARKS: Record<string, (settings: Settings, target: Target) => Result[
   labels,
   macros: macroKernel,
   kernel: typedKernel,
+  program: wholeProgram,
   start: startUp,
   scaling,
   hazards,

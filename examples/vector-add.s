@@ -26,6 +26,8 @@ vector_add:
 .Ldone:
 	s_endpgm
 	.size vector_add, .-vector_add
+	.p2align 6                              ; the prefetch reads 16 cache lines past the end
+	.fill 256, 4, 0xbf800000
 
 	.rodata
 	.p2align 6

@@ -32,8 +32,35 @@ export {
 } from './disassembler';
 export type { UndecodedWord } from './decode/decode';
 export type { Instruction, Operand } from './decode/instruction';
-export type { ArgumentType, Kernel, KernelSpec, RegisterCounts } from './kernel/kernel';
-export { type AnyProcessor, loadTarget, type Target, type TargetOptions } from './load-target';
+export type { FindingCode, KernelFinding } from './kernel/findings';
+export type { HiddenArgument } from './kernel/hidden-arguments';
+export { KernelError } from './kernel/kernel-error';
+export type { ArgumentType, BuildOptions, Kernel, KernelSpec, RegisterCounts } from './kernel/kernel';
+export {
+  type AnyProcessor,
+  type Emit,
+  type Encode,
+  loadTarget,
+  nullReg,
+  type Target,
+  type TargetOptions,
+} from './load-target';
 export type { MendOptions } from './mend/mender';
 export type { CheckOptions, MendedCode } from './mend/typed';
 export { ObjectError } from './object/object-error';
+export type { Limits } from './capabilities/limits';
+export type { MatrixShape } from './capabilities/matrix';
+export type { Resources } from './capabilities/occupancy';
+export type {
+  Body,
+  FunctionBody,
+  FunctionSpec,
+  KernelBody,
+  LdsArea,
+  Program,
+  ProgramData,
+  ProgramFunction,
+  ProgramKernel,
+  ProgramKernelSpec,
+  ProgramOptions,
+} from './program/types';

@@ -1,18 +1,28 @@
 import { importFunctions } from '../generated/generations';
+import { roles } from '../generated/processors';
 import { special } from '../generated/registers';
 import type { Finding } from './analysis';
 import { assemble } from './assembler/assemble';
 import type { AssembleOptions, AssembleResult, Source } from './assembler/options';
+import type * as Capabilities from './capabilities';
+import { addFallback } from './capabilities/fallback';
+import type { Limits } from './capabilities/limits';
+import type { MatrixShape } from './capabilities/matrix';
+import type { Resources } from './capabilities/occupancy';
 import { bindFunctions, type FunctionFamily, type Functions } from './core/api';
 import type { CodeBuffer } from './core/code-buffer';
 import { checkOptions } from './core/known-options';
+import { functionName } from './core/names';
 import type { AnyWidth } from './core/operand-types';
 import { decodeAll, type UndecodedWord } from './decode/decode';
 import type { Instruction } from './decode/instruction';
 import { disassemble, type DisassembleOptions, type DisassembleResult } from './disassembler';
-import { defineKernel, type Kernel, type KernelSpec } from './kernel/kernel';
+import type { HiddenArgument } from './kernel/hidden-arguments';
+import type * as Kernels from './kernel/kernel';
 import type { MendOptions } from './mend/mender';
 import type { CheckOptions, MendedCode } from './mend/typed';
+import type * as Programs from './program/program';
+import type { Program, ProgramOptions } from './program/types';
 import type { InstructionSet } from './target/instruction-set';
 import { loadInstructionSet } from './target/load';
 import { selectTarget } from './target/select';
@@ -20,6 +30,9 @@ import * as operands from './core/public';
 import type * as Mending from './mend/api';
 
 const mending = (): typeof Mending => require('./mend/api');
+const kernels = (): typeof Kernels => require('./kernel/kernel');
+const programs = (): typeof Programs => require('./program/program');
+const capabilities = (): typeof Capabilities => require('./capabilities/index');
 
 export interface TargetOptions {
   /** By default the processor's own: 32 from gfx10 on, and 64 before. */
@@ -28,19 +41,33 @@ export interface TargetOptions {
   readonly features?: readonly string[];
 }
 
-/** The typed API of a processor that is not known at compile time. Every check still runs when a function is called. */
-export type AnyProcessor = typeof operands & {
-  readonly emit: Readonly<Record<string, (code: CodeBuffer, ...operands: unknown[]) => void>>;
-  readonly encode: Readonly<Record<string, (...operands: unknown[]) => Uint8Array>>;
-} & Readonly<Record<SpecialName, AnyWidth>>;
+/** The instructions of a processor that is not known at compile time. Each also has its name of later generations. */
+export type Emit = Readonly<Record<string, (code: CodeBuffer, ...operands: unknown[]) => void>>;
+export type Encode = Readonly<Record<string, (...operands: unknown[]) => Uint8Array>>;
 
-/** The special registers that every processor has. Those of only some are there at run time too. */
-type SpecialName = 'vcc' | 'vccLo' | 'vccHi' | 'exec' | 'execLo' | 'execHi' | 'm0' | 'srcScc';
+/** The typed API of a processor that is not known at compile time. Every check still runs when a function is called. */
+export type AnyProcessor = typeof operands & { readonly emit: Emit; readonly encode: Encode } & Readonly<
+    Record<SpecialName, AnyWidth>
+  >;
+
+/** The special registers that every target offers. Those of only some are there at run time too. */
+type SpecialName = 'vcc' | 'vccLo' | 'vccHi' | 'exec' | 'execLo' | 'execHi' | 'm0' | 'srcScc' | 'nullReg';
+
+/** `null`. Before gfx10, an instruction refuses it. */
+export const nullReg = special.nullReg as unknown as AnyWidth;
 
 interface Tools {
   /** Its present name: `gfx803` for `fiji`. */
   readonly processor: string;
   readonly waveSize: 32 | 64;
+  /** Under LLVM's names, where LLVM has one: `dpp`, `mai-insts`, `wavefrontsize32`. */
+  readonly features: ReadonlySet<string>;
+  readonly limits: Limits;
+  readonly matrixShapes: readonly MatrixShape[];
+  /** Whether `emit` has an instruction, by its mnemonic or by the name of its function. */
+  has(name: string): boolean;
+  /** The most waves that a SIMD holds of a kernel. It is 0 where not even one work-group fits. */
+  occupancy(resources: Resources): number;
   /** A fault in the source is a diagnostic in the result. Only a wrong argument throws. */
   assemble(source: Source, options?: AssembleOptions): AssembleResult;
   /** Writes source for a code object, for raw code, or for hex text. */
@@ -52,7 +79,11 @@ interface Tools {
   /** A copy of some code with the missing waits and wait states inserted, and with far branches made long. */
   mend(code: CodeBuffer | Uint8Array, options?: MendOptions & CheckOptions): MendedCode;
   /** Starts a kernel, which turns emitted code into a code object. */
-  kernel<Argument extends string = never>(spec: KernelSpec<Argument>): Kernel<Argument>;
+  kernel<Argument extends string = never, Hidden extends HiddenArgument = never>(
+    spec: Kernels.KernelSpec<Argument, Hidden>,
+  ): Kernels.Kernel<Argument | Hidden>;
+  /** Starts a code object of kernels, functions and data, with registers by name and with waits put in. */
+  program(options?: ProgramOptions): Program;
   /** @internal */
   readonly set: InstructionSet;
 }
@@ -64,8 +95,11 @@ const functionsBySet = new WeakMap<InstructionSet, Functions>();
 
 /** Thousands of functions are made only for a program that calls one. */
 function functionsOf(set: InstructionSet, families: readonly FunctionFamily[]): Functions {
-  if (!functionsBySet.has(set))
-    functionsBySet.set(set, bindFunctions(set.generation, families, set.isa.processor, set.isa.features));
+  if (!functionsBySet.has(set)) {
+    const functions = bindFunctions(set.generation, families, set.isa.processor, set.isa.features, roles.endWave);
+    for (const each of [functions.emit, functions.encode]) addFallback(set, each);
+    functionsBySet.set(set, functions);
+  }
   return functionsBySet.get(set)!;
 }
 
@@ -84,8 +118,10 @@ export async function loadTarget<Api = AnyProcessor>(id: string, options: Target
   const set = await loadInstructionSet(selectTarget(id, attributesOf(options)));
   const { families } = await importFunctions[set.generation.name]();
   const registers = Object.entries(special).filter(([, { slot }]): boolean => set.isa.codes[slot] >= 0);
-  const target: Tools & Functions = {
+  let shapes: readonly MatrixShape[] | undefined;
+  const target: Tools & Functions & { nullReg: AnyWidth } = {
     ...operands,
+    nullReg,
     ...Object.fromEntries(registers),
     get emit(): Functions['emit'] {
       return functionsOf(set, families).emit;
@@ -95,12 +131,22 @@ export async function loadTarget<Api = AnyProcessor>(id: string, options: Target
     },
     processor: set.target.processor.name,
     waveSize: set.target.waveSize,
+    features: new Set(set.target.features),
+    get limits(): Limits {
+      return capabilities().limitsOf(set.target);
+    },
+    get matrixShapes(): readonly MatrixShape[] {
+      return (shapes ??= capabilities().matrixShapes(set));
+    },
+    has: (name) => !(name in Object.prototype) && functionName(String(name)) in functionsOf(set, families).emit,
+    occupancy: (resources) => capabilities().occupancyFor(set.target, resources),
     assemble: (source, settings) => assemble(set, source, settings),
     disassemble: (input, settings) => disassemble(set, input, settings),
     decode: (code) => decodeAll(set, code),
     checkHazards: (code, settings) => mending().checkHazards(set, code, settings),
     mend: (code, settings) => mending().mend(set, code, settings),
-    kernel: (spec) => defineKernel(set, spec),
+    kernel: (spec) => kernels().defineKernel(set, spec),
+    program: (settings) => programs().createProgram(set, functionsOf(set, families).emit, settings),
     set,
   };
   return target as unknown as Target<Api>;

@@ -7,6 +7,7 @@ import { functionName } from '../../src/core/names';
 import type { ResolvedSignature } from '../resolve/classes';
 import { type Configuration, satisfies } from '../resolve/generations';
 import type { ResolvedModifier } from '../resolve/modifiers';
+import type { ResolvedKind } from '../resolve/operands';
 import type { Context } from '../resolve/scope';
 import { assemblyForm, modifierType, operandType } from './api-types';
 import { allowedValues, modifiersWording } from './modifiers';
@@ -23,6 +24,16 @@ const isRequired = (modifier: ResolvedModifier): boolean =>
 
 const flagsNeeded = ({ modifiers }: ResolvedSignature): string[] =>
   modifiers.filter(({ spellings: [{ must }] }): boolean => must === true).map(({ name }): string => name);
+
+/** A scalar base changes the width of the vector address, so forms that have `off` in other places cannot be mixed. */
+const byAddressing = (signatures: readonly ResolvedSignature[]): ResolvedSignature[][] => [
+  ...groupBy(signatures, ({ operands }): string =>
+    operands.map(({ kind }): boolean => isAlwaysOff(kind)).join(),
+  ).values(),
+];
+
+const isAlwaysOff = ({ traits }: ResolvedKind): boolean =>
+  traits.includes('off') && !traits.includes('s') && !traits.includes('v');
 
 const optionMembers = ({ modifiers }: ResolvedSignature): object[] =>
   modifiers.flatMap((modifier) =>
@@ -105,6 +116,10 @@ export class Declarations {
         facets: [
           ['flags', flagsNeeded(first).map(pascalCase).join('')],
           ...first.operands.map(({ name }): [string, string] => [`has ${name}`, `With${capitalized(name)}`]),
+          ...first.operands.map(({ name, kind }): [string, string] => [
+            `no ${name}`,
+            isAlwaysOff(kind) ? `No${capitalized(name)}` : '',
+          ]),
           ['targets', sharingName(sharing, targets, asked)],
         ],
       }),
@@ -143,11 +158,13 @@ export class Declarations {
     );
     return [...byForms.values()].flatMap((sharing): Overload[] => {
       const forms = typed.forms.filter(({ needs }): boolean => satisfies(sharing[0].features, needs));
-      return this.overloadsOf(forms.map(({ signature }) => signature)).map((signatures) => ({
-        typed,
-        signatures,
-        sharing,
-      }));
+      return this.overloadsOf(forms.map(({ signature }) => signature))
+        .flatMap(byAddressing)
+        .map((signatures) => ({
+          typed,
+          signatures,
+          sharing,
+        }));
     });
   }
 

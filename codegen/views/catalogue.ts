@@ -5,6 +5,7 @@ import { DefinitionError, type Definitions, listOf, type Placed } from '../defin
 import { satisfies } from '../resolve/generations';
 import type { ResolvedInstruction } from '../resolve/instructions';
 import type { Context } from '../resolve/scope';
+import { formerNamesView } from './former-names';
 import { literal } from './source-text';
 
 export interface Resolved {
@@ -85,6 +86,7 @@ export function catalogueView(definitions: Definitions, generations: readonly Re
     ),
     renames: literal(renamesIn(definitions, generations).join(' ')),
     equivalents: literal([...definitions.equivalents.values()].map((group) => knownMnemonics(definitions, group))),
+    formerNames: formerNamesView(definitions, generations),
     successors: literal(Object.fromEntries([...definitions.successors].map(([name, { value }]) => [name, value]))),
   };
 }

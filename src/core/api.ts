@@ -1,8 +1,9 @@
 /* Makes `emit` and `encode` for one target out of its generation's typed functions. */
 
-import { CodeBuffer } from './code-buffer';
+import { CodeBuffer, noteOrigin } from './code-buffer';
 import type { Generation } from './form';
 import { createIsa, type Isa, type Processor } from './isa';
+import { functionName } from './names';
 
 type Emit = (code: CodeBuffer, ...operands: unknown[]) => void;
 type Encode = (...operands: unknown[]) => Uint8Array;
@@ -89,24 +90,40 @@ function defineOnFirstUse<Value>(object: object, names: readonly string[], make:
 /** An ordinary object that is a hash table from the start. V8 would otherwise make a class for each of its first keys. */
 const emptyTable = <Value>(): Record<string, Value> => Object.setPrototypeOf(Object.create(null), Object.prototype);
 
-/** In the typed API, `.l` and `.h` work wherever the hardware has them, whatever assembly would need. */
+/** Every kernel has an end, so that alone tells a buffer whose code it holds, and other calls pay nothing for it. */
+const notingOrigin =
+  (emit: Emit, isa: Isa): Emit =>
+  (code, operand, modifiers, extra): void => {
+    emit(code, operand, modifiers, extra);
+    noteOrigin(code, isa);
+  };
+
+/**
+ * In the typed API, `.l` and `.h` work wherever the hardware has them, whatever assembly would need.
+ *
+ * @param ends The mnemonics that end a wave.
+ */
 export function bindFunctions(
   generation: Generation,
   families: readonly FunctionFamily[],
   processor: Processor,
   features: Iterable<string>,
+  ends: readonly string[] = [],
 ): Functions {
   const all = new Set(features);
   if (all.has('true16')) all.add('real-true16');
   const isa = createIsa(generation, processor, all);
   const emit = emptyTable<Emit>();
   const encode = emptyTable<Encode>();
+  const endNames = ends.map(functionName);
   for (const family of families) {
     let loaded: FunctionsByName | undefined;
     const emitter = (name: string): Emit => (loaded ??= family.load().functionsFor(isa))[name] as Emit;
     const present = family.names(isa).filter(([isPresent]): boolean => isPresent);
     for (const names of present.map(([, list]): string[] => list.split(' '))) {
       defineOnFirstUse(emit, names, emitter);
+      const ending = endNames.filter((name): boolean => names.includes(name));
+      defineOnFirstUse(emit, ending, (name): Emit => notingOrigin(emitter(name), isa));
       defineOnFirstUse(encode, names, (name): Encode => returningBytes(emitter(name)));
     }
   }

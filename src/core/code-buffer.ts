@@ -12,6 +12,12 @@ export interface CodeBufferOptions {
   readonly longBranches?: boolean;
 }
 
+/** What some code was emitted for. */
+export interface Origin {
+  readonly processor: { readonly name: string; readonly generation: string };
+  readonly waveSize: number;
+}
+
 /** A place in one buffer's code. `CodeBuffer.label` makes it and `CodeBuffer.bind` places it. */
 export class Label {
   /** @internal Where the branches are that wait for it. */
@@ -79,6 +85,8 @@ export class CodeBuffer {
   alignments: Alignment[] = [];
   /** @internal The start and the end of each run of bytes that `emit` has not written. */
   raws: number[] = [];
+  /** @internal The targets for which the end of a wave has been emitted into it. */
+  origins: readonly Origin[] = [];
   /** @internal From the first branch for a processor that needs it. */
   padder: Padding.BranchPadder | undefined = undefined;
 
@@ -122,6 +130,7 @@ export class CodeBuffer {
     if (this.labels.length > 0) this.labels = [];
     if (this.raws.length > 0) this.raws = [];
     if (this.alignments.length > 0) this.alignments = [];
+    if (this.origins.length > 0) this.origins = [];
     this.padder = this.farBranches = undefined;
   }
 
@@ -161,6 +170,7 @@ export class CodeBuffer {
     if (!(other instanceof CodeBuffer))
       throw new EncodeError('invalid-argument', `append: ${show(other)} is no CodeBuffer`);
     const bytes = other.view();
+    for (const origin of other.origins) noteOrigin(this, origin);
     const { end } = this;
     this.reserve(bytes.length);
     this.memory.set(bytes, end);
@@ -296,6 +306,10 @@ export function linkBranch(
   if (!isa.padsBranches) return;
   code.padder ??= new (require('./branch-padder') as typeof Padding).BranchPadder(code);
   code.padder.addBranch(code.end - 4, target, isPlain);
+}
+
+export function noteOrigin(code: CodeBuffer, origin: Origin): void {
+  if (!code.origins.includes(origin)) code.origins = [...code.origins, origin];
 }
 
 export function checkBuffer(code: unknown): void {

@@ -52,6 +52,12 @@ function registerFault(isa: Isa, kind: OperandKind, register: Register): Partial
     (mask, width): number => mask | widthBit(width),
     kind.accepts! & TRAITS.inline ? INLINE_VALUE : 0,
   );
+  if (register.traits & TRAITS.vcc && widths === undefined && !(register.widths & isa.laneMask)) {
+    const [mask, name] = isa.waveSize === 32 ? ['vcc_lo', 'vccLo'] : ['vcc', 'vcc'];
+    return {
+      cause: `the lane mask of wave${isa.waveSize} is ${mask}${mask === name ? '' : ` (${name} in a typed call)`}`,
+    };
+  }
   if (!(register.widths & (widths ?? isa.laneMask)) || kind.accepts === undefined) return {};
   const rejected = traitsIn(register.traits & ~kind.accepts);
   const late = rejected.every((trait): boolean => kind.refusals?.[trait] !== undefined);

@@ -1,6 +1,14 @@
 import { show } from '../core/errors';
+import { DEFAULT_CODE_OBJECT_VERSION } from '../object/header';
 import { alignUp } from '../object/model';
 import { ObjectError } from '../object/object-error';
+import {
+  HIDDEN_ALIGNMENT,
+  HIDDEN_ARGUMENTS,
+  type HiddenArgument,
+  hiddenBlockSize,
+  hiddenKind,
+} from './hidden-arguments';
 
 const SIZES = {
   i8: 1,
@@ -25,12 +33,17 @@ export interface PlacedArgument {
   readonly name: string;
   readonly offset: number;
   readonly size: number;
-  readonly isPointer: boolean;
+  /** Its `.value_kind`. */
+  readonly kind: string;
+  readonly isSigned: boolean;
 }
 
 export interface ArgumentLayout {
+  /** By ascending offset, the hidden ones too. */
   readonly list: readonly PlacedArgument[];
+  /** Of those that the host passes, and of all. */
   readonly size: number;
+  readonly segmentSize: number;
   readonly alignment: number;
 }
 
@@ -48,9 +61,39 @@ function measure(type: ArgumentType): { size: number; align: number } | undefine
   return isValid ? type : undefined;
 }
 
+interface Signature {
+  readonly name: string;
+  readonly args?: Readonly<Record<string, ArgumentType>>;
+  readonly hiddenArgs?: readonly HiddenArgument[];
+  readonly codeObjectVersion?: number;
+}
+
+function placeHidden(signature: Signature, start: number): PlacedArgument[] {
+  const { name: kernel, args, hiddenArgs = [], codeObjectVersion = DEFAULT_CODE_OBJECT_VERSION } = signature;
+  if (!Array.isArray(hiddenArgs))
+    throw invalidKernel(kernel, `hiddenArgs is ${show(hiddenArgs)}; allowed is a list of names`);
+  const placed = [...new Set<HiddenArgument>(hiddenArgs)].map((name): PlacedArgument => {
+    if (!Object.hasOwn(HIDDEN_ARGUMENTS, name)) {
+      throw invalidKernel(
+        kernel,
+        `there is no hidden argument ${show(name)}; there are ${Object.keys(HIDDEN_ARGUMENTS).join(', ')}`,
+      );
+    }
+    if (Object.hasOwn(args ?? {}, name))
+      throw invalidKernel(kernel, `${name} is both an argument and a hidden argument`);
+    const [present, size, old]: readonly number[] = HIDDEN_ARGUMENTS[name];
+    const offset = codeObjectVersion >= 5 ? present : old;
+    if (offset === undefined) throw invalidKernel(kernel, `the hidden argument ${name} needs code object version 5`);
+    return { name, offset: start + offset, size, kind: hiddenKind(name), isSigned: false };
+  });
+  return placed.sort((one, other): number => one.offset - other.offset);
+}
+
 /** Places arguments as a C compiler places the members of a structure. */
-export function layOutArguments(kernel: string, types: Readonly<Record<string, ArgumentType>>): ArgumentLayout {
-  if (typeof types !== 'object' || types === null || Array.isArray(types)) {
+export function layOutArguments(signature: Signature): ArgumentLayout {
+  const { name: kernel, codeObjectVersion = DEFAULT_CODE_OBJECT_VERSION } = signature;
+  const types = signature.args ?? {};
+  if (typeof types !== 'object' || Array.isArray(types)) {
     throw invalidKernel(kernel, `args is ${show(types)}; allowed is an object from names to types`);
   }
   let end = 0;
@@ -65,8 +108,14 @@ export function layOutArguments(kernel: string, types: Readonly<Record<string, A
     const offset = alignUp(end, measured.align);
     end = offset + measured.size;
     alignment = Math.max(alignment, measured.align);
-    return { name, offset, size: measured.size, isPointer: type === 'pointer' };
+    const kind = type === 'pointer' ? 'global_buffer' : 'by_value';
+    return { name, offset, size: measured.size, kind, isSigned: typeof type === 'string' && type.startsWith('i') };
   });
   // A scalar load reads whole words.
-  return { list, size: alignUp(end, 4), alignment };
+  const size = alignUp(end, 4);
+  const start = alignUp(end, HIDDEN_ALIGNMENT);
+  const hidden = placeHidden(signature, start);
+  if (hidden.length === 0) return { list, size, segmentSize: size, alignment };
+  const segmentSize = start + hiddenBlockSize(codeObjectVersion);
+  return { list: [...list, ...hidden], size, segmentSize, alignment: Math.max(alignment, HIDDEN_ALIGNMENT) };
 }

@@ -1,40 +1,35 @@
-import { Encoder } from '@msgpack/msgpack';
 import { CodeBuffer } from '../core/code-buffer';
 import { show } from '../core/errors';
 import type { Sgpr } from '../core/operand-types';
 import { s, ttmp } from '../core/register-files';
-import { registerUse } from '../decode/register-use';
-import {
-  DESCRIPTOR_ENTRY_OFFSET,
-  DESCRIPTOR_SIZE,
-  extraSgprs,
-  KERNEL_ALIGNMENT,
-  packKernelDescriptor,
-  totalVgprs,
-} from '../object/descriptor';
-import { DEFAULT_CODE_OBJECT_VERSION, objectHeader, targetId } from '../object/header';
-import { writeSharedObject } from '../object/link';
-import {
-  alignUp,
-  Binding,
-  createSection,
-  type ObjectSymbol,
-  RelocationType,
-  type Section,
-  SectionFlag,
-  SectionType,
-  SymbolType,
-  Visibility,
-} from '../object/model';
-import { metadataNote } from '../object/note';
+import type { MendOptions } from '../mend/mender';
+import type * as Mending from '../mend/typed';
 import { hardwareOf } from '../target/hardware';
 import type { InstructionSet } from '../target/instruction-set';
-import { type ArgumentLayout, invalidKernel, layOutArguments } from './arguments';
-import { type Setup, setUp } from './setup';
-import { checkRegisterCounts, checkSpec, type KernelSpec, type RegisterCounts } from './spec';
+import { invalidKernel } from './arguments';
+import { kernelPieces, linkPieces } from './code-object';
+import {
+  descriptorFindings,
+  flowFindings,
+  isFatal,
+  type KernelFinding,
+  memoryFindings,
+  originFindings,
+  registerFindings,
+} from './findings';
+import type * as Hazards from './hazards';
+import type { HiddenArgument } from './hidden-arguments';
+import { KernelError } from './kernel-error';
+import { Launch } from './launch';
+import { hasPreloadEntry, preloadEntrySize, withPreloadEntry } from './preload-entry';
+import { checkBuildOptions, checkSpec, dimensionsOf, type KernelSpec, type RegisterCounts } from './spec';
+import { survey } from './survey';
 
 export type { ArgumentType } from './arguments';
 export type { KernelSpec, RegisterCounts } from './spec';
+
+/** With `hazards: 'check'`, code that lacks a wait or wait states is refused. */
+export interface BuildOptions extends RegisterCounts, MendOptions {}
 
 /** A kernel's interface: where its code finds its inputs, and how that code becomes a code object. */
 export interface Kernel<Argument extends string = string> {
@@ -47,140 +42,118 @@ export interface Kernel<Argument extends string = string> {
   readonly argumentPointer: Sgpr<2>;
   /** The register with the work-group's ID in each dimension. From gfx12 on, y and z are the halves of one register. */
   readonly workgroupId: readonly Sgpr<1>[];
-  /** The loadable code object (`.hsaco`) for some code. It can be called again for other code. */
-  build(code: CodeBuffer | Uint8Array, registers?: RegisterCounts): Uint8Array;
+  /** All that is wrong with the kernel if it has this code. For a sound one it is `[]`. */
+  check(code: CodeBuffer | Uint8Array, registers?: RegisterCounts): KernelFinding[];
+  /** The loadable code object (`.hsaco`) for some code. It refuses only what can never run. */
+  build(code: CodeBuffer | Uint8Array, options?: BuildOptions): Uint8Array;
 }
 
-const DEFAULT_WORKGROUP_SIZE = 256;
-const packer = new Encoder({ sortKeys: true, ignoreUndefined: true });
+const mending = (): typeof Mending => require('../mend/typed');
+const hazards = (): typeof Hazards => require('./hazards');
 
-function exported(name: string, place: Section, type: number): ObjectSymbol {
-  return { name, place, value: 0, size: place.size, binding: Binding.global, type, visibility: Visibility.protected };
+interface Examined {
+  readonly code: Uint8Array;
+  readonly counts: Required<RegisterCounts>;
+  readonly descriptor: Uint8Array;
+  readonly findings: KernelFinding[];
+  readonly lacksPreloadEntry: boolean;
 }
 
 class KernelBuilder {
-  readonly layout: ArgumentLayout;
-  readonly setup: Setup;
-
   constructor(
     private readonly set: InstructionSet,
-    private readonly spec: KernelSpec,
-  ) {
-    this.layout = layOutArguments(spec.name, spec.args ?? {});
-    this.setup = setUp(set.target, spec, this.layout.size);
+    private readonly launch: Launch,
+  ) {}
+
+  check(source: CodeBuffer | Uint8Array, given: RegisterCounts): KernelFinding[] {
+    return this.examine(source, given, true).findings;
   }
 
-  build(source: CodeBuffer | Uint8Array, given: RegisterCounts): Uint8Array {
-    const { name, codeObjectVersion } = this.spec;
-    const code = source instanceof CodeBuffer ? source.view() : source;
-    if (!ArrayBuffer.isView(code))
-      throw invalidKernel(name, `the code is ${show(code)}, and no CodeBuffer or Uint8Array`);
-    if (code.length === 0) throw invalidKernel(name, 'the code is empty');
-    const counts = this.countRegisters(code, given);
-
-    const { alloc, execute } = SectionFlag;
-    const text = createSection('.text', SectionType.progbits, alloc | execute, KERNEL_ALIGNMENT, code);
-    const rodata = createSection('.rodata', SectionType.progbits, alloc, DESCRIPTOR_SIZE, this.descriptor(counts));
-    const note = createSection(
-      '.note',
-      SectionType.note,
-      alloc,
-      4,
-      metadataNote(packer.encodeSharedRef(this.metadata(counts))),
-    );
-    const entry = exported(name, text, SymbolType.function);
-    const offset = DESCRIPTOR_ENTRY_OFFSET;
-    rodata.relocations.push({ offset, type: RelocationType.rel64, symbol: entry, addend: offset });
-    return writeSharedObject({
-      header: objectHeader(this.set.target, codeObjectVersion),
-      sections: [text, rodata, note],
-      symbols: [entry, exported(`${name}.kd`, rodata, SymbolType.object)],
-    });
+  build(source: CodeBuffer | Uint8Array, options: BuildOptions): Uint8Array {
+    const { set, launch } = this;
+    const { name, codeObjectVersion } = launch.spec;
+    const isStrict = options?.hazards === 'check';
+    const { code, counts, descriptor, findings, lacksPreloadEntry } = this.examine(source, options, isStrict);
+    const refused = findings.filter((each) => isFatal(each) || each.code === 'missing-wait' || each.code === 'hazard');
+    if (refused.length > 0) throw new KernelError(`kernel ${show(name)}`, refused);
+    const bytes = lacksPreloadEntry ? withPreloadEntry(set, launch, code) : code;
+    const pieces = kernelPieces({ name, bytes, alignment: 1, references: [] }, descriptor);
+    return linkPieces(set.target, pieces, [launch.metadata(counts)], codeObjectVersion);
   }
 
-  private countRegisters(code: Uint8Array, given: RegisterCounts): Required<RegisterCounts> {
-    const { set, setup, spec } = this;
-    checkRegisterCounts(set.target, spec.name, given);
-    const use = registerUse(set, code);
-    if (use.undecoded !== undefined && (given.sgprs === undefined || given.vgprs === undefined)) {
-      const cause = `the word at offset ${use.undecoded} is no ${set.target.processor.name} instruction`;
-      throw invalidKernel(
-        spec.name,
-        `${cause}, so its registers cannot be counted; pass { sgprs, vgprs } to build it anyway`,
-      );
+  private bytesOf(source: CodeBuffer | Uint8Array, { hazards: wanted, longBranches }: BuildOptions): Uint8Array {
+    const isBuffer = source instanceof CodeBuffer;
+    if (!isBuffer && !ArrayBuffer.isView(source)) {
+      const cause = Array.isArray(source)
+        ? 'a list, and no CodeBuffer or Uint8Array: pass the buffer itself, or join several with append'
+        : `${show(source)}, and no CodeBuffer or Uint8Array`;
+      throw invalidKernel(this.launch.spec.name, `the code is ${cause}`);
     }
-    return {
-      sgprs: Math.max(use.s + 1, setup.sgprs, given.sgprs ?? 0),
-      vgprs: Math.max(use.v + 1, setup.vgprs, given.vgprs ?? 0),
-      agprs: Math.max(use.a + 1, given.agprs ?? 0),
-    };
+    if (wanted !== 'fix' && !(isBuffer && source.longBranches)) return isBuffer ? source.view() : source;
+    return mending().mendCode(this.set, source, { hazards: wanted === 'fix' ? wanted : undefined, longBranches }).bytes;
   }
 
-  private descriptor(counts: Required<RegisterCounts>): Uint8Array {
-    const { target } = this.set;
-    const values = new Map(this.setup.values);
-    values
-      .set('.amdhsa_next_free_sgpr', counts.sgprs)
-      .set('.amdhsa_next_free_vgpr', totalVgprs(target, counts.vgprs, counts.agprs));
-    const { agprOffsetUnit } = hardwareOf(target);
-    if (agprOffsetUnit > 0) values.set('.amdhsa_accum_offset', alignUp(counts.vgprs, agprOffsetUnit));
-    const { bytes, problems } = packKernelDescriptor(target, values);
-    if (problems.length > 0) throw invalidKernel(this.spec.name, problems[0].message);
-    return bytes;
-  }
-
-  private metadata(counts: Required<RegisterCounts>): object {
-    const { target } = this.set;
-    const { name, ldsSize = 0, scratchSize = 0, codeObjectVersion = DEFAULT_CODE_OBJECT_VERSION } = this.spec;
-    const { list, size, alignment } = this.layout;
-    const { values } = this.setup;
-    const reserved = (what: string): boolean => values.get(`.amdhsa_reserve_${what}`) !== 0;
-    const kernel = {
-      '.name': name,
-      '.symbol': `${name}.kd`,
-      '.args': list.map((argument) => ({
-        '.name': argument.name,
-        '.offset': argument.offset,
-        '.size': argument.size,
-        '.value_kind': argument.isPointer ? 'global_buffer' : 'by_value',
-        '.address_space': argument.isPointer ? 'global' : undefined,
-      })),
-      '.kernarg_segment_size': size,
-      '.kernarg_segment_align': alignment,
-      '.group_segment_fixed_size': ldsSize,
-      '.private_segment_fixed_size': scratchSize,
-      '.uses_dynamic_stack': values.get('.amdhsa_uses_dynamic_stack') === 1 || undefined,
-      '.max_flat_workgroup_size': this.spec.maxWorkgroupSize ?? DEFAULT_WORKGROUP_SIZE,
-      '.wavefront_size': target.waveSize,
-      '.sgpr_count': counts.sgprs + extraSgprs(target, reserved('vcc'), reserved('flat_scratch')),
-      '.vgpr_count': totalVgprs(target, counts.vgprs, counts.agprs),
-      '.agpr_count': target.processor.registers.a > 0 ? counts.agprs : undefined,
-    };
-    return {
-      'amdhsa.kernels': [kernel],
-      'amdhsa.target': `amdgcn-amd-amdhsa--${targetId(target)}`,
-      'amdhsa.version': [1, codeObjectVersion >= 5 ? 2 : 1],
-    };
+  private examine(source: CodeBuffer | Uint8Array, options: BuildOptions, findsHazards: boolean): Examined {
+    const { set, launch } = this;
+    const { target } = set;
+    checkBuildOptions(target, launch.spec.name, options);
+    const foreign = originFindings(target, source instanceof CodeBuffer ? source.origins : []);
+    const isForeign = foreign.some(isFatal);
+    const code = this.bytesOf(source, isForeign ? {} : options);
+    const entrySize = preloadEntrySize(launch);
+    const hasEntry = entrySize > 0 && hasPreloadEntry(set, code, entrySize);
+    const found = survey(set, code, hasEntry ? [0, entrySize] : [0], false);
+    const counts = launch.countsFor(found.counts, options);
+    const { bytes: descriptor, problems } = launch.descriptor(counts);
+    const examined = { code, counts, descriptor, lacksPreloadEntry: entrySize > 0 && !hasEntry };
+    // What such code seems to do would only mislead.
+    if (isForeign) return { ...examined, findings: foreign };
+    if (code.length === 0) return { ...examined, findings: [{ code: 'empty-code', message: 'the code is empty' }] };
+    const isCounted = options.sgprs !== undefined && options.vgprs !== undefined;
+    const findings = [
+      ...descriptorFindings(problems),
+      ...foreign,
+      ...flowFindings(target, found, 's_endpgm', isCounted ? undefined : 'pass { sgprs, vgprs } to build it anyway'),
+      ...memoryFindings(launch, found.operations),
+      ...registerFindings(launch, counts),
+      ...(findsHazards ? hazards().hazardFindings(set, code, found.data) : []),
+    ];
+    return { ...examined, findings };
   }
 }
 
+/** An ID that the launch does not give would be `undefined`, and `emit` could not say why. */
+function workgroupIds({ target, spec, setup }: Launch): readonly Sgpr<1>[] {
+  const [x, yz] = hardwareOf(target).workgroupIdTtmps;
+  const ids = Array.from({ length: dimensionsOf(spec) }, (_, axis) =>
+    setup.workgroupId === undefined ? ttmp(axis === 0 ? x : yz) : s(setup.workgroupId + axis),
+  );
+  return new Proxy(ids, {
+    get(list, key): unknown {
+      if ((key !== '1' && key !== '2') || key in list) return Reflect.get(list, key);
+      throw invalidKernel(
+        spec.name,
+        `workgroupId[${key}] needs dimensions: ${Number(key) + 1}, and it has ${list.length}`,
+      );
+    },
+  });
+}
+
 /** Throws an `ObjectError` with the code `invalid-kernel`, as `build` does. */
-export function defineKernel<Argument extends string = never>(
+export function defineKernel<Argument extends string = never, Hidden extends HiddenArgument = never>(
   set: InstructionSet,
-  spec: KernelSpec<Argument>,
-): Kernel<Argument> {
+  spec: KernelSpec<Argument, Hidden>,
+): Kernel<Argument | Hidden> {
   checkSpec(set.target, spec);
-  const builder = new KernelBuilder(set, { ...spec });
-  const { list, size } = builder.layout;
-  const { argumentPointer, workgroupId } = builder.setup;
-  const [x, yz] = hardwareOf(set.target).workgroupIdTtmps;
-  const axes = [0, 1, 2].slice(0, spec.dimensions ?? 1);
+  const launch = new Launch(set.target, { ...spec });
+  const builder = new KernelBuilder(set, launch);
   return {
     name: spec.name,
-    offsets: Object.fromEntries(list.map(({ name, offset }) => [name, offset])) as Record<Argument, number>,
-    argumentsSize: size,
-    argumentPointer: s.x2(argumentPointer),
-    workgroupId: axes.map((axis) => (workgroupId === undefined ? ttmp(axis === 0 ? x : yz) : s(workgroupId + axis))),
-    build: (code, registers = {}) => builder.build(code, registers),
+    offsets: launch.offsets as Record<Argument | Hidden, number>,
+    argumentsSize: launch.layout.size,
+    argumentPointer: s.x2(launch.setup.userSgprs.get('kernarg_segment_ptr')!),
+    workgroupId: workgroupIds(launch),
+    check: (code, registers = {}) => builder.check(code, registers),
+    build: (code, options = {}) => builder.build(code, options),
   };
 }

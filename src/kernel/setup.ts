@@ -5,9 +5,10 @@ import { descriptorFields } from '../object/descriptor-fields';
 import { hardwareOf } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
 import { invalidKernel } from './arguments';
-import type { KernelSpec } from './spec';
+import { dimensionsOf, type KernelSpec } from './spec';
 
 const PREFIX = '.amdhsa_';
+const USER_SGPR_PREFIX = '.amdhsa_user_sgpr_';
 const ARGUMENT_POINTER = '.amdhsa_user_sgpr_kernarg_segment_ptr';
 const USER_SGPR_COUNT = '.amdhsa_user_sgpr_count';
 const WORKGROUP_IDS = ['x', 'y', 'z'].map((axis) => `.amdhsa_system_sgpr_workgroup_id_${axis}`);
@@ -22,23 +23,29 @@ const KEEP_DENORMALS = 3;
 export interface Setup {
   /** Descriptor directives, but for those that count registers. */
   readonly values: ReadonlyMap<string, number>;
-  /** The first SGPR of the pointer to the arguments, and that of the work-group IDs where they are in SGPRs. */
-  readonly argumentPointer: number;
+  /** The first SGPR of each input that is enabled, by the name of its field without `user_sgpr_`. */
+  readonly userSgprs: ReadonlyMap<string, number>;
+  /** The first SGPR of the work-group IDs, where they are in SGPRs. */
   readonly workgroupId: number | undefined;
+  /** The SGPR with the wave's offset in scratch memory, where it gets one. */
+  readonly scratchOffset: number | undefined;
   /** How many registers are written. */
   readonly sgprs: number;
   readonly vgprs: number;
 }
 
 function directives(target: TargetChoice, spec: KernelSpec, argumentsSize: number): Map<string, number> {
-  const { dimensions = 1, ldsSize = 0, scratchSize = 0 } = spec;
+  const { ldsSize = 0, scratchSize = 0, workgroupSize } = spec;
+  const dimensions = dimensionsOf(spec);
+  // In a dimension of size 1, every work-item's ID is 0.
+  const lastWorkitemId = workgroupSize ? workgroupSize.findLastIndex((size) => size > 1) : dimensions - 1;
   const values = new Map<string, number>([
     ['.amdhsa_group_segment_fixed_size', ldsSize],
     ['.amdhsa_private_segment_fixed_size', scratchSize],
     ['.amdhsa_kernarg_size', argumentsSize],
     ['.amdhsa_float_denorm_mode_32', KEEP_DENORMALS],
     [ARGUMENT_POINTER, 1],
-    [WORKITEM_IDS, dimensions - 1],
+    [WORKITEM_IDS, Math.max(lastWorkitemId, 0)],
     ...WORKGROUP_IDS.map((directive, axis) => [directive, Number(axis < dimensions)] as const),
   ]);
   if (scratchSize > 0 && hardwareOf(target).launchSetsScratch) values.set('.amdhsa_enable_private_segment', 1);
@@ -61,22 +68,23 @@ export function setUp(target: TargetChoice, spec: KernelSpec, argumentsSize: num
   const value = (directive: string): number => values.get(directive) ?? 0;
 
   // User SGPRs come in the order of their fields.
-  let userSgprs = 0;
-  let argumentPointer = 0;
+  let count = 0;
+  const userSgprs = new Map<string, number>();
   for (const { directive, userSgprs: width } of descriptorFields(target).values()) {
-    if (directive === ARGUMENT_POINTER) argumentPointer = userSgprs;
-    userSgprs += width * value(directive);
+    if (width * value(directive) > 0) userSgprs.set(directive.slice(USER_SGPR_PREFIX.length), count);
+    count += width * value(directive);
   }
-  const dimensions = value(WORKITEM_IDS) + 1;
   const idsInSgprs = workgroupIdTtmps.length === 0;
-  const systemSgprs = (idsInSgprs ? dimensions : 0) + value(WORKGROUP_INFO) + value(SCRATCH_OFFSET);
-  if (target.waveSize === 32) userSgprs = Math.max(userSgprs, initialWave32Sgprs - systemSgprs);
-  if (!values.has(USER_SGPR_COUNT)) values.set(USER_SGPR_COUNT, userSgprs);
+  const systemSgprs = (idsInSgprs ? dimensionsOf(spec) : 0) + value(WORKGROUP_INFO) + value(SCRATCH_OFFSET);
+  if (target.waveSize === 32) count = Math.max(count, initialWave32Sgprs - systemSgprs);
+  if (!values.has(USER_SGPR_COUNT)) values.set(USER_SGPR_COUNT, count);
+  const sgprs = value(USER_SGPR_COUNT) + systemSgprs;
   return {
     values,
-    argumentPointer,
+    userSgprs,
     workgroupId: idsInSgprs ? value(USER_SGPR_COUNT) : undefined,
-    sgprs: value(USER_SGPR_COUNT) + systemSgprs,
-    vgprs: workitemIdBits > 0 ? 1 : dimensions,
+    scratchOffset: value(SCRATCH_OFFSET) === 1 ? sgprs - 1 : undefined,
+    sgprs,
+    vgprs: workitemIdBits > 0 ? 1 : value(WORKITEM_IDS) + 1,
   };
 }

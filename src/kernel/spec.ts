@@ -3,18 +3,25 @@ import type { CodeObjectVersion } from '../object/header';
 import { hardwareOf } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
 import { type ArgumentType, invalidKernel } from './arguments';
+import type { HiddenArgument } from './hidden-arguments';
 
-export interface KernelSpec<Argument extends string = string> {
+export interface KernelSpec<Argument extends string = string, Hidden extends HiddenArgument = HiddenArgument> {
   /** The name that `hipModuleGetFunction` finds it by. */
   readonly name: string;
   /** The arguments in order, by name. */
   readonly args?: Readonly<Record<Argument, ArgumentType>>;
+  /** What the runtime is to append to them, such as `blockCountX`. */
+  readonly hiddenArgs?: readonly Hidden[];
   /** The most work-items that a work-group is launched with: 1 to 1024. The default is 256. */
   readonly maxWorkgroupSize?: number;
-  /** In how many dimensions the code gets work-group and work-item IDs. The default is 1. */
+  /** The only size of work-group that it may be launched with, in x, y and z. */
+  readonly workgroupSize?: readonly number[];
+  /** In how many dimensions the code gets IDs. The default is the length of `workgroupSize`, or 1. */
   readonly dimensions?: 1 | 2 | 3;
   /** Bytes of LDS for each work-group. */
   readonly ldsSize?: number;
+  /** Whether the launch adds LDS after that. */
+  readonly dynamicLds?: boolean;
   /** Bytes of scratch memory for each work-item. */
   readonly scratchSize?: number;
   /** The default is 6. */
@@ -30,40 +37,83 @@ export interface RegisterCounts {
   readonly agprs?: number;
 }
 
-type Ranges = Readonly<Record<string, readonly [number, number] | undefined>>;
+export const dimensionsOf = ({ dimensions, workgroupSize }: KernelSpec): number =>
+  dimensions ?? workgroupSize?.length ?? 1;
 
-/** Refuses unknown keys, and numbers out of range. A key without a range is checked elsewhere. */
-function checkOptions(kernel: string, options: object, ranges: Ranges): void {
+/** By key: a range of integers, the allowed values, or nothing for a value that is checked elsewhere. */
+export type Rules = Readonly<
+  Record<string, readonly [least: number, most: number] | { readonly oneOf: readonly unknown[] } | undefined>
+>;
+
+export const BOOLEAN = { oneOf: [true, false] };
+
+export const isIntegerIn = (value: unknown, least: number, most: number): boolean =>
+  Number.isInteger(value) && (value as number) >= least && (value as number) <= most;
+
+/** What is wrong with some options, if anything. */
+export function optionsFault(options: object, rules: Rules): string | undefined {
+  if (typeof options !== 'object' || options === null) return `the options are ${show(options)}, and no object`;
   for (const [key, value] of Object.entries(options)) {
-    if (!Object.hasOwn(ranges, key)) {
-      throw invalidKernel(kernel, `there is no option ${show(key)}; there are ${Object.keys(ranges).join(', ')}`);
-    }
-    const range = ranges[key];
-    if (range && value !== undefined && !(Number.isInteger(value) && value >= range[0] && value <= range[1])) {
-      throw invalidKernel(kernel, `${key} is ${show(value)}; allowed are integers from ${range[0]} to ${range[1]}`);
-    }
+    if (!Object.hasOwn(rules, key))
+      return `there is no option ${show(key)}; there are ${Object.keys(rules).join(', ')}`;
+    const rule = rules[key];
+    if (rule === undefined || value === undefined) continue;
+    if ('oneOf' in rule ? rule.oneOf.includes(value) : isIntegerIn(value, ...rule)) continue;
+    const allowed = 'oneOf' in rule ? rule.oneOf.join(', ') : `integers from ${rule[0]} to ${rule[1]}`;
+    return `${key} is ${show(value)}; allowed are ${allowed}`;
   }
+  return undefined;
 }
 
-export function checkSpec(target: TargetChoice, spec: KernelSpec): void {
-  const name = spec?.name;
-  if (typeof name !== 'string' || !/^[^\0]+$/.test(name)) {
-    throw invalidKernel(name, 'the name must be a string, not empty and without a null character');
-  }
+function workgroupFault({ workgroupSize, maxWorkgroupSize }: KernelSpec, most: number): string | undefined {
+  if (workgroupSize === undefined) return undefined;
+  if (maxWorkgroupSize !== undefined) return 'workgroupSize and maxWorkgroupSize exclude each other';
+  const isValid =
+    Array.isArray(workgroupSize) &&
+    isIntegerIn(workgroupSize.length, 1, 3) &&
+    workgroupSize.every((size): boolean => isIntegerIn(size, 1, most)) &&
+    workgroupSize.reduce((product, size): number => product * size) <= most;
+  if (isValid) return undefined;
+  return `workgroupSize is ${show(workgroupSize)}; allowed is a list of 1 to 3 sizes whose product is at most ${most}`;
+}
+
+export const isSymbolName = (name: unknown): name is string => typeof name === 'string' && /^[^\0]+$/.test(name);
+export const NAME_FAULT = 'the name must be a string, not empty and without a null character';
+
+export function specRules(target: TargetChoice): Rules {
   const hardware = hardwareOf(target);
-  checkOptions(name, spec, {
+  return {
     name: undefined,
     args: undefined,
+    hiddenArgs: undefined,
     maxWorkgroupSize: [1, hardware.maxWorkgroupSize],
+    workgroupSize: undefined,
     dimensions: [1, 3],
     ldsSize: [0, hardware.ldsSize],
+    dynamicLds: BOOLEAN,
     scratchSize: [0, 2 ** 32 - 1],
     codeObjectVersion: [hardware.firstCodeObjectVersion, 6],
     descriptor: undefined,
-  });
+  };
 }
 
-export function checkRegisterCounts(target: TargetChoice, kernel: string, counts: RegisterCounts): void {
+export function checkSpec(target: TargetChoice, spec: KernelSpec, rules: Rules = specRules(target)): void {
+  const name = spec?.name;
+  if (!isSymbolName(name)) throw invalidKernel(name, NAME_FAULT);
+  const fault = optionsFault(spec, rules) ?? workgroupFault(spec, hardwareOf(target).maxWorkgroupSize);
+  if (fault !== undefined) throw invalidKernel(name, fault);
+}
+
+export function countRules(target: TargetChoice): Rules {
   const { s, a } = target.processor.registers;
-  checkOptions(kernel, counts, { sgprs: [0, s], vgprs: [0, hardwareOf(target).addressableVgprs], agprs: [0, a] });
+  return { sgprs: [0, s], vgprs: [0, hardwareOf(target).addressableVgprs], agprs: [0, a] };
+}
+
+export function checkBuildOptions(target: TargetChoice, kernel: string, options: object): void {
+  const fault = optionsFault(options, {
+    ...countRules(target),
+    hazards: { oneOf: ['check', 'fix'] },
+    longBranches: BOOLEAN,
+  });
+  if (fault !== undefined) throw invalidKernel(kernel, fault);
 }

@@ -1,4 +1,5 @@
-export type ObjectErrorCode = 'invalid-object' | 'link-failed' | 'invalid-metadata' | 'invalid-kernel';
+export type ObjectErrorCode =
+  'invalid-object' | 'link-failed' | 'invalid-metadata' | 'invalid-kernel' | 'invalid-program' | 'out-of-registers';
 
 /** A code object that cannot be read, linked or built. */
 export class ObjectError extends Error {

@@ -12,7 +12,8 @@ const hardwareIn = (row: number): Hardware =>
     factNames.map((name, column) => [name, hardwareRows[row][column]]),
   ) as unknown as Hardware);
 
-export const hardwareOf = ({ processor }: TargetChoice): Hardware => hardwareIn(rowsOfProcessors[processor.name][0]);
+export const hardwareOf = ({ processor }: { readonly processor: { readonly name: string } }): Hardware =>
+  hardwareIn(rowsOfProcessors[processor.name][0]);
 
 /** The first processor of a generation by LLVM's number, or of the nearest that there is. */
 export const hardwareOfLlvmGeneration = (generation: number): Hardware =>

@@ -2,6 +2,7 @@
 import * as rdna from '../../generated/entries/gfx1100';
 import * as wave64 from '../../generated/entries/gfx1100-wave64';
 import { a, CodeBuffer, emit, encode, f16, neg, off, s, v } from '../../generated/entries/gfx942';
+import type { Program } from '../../src/program/types';
 
 const code = new CodeBuffer();
 declare const width: number;
@@ -48,3 +49,33 @@ emit.vAddF32(code, v(1), v(2));
 rdna.emit.vCmpEqU32(code, s.x2(0), v(1), v(2));
 // @ts-expect-error Dual issue needs wave32.
 wave64.emit.vDualMovB32MovB32(code, v(0), v(1), v(3), v(2));
+// @ts-expect-error With a scalar base, the vector address is a 32-bit offset.
+rdna.emit.globalLoadB32(code, v(1), v.x2(2), s.x2(4));
+// @ts-expect-error Without one, it has 64 bits.
+rdna.emit.globalStoreB32(code, v(2), v(1), off);
+
+export const withEmit = (functions: rdna.Emit): void => functions.sEndpgm(code);
+
+declare const program: Program;
+const scale = program.function(
+  { name: 'f', params: { x: 'vgpr', p: 'sgpr2' }, results: { y: 'vgpr4' } },
+  (body, { x, p, y }) => {
+    rdna.emit.globalLoadB128(body.code, y, x, p);
+  },
+);
+program.kernel({ name: 'k', args: { p: 'pointer', n: 'u32' }, hiddenArgs: ['heapV1'], calls: [scale] }, (kernel) => {
+  const { p, n, heapV1 } = kernel.loadArguments();
+  rdna.emit.globalLoadB64(code, kernel.vgpr('pair', 2), kernel.workitemId('x'), heapV1);
+  rdna.emit.vCmpEqU32E32(code, kernel.vcc, n, kernel.vgpr('one'));
+  kernel.when(kernel.vcc, () => kernel.call(scale, { x: 1, p, y: kernel.vgpr('y', 4) }));
+  kernel.loadScratch(kernel.vgpr('wide', width), 0);
+  kernel.storeScratch(0, kernel.vgpr('pair', 2));
+  // @ts-expect-error The kernel has no such argument.
+  kernel.loadArguments('m');
+  // @ts-expect-error A pointer is a pair.
+  rdna.emit.sMovB32(code, p, 0);
+  // @ts-expect-error The width of a register is part of its type.
+  rdna.emit.vMovB32(code, kernel.vgpr('pair', 2), 0);
+  // @ts-expect-error A parameter is missing.
+  kernel.call(scale, { x: 1 });
+});

@@ -8,7 +8,9 @@ for (const name of ['gfx942', 'gfx1100']) {
 }
 
 const instructions = async (id: string, file: Uint8Array) =>
-  sourceOf(await load(id), file).match(/(?<=^\t)[a-z].*|^\.L.*/gm);
+  sourceOf(await load(id), file)
+    .replace(/(?<=s_endpgm)[^]*/, '')
+    .match(/(?<=^\t)[a-z].*|^\.L.*/gm);
 
 test('the typed vector add for CDNA has the code and descriptor of the one in assembly', async () => {
   const typed = await require('../../examples/vector-add-cdna').vectorAdd();
@@ -29,4 +31,19 @@ test('the generator unrolls for its tile', async () => {
   expect(await instructions('gfx942', await tiledScale(2))).toMatchSnapshot();
   expect(sourceOf(await load('gfx942'), await tiledScale(16))).toContain('.vgpr_count: 17');
   await expect(tiledScale(17)).rejects.toThrow(/offset/);
+});
+
+// test/emulator/ runs these.
+describe.each(['gfx90a', 'gfx942', 'gfx950', 'gfx1100', 'gfx1151', 'gfx1201'])('on %s', (processor) => {
+  test.each([
+    ['sgemm', 'sgemm', /v_fmac_f32/],
+    ['matrix-gemm', 'matrixGemm', /v_(mfma|wmma)_f32_16x16x16_?f16/],
+    ['softmax', 'softmax', /v_max(_num)?_f32_dpp/],
+  ])('%s builds with no wait by hand, and lacks none', async (file, name, instruction) => {
+    const gpu = await require('../../src').loadTarget(processor);
+    const object = require(`../../examples/${file}`)[name](gpu);
+    expect(readFileSync(`${__dirname}/../../examples/${file}.ts`, 'utf8')).not.toMatch(/sWait|sNop|\b[sva]\(\d/);
+    expect(gpu.disassemble(object).text).toMatch(instruction);
+    expect(gpu.checkHazards(sectionOf(object, '.text').bytes)).toEqual([]);
+  });
 });

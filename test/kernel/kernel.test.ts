@@ -1,16 +1,12 @@
-import { decode } from '@msgpack/msgpack';
 import { CodeBuffer } from '../../src/core/code-buffer';
 import { defineKernel } from '../../src/kernel/kernel';
-import { noteRecords } from '../../src/object/note';
-import { build, load, loadAsRocm, loadedBytes, sectionOf, toHex, sourceOf } from '../object/support';
-
-const metadataOf = (file: Uint8Array) =>
-  (decode([...noteRecords(sectionOf(file, '.note').bytes)][0].metadata!) as any)['amdhsa.kernels'][0];
+import { build, load, loadAsRocm, loadedBytes, toHex, sourceOf } from '../object/support';
+import { kernelsOf } from './support';
 
 async function built(id: string, source: string, spec = {}, registers?) {
   const set = await load(id);
-  const file = defineKernel(set, { name: 'k', ...spec }).build(build(set, source, 'bin'), registers);
-  return { set, file, metadata: metadataOf(file), text: sourceOf(set, file) };
+  const file = defineKernel(set, { name: 'k', ...spec }).build(build(set, `${source}\ns_endpgm`, 'bin'), registers);
+  return { set, file, metadata: kernelsOf(file)[0], text: sourceOf(set, file) };
 }
 
 test('arguments are laid out like a C structure', async () => {
@@ -67,7 +63,7 @@ test('given counts are minimums, and let raw words pass', async () => {
 test.each(['gfx600', 'gfx802', 'gfx90a:xnack-', 'gfx1030', 'gfx12-generic', 'gfx1250'])(
   'a kernel for %s loads, and is what the assembler makes of its source',
   async (id) => {
-    const { set, file, text } = await built(id, 's_nop 0\ns_endpgm', {
+    const { set, file, text } = await built(id, 's_nop 0', {
       args: { n: 'u32' },
       ldsSize: 1024,
       scratchSize: 8,

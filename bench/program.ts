@@ -1,0 +1,84 @@
+/** A program of 1,000 instructions, with allocation and mending, in a warm process, beside spawning llvm-mc and ld.lld. */
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Target } from '../src';
+import { bestTime, checkSame, llvmMc, type Result, run, type Settings, textOf, write } from './harness';
+
+/** A loop of 50 stages with 20 instructions and 7 allocations each. A stage lacks four waits, and some wait states. */
+function buildProgram(gpu: Target): Uint8Array {
+  const { emit } = gpu;
+  const program = gpu.program();
+  const args = { input: 'pointer', output: 'pointer', scale: 'f32', count: 'u32' } as const;
+  program.kernel({ name: 'stages', args, workgroupSize: [256], occupancy: 4 }, (kernel) => {
+    const { code, vgpr, sgpr } = kernel;
+    const { input, output, scale, count } = kernel.loadArguments();
+    const [offset, slot, sums] = [kernel.globalId('x'), kernel.workitemId('x'), vgpr('sums', 4)];
+    const tile = kernel.lds('tile', 8192);
+    kernel.repeat(count, (index) => {
+      for (let stage = 0; stage < 50; stage++) {
+        kernel.scope(() => {
+          const [left, right, shared] = [vgpr('left', 4), vgpr('right', 4), vgpr('shared', 2)];
+          const [product, neighbour, bias, step] = [vgpr('product'), vgpr('neighbour'), sgpr('bias'), sgpr('step')];
+          emit.globalLoadB128(code, left, offset, input, { offset: 32 * stage });
+          emit.globalLoadB128(code, right, offset, input, { offset: 32 * stage + 16 });
+          emit.sLoadB32(code, bias, input, 4 * stage);
+          emit.sMulI32(code, step, index, stage);
+          emit.vMulF32(code, product, bias, left.at(0));
+          for (let part = 0; part < 4; part++) emit.vFmaF32(code, left.at(part), scale, left.at(part), product);
+          emit.dsStoreB128(code, slot, left, { offset: tile.offset + 16 * stage });
+          emit.dsLoadB64(code, shared, slot, { offset: tile.offset + 8 * stage });
+          for (let part = 0; part < 4; part++) emit.vFmacF32(code, sums.at(part), right.at(part), left.at(part));
+          emit.vExpF32(code, product, shared.at(0));
+          emit.vAddF32(code, product, product, shared.at(1));
+          emit.vAddF32(code, neighbour, product, product, { rowMirror: true });
+          emit.globalStoreB32(code, offset, neighbour, output);
+          emit.vAddNcU32(code, offset, step, offset);
+        });
+      }
+    });
+    emit.globalStoreB128(code, offset, sums, output);
+    emit.sEndpgm(code);
+  });
+  return program.build();
+}
+
+/** Prints the milliseconds for one build, in the best of some rounds. */
+function timeBuilds(build: () => Uint8Array, save: (bytes: Uint8Array) => void): void {
+  let best = Infinity;
+  for (let round = 0; round < 400; round++) {
+    const start = performance.now();
+    for (let count = 0; count < 3; count++) build();
+    best = Math.min(best, (performance.now() - start) / 3);
+  }
+  save(build());
+  console.log(best);
+}
+
+export function wholeProgram(settings: Settings, target: Target): Result[] {
+  const output = join(settings.scratch, 'program.hsaco');
+  const [library, file, processor] = [join(settings.dist, 'index.js'), output, target.processor].map((text) =>
+    JSON.stringify(text),
+  );
+  // The two functions name nothing outside them, so their text runs in a process of its own, on the build.
+  const script = `require(${library}).loadTarget(${processor}).then((gpu) =>
+    (${timeBuilds})(() => (${buildProgram})(gpu), (bytes) => require('node:fs').writeFileSync(${file}, bytes)));`;
+  const ours = Number(run([process.execPath, write(settings, 'program.js', script)]));
+  const result = {
+    work: 'program to .hsaco, with mending',
+    ours,
+    unit: 'ms',
+    peer: 'llvm-mc, ld.lld',
+    target: { atLeast: 50 },
+  };
+  if (!settings.withLlvm) return [result];
+
+  // LLVM gets the text with its registers and waits already in it.
+  const source = write(settings, 'program.s', target.disassemble(readFileSync(output)).text);
+  const commands = [
+    llvmMc(target.processor, '-filetype=obj', source, '-o', `${source}.o`),
+    ['ld.lld-22', '-shared', `${source}.o`, '-o', `${source}.so`],
+  ];
+  const theirs = bestTime(10, () => commands.forEach((command) => run(command)));
+  checkSame('the program', textOf(output), textOf(`${source}.so`));
+  return [{ ...result, theirs }];
+}

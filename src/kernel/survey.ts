@@ -1,0 +1,148 @@
+/* Follows code from its entries, and tells what a wave can meet there. */
+
+import { roles } from '../../generated/processors';
+import { firstOf, widthOf } from '../decode/accesses';
+import { catalogueOf, Listing, type Operation } from '../decode/listing';
+import { registerUse } from '../decode/register-use';
+import { RegisterNumber } from '../engine/protocol';
+import type { InstructionSet } from '../target/instruction-set';
+import type { RegisterCounts } from './spec';
+
+export interface Survey {
+  /** Up to the highest register of each file that a reachable instruction names. */
+  readonly counts: Required<RegisterCounts>;
+  /** What can be reached, each with an offset where it is. */
+  readonly operations: ReadonlyMap<Operation, number>;
+  /** The ranges that nothing leads to. */
+  readonly data: readonly (readonly [start: number, end: number])[];
+  /** Whether some path ends the wave, or goes where it cannot be followed. */
+  readonly mayEnd: boolean;
+  /** The offset of an instruction after which a wave leaves the code. */
+  readonly runsOff: number | undefined;
+  /** The offset of a reachable word that is no instruction. */
+  readonly undecoded: number | undefined;
+}
+
+const WORD = 4;
+const LONGEST_INSTRUCTION = 32;
+const [INSIDE, START] = [1, 2];
+
+class Walk {
+  readonly operations = new Map<Operation, number>();
+  /** By word: whether a reachable instruction starts there, or goes on. */
+  readonly marks: Uint8Array;
+  readonly counts = { sgprs: 0, vgprs: 0, agprs: 0 };
+  mayEnd = false;
+  /** Whether it has met a jump or a call whose target is in a register. */
+  isOpen = false;
+  runsOff: number | undefined = undefined;
+  undecoded: number | undefined = undefined;
+  private readonly listing: Listing;
+  private readonly pending: number[];
+
+  constructor(
+    private readonly set: InstructionSet,
+    private readonly code: Uint8Array,
+    entries: readonly number[],
+    private readonly callsLeave: boolean,
+  ) {
+    this.listing = new Listing(catalogueOf(set), code.subarray(0, code.length - (code.length % WORD)));
+    this.marks = new Uint8Array(Math.ceil(code.length / WORD));
+    this.pending = entries.filter((entry): boolean => entry < code.length);
+    while (this.pending.length > 0) this.follow(this.pending.pop()!);
+  }
+
+  private follow(start: number): void {
+    const { listing, marks, code } = this;
+    let index = listing.find(start);
+    for (let offset = start; marks[offset / WORD] !== START;) {
+      if (offset + WORD > code.length) return void (this.undecoded ??= offset);
+      // Data before an instruction can put the listing out of step with it.
+      const local =
+        index < 0
+          ? new Listing(listing.catalogue, listing.code.subarray(offset, offset + LONGEST_INSTRUCTION))
+          : listing;
+      const at = Math.max(index, 0);
+      const end = offset + local.offsets[at + 1] - local.offsets[at];
+      for (let word = offset / WORD + 1; word < end / WORD; word++) marks[word] ||= INSIDE;
+      marks[offset / WORD] = START;
+      this.count(local, at);
+      if (!this.passes(local.operationOf(at), offset)) return;
+      if (end >= code.length) return void (this.runsOff ??= offset);
+      offset = end;
+      index = index < 0 || index + 1 === listing.count ? listing.find(end) : index + 1;
+    }
+  }
+
+  private count({ accesses, starts }: Listing, instruction: number): void {
+    const { counts } = this;
+    const numbered = this.set.target.processor.registers.s;
+    for (let at = starts[instruction]; at < starts[instruction + 1]; at++) {
+      const first = firstOf(accesses[at]);
+      const end = first + widthOf(accesses[at]);
+      if (first < numbered) counts.sgprs = Math.max(counts.sgprs, end);
+      else if (first < RegisterNumber.v || first >= RegisterNumber.hwreg) continue;
+      else if (first < RegisterNumber.a) counts.vgprs = Math.max(counts.vgprs, end - RegisterNumber.v);
+      else counts.agprs = Math.max(counts.agprs, end - RegisterNumber.a);
+    }
+  }
+
+  /** Notes an instruction, and returns whether the next one may follow it. */
+  private passes(operation: Operation, offset: number): boolean {
+    const { mnemonic, effect } = operation;
+    if (!this.operations.has(operation)) this.operations.set(operation, offset);
+    if (effect.flow === undefined) return true;
+    if (mnemonic === '') {
+      this.undecoded = Math.min(this.undecoded ?? offset, offset);
+      this.mayEnd = this.isOpen = true;
+      return true;
+    }
+    if (effect.flow === 'end') {
+      if (roles.codeEnd?.includes(mnemonic)) this.runsOff ??= offset;
+      else this.mayEnd = true;
+    } else if (effect.hasTarget) {
+      const target = offset + WORD + WORD * (((this.code[offset + 1] << 24) >> 16) | this.code[offset]);
+      if (target >= 0 && target < this.code.length) this.pending.push(target);
+      else this.runsOff ??= offset;
+    } else if (effect.flow !== 'call' || !this.callsLeave) this.mayEnd = this.isOpen = true;
+    return effect.flow === 'branch' || effect.flow === 'call';
+  }
+}
+
+function unmarked(marks: Uint8Array, size: number): [number, number][] {
+  const ranges: [number, number][] = [];
+  for (let start = marks.indexOf(0); start >= 0;) {
+    let end = start;
+    while (marks[end] === 0) end++;
+    ranges.push([start * WORD, Math.min(end * WORD, size)]);
+    start = marks.indexOf(0, end);
+  }
+  return ranges;
+}
+
+function without(code: Uint8Array, ranges: Survey['data']): Uint8Array {
+  if (ranges.length === 0) return code;
+  const kept = new Uint8Array(code.length);
+  let [from, size] = [0, 0];
+  for (const [start, end] of [...ranges, [code.length, code.length]]) {
+    kept.set(code.subarray(from, start), size);
+    [from, size] = [end, size + start - from];
+  }
+  return kept.subarray(0, size);
+}
+
+/**
+ * Where a jump goes through a register, all that decodes is taken to be reachable.
+ *
+ * @param callsLeave Whether a call through a register is known to go to other code.
+ */
+export function survey(set: InstructionSet, code: Uint8Array, entries: readonly number[], callsLeave: boolean): Survey {
+  const { counts, operations, marks, mayEnd, isOpen, runsOff, undecoded } = new Walk(set, code, entries, callsLeave);
+  const data = isOpen ? [] : unmarked(marks, code.length);
+  // Which bank of VGPRs an instruction meets can depend on the path to it, so then the highest counts for all.
+  if (isOpen || [...operations.keys()].some(({ effect }): boolean => effect.setsBanks !== undefined)) {
+    const use = registerUse(set, without(code, data));
+    for (const file of ['s', 'v', 'a'] as const) counts[`${file}gprs`] = Math.max(counts[`${file}gprs`], use[file] + 1);
+  }
+  return { counts, operations, data, mayEnd, runsOff, undecoded };
+}

@@ -1,0 +1,117 @@
+/* What kernels and functions have in common: the members of their bodies, and the way from their code to a piece. */
+
+import type { Label } from '../core/code-buffer';
+import { show } from '../core/errors';
+import type { Operation } from '../decode/listing';
+import type { Reference } from '../kernel/code-object';
+import { flowFindings, isFatal, type KernelFinding, originFindings } from '../kernel/findings';
+import { hazardFindings } from '../kernel/hazards';
+import { KernelError } from '../kernel/kernel-error';
+import type { RegisterCounts } from '../kernel/spec';
+import { survey } from '../kernel/survey';
+import { mendCode, type MendedCode } from '../mend/typed';
+import { RelocationType } from '../object/model';
+import type { File } from './allocator';
+import { addressOf, call, type Callees } from './calls';
+import { barrier, execOf, laneId, laneMask, repeat, settle, vccOf, when } from './control';
+import type { Body } from './types';
+import type { Writer } from './writer';
+
+/** The members of an interface, without the types that tell users one register from another. */
+export type Members<Interface> = Record<keyof Interface, unknown>;
+
+export function commonMembers(writer: Writer, callees: Callees): Members<Body> {
+  const { code, registers } = writer;
+  const allocator = (file: File) => (name: string, width?: number, alignment?: number) =>
+    registers.allocate(file, name, width, alignment);
+  return {
+    code,
+    vcc: vccOf(writer),
+    exec: execOf(writer),
+    sgpr: allocator('s'),
+    vgpr: allocator('v'),
+    agpr: allocator('a'),
+    laneMask: (name: string) => laneMask(writer, name),
+    reserve: (name: string, register: unknown) => (registers.reserve(name, register), register),
+    free: (...given: unknown[]) => registers.free(given),
+    scope: (write: () => void) => registers.within(() => writer.run(write)),
+    when: (mask: unknown, write: () => void) => when(writer, mask, write),
+    repeat: (count: unknown, write: () => void) => repeat(writer, count, write),
+    barrier: () => barrier(writer),
+    settle: () => settle(writer),
+    laneId: () => laneId(writer),
+    addressOf: (place: unknown) => addressOf(writer, callees, place),
+    call: (callee: unknown, values?: Record<string, unknown>) => call(writer, callees, callee, values ?? {}),
+  };
+}
+
+export interface Finished {
+  readonly bytes: Uint8Array;
+  readonly alignment: number;
+  readonly references: readonly Reference[];
+  /** These two include the functions that it calls, whose operations have no offset. */
+  readonly counts: Required<RegisterCounts>;
+  readonly operations: ReadonlyMap<Operation, number | undefined>;
+  readonly findings: readonly KernelFinding[];
+}
+
+const WORD = 4;
+
+/** @param start Where the code is in its symbol. */
+function referencesOf(writer: Writer, name: string, { offsetOf }: MendedCode, start: number): Reference[] {
+  // An offset within an instruction moves with it, whatever is inserted on either side.
+  const endOf = (offset: number): number => offsetOf(offset - 1) + 1;
+  const positionOf = (label: Label): number => {
+    if (label.offset === undefined) throw writer.misuse(`the address of ${show(label)} is taken, and it is not bound`);
+    return start + offsetOf(label.offset);
+  };
+  return writer.addresses.flatMap(({ place, base, low, high }) =>
+    [low, high].map((end): Reference => {
+      const literal = endOf(end) - WORD;
+      return {
+        offset: start + literal,
+        type: end === low ? RelocationType.rel32Lo : RelocationType.rel32Hi,
+        name: typeof place === 'string' ? place : name,
+        addend: literal - endOf(base) + (typeof place === 'string' ? 0 : positionOf(place)),
+      };
+    }),
+  );
+}
+
+/** @param ending What every path must come to, for messages. */
+export function finish(writer: Writer, name: string, callees: Callees, ending: string, start: number = 0): Finished {
+  const { code, registers, context } = writer;
+  const { set, options } = context;
+  const foreign = originFindings(set.target, code.origins);
+  if (foreign.some(isFatal)) throw new KernelError(writer.subject, foreign);
+  const mends = options.hazards !== 'check';
+  const mended = mendCode(set, code, { hazards: mends ? 'fix' : undefined });
+  const bytes = mended.bytes.slice();
+  const found = survey(set, bytes, [0], true);
+  const called = [...callees.values()];
+  const [sgprs, vgprs, agprs] = (['s', 'v', 'a'] as const).map((file): number =>
+    Math.max(found.counts[`${file}gprs`], registers.used[file]),
+  );
+  return {
+    bytes,
+    alignment: code.alignments.reduce((most, { alignment }): number => Math.max(most, alignment), WORD),
+    references: referencesOf(writer, name, mended, start),
+    counts: { sgprs, vgprs, agprs },
+    operations: new Map<Operation, number | undefined>([
+      ...called.flatMap(({ operations }) => operations.map((operation) => [operation, undefined] as const)),
+      ...found.operations,
+    ]),
+    findings: [
+      ...foreign,
+      ...flowFindings(set.target, found, ending, 'a program holds only instructions where a wave can come'),
+      ...(mends ? [] : hazardFindings(set, bytes, found.data)),
+    ],
+  };
+}
+
+export function refuseUnlessAllowed({ subject, context }: Writer, findings: readonly KernelFinding[]): void {
+  const refused = findings.filter(
+    (finding): boolean => isFatal(finding) || !context.options.allow?.includes(finding.code),
+  );
+  if (refused.length > 0) throw new KernelError(subject, refused);
+}

@@ -1,0 +1,162 @@
+/* A program: its symbols, and the rule that a refusal changes nothing. */
+
+import type { Functions } from '../core/api';
+import { show } from '../core/errors';
+import { linkPieces, type Piece } from '../kernel/code-object';
+import { ALLOWABLE_CODES } from '../kernel/findings';
+import { BOOLEAN, isIntegerIn, isSymbolName, NAME_FAULT, optionsFault, specRules } from '../kernel/spec';
+import { hardwareOf } from '../target/hardware';
+import type { InstructionSet } from '../target/instruction-set';
+import type { Callee, Callees } from './calls';
+import { invalidProgram } from './errors';
+import { writeFunction } from './function';
+import { writeKernel } from './kernel';
+import { checkAlignment, DEFAULT_ALIGNMENT, LdsLayout } from './lds';
+import type {
+  FunctionSpec,
+  LdsArea,
+  Program,
+  ProgramData,
+  ProgramFunction,
+  ProgramKernel,
+  ProgramKernelSpec,
+  ProgramOptions,
+  RoutineSpec,
+} from './types';
+import type { Context } from './writer';
+
+const SUBJECT = 'program';
+const LARGEST_DATA = 2 ** 30;
+
+class ProgramBuilder {
+  /** By name, in the order in which they were added. */
+  private readonly pieces = new Map<string, Piece>();
+  private readonly kernels: object[] = [];
+  private readonly functions = new Map<unknown, Callee>();
+  private readonly data = new Map<unknown, Piece>();
+  private readonly lds: LdsLayout;
+  private readonly context: Context;
+  /** The kernel or function that is being written, and the data that has been added meanwhile. */
+  private open: { readonly subject: string; readonly data: ProgramData[] } | undefined = undefined;
+
+  constructor(set: InstructionSet, emit: Functions['emit'], options: ProgramOptions) {
+    this.lds = new LdsLayout(SUBJECT, hardwareOf(set.target).ldsSize);
+    this.context = { set, emit, options, hasData: (value) => this.data.has(value) };
+  }
+
+  addKernel(spec: ProgramKernelSpec, write: (body: object) => void): ProgramKernel {
+    return this.addRoutine('kernel', spec, (subject, callees) => {
+      const { handle, pieces, metadata } = writeKernel(this.context, subject, spec, callees, this.lds, write);
+      this.add(subject, pieces);
+      this.kernels.push(metadata);
+      return handle;
+    });
+  }
+
+  addFunction(spec: FunctionSpec, write: (body: object, registers: object) => void): ProgramFunction {
+    return this.addRoutine('function', spec, (subject, callees) => {
+      const { handle, callee, piece } = writeFunction(this.context, subject, spec, callees, write);
+      this.add(subject, [piece]);
+      this.functions.set(handle, callee);
+      return handle;
+    });
+  }
+
+  addData(
+    kind: 'constant' | 'variable',
+    name: string,
+    contents: unknown,
+    alignment: number = DEFAULT_ALIGNMENT,
+  ): ProgramData {
+    const subject = `${kind} ${show(name)}`;
+    if (!isSymbolName(name)) throw invalidProgram(subject, NAME_FAULT);
+    checkAlignment(subject, alignment);
+    const view = ArrayBuffer.isView(contents) ? contents : undefined;
+    const size = view?.byteLength ?? (kind === 'variable' ? (contents as number) : 0);
+    if (!isIntegerIn(size, 1, LARGEST_DATA)) {
+      const allowed = `a typed array${kind === 'variable' ? ' or a size' : ''}, of 1 to ${LARGEST_DATA} bytes`;
+      throw invalidProgram(
+        subject,
+        `the contents are ${view ? `${size} bytes` : show(contents)}; allowed is ${allowed}`,
+      );
+    }
+    const bytes = view ? new Uint8Array(view.buffer, view.byteOffset, size).slice() : new Uint8Array(0);
+    const section = kind === 'constant' ? '.rodata' : view ? '.data' : '.bss';
+    const piece: Piece = { name, section, alignment, bytes, size, references: [] };
+    this.add(subject, [piece]);
+    const handle = Object.freeze({ name, size });
+    this.data.set(handle, piece);
+    this.open?.data.push(handle);
+    return handle;
+  }
+
+  addLds(name: string, size: number, alignment?: number): LdsArea {
+    this.checkClosed(`LDS area ${show(name)}`);
+    return this.lds.add(name, size, alignment);
+  }
+
+  build(): Uint8Array {
+    this.checkClosed('build');
+    if (this.kernels.length === 0) throw invalidProgram(SUBJECT, 'it has no kernel');
+    const { set, options } = this.context;
+    return linkPieces(set.target, [...this.pieces.values()], this.kernels, options.codeObjectVersion);
+  }
+
+  private checkClosed(subject: string): void {
+    if (this.open) throw invalidProgram(subject, `this cannot be done while ${this.open.subject} is being written`);
+  }
+
+  private add(subject: string, pieces: readonly Piece[]): void {
+    const taken = pieces.find(({ name }): boolean => this.pieces.has(name));
+    if (taken) throw invalidProgram(subject, `the program has a symbol ${show(taken.name)} already`);
+    for (const piece of pieces) this.pieces.set(piece.name, piece);
+  }
+
+  private addRoutine<Handle>(
+    kind: string,
+    spec: RoutineSpec,
+    write: (subject: string, callees: Callees) => Handle,
+  ): Handle {
+    const subject = `${kind} ${show(spec?.name)}`;
+    this.checkClosed(subject);
+    if (!isSymbolName(spec?.name)) throw invalidProgram(subject, NAME_FAULT);
+    const { calls = [] } = spec;
+    if (!Array.isArray(calls) || calls.some((callee): boolean => !this.functions.has(callee)))
+      throw invalidProgram(subject, 'calls must be a list of functions of this program');
+    const { data } = (this.open = { subject, data: [] as ProgramData[] });
+    try {
+      return write(subject, new Map(calls.map((callee) => [callee, this.functions.get(callee)!])));
+    } catch (error) {
+      for (const handle of data) {
+        this.pieces.delete(handle.name);
+        this.data.delete(handle);
+      }
+      throw error;
+    } finally {
+      this.open = undefined;
+    }
+  }
+}
+
+function checkOptions({ target }: InstructionSet, options: ProgramOptions): void {
+  const { codeObjectVersion } = specRules(target);
+  const rules = { hazards: { oneOf: ['check', 'fix'] }, longBranches: BOOLEAN, allow: undefined, codeObjectVersion };
+  const fault = optionsFault(options, rules);
+  if (fault !== undefined) throw invalidProgram(SUBJECT, fault);
+  const { allow = [] } = options;
+  if (Array.isArray(allow) && allow.every((code): boolean => ALLOWABLE_CODES.includes(code))) return;
+  throw invalidProgram(SUBJECT, `allow is ${show(allow)}; allowed is a list out of ${ALLOWABLE_CODES.join(', ')}`);
+}
+
+export function createProgram(set: InstructionSet, emit: Functions['emit'], options: ProgramOptions = {}): Program {
+  checkOptions(set, options);
+  const builder = new ProgramBuilder(set, emit, { ...options });
+  return {
+    kernel: builder.addKernel.bind(builder) as Program['kernel'],
+    function: builder.addFunction.bind(builder) as Program['function'],
+    constant: builder.addData.bind(builder, 'constant'),
+    variable: builder.addData.bind(builder, 'variable'),
+    lds: builder.addLds.bind(builder),
+    build: builder.build.bind(builder),
+  };
+}
