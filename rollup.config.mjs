@@ -25,6 +25,8 @@ const WORK = {
     ...['directives/index', 'descriptors', 'relocations'].map((name) => `src/assembler/${name}.ts`),
     'src/object/link.ts',
   ],
+  relocatable: ['src/object/relocatable.ts'],
+  symbolic: ['src/print/symbolic.ts', 'src/parse/symbolic/index.ts'],
   metadata: ['src/assembler/metadata.ts'],
   typed: ['src/core/index.ts', 'src/core/api.ts', 'src/core/public.ts', 'src/core/refuse.ts', 'generated/registers.ts'],
 };
@@ -38,11 +40,14 @@ const CHUNKS = [
   ['shared', 'assembling', 'disassembling'],
   ['shared', 'assembling', 'typed'],
   ['assembler', 'assembling'],
+  ['symbolic-fields', 'symbolic', 'typed'],
   ['core', 'typed'],
   ['object', 'kernel', 'disassembling'],
+  ['object', 'kernel', 'relocatable'],
   ['kernel', 'kernel'],
   ['message-pack', 'metadata', 'disassembling'],
   ['disassembler', 'disassembling'],
+  ['yaml', 'metadata'],
 ];
 
 const loaded = new Map();

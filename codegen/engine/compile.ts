@@ -23,6 +23,7 @@ const SHARED = [
   'base/statement',
   'syntax/names',
   'syntax/symbols',
+  'syntax/plain-symbols',
   'source/input',
   'source/code',
   'source/pieces',

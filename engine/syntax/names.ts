@@ -6,7 +6,6 @@ import { byteAt, lowerCase, Token } from './scanner';
 /** Its bytes follow. */
 @unmanaged
 export class Name {
-  hash: u32;
   length: usize;
   /** A `SymbolRecord`, a `Macro` and a `Directive`. Each is 0 where it is none. */
   symbol: usize;
@@ -27,6 +26,9 @@ export class Name {
 }
 
 const FIRST_CAPACITY: u32 = 1024;
+/** A slot has a name's hash beside its address, which spares a large table most of its cache misses. */
+const SLOT_SIZE: u32 = 8;
+const HASH = 4;
 const LONGEST_KEYWORD: usize = 96;
 const lowered = memory.data(<i32>LONGEST_KEYWORD + 8);
 
@@ -35,32 +37,34 @@ let mask: u32 = 0;
 let count: u32 = 0;
 
 export function resetNames(): void {
-  slots = allocate(FIRST_CAPACITY << 2);
+  slots = allocate(FIRST_CAPACITY * SLOT_SIZE);
   mask = FIRST_CAPACITY - 1;
   count = 0;
-}
-
-function nameAt(index: u32): Name | null {
-  return load<Name | null>(slots + (index << 2));
 }
 
 /** The slot that holds the name, or else the empty one where it belongs. */
 function slotOf(hash: u32, start: usize, length: usize): usize {
   let index = hash & mask;
-  for (let name = nameAt(index); name; name = nameAt((index = (index + 1) & mask))) {
-    if (name.hash == hash && name.length == length && sameBytes(name.start, start, length)) break;
+  let name = load<Name | null>(slots + index * SLOT_SIZE);
+  while (name) {
+    const isLikely = load<u32>(slots + index * SLOT_SIZE, HASH) == hash && name.length == length;
+    if (isLikely && sameBytes(name.start, start, length)) break;
+    index = (index + 1) & mask;
+    name = load<Name | null>(slots + index * SLOT_SIZE);
   }
-  return slots + (index << 2);
+  return slots + index * SLOT_SIZE;
 }
 
 function grow(): void {
   const old = slots;
-  const oldEnd = old + ((mask + 1) << 2);
+  const oldEnd = old + (mask + 1) * SLOT_SIZE;
   mask = 4 * mask + 3;
-  slots = allocate((mask + 1) << 2);
-  for (let from = old; from < oldEnd; from += 4) {
-    const name = load<Name | null>(from);
-    if (name) store<Name>(slotOf(name.hash, name.start, name.length), name);
+  slots = allocate((mask + 1) * SLOT_SIZE);
+  for (let from = old; from < oldEnd; from += SLOT_SIZE) {
+    if (load<usize>(from) == 0) continue;
+    let index = load<u32>(from, HASH) & mask;
+    while (load<usize>(slots + index * SLOT_SIZE) != 0) index = (index + 1) & mask;
+    store<u64>(slots + index * SLOT_SIZE, load<u64>(from));
   }
 }
 
@@ -75,10 +79,10 @@ export function obtainName(start: usize, end: usize): Name {
   const known = load<Name | null>(slot);
   if (known) return known;
   const name = changetype<Name>(allocate(offsetof<Name>() + length));
-  name.hash = hash;
   name.length = length;
   for (let index: usize = 0; index < length; index++) store<u8>(name.start + index, byteAt(start + index));
   store<Name>(slot, name);
+  store<u32>(slot, hash, HASH);
   if (++count > mask >> 1) grow();
   return name;
 }

@@ -19,6 +19,8 @@ export class SymbolRecord {
   referenced: i32;
   /** Not for the object's symbol table: predefined, made by the assembler, or replaced by a later value. */
   unlisted: i32;
+  /** Whether the host has attributes for its name, or a relocation that names it. */
+  described: i32;
 }
 
 /** The code from a label up to the next one. */
@@ -74,6 +76,7 @@ export function obtainSymbol(name: Name, at: usize): SymbolRecord {
 export function supersede(old: SymbolRecord, at: usize): SymbolRecord {
   const symbol = createSymbol(old.name, at);
   symbol.unlisted = old.unlisted;
+  symbol.described = old.described;
   old.unlisted = 1;
   return symbol;
 }

@@ -1,6 +1,7 @@
 /** From the end of the source to an object file: descriptors, fixups, metadata and symbols. */
 import { objectHeader } from '../object/header';
 import { type ObjectFile, SectionType } from '../object/model';
+import type { PlainSymbols } from '../object/plain-symbols';
 import type { Assembler } from './assembler';
 import { fileError } from './diagnostic';
 import type { PendingRelocation } from './fixups';
@@ -11,7 +12,9 @@ import type * as Metadata from './metadata';
 import type * as Relocations from './relocations';
 
 export interface BuiltObject {
+  /** Its symbols lack the plain ones. */
   readonly object: ObjectFile;
+  readonly plain: PlainSymbols;
   readonly relocations: readonly PendingRelocation[];
 }
 
@@ -47,5 +50,5 @@ export function buildObject(assembler: Assembler): BuiltObject {
     section.bytes = new Uint8Array(0);
   }
   const header = objectHeader(assembler.target, assembler.codeObjectVersion, assembler.system);
-  return { object: { header, sections: kept, symbols: symbols.listed() }, relocations };
+  return { object: { header, sections: kept, symbols: symbols.listed() }, plain: symbols.plain(), relocations };
 }

@@ -1,7 +1,7 @@
-import { SymbolRecordFields } from '../../generated/engine/layout';
-import type { Address } from '../engine/exports';
+import { PlainListFields } from '../../generated/engine/layout';
 import { SymbolSort } from '../engine/protocol';
 import { Binding, createSymbol, type ObjectSymbol, SectionFlag, SymbolType, Visibility } from '../object/model';
+import type { PlainSymbols } from '../object/plain-symbols';
 import type { Integer } from '../syntax/integer';
 import type { Assembler } from './assembler';
 import type { SourceSymbol } from './symbols';
@@ -24,9 +24,8 @@ export class ObjectSymbols {
   checkVariables(): void {
     const { symbols, evaluator, reporter } = this.assembler;
     const reported = new Set<string>();
-    for (const address of symbols.addresses()) {
-      const symbol = symbols.known.get(address);
-      if (!symbol?.formula) continue;
+    for (const symbol of symbols.others()) {
+      if (!symbol.formula) continue;
       const { fault, missing, cyclic } = evaluator.ofVariable(symbol, 0);
       if (fault === undefined || (missing && !cyclic) || (cyclic && reported.has(fault))) continue;
       reported.add(fault);
@@ -34,36 +33,28 @@ export class ObjectSymbols {
     }
   }
 
-  /** Those for the symbol table. */
+  /** Those for the symbol table, but for the plain ones. */
   listed(): ObjectSymbol[] {
-    const { symbols } = this.assembler;
-    const names = symbols.names();
-    const listed = [...this.assembler.fileSymbols];
-    symbols.addresses().forEach((address, index): void => {
-      const isPlain = !symbols.known.has(address) && symbols.attributesOf(address) === undefined;
-      if (isPlain && this.addPlain(listed, address, names[index])) return;
-      const symbol = symbols.at(address);
-      if (this.isListed(symbol)) listed.push(this.made.get(symbol) ?? this.convert(symbol));
-    });
-    return listed;
+    const { symbols, fileSymbols } = this.assembler;
+    const listed = symbols.others().filter((symbol) => this.isListed(symbol));
+    return fileSymbols.concat(listed.map((symbol) => this.made.get(symbol) ?? this.convert(symbol)));
+  }
+
+  /** The rest. It must be asked for after `listed`. */
+  plain(): PlainSymbols {
+    const { engine, sections } = this.assembler;
+    const list = engine.exports.listPlainSymbols();
+    const copy = (part: 'rows' | 'names'): Uint8Array => {
+      const start = engine.int(list + PlainListFields[part]);
+      return engine.bytes.slice(start, start + engine.int(list + PlainListFields[`${part}Size`]));
+    };
+    return { rows: copy('rows'), names: copy('names'), sectionOf: (number) => sections.numbered(number) };
   }
 
   /** The one that a relocation names. It must be asked for before `listed`. */
   of(symbol: SourceSymbol): ObjectSymbol {
-    if (!this.made.has(symbol)) this.made.set(symbol, this.convert(symbol));
+    if (!this.made.has(symbol)) this.made.set(symbol, this.convert(symbol.mark('described')));
     return this.made.get(symbol)!;
-  }
-
-  /** The short way for the labels and constants that only the engine has dealt with, which can be a million. */
-  private addPlain(listed: ObjectSymbol[], address: Address, name: string): boolean {
-    const { engine, sections } = this.assembler;
-    const sort: SymbolSort = engine.int(address + SymbolRecordFields.sort);
-    if (sort !== SymbolSort.label && sort !== SymbolSort.constant) return false;
-    const section = sections.numbered(engine.int(address + SymbolRecordFields.section));
-    if (section && section.flags & SectionFlag.tls) return false;
-    if (engine.int(address + SymbolRecordFields.unlisted) || name.startsWith('.L')) return true;
-    listed.push(createSymbol(name, section ?? 'absolute', engine.long(address + SymbolRecordFields.value)));
-    return true;
   }
 
   private isListed(symbol: SourceSymbol): boolean {

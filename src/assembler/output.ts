@@ -8,12 +8,13 @@ import { fileError } from './diagnostic';
 import type { AssembleResult, MappedLabel, MappedLine } from './options';
 import { type Translation, withinLimits } from './translate';
 import type * as Link from '../object/link';
+import type * as Plain from '../object/plain-symbols';
 import type * as Relocatable from '../object/relocatable';
 
 /** Each is loaded only for its kind of output. */
-const WRITERS: Partial<Record<string, (object: ObjectFile) => Uint8Array>> = {
-  obj: (object) => (require('../object/relocatable') as typeof Relocatable).writeRelocatable(object),
-  hsaco: (object) => (require('../object/link') as typeof Link).writeSharedObject(object),
+const WRITERS: Partial<Record<string, (built: BuiltObject) => Uint8Array>> = {
+  obj: ({ object, plain }) => (require('../object/relocatable') as typeof Relocatable).writeRelocatable(object, plain),
+  hsaco: ({ object, plain }) => (require('../object/link') as typeof Link).writeSharedObject(object, plain),
 };
 
 /** Raw code is one section that needs no linker. */
@@ -34,7 +35,7 @@ function writeBytes(assembler: Assembler, built: BuiltObject): Uint8Array | unde
   const { options, file } = assembler.job;
   if (options.output === 'bin') return rawCode(assembler, built);
   try {
-    return WRITERS[options.output ?? 'obj']?.(built.object);
+    return WRITERS[options.output ?? 'obj']?.(built);
   } catch (error) {
     if (!(error instanceof ObjectError)) throw error;
     assembler.reporter.add(fileError(file.name, error.message));
@@ -59,7 +60,8 @@ const mapLabels = ({ placed, symbols }: Assembler): MappedLabel[] =>
 /** A result, with what the command needs beside it. */
 export interface Assembled {
   readonly result: AssembleResult;
-  readonly object: ObjectFile | undefined;
+  /** Made when it is asked for. */
+  readonly object: () => ObjectFile | undefined;
   /** As the source has left it. */
   readonly target: TargetChoice;
 }
@@ -87,5 +89,7 @@ export function finish({ assembler, contents: built }: Built): Assembled {
     lines: built ? mapLines(assembler) : [],
     labels: built ? mapLabels(assembler) : [],
   };
-  return { result, object: built?.object, target: assembler.target };
+  const object = (): ObjectFile | undefined =>
+    built && (require('../object/plain-symbols') as typeof Plain).withPlainSymbols(built.object, built.plain);
+  return { result, object, target: assembler.target };
 }

@@ -101,7 +101,7 @@ export class SourceSymbol {
     return this;
   }
 
-  mark(flag: 'redefinable' | 'referenced' | 'unlisted'): this {
+  mark(flag: 'redefinable' | 'referenced' | 'unlisted' | 'described'): this {
     this.table.engine.setInt(this.address + SymbolRecordFields[flag], 1);
     return this;
   }
@@ -116,6 +116,7 @@ export class SourceSymbol {
       declared: false,
     };
     this.table.attributes.set(this.field('name'), attributes);
+    this.mark('described');
     return attributes;
   }
 
@@ -175,7 +176,17 @@ export class SymbolTable {
     return found;
   }
 
-  /** Their names, in that order. */
+  /** Those of them that are more than a local label or a constant. */
+  others(): SourceSymbol[] {
+    const { engine } = this;
+    const found: SourceSymbol[] = [];
+    for (let name = engine.exports.nextOtherName(0); name !== 0; name = engine.exports.nextOtherName(name)) {
+      found.push(this.at(engine.int(name + NameFields.symbol)));
+    }
+    return found;
+  }
+
+  /** The names of all of them, in that order. */
   names(): string[] {
     return this.engine.textAt(this.engine.exports.joinSymbolNames()).split('\0');
   }

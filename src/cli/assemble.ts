@@ -1,4 +1,4 @@
-import { assembleSource } from '../assembler/assemble';
+import { assembleSource } from '../assembler/run';
 import { fileError } from '../assembler/diagnostic';
 import type { AssembleOptions } from '../assembler/options';
 import { findProcessorIn } from '../assembler/translate';
@@ -63,5 +63,5 @@ export function assembleInput(flags: Flags, source: Uint8Array): Outcome {
   if (!result.ok || fileType === 'null') return { printed, diagnostics };
   if (!inspects(flags)) return { output: result.bytes, printed, diagnostics };
   const { inspectObject } = require('./inspect') as typeof Inspect;
-  return { output: inspectObject(flags, instructionSetFor(target), object!, result.labels), diagnostics };
+  return { output: inspectObject(flags, instructionSetFor(target), object()!, result.labels), diagnostics };
 }

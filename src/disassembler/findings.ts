@@ -1,6 +1,6 @@
 /* A disassembly is checked as the source that it is, so that each finding has a line. */
 
-import { assembleSource } from '../assembler/assemble';
+import { assembleSource } from '../assembler/run';
 import type { Diagnostic } from '../assembler/diagnostic';
 import type { Source } from '../assembler/options';
 import type { InstructionSet } from '../target/instruction-set';

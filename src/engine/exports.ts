@@ -52,6 +52,9 @@ interface Symbols {
   /** Defines the symbols that the tables name. */
   predefineNames(): void;
   firstSymbolName(): Address;
+  /** `engine/syntax/plain-symbols.ts` describes these two. */
+  nextOtherName(after: Address): Address;
+  listPlainSymbols(): Address;
   /** A text with the names of all symbols in their order, and a null byte after each. */
   joinSymbolNames(): Address;
   lastStretch(): Address;

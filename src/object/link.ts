@@ -30,6 +30,7 @@ import {
   usesGot,
   Visibility,
 } from './model';
+import { countOf, NO_PLAIN_SYMBOLS, type PlainSymbols, withPlainSymbols, writePlainSymbols } from './plain-symbols';
 import { hashSymbols } from './symbol-hashes';
 
 const { alloc, write, merge, strings } = SectionFlag;
@@ -67,6 +68,9 @@ interface Pointer extends Position {
 
 const addressOf = ({ section, offset }: Position): number => section.address + offset;
 
+const isDiscarded = (section: Section): boolean =>
+  Boolean(section.flags & SectionFlag.exclude || section.name === '.note.GNU-stack');
+
 class Linker {
   private readonly outputs = new Map<string, OutputSection>();
   /** Where each input section and each common symbol went. */
@@ -87,7 +91,10 @@ class Linker {
   private readonly sectionNames = new OutputSection('.shstrtab', SectionType.strtab, 0, 1);
   private readonly symbolNames = new OutputSection('.strtab', SectionType.strtab, 0, 1);
 
-  constructor(private readonly object: ObjectFile) {
+  constructor(
+    private readonly object: ObjectFile,
+    private readonly plain: PlainSymbols,
+  ) {
     this.symbols = new Set(object.symbols);
   }
 
@@ -107,7 +114,10 @@ class Linker {
     );
 
     this.sizeSymbolTable(this.dynamicSymbols, this.dynamicStrings, exported.length, 0);
-    this.sizeSymbolTable(this.symbolTable, this.symbolNames, symbols.length, symbols.length - exported.length);
+    // The plain symbols follow the other local ones.
+    const [locals, plainCount] = [symbols.length - exported.length, countOf(this.plain)];
+    const plainNames = this.symbolNames.add(this.plain.names.length, this.plain.names);
+    this.sizeSymbolTable(this.symbolTable, this.symbolNames, symbols.length + plainCount, locals + plainCount);
     this.gnuHash.add(hashes.gnu.byteLength);
     this.hash.add(hashes.systemV.byteLength);
     this.dynamicRelocations.add(this.pointers.length * RELOCATION_SIZE);
@@ -121,7 +131,13 @@ class Linker {
     exported.forEach((symbol, at) =>
       this.writeSymbol(image, this.dynamicSymbols, indices.get(symbol) ?? 0, exportedNames[at], symbol),
     );
-    symbols.forEach((symbol, at) => this.writeSymbol(image, this.symbolTable, at + 1, names[at], symbol));
+    symbols.forEach((symbol, at) =>
+      this.writeSymbol(image, this.symbolTable, at + 1 + (at < locals ? 0 : plainCount), names[at], symbol),
+    );
+    writePlainSymbols(image, this.symbolTable, locals + 1, plainNames, this.plain, (section) => {
+      const position = this.positions.get(section)!;
+      return { index: position.section.index, address: addressOf(position) };
+    });
     image.words(this.gnuHash, hashes.gnu);
     image.words(this.hash, hashes.systemV);
     this.dynamicEntries()
@@ -139,8 +155,7 @@ class Linker {
       this.positions.set(symbol, this.gather({ ...room, size: Number(symbol.size) }));
     }
     for (const section of this.object.sections) {
-      if (section.flags & SectionFlag.exclude || section.name === '.note.GNU-stack') continue;
-      this.positions.set(section, this.gather(section));
+      if (!isDiscarded(section)) this.positions.set(section, this.gather(section));
     }
     // An empty record ends the frames. Those of a disassembly, which have no relocations, have it already.
     const hasFrames = this.object.sections.some(
@@ -292,6 +307,8 @@ class Linker {
 }
 
 /** The loadable code object that `ld.lld -shared` would make of one object. Throws an `ObjectError`. */
-export function writeSharedObject(object: ObjectFile): Uint8Array {
-  return new Linker(object).link();
+export function writeSharedObject(object: ObjectFile, plain: PlainSymbols = NO_PLAIN_SYMBOLS): Uint8Array {
+  // Symbols go with their section.
+  if (!object.sections.some(isDiscarded)) return new Linker(object, plain).link();
+  return new Linker(withPlainSymbols(object, plain), NO_PLAIN_SYMBOLS).link();
 }

@@ -27,6 +27,7 @@ import {
   SymbolType,
   usesGot,
 } from './model';
+import { countOf, NO_PLAIN_SYMBOLS, type PlainSymbols, withPlainSymbols, writePlainSymbols } from './plain-symbols';
 
 const GROUP_COMDAT = 1;
 
@@ -54,25 +55,32 @@ class RelocatableWriter {
   private readonly sections = [this.strings];
   private symbolsByName: Map<string, ObjectSymbol> | undefined;
 
-  constructor(private readonly object: ObjectFile) {}
+  constructor(
+    private readonly object: ObjectFile,
+    private readonly plain: PlainSymbols,
+  ) {}
 
   write(): Uint8Array {
-    const { sections, strings, symbolTable } = this;
+    const { sections, strings, symbolTable, plain } = this;
     for (const section of this.object.sections) this.addSection(section);
     sections.push(symbolTable);
     numberSections(sections);
 
     const { symbols, indices } = this.listSymbols();
-    const indexOf = (symbol: ObjectSymbol | undefined): number => (symbol && indices.get(symbol)) ?? 0;
-    symbolTable.add((symbols.length + 1) * SYMBOL_SIZE);
+    const locals = symbols.findLastIndex(isLocalSymbol) + 1;
+    // The plain symbols follow the other local ones.
+    const rowOf = (index: number): number => (index > locals ? index + countOf(plain) : index);
+    const indexOf = (symbol: ObjectSymbol | undefined): number => rowOf((symbol && indices.get(symbol)) ?? 0);
+    symbolTable.add((symbols.length + countOf(plain) + 1) * SYMBOL_SIZE);
     symbolTable.link = strings;
-    symbolTable.info = symbols.findLastIndex(isLocalSymbol) + 2;
+    symbolTable.info = locals + countOf(plain) + 1;
     for (const { table, target } of this.relocationTables) table.info = target.index;
     for (const { table, signature } of this.groups.values()) table.info = indexOf(signature);
     const nameOffsets = addStrings(
       strings,
       [...sections, ...symbols].map(({ name }) => name),
     );
+    const plainNames = strings.add(plain.names.length, plain.names);
 
     const image = new ElfImage({
       type: FileType.relocatable,
@@ -86,8 +94,9 @@ class RelocatableWriter {
     symbols.forEach((symbol, index) => {
       const { place, value } = symbol;
       const section = typeof place === 'string' ? SPECIAL_INDEX[place] : (this.outputs.get(place)?.index ?? 0);
-      image.symbol(symbolTable, index + 1, nameOffsets[sections.length + index], symbol, section, value);
+      image.symbol(symbolTable, rowOf(index + 1), nameOffsets[sections.length + index], symbol, section, value);
     });
+    writePlainSymbols(image, symbolTable, locals + 1, plainNames, plain, (section) => this.outputs.get(section)!);
     for (const { table, target, section, rows } of this.relocationTables) {
       if (table.type === SectionType.rel)
         for (const row of rows) putAddend(image.view, target.offset + row.offset, section, row);
@@ -186,6 +195,8 @@ class RelocatableWriter {
 }
 
 /** A relocatable ELF file, as `llvm-mc -filetype=obj` writes it. Throws an `ObjectError` past ELF's limits. */
-export function writeRelocatable(object: ObjectFile): Uint8Array {
-  return new RelocatableWriter(object).write();
+export function writeRelocatable(object: ObjectFile, plain: PlainSymbols = NO_PLAIN_SYMBOLS): Uint8Array {
+  // A group finds its symbol by name.
+  if (!object.sections.some(({ group }) => group)) return new RelocatableWriter(object, plain).write();
+  return new RelocatableWriter(withPlainSymbols(object, plain), NO_PLAIN_SYMBOLS).write();
 }

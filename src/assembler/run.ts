@@ -1,0 +1,26 @@
+/* From a source to its output, with options that are known to be sound. */
+import { withEngine } from '../engine/pool';
+import type { InstructionSet } from '../target/instruction-set';
+import type { Job } from './assembler';
+import { needsPadding } from './branches';
+import type { AssembleOptions, Source } from './options';
+import { type Assembled, build, type Built, finish } from './output';
+import { createJob, translate } from './translate';
+import type * as Mending from './mending';
+
+const mending = (): typeof Mending => require('./mending');
+
+function run(job: Job): Built {
+  if (job.options.hazards || job.options.longBranches) return mending().assembleAndMend(job);
+  const built = build(translate(job));
+  const isSound = built.contents !== undefined && !built.assembler.reporter.failed;
+  return isSound && needsPadding(built.assembler) ? mending().assembleAndMend(job) : built;
+}
+
+/** @param attributes The items of `-mattr`. */
+export const assembleSource = (
+  set: InstructionSet,
+  source: Source,
+  options: AssembleOptions,
+  attributes: readonly string[],
+): Assembled => withEngine((engine) => finish(run(createJob(engine, set, source, options, attributes))));
