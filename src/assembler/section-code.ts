@@ -4,7 +4,7 @@ import { SymbolSort } from '../engine/protocol';
 import type { Code } from '../mend/code';
 import { layoutsIn, type SymbolLayout } from '../mend/object-layout';
 import { unreachedData } from '../mend/unreached';
-import { type ObjectFile, RelocationType, type Section, usesGot } from '../object/model';
+import { Binding, type ObjectFile, type Relocation, RelocationType, type Section, usesGot } from '../object/model';
 import { quoteName } from '../syntax/name';
 import type { Assembler } from './assembler';
 import { forEachBranch } from './branches';
@@ -34,7 +34,7 @@ export class SectionCode {
     forEachBranch(assembler, (section, offset, target, symbol): void => {
       const { targets, symbols } = this.branchesOf(section);
       targets.set(offset, target);
-      if (assembler.listing) symbols.set(offset, symbol);
+      if (assembler.listing || section.relocations.length > 0) symbols.set(offset, symbol);
     });
   }
 
@@ -42,7 +42,11 @@ export class SectionCode {
     const { bytes, relocations } = section;
     const { entries, data } = this.layouts.get(section)!;
     const { targets, symbols } = this.branchesOf(section);
-    const isBranch = (type: number): boolean => type === RelocationType.rel16;
+    // A `.reloc` can stand on a branch that is filled in here.
+    const isLeft = ({ offset, type }: Relocation): boolean =>
+      type === RelocationType.rel16 &&
+      targets.has(offset) &&
+      (targets.get(offset) === undefined || this.assembler.symbols.at(symbols.get(offset)!).binding !== Binding.local);
     const runs = pieces.dataRuns(bytes.length);
     return {
       bytes,
@@ -56,9 +60,7 @@ export class SectionCode {
           DISTANCES.includes(type) || usesGot(type) ? Number(addend) : undefined,
         ]),
       ),
-      relocatedBranches: new Set(
-        relocations.flatMap(({ offset, type }) => (isBranch(type) && targets.has(offset) ? [offset] : [])),
-      ),
+      relocatedBranches: new Set(relocations.filter(isLeft).map(({ offset }): number => offset)),
       isInstruction: (offset) => pieces.isInstruction(pieces.indexAt(offset)),
       targetName: (branch) => {
         const symbol = symbols.has(branch) ? this.assembler.symbols.at(symbols.get(branch)!) : undefined;

@@ -1,12 +1,14 @@
 import { onDemand } from '../core/on-demand';
 import { PassFields } from '../../generated/engine/layout';
-import { pcRelativeLiterals } from '../analysis/pc-relative';
+import type { AddressUse } from '../analysis/pc-relative';
 import { ROLES } from '../analysis/roles';
+import { FAULTY_DISTANCE, hasFaultyDistance } from '../core/branch';
 import { decodeInstruction, MOST_BYTES } from '../decode/decoder';
 import type { Instruction } from '../decode/instruction';
 import { showCode } from '../decode/window';
 import { idleEngine } from '../engine/pool';
 import { PLACEHOLDER, SHORTEST_REPEAT } from '../engine/protocol';
+import { lastAtOrBefore } from '../object/address-map';
 import { RelocationType } from '../object/model';
 import { withSymbol } from '../print/host';
 import { asOperand } from '../print/operand-name';
@@ -16,12 +18,15 @@ import type { Context } from './islands';
 import type { Names } from './names';
 import type { References } from './references';
 import type { Run } from './section-text';
+import type * as Addresses from './addresses';
 import type * as Editable from './editable';
 import type * as Encodings from './encodings';
 
 const editable = onDemand((): typeof Editable => require('./editable'));
 
-const UNTRACED = ' ; its target is unknown: keep the distance to it when you edit';
+const KEEP = 'keep the distance to it when you edit';
+const REMARK_OR_END = new RegExp(` ; its target is [^;]*${KEEP}$|$`);
+const FAULTY = ' ; this processor may get this distance wrong: a label would add an s_nop';
 
 /** A symbol takes no source modifier. */
 const BARE_PLACEHOLDER = new RegExp(` ${String.fromCharCode(PLACEHOLDER)}`);
@@ -38,6 +43,8 @@ function usesPc(mnemonic: string): boolean {
 export class CodeWriter {
   /** The offsets of the literals ahead that tracing has given a reference. */
   private traces: number[] = [];
+  /** Most code never reads the program counter, and never loads the search. */
+  private uses: ReadonlyMap<number, AddressUse> | undefined = undefined;
 
   private readonly set: InstructionSet;
   private readonly names: Names;
@@ -80,13 +87,21 @@ export class CodeWriter {
     const made = (name: keyof typeof PassFields): number => engine.int(pass + PassFields[name]);
     if (made('size') === 0) return 0;
     const branches = engine.ints(made('branches'), 2 * made('branchCount'));
+    const lines = engine.ints(made('lines'), 2 * made('lineCount'));
+    const labelOf = (at: number, target: number): string => {
+      const line = (): number => lastAtOrBefore({ length: lines.length / 2 }, (index) => lines[2 * index + 1], at - 1);
+      if (hasFaultyDistance(this.set.target.features) && target === lines[2 * line()] + 4 + FAULTY_DISTANCE) {
+        return `${FAULTY_DISTANCE / 4}${FAULTY}`;
+      }
+      return asOperand(engine, this.names.label(section, offset + target), false);
+    };
     const run: Run = {
       offset,
       text: engine.bytes.slice(engine.textStart, engine.textStart + made('textSize')),
-      lines: engine.ints(made('lines'), 2 * made('lineCount')),
+      lines,
       labels: Array.from({ length: branches.length / 2 }, (_, index) => [
         branches[2 * index],
-        asOperand(engine, this.names.label(section, offset + branches[2 * index + 1]), false),
+        labelOf(branches[2 * index], branches[2 * index + 1]),
       ]),
     };
     const hasOddBits = made('inexact') > 0;
@@ -108,7 +123,7 @@ export class CodeWriter {
     if (written) line = offset + size > stop ? this.relocated(written, stop) : this.line(written);
     if (line === undefined) return data.write(offset, offset + count * size, instruction?.text);
     // The comment with the bits must be the first.
-    if (flips) line = line.endsWith(UNTRACED) ? line.slice(0, -UNTRACED.length) + flips + UNTRACED : line + flips;
+    if (flips) line = line.replace(REMARK_OR_END, (remark): string => flips + remark);
     data.text.add(offset, count > 1 ? `.rept ${count}\n\t${line}\n\t.endr` : line);
     return offset + count * size;
   }
@@ -133,7 +148,9 @@ export class CodeWriter {
   /** There is no line for an instruction whose operand cannot stand for its reference. */
   private line(instruction: Instruction): string | undefined {
     const { data } = this;
-    const { branchTarget } = instruction;
+    const { branchTarget, offset } = instruction;
+    if (branchTarget === offset + 4 + FAULTY_DISTANCE && hasFaultyDistance(this.set.target.features))
+      return instruction.text;
     if (branchTarget !== undefined && branchTarget >= 0 && branchTarget <= data.section.size) {
       return withOperand(instruction, this.names.label(data.section, branchTarget));
     }
@@ -169,11 +186,16 @@ export class CodeWriter {
   private traced(instruction: Instruction): string {
     const { set, data } = this;
     const origin = { label: this.names.unique(`.Lpc${instruction.offset.toString(16)}`), after: instruction.size };
-    const found = pcRelativeLiterals(set, data.section.bytes, instruction).filter((literal) =>
-      this.references.trace(data.section, literal, origin),
+    this.uses ??= (require('./addresses') as typeof Addresses).traceAddresses(set, data.section.bytes);
+    const { literals = [], fixedDistances = [], isLost = true } = this.uses.get(instruction.offset) ?? {};
+    const found = literals.filter(
+      (literal) => literal.offset > instruction.offset && this.references.trace(data.section, literal, origin),
     );
     this.traces.push(...found.map(({ offset }): number => offset));
     const line = this.withLiteral(instruction) ?? instruction.text;
-    return found.length > 0 ? `${origin.label}: ${line}` : line + UNTRACED;
+    const fixed =
+      fixedDistances.length > 0 ? ` ; its target is ${fixedDistances.join(' or ')} bytes from its end: ${KEEP}` : '';
+    const comment = isLost || found.length < literals.length ? ` ; its target is unknown: ${KEEP}` : fixed;
+    return (found.length > 0 ? `${origin.label}: ${line}` : line) + comment;
   }
 }

@@ -32,14 +32,20 @@ function isInReach(target: number | bigint, branch: number): boolean {
 }
 
 /** @param sorted The section's relocations, by ascending offset. */
-export function explicitRelocations(section: Section, sorted: readonly Relocation[], linked: boolean): Set<Relocation> {
+export function explicitRelocations(
+  section: Section,
+  sorted: readonly Relocation[],
+  linked: boolean,
+  padsBranches: boolean,
+): Set<Relocation> {
   const explicit = new Set<Relocation>();
   let end = 0;
   for (const relocation of sorted) {
     const { offset, type } = relocation;
     // What the loader overwrites does not count.
     const isPlain = linked || type === relative64 ? type !== none : hasExpression(section, relocation);
-    if (isPlain && offset >= end) end = offset + relocationWidth(type);
+    // There a branch to a symbol would get one more `s_nop` each time it is assembled.
+    if (isPlain && offset >= end && !(padsBranches && type === rel16)) end = offset + relocationWidth(type);
     else explicit.add(relocation);
   }
   return explicit;

@@ -116,6 +116,7 @@ export function sourceOfObject(set: InstructionSet, object: ReadObject, options:
     [...sections, ...object.sections.filter((each) => linked && isGot(each))],
     names,
     object.addresses,
+    set.target,
   );
   const kernels = findKernels(set, symbols, names, references, options.editable ?? false);
 

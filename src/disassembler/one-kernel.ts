@@ -39,7 +39,7 @@ class Reach {
   ) {
     const { sections, symbols, addresses } = object;
     this.names = new Names(sections, symbols, addresses !== undefined);
-    this.references = new References(sections, this.names, addresses);
+    this.references = new References(sections, this.names, addresses, set.target);
     const descriptors = findDescriptors(symbols).map((each) => [each, entryOf(each, this.references)] as const);
     const bounds = new Map(sections.map((section) => [section, new Set([0, section.size])]));
     for (const [, entry] of descriptors) if (entry) bounds.get(entry.section)?.add(entry.offset);

@@ -14,7 +14,7 @@ export function sourceOfCode(set: InstructionSet, bytes: Uint8Array, options: So
   if (options.kernel !== undefined) throw new ObjectError('invalid-object', 'only a code object names its kernels');
   const section = createSection('.text', SectionType.progbits, SectionFlag.alloc | SectionFlag.execute, 4, bytes);
   const names = new Names([section], [], false);
-  const references = new References([section], names, undefined);
+  const references = new References([section], names, undefined, set.target);
   const context = { set, names, references, options, findings: { hasOddBits: false } };
   const data = new DataWriter(section, references.of(section), []);
   const writer = new CodeWriter(data, context);

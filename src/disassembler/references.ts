@@ -1,4 +1,5 @@
 import type { Part, PcRelativeLiteral } from '../analysis/pc-relative';
+import { hasFaultyDistance } from '../core/branch';
 import { type AddressMap, lastAtOrBefore, type Location } from '../object/address-map';
 import { addInt64 } from '../object/elf-image';
 import {
@@ -15,6 +16,7 @@ import {
 } from '../object/model';
 import { ObjectError } from '../object/object-error';
 import { hex } from '../print/numbers';
+import type { TargetChoice } from '../target/select';
 import { explicitRelocations, relocationName } from './explicit-relocations';
 import type { Names } from './names';
 import { type Insertion, Order, signed } from './section-text';
@@ -62,11 +64,12 @@ export class References {
     sections: readonly Section[],
     private readonly names: Names,
     private readonly addresses: AddressMap | undefined,
+    { features }: TargetChoice,
   ) {
     for (const section of sections) {
       const all = section.relocations.toSorted((one, other) => one.offset - other.offset);
       for (const relocation of all) checkRelocation(section, relocation);
-      const explicit = explicitRelocations(section, all, addresses !== undefined);
+      const explicit = explicitRelocations(section, all, addresses !== undefined, hasFaultyDistance(features));
       const relocations = all.filter((relocation) => !explicit.has(relocation));
       this.explicit.set(section, [...explicit]);
       this.relocations.set(section, new Map(relocations.map((relocation) => [relocation.offset, relocation])));

@@ -1,55 +1,68 @@
 /* Keeps what code adds to the program counter pointing at the same thing. */
 
-import { type AddressUse, traceAddress } from '../analysis/pc-relative';
-import { decodeInstruction } from '../decode/decoder';
+import { AddressTracer } from '../analysis/pc-relative';
 import { lastAtOrBefore } from '../object/address-map';
 import { viewOf } from '../object/elf-image';
 import { type Placed, Refusal } from './code';
 import type { Draft } from './draft';
 
-interface Sequence extends AddressUse {
-  /** The instruction that reads the program counter. */
-  readonly reader: number;
-}
+const UNTRACED =
+  'the code computes with its address in a way that cannot be traced. If that holds wherever the code goes, mark it hazard-ok';
+const FIXED =
+  'a constant without a literal is added to its address, and would have to change. Write it as a difference of labels';
+/** How many instructions a compiler puts after the read, up to the jump. */
+const SEQUENCE_LENGTH = 4;
 
 export class Addresses {
-  private readonly sequences: readonly Sequence[];
+  private readonly tracer: AddressTracer;
+  /** By instruction: why nothing can be inserted, wherever it would go. */
+  private readonly obstacles = new Map<number, string>();
 
   constructor(private readonly draft: Draft) {
-    const { set, code, listing } = draft;
-    this.sequences = draft.withRoles('readPc', 'addToPc').map((reader): Sequence => {
-      const instruction = decodeInstruction(set, code.bytes, listing.offsets[reader])!;
-      return { reader, ...traceAddress(set, code.bytes, instruction) };
-    });
+    const { code, listing } = draft;
+    const tracer = (this.tracer = new AddressTracer(listing, code.targets));
+    const isCode = (offset: number): boolean =>
+      !code.data?.some(([start, end]): boolean => offset >= start && offset < end);
+    for (const [reader, { literals, isLost }] of tracer.uses) {
+      const own = literals.filter(({ offset }): boolean => !code.relocations?.has(offset));
+      if (own.some(({ base, distance }): boolean => base + distance < 0 || base + distance > code.bytes.length)) {
+        this.obstacles.set(reader, 'a number is added to its address that leads out of the code');
+      } else if (
+        isLost ||
+        own.some(({ base, distance, adder }) => tracer.isComputedWith(adder) && isCode(base + distance))
+      ) {
+        this.obstacles.set(reader, UNTRACED);
+      }
+    }
+    for (const call of listing.transfers) {
+      const isCall = listing.operationOf(call).effect.flow === 'call';
+      if (isCall && tracer.isComputedWith(call)) this.obstacles.set(call, UNTRACED);
+    }
   }
 
   /** The first and the last instruction of each sequence. */
   extents(): (readonly [number, number])[] {
-    return this.sequences.map(({ reader, literals }) => [
-      reader,
-      Math.max(reader + 1, ...literals.map(({ offset }): number => this.holderOf(offset))),
-    ]);
+    return Array.from(this.tracer.uses.keys(), (reader) => [reader, reader + SEQUENCE_LENGTH]);
   }
 
   /** Returns whether it has changed the draft. */
   retarget({ code, placement }: Placed): boolean {
     const { draft } = this;
-    if (draft.edits.size === 0) return false;
     const [original, present] = [viewOf(draft.code.bytes), viewOf(code.bytes)];
     let isChanged = false;
-    for (const { reader, literals, fixedDistances, isLost } of this.sequences) {
+    for (const [instruction, cause] of this.obstacles) this.refuse(instruction, cause);
+    for (const offset of draft.code.relocations?.keys() ?? []) {
+      if (code.relocations!.has(placement.startOf(offset)) || draft.edits.get(offset)?.replacement) continue;
+      throw new Refusal(
+        offset,
+        'a .reloc of this instruction would not move with it: count its offset from a label after it',
+      );
+    }
+    for (const [reader, { literals, fixedDistances }] of this.tracer.uses) {
       const [start, base] = draft.listing.offsets.subarray(reader, reader + 2);
       const newBase = placement.startOf(start) + base - start;
-      const refuse = (cause: string): void => {
-        const { mnemonic } = draft.listing.operationOf(reader);
-        if (!draft.code.silenced?.has(start))
-          throw new Refusal(start, `nothing can be inserted around this ${mnemonic}: ${cause}`);
-      };
-      if (isLost) refuse('what is added to its address cannot be traced. Mark it hazard-ok if that follows labels');
       if (fixedDistances.some((distance): boolean => !placement.isLabelOf(newBase + distance, base + distance))) {
-        refuse(
-          'a small constant is added to its address, and would have to change. Write it as a difference of labels',
-        );
+        this.refuse(reader, FIXED);
       }
       for (const { offset, part, distance } of literals) {
         const position = placement.startOf(offset);
@@ -58,9 +71,7 @@ export class Addresses {
           // The linker counts from the literal, and the addend makes up for the way from the base to there.
           const [was, is] = [draft.code.relocations.get(offset), code.relocations!.get(position)];
           if (was !== undefined) correction = position - newBase - (offset - base) - (is! - was);
-        } else if (base + distance < 0 || base + distance > draft.code.bytes.length) {
-          refuse('a number is added to its address that leads out of the code');
-        } else if (part !== 'high') {
+        } else if (part !== 'high' && base + distance >= 0 && base + distance <= draft.code.bytes.length) {
           const sign = part === 'negated' ? -1 : 1;
           const reached =
             newBase + distance + sign * ((present.getInt32(position, true) - original.getInt32(offset, true)) | 0);
@@ -73,6 +84,16 @@ export class Addresses {
       }
     }
     return isChanged;
+  }
+
+  private refuse(instruction: number, cause: string): void {
+    const { code, listing } = this.draft;
+    const offset = listing.offsets[instruction];
+    if (code.silenced?.has(offset)) return;
+    throw new Refusal(
+      offset,
+      `nothing can be inserted around this ${listing.operationOf(instruction).mnemonic}: ${cause}`,
+    );
   }
 
   private holderOf(literal: number): number {

@@ -1,0 +1,140 @@
+/* Which instructions read what another has written, and which have written what one reads. */
+
+import { firstOf, useOf, widthOf } from '../decode/accesses';
+import { READS, WRITES } from '../decode/effect';
+import type { Listing } from '../decode/listing';
+
+/** For each instruction of the code, how many all searches together may pass. Real code takes a few. */
+const STEPS_PER_INSTRUCTION = 256;
+const LEAST_STEPS = 2 ** 20;
+
+/**
+ * It follows branches. A call falls through with every register kept. A jump or call through a register may also go
+ * to any landing: a place that nothing else leads to, the return from a call, or one that has been added.
+ */
+export class ValueFlow {
+  private readonly targets = new Map<number, number>();
+  private readonly sources = new Map<number, number[]>();
+  private readonly indirect = new Set<number>();
+  private readonly landings = new Set<number>();
+  private readonly visits: Int32Array;
+  private search = 0;
+  private steps: number;
+
+  /** @param known By a branch's offset: its target, where its bits do not say it. */
+  constructor(
+    private readonly listing: Listing,
+    known?: ReadonlyMap<number, number | undefined>,
+  ) {
+    const { code, offsets, transfers, count } = listing;
+    this.visits = new Int32Array(count);
+    this.steps = LEAST_STEPS + STEPS_PER_INSTRUCTION * count;
+    for (const instruction of transfers) {
+      const { flow, hasTarget } = listing.operationOf(instruction).effect;
+      const offset = offsets[instruction];
+      if (!hasTarget && flow !== 'end') this.indirect.add(instruction);
+      const encoded = offset + 4 + 4 * (((code[offset + 1] << 24) >> 16) | code[offset]);
+      const target = hasTarget ? listing.find(known?.has(offset) ? (known.get(offset) ?? -1) : encoded) : -1;
+      if (target < 0) continue;
+      this.targets.set(instruction, target);
+      if (!this.sources.has(target)) this.sources.set(target, []);
+      this.sources.get(target)!.push(instruction);
+    }
+    for (const instruction of transfers) {
+      const isOrphan = !this.fallsThrough(instruction) && !this.sources.has(instruction + 1);
+      if (isOrphan || listing.operationOf(instruction).effect.flow === 'call') this.addLanding(instruction + 1);
+    }
+  }
+
+  /** Returns whether that makes a difference. */
+  addLanding(instruction: number): boolean {
+    const isNew = instruction >= 0 && instruction < this.listing.count && !this.landings.has(instruction);
+    if (isNew) this.landings.add(instruction);
+    return isNew && this.indirect.size > 0;
+  }
+
+  /** Whether an instruction reads a register, writes it, or both. */
+  modeOf(instruction: number, register: number): number {
+    const { accesses, starts } = this.listing;
+    let mode = 0;
+    for (let at = starts[instruction]; at < starts[instruction + 1]; at++) {
+      if ((register - firstOf(accesses[at])) >>> 0 >= widthOf(accesses[at])) continue;
+      mode |= this.listing.operationOf(instruction).effect.uses[useOf(accesses[at])]?.mode ?? READS;
+    }
+    return mode;
+  }
+
+  /**
+   * What reads the value that an instruction leaves in a register. Nothing if the searches have taken too long.
+   *
+   * @param passes The instructions that do not count, whatever they do with the register.
+   */
+  readersOf(
+    writer: number,
+    register: number,
+    isLocal: boolean,
+    passes?: (instruction: number) => boolean,
+  ): number[] | undefined {
+    const readers: number[] = [];
+    let hasLanded = isLocal;
+    const follow = (instruction: number, pending: number[]): void => {
+      if (this.targets.has(instruction)) pending.push(this.targets.get(instruction)!);
+      if (!hasLanded && this.indirect.has(instruction)) {
+        hasLanded = true;
+        for (const landing of this.landings) pending.push(landing);
+      }
+      if (instruction + 1 < this.listing.count && this.fallsThrough(instruction)) pending.push(instruction + 1);
+    };
+    const isDone = this.walk(writer, follow, (instruction): boolean => {
+      const mode = this.modeOf(instruction, register);
+      if (mode === 0 || passes?.(instruction)) return true;
+      if (mode & READS) readers.push(instruction);
+      return !(mode & WRITES);
+    });
+    return isDone ? readers : undefined;
+  }
+
+  /** What has written the value that an instruction finds in a register. Nothing if it may come from outside. */
+  writersOf(reader: number, register: number): number[] | undefined {
+    const writers: number[] = [];
+    let [hasLanded, isOpen] = [false, false];
+    const follow = (instruction: number, pending: number[]): void => {
+      isOpen ||= instruction === 0;
+      for (const source of this.sources.get(instruction) ?? []) pending.push(source);
+      if (!hasLanded && this.landings.has(instruction)) {
+        hasLanded = true;
+        for (const jump of this.indirect) pending.push(jump);
+      }
+      if (instruction > 0 && this.fallsThrough(instruction - 1)) pending.push(instruction - 1);
+    };
+    const isDone = this.walk(reader, follow, (instruction): boolean => {
+      const writes = (this.modeOf(instruction, register) & WRITES) !== 0;
+      if (writes) writers.push(instruction);
+      return !writes;
+    });
+    return isDone && !isOpen && writers.length > 0 ? writers : undefined;
+  }
+
+  private fallsThrough(instruction: number): boolean {
+    const { flow } = this.listing.operationOf(instruction).effect;
+    return flow !== 'jump' && flow !== 'end';
+  }
+
+  /** `visit` says whether to go on past an instruction. It returns false if it ran out of steps. */
+  private walk(
+    start: number,
+    follow: (instruction: number, pending: number[]) => void,
+    visit: (instruction: number) => boolean,
+  ): boolean {
+    const search = ++this.search;
+    const pending: number[] = [];
+    if (this.steps > 0) follow(start, pending);
+    while (pending.length > 0 && --this.steps > 0) {
+      const instruction = pending.pop()!;
+      if (this.visits[instruction] === search) continue;
+      this.visits[instruction] = search;
+      if (visit(instruction)) follow(instruction, pending);
+    }
+    return this.steps > 0;
+  }
+}
