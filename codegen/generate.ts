@@ -1,7 +1,7 @@
 /* From definitions to the text of every generated file, before Prettier. Nothing here touches `generated/`. */
 
 import type { Definitions } from './definitions';
-import { addEffects } from './effects/files';
+import { addEffects, type Effects } from './effects/files';
 import { TABLES_START } from '../src/engine/protocol';
 import { packTables } from './engine/packing';
 import { engineTables } from './engine/tables';
@@ -69,7 +69,12 @@ const signaturesOf = (owners: readonly { forms: readonly ResolvedForm[] }[]): Re
   ...new Set(owners.flatMap(({ forms }) => forms.map(({ signature }) => signature))),
 ];
 
-function addGeneration(files: Files, { symbols }: Loaded, { context, instructions, aliases }: Resolved): void {
+function addGeneration(
+  files: Files,
+  { symbols }: Loaded,
+  { context, instructions, aliases }: Resolved,
+  effects: Effects,
+): void {
   const { name, firstTtmp } = context.generation;
   const add = (file: string, view: object, layout: string = file): void =>
     void files.set(`${name}/${file}.ts`, render(layout, view));
@@ -82,7 +87,7 @@ function addGeneration(files: Files, { symbols }: Loaded, { context, instruction
   const modifiers = new Modifiers(signatures, signaturesOf(functions));
   const encoders = new Encoders(functions, kinds, modifiers);
   const choosers = new Choosers(functions, kinds, encoders);
-  const declarations = new Declarations(context, functions);
+  const declarations = new Declarations(context, functions, effects);
 
   const families = groupBy(functions, ({ family }): string => family);
   for (const [family, members] of families)
@@ -121,7 +126,7 @@ export function generate(loaded: Loaded, only?: readonly string[]): Files {
   const files: Files = new Map();
   const effects = addEffects(files, loaded, generations);
   for (const resolved of generations) {
-    addGeneration(files, loaded, resolved);
+    addGeneration(files, loaded, resolved, effects);
     const tables = packTables(engineTables(resolved, loaded.symbols, effects.pointers), TABLES_START);
     files.set(`${resolved.context.generation.name}/engine-tables.json`, Buffer.from(JSON.stringify(tables)));
   }

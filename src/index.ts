@@ -31,7 +31,7 @@ export {
   type DisassembleResult,
 } from './disassembler';
 export type { UndecodedWord } from './decode/decode';
-export type { Instruction, Operand } from './decode/instruction';
+export type { DecodedInstruction as Instruction, Operand } from './decode/instruction';
 export type { FindingCode, KernelFinding } from './kernel/findings';
 export type { HiddenArgument } from './kernel/hidden-arguments';
 export { KernelError } from './kernel/kernel-error';

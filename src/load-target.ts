@@ -15,7 +15,7 @@ import { checkOptions } from './core/known-options';
 import { functionName } from './core/names';
 import type { AnyWidth } from './core/operand-types';
 import { decodeAll, type UndecodedWord } from './decode/decode';
-import type { Instruction } from './decode/instruction';
+import type { DecodedInstruction } from './decode/instruction';
 import { disassemble, type DisassembleOptions, type DisassembleResult } from './disassembler';
 import type { HiddenArgument } from './kernel/hidden-arguments';
 import type * as Kernels from './kernel/kernel';
@@ -73,7 +73,7 @@ interface Tools {
   /** Writes source for a code object, for raw code, or for hex text. */
   disassemble(input: Uint8Array | string, options?: DisassembleOptions): DisassembleResult;
   /** Reads raw code as instructions whose operands and modifiers are the values that `emit` takes. */
-  decode(code: Uint8Array): (Instruction | UndecodedWord)[];
+  decode(code: Uint8Array): (DecodedInstruction | UndecodedWord)[];
   /** The instructions that lack a wait or wait states, by ascending offset. */
   checkHazards(code: CodeBuffer | Uint8Array, options?: CheckOptions): Finding[];
   /** A copy of some code with the missing waits and wait states inserted, and with far branches made long. */

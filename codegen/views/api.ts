@@ -4,6 +4,8 @@
  */
 
 import { functionName } from '../../src/core/names';
+import type { Effects } from '../effects/files';
+import { usesText } from '../effects/hover';
 import type { ResolvedSignature } from '../resolve/classes';
 import { type Configuration, satisfies } from '../resolve/generations';
 import type { ResolvedModifier } from '../resolve/modifiers';
@@ -72,6 +74,7 @@ export class Declarations {
   constructor(
     private readonly context: Context,
     private readonly functions: readonly TypedFunction[],
+    private readonly effects: Effects,
   ) {
     const signatures = new Set(functions.flatMap(({ forms }) => forms.map(({ signature }) => signature)));
     this.options = new Named(
@@ -134,6 +137,7 @@ export class Declarations {
           name: typed.name,
           overloads: group.map((each) => ({
             doc: comment(assemblyForm(typed.mnemonic, each.signatures)),
+            uses: usesText(this.effects, typed, each.signatures[0]),
             parameters: calls.of(each),
           })),
           aliases: typed.aliases.map((alias) => ({

@@ -73,9 +73,9 @@ export interface ScalarCodes {
   readonly firstTtmp: number;
 }
 
-/** The operands and implicit registers that some forms can read or write, by name. LDS is no register. */
-export function namesUsed(trees: readonly EffectTree[], operands: readonly { name: string }[], mode: number): string[] {
-  const effects = trees.flatMap(possibleEffects);
+/** The operands and implicit registers that a form can read or write, by name. LDS is no register. */
+export function namesUsed(tree: EffectTree, operands: readonly { name: string }[], mode: number): string[] {
+  const effects = possibleEffects(tree);
   const implicit = (name: string): boolean =>
     name !== 'lds' && effects.some(({ uses }) => uses.some((use) => use.register === name && use.mode & mode));
   const explicit = operands.filter((_, position): boolean => effects.some(({ uses }) => uses[position]?.mode & mode));

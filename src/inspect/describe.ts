@@ -75,8 +75,8 @@ function formInfo(
     modifiers: modifiers.list.flatMap(({ spellings }) =>
       spellings.map(({ name, key, allowed }) => ({ name, key, allowed })),
     ),
-    reads: namesUsed([effects], operands, READS),
-    writes: namesUsed([effects], operands, WRITES),
+    reads: namesUsed(effects, operands, READS),
+    writes: namesUsed(effects, operands, WRITES),
   };
 }
 

@@ -1,4 +1,6 @@
-import type { DecodedInstruction } from '../../src/decode/instruction';
+import { readFileSync } from 'node:fs';
+import type { Instruction } from '../../src';
+import { describeMnemonic } from '../../src/inspect';
 import { load } from '../support/targets';
 
 test.each([
@@ -18,6 +20,16 @@ test.each([
   ['gfx1250', 's_set_vgpr_msb 0x81\nv_and_b32 v0, v1, v2', 'v257 v2 exec_lo', 'v512'],
 ])('%s: %s', async (name, source, reads, writes) => {
   const target = await load(name);
-  const last = target.decode(target.assemble(source, { output: 'bin' }).bytes).at(-1) as DecodedInstruction;
+  const last = target.decode(target.assemble(source, { output: 'bin' }).bytes).at(-1) as Instruction;
   expect([last.reads.join(' '), last.writes.join(' ')]).toEqual([reads, writes]);
+});
+
+test('a description has what a form can read and write, with any modifiers', async () => {
+  const { forms } = await describeMnemonic('buffer_atomic_add', await load('gfx900'));
+  expect(forms[0]).toMatchObject({ reads: ['vdata', 'vaddr', 'srsrc', 'soffset', 'exec'], writes: ['vdata'] });
+});
+
+test('so has the hover text of a typed function', () => {
+  const declarations = readFileSync(`${__dirname}/../../generated/gfx9/api.ts`, 'utf8');
+  expect(/.*(?=\n\s*sAddcU32\()/.exec(declarations)![0]).toContain('` Reads ssrc0, ssrc1, scc. Writes sdst, scc.');
 });
