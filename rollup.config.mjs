@@ -27,6 +27,7 @@ const WORK = {
   ],
   relocatable: ['src/object/relocatable.ts'],
   symbolic: ['src/print/symbolic.ts', 'src/parse/symbolic/index.ts'],
+  addresses: ['src/disassembler/addresses.ts'],
   metadata: ['src/assembler/metadata.ts'],
   typed: ['src/core/index.ts', 'src/core/api.ts', 'src/core/public.ts', 'src/core/refuse.ts', 'generated/registers.ts'],
 };
@@ -39,6 +40,7 @@ const CHUNKS = [
   ['shared', 'start'],
   ['shared', 'assembling', 'disassembling'],
   ['shared', 'assembling', 'typed'],
+  ['shared', 'disassembling', 'typed'],
   ['assembler', 'assembling'],
   ['symbolic-fields', 'symbolic', 'typed'],
   ['core', 'typed'],
@@ -48,6 +50,7 @@ const CHUNKS = [
   ['message-pack', 'metadata', 'disassembling'],
   ['disassembler', 'disassembling'],
   ['yaml', 'metadata'],
+  ['analysis', 'addresses'],
 ];
 
 const loaded = new Map();

@@ -5,7 +5,7 @@ import { meets } from '../core/features';
 import { accessTo, firstOf } from '../decode/accesses';
 import { type CodeLayout, withListing } from '../decode/engine-listing';
 import { RegisterNames } from '../decode/register-names';
-import { mnemonicNameAt } from '../decode/values';
+import { mnemonicNameAt } from '../decode/outline';
 import type { Engine } from '../engine/engine';
 import type { Address } from '../engine/exports';
 import { TABLES_END } from '../engine/protocol';

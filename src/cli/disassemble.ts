@@ -3,18 +3,20 @@ import { SourceFile } from '../assembler/source-file';
 import { sourceOfObject } from '../disassembler/object';
 import type { SourceOptions } from '../disassembler/options';
 import { sourceOfCode } from '../disassembler/raw';
+import { type Pieces, type Shelf, textsOf } from '../disassembler/section-text';
 import { objectTarget } from '../disassembler/target';
 import { ObjectError } from '../object/object-error';
 import { isElf, readObject } from '../object/read';
 import type { InstructionSet } from '../target/instruction-set';
 import { selectTarget } from '../target/select';
 import { CommandError } from './command-error';
-import { sourceReader } from './files';
+import { type Content, sourceReader } from './files';
 import type { Flags } from './flags';
 import { readInstructionSet } from './load';
 import { inputName, type Outcome } from './outcome';
 import type * as Hex from '../disassembler/hex';
 import type * as Inspect from './inspect';
+import type * as FileShelf from './shelf';
 
 const inspects = ({ explain, fileType }: Flags): boolean => explain || fileType === 'ts';
 const inspect = (): typeof Inspect => require('./inspect');
@@ -34,6 +36,14 @@ const optionsOf = ({
   source: source ? sourceReader(includeDirectories) : undefined,
 });
 
+/** Text is about seven times as large as its code. */
+const MOST_BYTES_IN_MEMORY = 2 ** 21;
+
+const textOf = ({ length }: Uint8Array, disassemble: (shelf?: Shelf) => Pieces): Content =>
+  length > MOST_BYTES_IN_MEMORY
+    ? (require('./shelf') as typeof FileShelf).throughFile(disassemble)
+    : textsOf(disassemble());
+
 function fromObject(flags: Flags, bytes: Uint8Array): Outcome {
   const object = readObject(bytes);
   const target = objectTarget(object, flags.attributes);
@@ -42,7 +52,8 @@ function fromObject(flags: Flags, bytes: Uint8Array): Outcome {
     throw new CommandError(`${inputName(flags)}: the object is for ${processor.name}, and -mcpu is ${flags.processor}`);
   }
   const set = readInstructionSet(target);
-  if (!inspects(flags)) return { output: sourceOfObject(set, object, optionsOf(flags)) };
+  if (!inspects(flags))
+    return { output: textOf(bytes, (shelf) => sourceOfObject(set, object, optionsOf(flags), shelf)) };
   const labels = object.symbols.flatMap(({ name, place, value }) =>
     typeof place === 'string' || name === '' ? [] : [{ name, section: place.name, offset: Number(value) }],
   );
@@ -51,7 +62,7 @@ function fromObject(flags: Flags, bytes: Uint8Array): Outcome {
 
 function fromRawCode(flags: Flags, set: InstructionSet, bytes: Uint8Array): Outcome {
   if (inspects(flags)) return { output: inspect().inspectCode(flags, set, [{ name: '.text', bytes }]) };
-  return { output: sourceOfCode(set, bytes, optionsOf(flags)) };
+  return { output: textOf(bytes, (shelf) => sourceOfCode(set, bytes, optionsOf(flags), shelf)) };
 }
 
 function fromHexText(flags: Flags, set: InstructionSet, source: Uint8Array): Outcome {

@@ -6,25 +6,23 @@ import {
   ModifierRecordFields,
   OperandRecordFields,
   SignatureFields,
-  SlotFields,
   SpellingFields,
   ValueTypeFields,
 } from '../../generated/engine/layout';
 import { floatConstant, integerConstant, LIT, LIT64 } from '../core/constant';
 import { roundFloat } from '../core/float';
-import { TRAITS } from '../core/operand-bits';
 import type { SymbolicKind } from '../core/symbolic';
 import type { Engine } from '../engine/engine';
 import type { Address } from '../engine/exports';
-import { FloatFormat, OperandSort, Plain, Suffix, Symbolic, Verdict } from '../engine/protocol';
+import { idleEngine } from '../engine/pool';
+import { FloatFormat, OperandSort, Plain, Symbolic } from '../engine/protocol';
 import { symbolic } from '../print/host';
 import type { InstructionSet } from '../target/instruction-set';
 import type { Instruction, Operand } from './instruction';
-import { mnemonicNameAt, modifierIn, operandIn, positionOfForm } from './values';
+import { decodedKinds, readOutline } from './outline';
+import { modifierIn, operandIn, positionOfForm } from './values';
 import { showCode } from './window';
 
-/** More than any instruction has, with its literal. */
-export const MOST_BYTES = 32;
 const NO_MODIFIERS: Readonly<Record<string, unknown>> = Object.freeze({});
 
 function symbolicValue(set: InstructionSet, kind: Symbolic, bits: number): unknown {
@@ -89,42 +87,27 @@ export function decodeInstruction(
   offset: number,
   end: number = code.length,
 ): Instruction | undefined {
-  const { engine, size: available } = showCode(set, code.subarray(offset, Math.min(end, offset + MOST_BYTES)));
-  const { exports } = engine;
-  const verdict = exports.decodeWindow(available);
-  if (verdict === Verdict.none) return undefined;
-
-  const form = exports.decodedForm();
-  const signature = engine.int(form + FormFields.signature);
-  const slots = engine.int(signature + SignatureFields.slots);
-  const kinds = Array.from({ length: exports.operandCount() }, (_, at) =>
-    engine.int(engine.item(slots, at) + SlotFields.kind),
-  );
-  const caution = verdict === Verdict.inexact ? 0 : exports.decodedCaution();
-  const operands = kinds.map((kind, position) => typedOperand(engine, set, position, kind, caution !== 0) as Operand);
-  const printsSuffix = engine.int(signature + SignatureFields.printsSuffix) === 1;
-  const needsSuffix = verdict === Verdict.exactWithSuffix;
-  const suffix: Suffix = printsSuffix || needsSuffix ? engine.int(signature + SignatureFields.suffix) : Suffix.none;
-  const stem = mnemonicNameAt(engine, exports.mnemonic());
-  const size = exports.decodedSize();
-  const formatSize = engine.int(signature + SignatureFields.size);
-  const isBranch = exports.isBranch() === 1;
-  const text = engine.printed(exports.printInstruction(needsSuffix, false));
+  const outline = readOutline(set, code, offset, end);
+  if (outline === undefined) return undefined;
+  const engine = idleEngine();
+  const form = engine.exports.decodedForm();
+  const printsSuffix = engine.int(engine.int(form + FormFields.signature) + SignatureFields.printsSuffix) === 1;
+  const caution = outline.exact ? engine.exports.decodedCaution() : 0;
   return {
-    mnemonic: suffix === Suffix.none ? stem : stem + Suffix[suffix],
-    operands,
+    mnemonic: outline.mnemonic,
+    operands: decodedKinds(engine).map((kind, at) => typedOperand(engine, set, at, kind, caution !== 0) as Operand),
     modifiers: typedModifiers(engine, set, printsSuffix),
     offset,
-    size,
-    exact: verdict !== Verdict.inexact,
-    literalOffset: size > formatSize ? offset + formatSize : undefined,
-    branchTarget: isBranch ? offset + 4 + 4 * (((operands.at(-1) as number) << 16) >> 16) : undefined,
+    size: outline.size,
+    exact: outline.exact,
+    literalOffset: outline.literalOffset,
+    branchTarget: outline.branchTarget,
     ...(caution === 0 ? undefined : { warning: engine.textAt(caution) }),
-    text,
-    template: isBranch || size > formatSize ? engine.printed(exports.printInstruction(needsSuffix, true)) : text,
-    stem,
+    text: outline.text,
+    template: outline.template,
+    stem: outline.stem,
     formPosition: positionOfForm(engine, form),
-    takesWideLiteral: kinds.some((kind): boolean => (engine.int(kind + KindFields.accepts) & TRAITS.wideLiteral) !== 0),
+    takesWideLiteral: outline.takesWideLiteral,
   };
 }
 

@@ -7,8 +7,8 @@ import { type InstructionSet, withHalves } from '../target/instruction-set';
 import { type Effect, UNKNOWN_EFFECT } from './effect';
 import { effectAt } from './effects';
 import { type CodeLayout, withListing } from './engine-listing';
+import { mnemonicNameAt } from './outline';
 import { RegisterNames } from './register-names';
-import { mnemonicNameAt } from './values';
 
 /** A mnemonic with one of its effects. */
 export interface Operation {

@@ -9,19 +9,11 @@ import {
 } from '../../generated/engine/layout';
 import { specialNames } from '../../generated/registers';
 import { CHANNELS } from '../core/checks';
-import { PAIR_SEPARATOR } from '../core/names';
 import { HIGH, TRAITS } from '../core/operand-bits';
 import { type NumberedFile, OFF_REGISTER, type Register, tuple } from '../core/register';
 import type { Engine } from '../engine/engine';
 import type { Address } from '../engine/exports';
 import { OperandSort, RegisterFile, ValueSort } from '../engine/protocol';
-
-/** A pair is `v_dual_x :: v_dual_y`. */
-export function mnemonicNameAt(engine: Engine, mnemonic: Address): string {
-  const name = engine.textAt(engine.int(mnemonic + MnemonicFields.name));
-  const second = engine.int(mnemonic + MnemonicFields.second);
-  return second === 0 ? name : name + PAIR_SEPARATOR + mnemonicNameAt(engine, second);
-}
 
 /** Its place among all that its mnemonic has in the generation. */
 export function positionOfForm(engine: Engine, form: Address): number {

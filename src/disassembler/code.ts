@@ -1,10 +1,8 @@
 import { onDemand } from '../core/on-demand';
 import { PassFields } from '../../generated/engine/layout';
-import type { AddressUse } from '../analysis/pc-relative';
 import { ROLES } from '../analysis/roles';
 import { FAULTY_DISTANCE, hasFaultyDistance } from '../core/branch';
-import { decodeInstruction, MOST_BYTES } from '../decode/decoder';
-import type { Instruction } from '../decode/instruction';
+import { MOST_BYTES, type Outline, readOutline } from '../decode/outline';
 import { showCode } from '../decode/window';
 import { idleEngine } from '../engine/pool';
 import { PLACEHOLDER, SHORTEST_REPEAT } from '../engine/protocol';
@@ -18,7 +16,7 @@ import type { Context } from './islands';
 import type { Names } from './names';
 import type { References } from './references';
 import type { Run } from './section-text';
-import type * as Addresses from './addresses';
+import type * as Search from './addresses';
 import type * as Editable from './editable';
 import type * as Encodings from './encodings';
 
@@ -31,7 +29,7 @@ const FAULTY = ' ; this processor may get this distance wrong: a label would add
 /** A symbol takes no source modifier. */
 const BARE_PLACEHOLDER = new RegExp(` ${String.fromCharCode(PLACEHOLDER)}`);
 
-const withOperand = ({ template }: Instruction, expression: string): string =>
+const withOperand = ({ template }: Outline, expression: string): string =>
   withSymbol(template, asOperand(idleEngine(), expression, false));
 
 function usesPc(mnemonic: string): boolean {
@@ -44,7 +42,7 @@ export class CodeWriter {
   /** The offsets of the literals ahead that tracing has given a reference. */
   private traces: number[] = [];
   /** Most code never reads the program counter, and never loads the search. */
-  private uses: ReadonlyMap<number, AddressUse> | undefined = undefined;
+  private addresses: Search.Addresses | undefined = undefined;
 
   private readonly set: InstructionSet;
   private readonly names: Names;
@@ -97,7 +95,7 @@ export class CodeWriter {
     };
     const run: Run = {
       offset,
-      text: engine.bytes.slice(engine.textStart, engine.textStart + made('textSize')),
+      text: this.context.shelf(engine.bytes.subarray(engine.textStart, engine.textStart + made('textSize'))),
       lines,
       labels: Array.from({ length: branches.length / 2 }, (_, index) => [
         branches[2 * index],
@@ -114,7 +112,7 @@ export class CodeWriter {
   /** Writes padding, or an instruction that has a reference or reads the program counter. Returns where it ended. */
   private writeOne(offset: number, end: number, stop: number): number {
     const { data } = this;
-    const instruction = decodeInstruction(this.set, data.section.bytes, offset, end);
+    const instruction = readOutline(this.set, data.section.bytes, offset, end);
     const size = instruction?.size ?? Math.min(4, end - offset);
     const count =
       size === 4 && instruction?.branchTarget === undefined ? this.equalWords(offset, Math.min(stop, end)) : 1;
@@ -129,7 +127,7 @@ export class CodeWriter {
   }
 
   /** The instruction as it is written, and the comment that must follow, if any text can give its bits. */
-  private asText(instruction: Instruction): { instruction: Instruction; flips: string } | undefined {
+  private asText(instruction: Outline): { instruction: Outline; flips: string } | undefined {
     if (instruction.exact) return { instruction, flips: '' };
     const { data, context } = this;
     // Zeros between functions are padding.
@@ -146,7 +144,7 @@ export class CodeWriter {
   }
 
   /** There is no line for an instruction whose operand cannot stand for its reference. */
-  private line(instruction: Instruction): string | undefined {
+  private line(instruction: Outline): string | undefined {
     const { data } = this;
     const { branchTarget, offset } = instruction;
     if (branchTarget === offset + 4 + FAULTY_DISTANCE && hasFaultyDistance(this.set.target.features))
@@ -157,7 +155,7 @@ export class CodeWriter {
     return usesPc(instruction.mnemonic) ? this.traced(instruction) : this.withLiteral(instruction);
   }
 
-  private withLiteral(instruction: Instruction): string | undefined {
+  private withLiteral(instruction: Outline): string | undefined {
     const { literalOffset, offset, size } = instruction;
     const reference = literalOffset === undefined ? undefined : this.data.references.get(literalOffset);
     if (literalOffset === undefined || !reference) return instruction.text;
@@ -170,7 +168,7 @@ export class CodeWriter {
     return withOperand(instruction, reference.text(literalOffset - offset));
   }
 
-  private relocated(instruction: Instruction, at: number): string | undefined {
+  private relocated(instruction: Outline, at: number): string | undefined {
     const { section } = this.data;
     const type = this.references.relocationAt(section, at)?.type;
     // In an instruction a bare symbol is a distance as wide as the literal. Only data can ask for anything else.
@@ -183,11 +181,11 @@ export class CodeWriter {
   }
 
   /** Its label shares its line, so that nothing is inserted between them. */
-  private traced(instruction: Instruction): string {
+  private traced(instruction: Outline): string {
     const { set, data } = this;
     const origin = { label: this.names.unique(`.Lpc${instruction.offset.toString(16)}`), after: instruction.size };
-    this.uses ??= (require('./addresses') as typeof Addresses).traceAddresses(set, data.section.bytes);
-    const { literals = [], fixedDistances = [], isLost = true } = this.uses.get(instruction.offset) ?? {};
+    this.addresses ??= new (require('./addresses') as typeof Search).Addresses(set, data.section.bytes);
+    const { literals = [], fixedDistances = [], isLost = true } = this.addresses.useAt(instruction.offset) ?? {};
     const found = literals.filter(
       (literal) => literal.offset > instruction.offset && this.references.trace(data.section, literal, origin),
     );

@@ -1,7 +1,6 @@
 /** Text for instructions that have bits that no text sets. */
-import { decodeInstruction } from '../decode/decoder';
-import type { Instruction } from '../decode/instruction';
 import { nearestExact } from '../decode/nearest';
+import { type Outline, readOutline } from '../decode/outline';
 import type { InstructionSet } from '../target/instruction-set';
 import { flipComment } from './odd-bits';
 import { type Line, linesOf, type Run } from './section-text';
@@ -10,8 +9,8 @@ import { type Line, linesOf, type Run } from './section-text';
 export function withFlips(
   set: InstructionSet,
   code: Uint8Array,
-  instruction: Instruction,
-): { instruction: Instruction; flips: string } | undefined {
+  instruction: Outline,
+): { instruction: Outline; flips: string } | undefined {
   const bytes = code.subarray(instruction.offset, instruction.offset + instruction.size);
   const nearest = nearestExact(set, bytes);
   if (!nearest) return undefined;
@@ -24,6 +23,8 @@ export const editableLines = (set: InstructionSet, code: Uint8Array, run: Run): 
   linesOf(run).map((line) => {
     const { offset, text } = line;
     const found =
-      text.startsWith('\n\t.long') && text.includes(';') && withFlips(set, code, decodeInstruction(set, code, offset)!);
+      text.startsWith('\n\t.long') &&
+      text.includes(';') &&
+      withFlips(set, code, readOutline(set, code, offset, code.length)!);
     return found ? { offset, text: `\n\t${found.instruction.text}${found.flips}` } : line;
   });

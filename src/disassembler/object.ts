@@ -20,7 +20,7 @@ import { Names, PREDEFINED } from './names';
 import type { SourceOptions } from './options';
 import { isGot, References } from './references';
 import { type Contents, isCode, SectionWriter } from './section';
-import type { Pieces } from './section-text';
+import { inMemory, type Pieces, type Shelf } from './section-text';
 import { codeObjectVersion } from './target';
 import type * as OneKernel from './one-kernel';
 import type * as SourceLines from './source-lines';
@@ -97,7 +97,12 @@ const readingOrder = (section: Section): number => (isCode(section) ? 0 : sectio
  * Source that assembles to the same code, data, descriptors and metadata. It may change the object, and throws an
  * `ObjectError`.
  */
-export function sourceOfObject(set: InstructionSet, object: ReadObject, options: SourceOptions = {}): Pieces {
+export function sourceOfObject(
+  set: InstructionSet,
+  object: ReadObject,
+  options: SourceOptions = {},
+  shelf: Shelf = inMemory,
+): Pieces {
   const linked = object.addresses !== undefined;
   const gaps =
     options.kernel === undefined
@@ -137,6 +142,7 @@ export function sourceOfObject(set: InstructionSet, object: ReadObject, options:
     names,
     references,
     options,
+    shelf,
     findings: { hasOddBits: false },
     isHsa,
     isPal,

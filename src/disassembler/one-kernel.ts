@@ -13,6 +13,7 @@ import type { Island } from './islands';
 import { type Descriptor, entryOf, findDescriptors, findKernelCode, kernelCode, kernelName } from './kernels';
 import { Names } from './names';
 import { References } from './references';
+import { inMemory } from './section-text';
 import { isCode } from './section';
 
 /** A function, a kernel, a variable, or what lies between two of them. */
@@ -70,7 +71,7 @@ class Reach {
     this.use(start);
     const headers = new Set(findKernelCode(this.object.symbols).map((header) => this.unitAt(header)));
     const { set, names, references } = this;
-    const context = { set, names, references, options: {}, findings: { hasOddBits: false } };
+    const context = { set, names, references, options: {}, shelf: inMemory, findings: { hasOddBits: false } };
     for (const unit of this.kept) {
       const { section, offset, end } = unit;
       const entry = this.entries.get(unit);

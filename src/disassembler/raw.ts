@@ -7,15 +7,20 @@ import { oddBitsHint } from './islands';
 import { Names } from './names';
 import type { SourceOptions } from './options';
 import { References } from './references';
-import { joinPieces, type Pieces } from './section-text';
+import { inMemory, joinPieces, type Pieces, type Shelf } from './section-text';
 
 /** Source that assembles to exactly these bytes, whatever they are. */
-export function sourceOfCode(set: InstructionSet, bytes: Uint8Array, options: SourceOptions = {}): Pieces {
+export function sourceOfCode(
+  set: InstructionSet,
+  bytes: Uint8Array,
+  options: SourceOptions = {},
+  shelf: Shelf = inMemory,
+): Pieces {
   if (options.kernel !== undefined) throw new ObjectError('invalid-object', 'only a code object names its kernels');
   const section = createSection('.text', SectionType.progbits, SectionFlag.alloc | SectionFlag.execute, 4, bytes);
   const names = new Names([section], [], false);
   const references = new References([section], names, undefined, set.target);
-  const context = { set, names, references, options, findings: { hasOddBits: false } };
+  const context = { set, names, references, options, shelf, findings: { hasOddBits: false } };
   const data = new DataWriter(section, references.of(section), []);
   const writer = new CodeWriter(data, context);
   writer.write(0, bytes.length);

@@ -17,20 +17,46 @@ export enum Order {
   relocation,
 }
 
-/** Source in parts, of which the long ones are UTF-8 already. */
-export type Pieces = (string | Uint8Array)[];
+/** Source in parts. A run's text stays on its shelf until it is written. */
+export type Pieces = (string | Pick<Run, 'text' | 'labels'>)[];
+
+/** Takes text out of the engine's memory, and returns what gives it back. That may last only until the next is asked for. */
+export type Shelf = (text: Uint8Array) => () => Uint8Array;
+
+export const inMemory: Shelf = (text) => {
+  const copy = text.slice();
+  return () => copy;
+};
+
+/** The long ones are UTF-8 already. Each must be used before the next is asked for. */
+export function* textsOf(pieces: Pieces): Generator<string | Uint8Array> {
+  for (const piece of pieces) {
+    if (typeof piece === 'string') {
+      yield piece;
+      continue;
+    }
+    const text = piece.text();
+    let copied = 0;
+    for (const [position, label] of piece.labels) {
+      yield text.subarray(copied, position);
+      yield label;
+      copied = position;
+    }
+    yield text.subarray(copied);
+  }
+}
 
 const decoder = new TextDecoder();
 
 export const joinPieces = (pieces: Pieces): string =>
-  pieces.map((piece): string => (typeof piece === 'string' ? piece : decoder.decode(piece))).join('');
+  Array.from(textsOf(pieces), (text): string => (typeof text === 'string' ? text : decoder.decode(text))).join('');
 
 export const signed = (value: number | bigint): string => (value > 0 ? `+${value}` : value < 0 ? `${value}` : '');
 
 /** Lines that the engine has written, each after a line feed. */
 export interface Run {
   readonly offset: number;
-  readonly text: Uint8Array;
+  readonly text: () => Uint8Array;
   /** Two numbers for each line: where its code starts, counted from `offset`, and where its text does. */
   readonly lines: Int32Array;
   /** The label of each branch, and where in the text it belongs. */
@@ -55,23 +81,16 @@ function lineAt(part: Part, offset: number): [offset: number, position: number] 
   return [part.offset + lines[2 * line], lines[2 * line + 1]];
 }
 
-function addSpliced(pieces: Pieces, part: Part, inserted: Splice[]): void {
-  if (!('lines' in part)) return void pieces.push(inserted.map(([, text]): string => text).join(''), part.text);
-  let copied = 0;
+function spliced(part: Part, inserted: readonly Splice[]): Pieces[number] {
+  if (!('lines' in part)) return inserted.map(([, text]): string => text).join('') + part.text;
   // A label ends its line, so it goes before what is inserted at the start of the next.
-  for (const [position, text] of part.labels.concat(inserted).sort((one, other) => one[0] - other[0])) {
-    pieces.push(part.text.subarray(copied, position), text);
-    copied = position;
-  }
-  pieces.push(part.text.subarray(copied));
+  return { text: part.text, labels: part.labels.concat(inserted).sort((one, other) => one[0] - other[0]) };
 }
 
 /** A run as separate lines, with their labels. It is slower to write them so. */
 export function linesOf(part: Part): Line[] {
   if (!('lines' in part)) return [part];
-  const pieces: Pieces = [];
-  addSpliced(pieces, part, []);
-  const texts = joinPieces(pieces).split('\n').slice(1);
+  const texts = joinPieces([part]).split('\n').slice(1);
   return texts.map((text, index) => ({ offset: part.offset + part.lines[2 * index], text: `\n${text}` }));
 }
 
@@ -96,9 +115,8 @@ export class SectionText {
   finish(size: number, insertions: readonly Insertion[]): Pieces {
     const parts = [...this.parts, { offset: size, text: '' }];
     const waiting = insertions.toSorted((one, other) => one.offset - other.offset || one.order - other.order);
-    const pieces: Pieces = [];
     let next = 0;
-    parts.forEach((part, index): void => {
+    return parts.map((part, index) => {
       const end = parts[index + 1]?.offset ?? Infinity;
       const inserted: Splice[] = [];
       for (; next < waiting.length && waiting[next].offset < end; next++) {
@@ -106,9 +124,8 @@ export class SectionText {
         const [start, position] = lineAt(part, Math.max(offset, part.offset));
         inserted.push([position, text(`.${signed(offset - start)}`)]);
       }
-      addSpliced(pieces, part, inserted);
+      return spliced(part, inserted);
     });
-    return pieces;
   }
 }
 
