@@ -24,8 +24,9 @@ class Pool {
 }
 
 /** Alignment is left out, since it has a message of its own. An operand with a syntax of its own has no traits, and fits nothing that another processor has refused. */
-function kindOutline({ syntax, traits, widths = [1, 2], range }: ResolvedKind): number[] {
+function kindOutline({ syntax, traits, widths: own, range }: ResolvedKind, maskWidths: readonly number[]): number[] {
   if (syntax !== 'register') return [0, 0, ...(syntax === 'immediate' ? (range ?? []) : [])];
+  const widths = own ?? maskWidths;
   return [
     traits.reduce((set, trait) => set | TRAITS[trait], TRAITS.odd),
     widths.reduce((set, width) => set | widthBit(width), 0),
@@ -34,7 +35,7 @@ function kindOutline({ syntax, traits, widths = [1, 2], range }: ResolvedKind): 
 
 export function outlinesView(generations: readonly Resolved[]): object {
   const [kinds, keys, outlines, owners] = [new Pool(), new Pool(), new Pool(), new Pool()];
-  const outlineOf = ({ suffix, operands, modifiers }: ResolvedSignature): number => {
+  const outlineOf = ({ suffix, operands, modifiers }: ResolvedSignature, maskWidths: readonly number[]): number => {
     const all = modifiers.flatMap(({ spellings }) =>
       spellings.filter(({ must }) => must !== false).map(({ key }) => key),
     );
@@ -44,7 +45,7 @@ export function outlinesView(generations: readonly Resolved[]): object {
     return outlines.numberOf([
       suffix,
       keys.numberOf([all, needed]),
-      ...operands.map(({ kind }) => kinds.numberOf(kindOutline(kind))),
+      ...operands.map(({ kind }) => kinds.numberOf(kindOutline(kind, maskWidths))),
     ]);
   };
   const byMnemonic = new Map<string, Map<ResolvedSignature, string[]>>();
@@ -60,11 +61,15 @@ export function outlinesView(generations: readonly Resolved[]): object {
       }
     }
   }
+  const configurations = generations.flatMap(({ context }) => context.generation.configurations);
+  const withWave32 = new Set(
+    configurations.filter(({ processor }) => processor.waveSizes.includes(32)).map(({ processor }) => processor.name),
+  );
   const rows = new Map<string, string[]>();
   for (const [mnemonic, signatures] of byMnemonic) {
     const byOutline = new Map<number, string[]>();
     for (const [signature, names] of signatures) {
-      const outline = outlineOf(signature);
+      const outline = outlineOf(signature, names.some((name) => withWave32.has(name)) ? [1, 2] : [2]);
       byOutline.set(outline, [...(byOutline.get(outline) ?? []), ...names]);
     }
     const everyone = new Set([...byOutline.values()].flat()).size;

@@ -2,20 +2,21 @@
 
 import { type Outlines, outlines as data } from '../../generated/outlines';
 import { Constant } from '../core/constant';
-import { constantBits } from '../core/constant-bits';
+import { constantBits, type ValueType } from '../core/constant-bits';
 import { ABS, NEG, SEXT, TRAITS } from '../core/operand-bits';
 import { Register } from '../core/register';
 import type { Statement } from './statement';
 
+/** An AGPR where none can stand has a message of its own. */
 function fits(
   [traits, widths, least, most]: Outlines['kinds'][number],
   operand: unknown,
-  isInline: (constant: Constant) => boolean,
+  type: ValueType | undefined,
 ): boolean {
-  if (operand instanceof Register) return (operand.traits & ~traits) === 0 && (operand.widths & widths) !== 0;
+  if (operand instanceof Register)
+    return (operand.traits & (~traits | TRAITS.a)) === 0 && (operand.widths & widths) !== 0;
   if (!(operand instanceof Constant) || operand.flags & (NEG | ABS | SEXT) & ~traits) return false;
-  if (least === undefined)
-    return (traits & TRAITS.literal) !== 0 || ((traits & TRAITS.inline) !== 0 && isInline(operand));
+  if (least === undefined) return type !== undefined && constantBits(operand, traits, type) >= 0;
   return operand.kind === 'bits' && Number(operand.value) >= least && Number(operand.value) <= most!;
 }
 
@@ -27,8 +28,6 @@ export function processorsTaking({ mnemonic, operands, modifiers }: Statement): 
   if (!formsByName.has(written))
     formsByName.set(written, data.mnemonics.find(([names]) => names.includes(` ${written} `))?.[1] ?? []);
   const type = mnemonic.forms.flatMap(([signature]) => signature.operands).find(({ kind }) => kind.type)?.kind.type;
-  const isInline = (constant: Constant): boolean =>
-    type !== undefined && constantBits(constant, TRAITS.inline | NEG | ABS | SEXT, type) >= 0;
   const given = modifiers.map(({ key }): string => key);
   return formsByName.get(written)!.flatMap(([outline, owners]) => {
     const [own, keys, ...kinds] = data.outlines[outline];
@@ -36,7 +35,7 @@ export function processorsTaking({ mnemonic, operands, modifiers }: Statement): 
     const isMatch =
       (suffix === '' || suffix === (own || '_e32')) &&
       kinds.length === operands.length &&
-      kinds.every((kind, at): boolean => fits(data.kinds[kind], operands[at].value, isInline)) &&
+      kinds.every((kind, at): boolean => fits(data.kinds[kind], operands[at].value, type)) &&
       given.every((key): boolean => taken.includes(key)) &&
       needed.every((group): boolean => group.some((key): boolean => given.includes(key)));
     return isMatch ? data.owners[owners].split(' ') : [];

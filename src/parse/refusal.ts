@@ -182,8 +182,10 @@ function callError(set: InstructionSet, statement: Statement, call: Call): Sourc
   const meant = mnemonic.forms.filter((form): boolean =>
     otherModes(set).some(({ isa }): boolean => fitsInOutline(isa, [form], call)),
   );
-  const slots = (meant.length > 0 ? meant : mnemonic.forms).map(([signature]) => signature.operands[position]);
-  const named = slots.every((slot): boolean => slot?.kind.widths === undefined && slot?.bits.length > 0);
+  const named = meant.some(([{ encoding, operands }]): boolean => {
+    const slot = operands[position];
+    return encoding.suffix === meant[0][0].encoding.suffix && slot?.kind.widths === undefined && slot?.bits.length > 0;
+  });
   if (!named) return new SourceError(start, `${WRONG_MODE}: ${advice}`);
   return operandError(statement, call, position, {
     ...fault,
