@@ -17,6 +17,7 @@ const COLUMNS = [
   ['lds', 'LDS', 7],
   ['scratch', 'scratch', 8],
   ['waveSize', 'wave', 5],
+  ['occupancy', 'occupancy', 10],
 ] as const;
 const HEADING = `${COLUMNS.map(([, title, width]) => title.padStart(width)).join('')}  kernel\n`;
 

@@ -1,6 +1,7 @@
 /* What each kernel of a code object takes from the GPU. */
 
 import { decode } from '@msgpack/msgpack';
+import { occupancy } from '../capabilities/occupancy';
 import { type Descriptor, findDescriptors, findKernelCode, kernelName } from '../disassembler/kernels';
 import { objectTarget } from '../disassembler/target';
 import { lastAtOrBefore } from '../object/address-map';
@@ -9,6 +10,7 @@ import { KERNEL_CODE_SIZE, unpackKernelCode } from '../object/kernel-code';
 import { type ObjectSymbol, SectionType, SymbolType } from '../object/model';
 import { noteRecords } from '../object/note';
 import type { ReadObject } from '../object/read';
+import { hardwareOf } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
 import type { KernelResources } from './types';
 
@@ -81,6 +83,13 @@ export function kernelResources(object: ReadObject): KernelResources[] {
     const allocated = value('next_free_vgpr');
     const sgprs = stated('.sgpr_count', 'wavefront_sgpr_count') ?? allocatedSgprs;
     const lds = old ? stated('', 'workgroup_group_segment_byte_size')! : value('group_segment_fixed_size');
+    const required = metadata['.reqd_workgroup_size'];
+    const workgroupSize =
+      (Array.isArray(required) && required.reduce((size, each) => size * each, 1)) ||
+      stated('.max_flat_workgroup_size');
+    // Where VGPRs and AGPRs share a file, the descriptor counts both.
+    const vgprs = Math.min(allocated, hardwareOf(target).addressableVgprs);
+    const shared = hardwareOf(target).agprOffsetUnit > 0 ? allocated - vgprs : 0;
     return {
       name: kernelName(kernel),
       size: sizes[index],
@@ -90,6 +99,13 @@ export function kernelResources(object: ReadObject): KernelResources[] {
       lds,
       scratch: old ? stated('', 'workitem_private_segment_byte_size')! : value('private_segment_fixed_size'),
       waveSize: target.waveSize,
+      occupancy: occupancy(target, {
+        vgprs,
+        agprs: shared,
+        sgprs,
+        ldsSize: lds,
+        workgroupSize: workgroupSize || undefined,
+      }),
     };
   });
 }

@@ -28,6 +28,8 @@ export interface KernelResources {
   /** Bytes for each work-item. */
   readonly scratch: number;
   readonly waveSize: 32 | 64;
+  /** How many waves a SIMD holds at most. */
+  readonly occupancy: number;
 }
 
 export interface ObjectChoice {

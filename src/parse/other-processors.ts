@@ -16,8 +16,10 @@ function fits(
   if (operand instanceof Register)
     return (operand.traits & (~traits | TRAITS.a)) === 0 && (operand.widths & widths) !== 0;
   if (!(operand instanceof Constant) || operand.flags & (NEG | ABS | SEXT) & ~traits) return false;
-  if (least === undefined) return type !== undefined && constantBits(operand, traits, type) >= 0;
-  return operand.kind === 'bits' && Number(operand.value) >= least && Number(operand.value) <= most!;
+  if (least === undefined && type !== undefined) return constantBits(operand, traits, type) >= 0;
+  // A mnemonic that takes no constant here may take a 32-bit literal elsewhere.
+  const [first, last] = least === undefined ? [0, traits & TRAITS.literal ? 2 ** 32 - 1 : -1] : [least, most!];
+  return operand.kind === 'bits' && Number(operand.value) >= first && Number(operand.value) <= last;
 }
 
 const formsByName = new Map<string, Outlines['mnemonics'][number][1]>();

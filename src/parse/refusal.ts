@@ -186,7 +186,8 @@ function callError(set: InstructionSet, statement: Statement, call: Call): Sourc
     const slot = operands[position];
     return encoding.suffix === meant[0][0].encoding.suffix && slot?.kind.widths === undefined && slot?.bits.length > 0;
   });
-  if (!named) return new SourceError(start, `${WRONG_MODE}: ${advice}`);
+  const isImplied = call.written![position] === 'vcc' && meant[0]?.[0].operands[position]?.bits.length === 0;
+  if (!named || isImplied) return new SourceError(start, `${WRONG_MODE}: ${advice}`);
   return operandError(statement, call, position, {
     ...fault,
     cause: `${fault.name} is ${call.written![position]}; ${advice}`,

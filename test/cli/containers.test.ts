@@ -15,7 +15,7 @@ beforeAll(() => {
 
 test('-list shows a file, as text and as JSON', () => {
   expect(mc('-list lib.so -mcpu=gfx900').out).toMatch(
-    /^object 1: gfx900, \d+ bytes, in bundle 1 \(zstd\), 1 kernel\n +size VGPRs AGPRs SGPRs +LDS scratch wave {2}kernel\n +4 +100 +0 +16 +0 +0 +64 {2}k\n$/,
+    /^object 1: gfx900, \d+ bytes, in bundle 1 \(zstd\), 1 kernel\n +size VGPRs AGPRs SGPRs +LDS scratch wave occupancy {2}kernel\n +4 +100 +0 +16 +0 +0 +64 +2 {2}k\n$/,
   );
   const listed = JSON.parse(mc('-list - -json', readFileSync(inFolder('k.hipfb'))).out);
   expect(listed).toMatchObject([{ number: 1 }, { target: 'gfx1030', kernels: [{ name: 'k', waveSize: 32 }] }]);

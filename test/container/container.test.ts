@@ -140,7 +140,7 @@ test('a list of kernels reads none of their code', async () => {
     read: (offset, length) => ((read += length), file.subarray(offset, offset + length)),
   });
   expect(await container.kernels(container.objects[0])).toEqual([
-    { name: 'big', size: 1000000, vgprs: 100, agprs: 0, sgprs: 16, lds: 1024, scratch: 48, waveSize: 64 },
+    { name: 'big', size: 1000000, vgprs: 100, agprs: 0, sgprs: 16, lds: 1024, scratch: 48, waveSize: 64, occupancy: 2 },
   ]);
   expect(read).toBeLessThan(20000);
 });

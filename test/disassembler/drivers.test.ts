@@ -67,7 +67,7 @@ describe('code object v2', () => {
     expect((await disassembleObject(file, { kernel: 'k' })).processor).toBe('gfx803');
     const container = await openContainer(file);
     expect(await container.kernels(container.objects[0])).toMatchObject([
-      { name: 'k', size: 4, vgprs: 40, sgprs: 18, lds: 512 },
+      { name: 'k', size: 4, vgprs: 40, sgprs: 18, lds: 512, occupancy: 6 },
     ]);
   });
 
