@@ -6,6 +6,7 @@ import { type HighestRegisters, packKernelDescriptor } from '../object/descripto
 import { SymbolType } from '../object/model';
 import type { Integer } from '../syntax/integer';
 import type { Assembler, Descriptor } from './assembler';
+import { checkPlacement } from './launch-checks';
 import type { SourceSymbol } from './symbols';
 
 type Highest = Record<keyof HighestRegisters, number>;
@@ -59,6 +60,7 @@ export function packDescriptors(assembler: Assembler): void {
     }
     const values = valuesOf(assembler, descriptor);
     if (!values) continue;
+    checkPlacement(assembler, descriptor);
     const { bytes, problems } = packKernelDescriptor(target, values, used.get(code));
     section.bytes.set(bytes, offset);
     for (const { severity, directive, message } of problems) {

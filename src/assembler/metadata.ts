@@ -6,6 +6,7 @@ import { describeCharacter, isLookalike } from '../syntax/lookalikes';
 import type { Assembler } from './assembler';
 import { addNote } from './directives/sections';
 import type { Block, Position } from './frames';
+import { checkAgainstDescriptors } from './metadata-checks';
 
 /** A block that was pasted from a web page has one in each line. */
 const MOST_LOOKALIKES = 10;
@@ -15,7 +16,7 @@ export function fromYaml<Result>(
   assembler: Assembler,
   block: Block,
   kind: 'HSA' | 'PAL',
-  read: (text: string) => Result,
+  read: (text: string, positionOf: (index: number) => Position) => Result,
 ): Result | undefined {
   const { engine, reporter } = assembler;
   // The blank keeps every offset, and YAML passes over it.
@@ -29,7 +30,7 @@ export function fromYaml<Result>(
     .slice(0, MOST_LOOKALIKES);
   let result: Result;
   try {
-    result = read(text);
+    result = read(text, positionOf);
   } catch (error) {
     if (!(error instanceof MetadataError)) throw error;
     // Such a character is what is wrong, whatever the parser made of it.
@@ -50,6 +51,8 @@ export function fromYaml<Result>(
 }
 
 export function addMetadata(assembler: Assembler, block: Block): void {
-  const note = fromYaml(assembler, block, 'HSA', assembleMetadata);
+  const note = fromYaml(assembler, block, 'HSA', (text, positionOf) =>
+    assembleMetadata(text, (root) => assembler.atEnd.push(() => checkAgainstDescriptors(assembler, root, positionOf))),
+  );
   if (note) addNote(assembler, note, 0);
 }

@@ -4,7 +4,7 @@ import { hex, KERNEL, loadTargets, messages, output, run } from './support';
 beforeAll(() => loadTargets('gfx803', 'gfx900', 'gfx1100'));
 
 const kernel = (code: string, settings: string) =>
-  `k: ${code}\n.rodata\n.amdhsa_kernel k\n.amdhsa_next_free_sgpr 32\n${settings}\n.end_amdhsa_kernel\n`;
+  `.globl k\n.p2align 8\nk: ${code}\n.rodata\n.p2align 6\n.amdhsa_kernel k\n.amdhsa_next_free_sgpr 32\n${settings}\n.end_amdhsa_kernel\n`;
 
 describe('what llvm-mc accepts in silence', () => {
   test.each(['#if 0', '#ifdef A', '#define A 1', '#include "a.h"', '  #  ifndef A'])(
@@ -38,7 +38,7 @@ describe('what llvm-mc accepts in silence', () => {
 
   test('a register beyond the descriptor is a warning, for that kernel alone', () => {
     const small = kernel('v_mov_b32 v40, 0', '.amdhsa_next_free_vgpr 4');
-    expect(messages(small)).toEqual([expect.stringMatching(/^5:24 warning: .*v40.* is 4$/)]);
+    expect(messages(small)).toEqual([expect.stringMatching(/^8:24 warning: .*v40.* is 4$/)]);
     expect(run(small).ok).toBe(true);
     expect(messages(small.replace('k: ', 'k: s_nop 0\nloop: '))).toHaveLength(1);
     expect(messages(small.replace('k: ', 'k: s_endpgm\n.type f,@function\nf: '))).toEqual([]);
@@ -46,7 +46,7 @@ describe('what llvm-mc accepts in silence', () => {
 
   test('more user SGPRs than the hardware loads is a warning', () => {
     const source = kernel('s_endpgm', '.amdhsa_next_free_vgpr 1\n.amdhsa_user_sgpr_count 25');
-    expect(messages(source, {}, 'gfx1100')).toEqual([expect.stringMatching(/^6:25 warning: .*25.*16 at most/)]);
+    expect(messages(source, {}, 'gfx1100')).toEqual([expect.stringMatching(/^9:25 warning: .*25.*16 at most/)]);
   });
 
   test.each([
@@ -96,8 +96,8 @@ test.each([
   ['.exitm', /^1:1 error: unexpected '\.exitm' in file/],
   ['.bss\n.long 1', /error: BSS section '\.bss' cannot have non-zero bytes/],
   ['.amdhsa_kernel k\n.amdhsa_next_free_vgpr 1', /^1:16 error: this \.amdhsa_kernel has no \.end_amdhsa_kernel/],
-  [kernel('s_endpgm', '.amdhsa_next_free_vgrp 1'), /^5:1 error: .*did you mean \.amdhsa_next_free_vgpr\?/],
-  [kernel('s_endpgm', '.amdhsa_next_free_vgpr n'), /^5:24 error: .*'n' is not defined/],
+  [kernel('s_endpgm', '.amdhsa_next_free_vgrp 1'), /^8:1 error: .*did you mean \.amdhsa_next_free_vgpr\?/],
+  [kernel('s_endpgm', '.amdhsa_next_free_vgpr n'), /^8:24 error: .*'n' is not defined/],
   ['.amdgpu_metadata\na: 1', /^1:1 error: expected directive \.end_amdgpu_metadata not found/],
   ['.amdgcn_target "amdgcn-amd-amdhsa--gfx900+xnack"', /^1:16 error: .*code object v3/],
 ])('names the cause: %j', (source, message) => {

@@ -16,10 +16,10 @@ export const hex = (bytes: Uint8Array) => Buffer.from(bytes).toString('hex');
 export const messages = (source: Source, options?: AssembleOptions, id?: string) =>
   run(source, options, id).diagnostics.map((each) => `${each.line}:${each.column} ${each.severity}: ${each.message}`);
 
-/** The output of a source that must have no diagnostic. */
+/** The output of a source that must have no diagnostic, unless about where its kernels lie. */
 export function output(source: Source, options: AssembleOptions = { output: 'bin' }, id?: string) {
   const { bytes, diagnostics } = run(source, options, id);
-  expect(diagnostics).toEqual([]);
+  expect(diagnostics.filter(({ message }) => !/is not (aligned to \d+ bytes|global)/.test(message))).toEqual([]);
   return bytes;
 }
 

@@ -5,6 +5,7 @@ import { Binding, RelocationType, SymbolType, Visibility } from '../../object/mo
 import { AT, COMMA, HASH, PERCENT } from '../../syntax/characters';
 import { quoteName } from '../../syntax/name';
 import type { Assembler } from '../assembler';
+import type { Position } from '../frames';
 import type { Attributes, SourceSymbol } from '../symbols';
 import { type Directive, type DirectiveTable, forEachOperand } from './directive';
 import { alignmentPower, alignSection } from './padding';
@@ -43,6 +44,13 @@ const attribute =
       if (assembler.listing) assembler.list(`${listedAs}\t${quoteName(symbol.name)}`);
     });
 
+/** One of another visibility is left to the linker, which refuses it if it stays undefined. */
+function warnIfImported({ reporter }: Assembler, symbol: SourceSymbol, position: Position): void {
+  if (symbol.sort !== SymbolSort.undefined || symbol.attributes?.visibility !== Visibility.default) return;
+  const effect = "ROCm's loader takes it for a definition, and crashes; an import must have no .type";
+  reporter.report('warning', position, `'${symbol.name}' has a type and is not defined: ${effect}`);
+}
+
 function type(assembler: Assembler): void {
   const { scanner } = assembler;
   const symbol = namedSymbol(assembler);
@@ -55,6 +63,10 @@ function type(assembler: Assembler): void {
     throw new SourceError(at, `unsupported attribute '${written}': a kernel is @function, and data @object`);
   scanner.expectEndOfStatement('expected end of directive');
   const attributes = symbol.declare();
+  if (value !== SymbolType.none && attributes.type === SymbolType.none && symbol.sort === SymbolSort.undefined) {
+    const position = assembler.keep(at);
+    assembler.atEnd.push(() => warnIfImported(assembler, symbol, position));
+  }
   // The more telling type wins, whichever came first.
   attributes.type = Math.max(attributes.type, value);
   if (assembler.listing) assembler.list(`.type\t${quoteName(symbol.name)},@${written}`);

@@ -2,11 +2,13 @@
 import { metadataNote } from '../note';
 import { packMetadata } from './pack';
 import { parseMetadata } from './parse';
+import type { MetadataNode } from './tree';
 import { verifyMetadata } from './verify';
 
 /** The note record for the lines between `.amdgpu_metadata` and its end. Throws a `MetadataError`. */
-export function assembleMetadata(text: string): Uint8Array {
+export function assembleMetadata(text: string, inspect?: (root: MetadataNode) => void): Uint8Array {
   const root = parseMetadata(text);
   verifyMetadata(root);
+  inspect?.(root);
   return metadataNote(packMetadata(root));
 }
