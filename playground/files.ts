@@ -1,4 +1,6 @@
 /** Opening a file, and saving a code object. */
+import type { CodeObject } from '../src';
+import { HEAD_SIZE, isContainer, startsWith } from '../src/object/magic';
 import { element } from './dom';
 import type { Engine } from './engine';
 import { messageOf } from './format';
@@ -21,21 +23,33 @@ function textOf(bytes: Uint8Array): string {
   return text;
 }
 
-async function read(file: File, engine: Engine): Promise<Pick<Job, 'source'> & Partial<Job>> {
+type Opened = Pick<Job, 'source'> & Partial<Job>;
+
+/** Has a rejection name the file. */
+const naming = <Result>({ name }: File, opening: Promise<Result>): Promise<Result> =>
+  opening.catch((cause: unknown) => {
+    throw new Error(`${name}: not opened: ${messageOf(cause)}`, { cause });
+  });
+
+const headOf = async (file: File): Promise<Uint8Array> => new Uint8Array(await file.slice(0, HEAD_SIZE).arrayBuffer());
+
+async function read(file: File, engine: Engine, object: CodeObject | undefined): Promise<Opened> {
   if (file.size === 0) throw new Error('it is empty');
-  if (file.size > MAX_SOURCE_BYTES) throw new Error(TOO_LARGE);
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  if (String.fromCharCode(...bytes.subarray(0, 4)) !== '\x7fELF') return { source: textOf(bytes) };
-  const job = await engine.call('disassemble', bytes);
+  if ((object ?? file).size > MAX_SOURCE_BYTES) throw new Error(TOO_LARGE);
+  if (!object && !startsWith(await headOf(file), '\x7fELF'))
+    return { source: textOf(new Uint8Array(await file.arrayBuffer())) };
+  const job = await engine.call('disassemble', file, object?.number);
   if (job.source.length > MAX_SOURCE_BYTES) throw new Error(`its disassembly is too long: ${TOO_LARGE}`);
   return job;
 }
 
-/** A code object brings its processor and wave size. Rejects with a message that names the file. */
-export const readFile = (file: File, engine: Engine): ReturnType<typeof read> =>
-  read(file, engine).catch((cause: unknown) => {
-    throw new Error(`${file.name}: not opened: ${messageOf(cause)}`, { cause });
-  });
+/** A file, or one code object in it. That brings its processor and wave size. */
+export const readFile = (file: File, engine: Engine, object?: CodeObject): Promise<Opened> =>
+  naming(file, read(file, engine, object));
+
+/** Those of a bundle or a library. Any other file has none. */
+export const listObjects = async (file: File, engine: Engine): Promise<readonly CodeObject[]> =>
+  isContainer(await naming(file, headOf(file))) ? naming(file, engine.call('listObjects', file)) : [];
 
 export const downloadName = ({ fileName, processor }: Pick<Work, 'fileName' | 'processor'>): string =>
   `${fileName?.replace(/(?<=.)\.[^.]*$/, '') ?? processor}.hsaco`;

@@ -1,4 +1,5 @@
 /** Connects the editor, the menus, the worker and the address. */
+import type { CodeObject } from '../src';
 import { Address } from './address';
 import { TargetChoice } from './choice';
 import { declaredTarget, processorNamed, waveSizeOn } from './declared-target';
@@ -7,10 +8,12 @@ import { byId } from './dom';
 import { Editor } from './editor';
 import { Engine } from './engine';
 import { EXAMPLE, EXAMPLE_LINE } from './example';
-import { download, downloadName, readFile } from './files';
+import { download, downloadName, listObjects, readFile } from './files';
 import { messageOf } from './format';
 import { fromFragment } from './link';
+import { offerObjects } from './object-menu';
 import type { Hazard, Summary } from './protocol';
+import { showResources } from './resources';
 import { nextProblem, shownProblem, showNotice, showStatus, showSummary } from './status';
 import { draftForAddress, earlierWork, keep, saveDraft, type Settings, type Work } from './work';
 
@@ -69,6 +72,7 @@ function clearResults(status: string, failed: boolean): void {
   shownTarget = undefined;
   words = [];
   editor.show(null);
+  showResources([]);
   panel.clear();
   downloadButton.disabled = true;
   showStatus(status, failed);
@@ -103,6 +107,7 @@ async function refresh(): Promise<void> {
   shownTarget = target;
   words = summary.words;
   editor.show(summary);
+  showResources(summary.resources);
   downloadButton.disabled = summary.problems.some(({ severity }) => severity === 'error');
   select();
 }
@@ -148,12 +153,19 @@ function replaceWork({ source, ...next }: Work): boolean {
   return true;
 }
 
-async function openFile(file: File | undefined): Promise<void> {
-  if (!file) return;
-  const opened = await readFile(file, engine);
+async function show(file: File, object: CodeObject | undefined): Promise<void> {
+  const opened = await readFile(file, engine, object);
   const processor = declaredTarget(opened.source, choice.processor)?.processor ?? processorNamed(choice.processor)!;
   const waveSize = waveSizeOn(processor, choice.wantedWaveSize);
   replaceWork({ processor: processor.name, waveSize, ...opened, fileName: file.name, isPristine: true });
+}
+
+/** Of several code objects it shows the first for the chosen processor, or else the very first. */
+async function openFile(file: File | undefined): Promise<void> {
+  if (!file) return;
+  const objects = await listObjects(file, engine);
+  offerObjects(file.name, objects, (object) => void reporting(() => show(file, object))());
+  await show(file, objects.find(({ target }) => target.split(':')[0] === choice.processor) ?? objects[0]);
 }
 
 /** The work that the address holds, and what is wrong with the link. */

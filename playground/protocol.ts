@@ -1,4 +1,5 @@
 /** What the page asks of its worker, and the answers. */
+import type { CodeObject, KernelResources } from '../src';
 import type { Explanation } from '../src/inspect';
 
 export type WaveSize = 32 | 64;
@@ -35,6 +36,9 @@ export interface Problem {
   readonly hazard?: Hazard;
 }
 
+/** Of a kernel, or without a name of code that has no descriptor. */
+export type Resources = Pick<KernelResources, 'vgprs' | 'agprs' | 'sgprs' | 'occupancy'> & Partial<KernelResources>;
+
 export interface Summary {
   /** What stands beside each line: its bytes, or for hex its assembly. */
   readonly notes: readonly string[];
@@ -45,6 +49,7 @@ export interface Summary {
   readonly instructionCount: number;
   readonly codeSize: number;
   readonly dataSize: number;
+  readonly resources: readonly Resources[];
   /** The mnemonics and the source's macros. */
   readonly words: readonly string[];
 }
@@ -80,7 +85,9 @@ export interface Service {
   tryOn(processor: string, line: number): Promise<Outcome>;
   mend(job: Job, hazard: Hazard): Promise<Insertion>;
   build(job: Job): Promise<Uint8Array>;
-  disassemble(object: Uint8Array): Promise<Job>;
+  listObjects(file: Blob): Promise<readonly CodeObject[]>;
+  /** A file that is one code object, or the one with this number in it. */
+  disassemble(file: Blob, number?: number): Promise<Job>;
 }
 
 export interface Request {

@@ -13,6 +13,8 @@ import { type Section, sectionsOf } from './sections';
 export interface Analysis {
   readonly target: Target;
   readonly outline: Outline;
+  /** Empty after an error. */
+  readonly object: Uint8Array;
   readonly pieces: PiecesByLine;
   readonly problems: readonly Problem[];
   readonly labels: readonly MappedLabel[];
@@ -59,7 +61,7 @@ export function analyse(target: Target, source: string): Analysis {
     decodeBlock(target, block, start, pieces, (...finding) => problems.push(problemAt(written, ...finding)));
   }
   const sections = layout?.sections ?? sectionsOf(bytes);
-  return { target, outline, pieces, problems: sorted(problems), labels, sections };
+  return { target, outline, object: bytes, pieces, problems: sorted(problems), labels, sections };
 }
 
 function noteOf(pieces: readonly Piece[]): string {
@@ -74,7 +76,7 @@ function noteOf(pieces: readonly Piece[]): string {
   return `${hexBytes(firstBytes(pieces, MOST_DATA_BYTES))}  …  ${counted(size, ' byte')}`;
 }
 
-export function summarise({ target, outline, pieces, problems }: Analysis): Summary {
+export function summarise({ target, outline, pieces, problems }: Analysis): Omit<Summary, 'resources'> {
   const notes = outline.rows.map(() => '');
   const hexLines = new Set<number>();
   const totals = { instructionCount: 0, codeSize: 0, dataSize: 0 };

@@ -4,10 +4,12 @@ import { declaredTarget, processorNamed, waveSizeOn } from '../declared-target';
 import { messageOf } from '../format';
 import type { Job, Reply, Request, Service } from '../protocol';
 import { analyse, type Analysis, summarise } from './analysis';
+import { objectIn, objectsIn } from './containers';
 import { describeLine } from './describe';
 import { tryOn } from './elsewhere';
 import { insertionFor } from './mend';
 import { inPageWords } from './problems';
+import { resourcesOf } from './resources';
 
 let newest: Job | undefined;
 let analysed: { job: Job; analysis: Analysis } | undefined;
@@ -28,8 +30,9 @@ const service: Service = {
     // Lets jobs that are already waiting overtake this one.
     await new Promise((resolve) => setTimeout(resolve));
     if (newest !== job) return undefined;
-    analysed = { job, analysis: analyse(target, job.source) };
-    return summarise(analysed.analysis);
+    const analysis = analyse(target, job.source);
+    analysed = { job, analysis };
+    return { ...summarise(analysis), resources: await resourcesOf(analysis) };
   },
 
   describe: async (line) => describeLine(analysed!.analysis, line),
@@ -50,7 +53,10 @@ const service: Service = {
     return bytes;
   },
 
-  async disassemble(object) {
+  listObjects: objectsIn,
+
+  async disassemble(file, number) {
+    const object = number === undefined ? new Uint8Array(await file.arrayBuffer()) : await objectIn(file, number);
     const { ok, diagnostics, processor, waveSize, text } = await disassembleObject(object);
     if (!ok) throw new Error(diagnostics[0].message);
     return { processor: processor!, waveSize: waveSize!, source: text };

@@ -1,0 +1,23 @@
+/** The strip under the editor that says what each kernel takes of the GPU. */
+import { byId, element } from './dom';
+import { counted } from './format';
+import type { Resources } from './protocol';
+
+const MOST_SHOWN = 100;
+
+function rowOf({ name, vgprs, agprs, sgprs, lds, scratch, occupancy }: Resources): HTMLElement {
+  const parts = [
+    counted(vgprs, 'VGPR'),
+    agprs > 0 && counted(agprs, 'AGPR'),
+    counted(sgprs, 'SGPR'),
+    lds !== undefined && `${counted(lds, 'byte')} of LDS`,
+    scratch && `${counted(scratch, 'byte')} of scratch`,
+    `occupancy ${name === undefined ? 'at most ' : ''}${counted(occupancy, 'wave')} a SIMD`,
+  ];
+  return element('p', '', element('b', '', name ?? 'The code names'), ` ${parts.filter(Boolean).join(', ')}`);
+}
+
+export function showResources(all: readonly Resources[]): void {
+  const more = all.length > MOST_SHOWN ? [element('p', '', `and ${all.length - MOST_SHOWN} more`)] : [];
+  byId('resources').replaceChildren(...all.slice(0, MOST_SHOWN).map(rowOf), ...more);
+}
