@@ -40,7 +40,7 @@ export interface Island {
 
 export class Islands {
   readonly all: Island[] = [];
-  /** By instruction: 1 where the next must follow it directly. */
+  /** By instruction: 1 where no new island can follow it. */
   private knownTies: Uint8Array | undefined = undefined;
 
   /** @param sequences Runs of instructions that are not to be divided, by their first and last. */
@@ -67,7 +67,7 @@ export class Islands {
       const { target, targetName, source } = link;
       const goal = placement.labelOf(target);
       do {
-        const island = this.islandTowards(position, goal, stride, placement);
+        const island = this.islandTowards(link, position, stride, placement);
         if (island === undefined && link.source === source && isWithinReach(goal - position - WORD)) break;
         if (island === undefined) {
           const cause = 'data or padding on its way leaves no place for an island within reach';
@@ -84,16 +84,21 @@ export class Islands {
   }
 
   /** An island that is there if it gets the branch well on its way, and else a new one as far on as can be. */
-  private islandTowards(position: number, goal: number, stride: number, placement: Placement): Island | undefined {
+  private islandTowards(link: Link | Hop, position: number, stride: number, placement: Placement): Island | undefined {
+    const goal = placement.labelOf(link.target);
     const direction = Math.sign(goal - position);
+    // A hop's own island starts behind it, and is no step back.
+    const behind = 'island' in link && direction < 0 ? position - this.startOf(link.island, placement) : 0;
+    // Going forward, a new hop lies at the far end of its island.
+    const extentOf = ({ hops }: Island): number => (direction > 0 ? WORD * hops.size : 0);
     const progressOf = (island: Pick<Island, 'host'>): number =>
       direction * (this.startOf(island, placement) - position);
     const whole = Math.abs(goal - position);
     for (const most of [stride, BRANCH_REACH - 2 * WORD].map((each): number => Math.min(each, whole - 2 * WORD))) {
       const [nearest] = this.all
-        .filter((island): boolean => progressOf(island) > 0 && progressOf(island) <= most)
+        .filter((island): boolean => progressOf(island) > behind && progressOf(island) + extentOf(island) <= most)
         .sort((one, other): number => progressOf(other) - progressOf(one));
-      const least = nearest ? progressOf(nearest) : 0;
+      const least = nearest ? progressOf(nearest) : behind;
       if (nearest && (least >= most / 2 || whole - least <= stride)) return nearest;
       const isOnTheWay = (host: number): boolean => progressOf({ host }) > least;
       const farthest = this.instructionAt(placement.originOf(position + direction * most)) - Number(direction > 0);
@@ -107,6 +112,7 @@ export class Islands {
   private add(host: number): Island {
     const island = { host, isGuarded: this.fallsThrough(host), hops: new Map(), padding: 0 };
     this.all.push(island);
+    this.knownTies![host] = 1;
     return island;
   }
 

@@ -69,6 +69,20 @@ test('thousands of far labels share the islands', () => {
   expect(bytes.length / 4).toBeLessThan(106000 + 5 * 3001);
 });
 
+test('hops that crowded islands push out of reach get further hops', () => {
+  const count = 4000;
+  const to = Array.from({ length: count }, (_, number) => (number * number * 7 + number * 1237) % count);
+  const source = to.map(
+    (label, number) => `l${number}: s_movk_i32 s0, ${number}\ns_cbranch_scc0 l${label}\n${nops(48)}`,
+  );
+  const words = new Uint32Array(bytesOf('gfx1010', source.join('\n'), LONG).slice().buffer);
+  const follow = (at: number, left = 30): number => {
+    const next = at + 1 + ((words[at] << 16) >> 16);
+    return words[next] >>> 16 === 0xbf82 && left > 0 ? follow(next, left - 1) : words[next] & 0xffff;
+  };
+  expect([...words.keys()].filter((at) => isConditional(words[at])).map((at) => follow(at))).toEqual(to);
+});
+
 test('an island goes where nothing falls into it, if there is such a place', () => {
   const source = `s_cbranch_scc0 l\n${nops(32000)}\ns_endpgm\n${nops(2000)}\nl: s_endpgm`;
   const { listing } = targets.gfx900.assemble(source, { ...LONG, output: 'asm' });
