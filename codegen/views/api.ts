@@ -127,22 +127,29 @@ export class Declarations {
         ],
       }),
     );
+    const hasMask = (signatures: Overload['signatures']): boolean => this.parametersOf(signatures).includes('<Mask>');
     return {
       options: this.options.entries.map(({ name }): string => name).join(', '),
-      parameters: calls.entries.map(({ name, value }) => ({ name, list: this.parametersOf(value.signatures) })),
+      parameters: calls.entries.map(({ name, value }) => ({
+        name,
+        list: this.parametersOf(value.signatures),
+        hasMask: hasMask(value.signatures),
+      })),
       groups: groups.map(({ name, doc, members }) => ({
         name,
         doc,
         members: [...groupBy(members, ({ typed }) => typed)].map(([typed, group]) => ({
           name: typed.name,
           overloads: group.map((each) => ({
-            doc: comment(assemblyForm(typed.mnemonic, each.signatures)),
-            uses: usesText(this.effects, typed, each.signatures[0]),
+            // A suffix only pins the encoding of a function that has this text.
+            doc: !typed.suffix && comment(assemblyForm(typed.mnemonic, each.signatures)),
+            uses: !typed.suffix && usesText(this.effects, typed, each.signatures[0]),
             parameters: calls.of(each),
+            hasMask: hasMask(each.signatures),
           })),
           aliases: typed.aliases.map((alias) => ({
             name: functionName(alias),
-            doc: `\`${alias}\` is \`${typed.mnemonic}\`.`,
+            doc: !/_(e32|e64|dpp|sdwa)$/.test(alias) && `\`${alias}\` is \`${typed.mnemonic}\`.`,
           })),
         })),
       })),

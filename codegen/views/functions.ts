@@ -10,9 +10,19 @@ import { groupBy } from './naming';
 import { capitalized, comment, literal, signedWord } from './source-text';
 import { commonNeeds, type TypedFunction } from './typed-forms';
 
+/** Names for the commonest types of operands. */
+const SHORT_TYPES: Readonly<Record<string, string>> = {
+  'Vgpr | Sgpr | Value': 'Source',
+  'Vgpr<2> | Sgpr<2> | Sgpr | Value64': 'Source64',
+  'OrSigned<Vgpr | Sgpr | Value>': 'FloatSource',
+  'OrSigned<Vgpr<2> | Sgpr<2> | Sgpr | Value>': 'FloatSource64',
+  'OrExtended<Vgpr | Sgpr | Value>': 'IntegerSource',
+  'Vcc<Mask> | Sgpr<Mask> | Sgpr': 'LaneMask',
+};
+
 /** The types of the parameters of one file's functions. */
 class Parameters {
-  /** The long unions of options, each under the name of the first function that takes it. */
+  /** Those that have a name. A long union of options has that of the first function that takes it. */
   readonly unions = new Map<string, string>();
 
   constructor(
@@ -33,8 +43,9 @@ class Parameters {
       const optional = position >= fewest || kinds.every(({ print }): boolean => print === 'optional');
       const type = types.join(' | ') || 'NoModifiers';
       const isLong = name === 'options' && options.length > 1;
-      if (isLong && !this.unions.has(type)) this.unions.set(type, `ModifiersLike${capitalized(owner)}`);
-      return `${name}${optional ? '?' : ''}: ${isLong ? this.unions.get(type) : type}`;
+      const short = isLong ? `OptionsLike${capitalized(owner)}` : SHORT_TYPES[type];
+      if (short && !this.unions.has(type)) this.unions.set(type, short);
+      return `${name}${optional ? '?' : ''}: ${this.unions.get(type) ?? type}`;
     });
     return list.join(', ');
   }
@@ -86,14 +97,13 @@ export function functionsView(
       if (suffix === '') plain = typed;
       // Half of all functions only pin the encoding of the one before them, and need not repeat its types and forms.
       const isVariant = typed !== plain && parameterNames(forms).length === parameterNames(plain.forms).length;
-      const overloads = declarations.overloadsOf(forms.map(({ signature }) => signature));
-      const written = overloads.map((overload): string => assemblyForm(mnemonic, overload));
+      const [overload] = declarations.overloadsOf(forms.map(({ signature }) => signature));
       const list = isVariant ? '' : parameters.of(typed);
       const likePair = mnemonic.includes(PAIR_SEPARATOR) && firstPairs.get(list);
       if (likePair === undefined && !isVariant) firstPairs.set(list, name);
       return {
         name: identifierOf(name),
-        doc: !isVariant && written.map((text): string => `\`${comment(text)}\``).join(' or '),
+        doc: !isVariant && `\`${comment(assemblyForm(mnemonic, overload))}\``,
         mnemonic: literal(mnemonic),
         typedLike: isVariant ? identifierOf(plain.name) : likePair,
         parameters: list,

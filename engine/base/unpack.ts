@@ -1,7 +1,8 @@
 /*
  * A generation's tables come as text, with a number for each word: five bits to a character, the lowest first, and
  * other characters for the last. A number's two low bits say what the rest is: 0 the word itself, and else how many words
- * it points past a little before its own place (1), the word before it (2), or the word before that (3).
+ * it points past a little before its own place (1), the word before it (2), or the word before that (3). Four letters of a
+ * name stand as they are, after a mark.
  */
 import { Packing } from '../../src/engine/protocol';
 
@@ -14,6 +15,12 @@ export function unpackTables(start: u32, end: usize, size: usize): void {
     let number: u64 = 0;
     let shift: u64 = 0;
     let digit = <u64>load<u8>(from++);
+    if (digit == <u64>Packing.letters) {
+      earlier = previous;
+      store<u32>(to, (previous = load<u32>(from)));
+      from += 4;
+      continue;
+    }
     for (; digit >= <u64>Packing.zero; shift += 5) {
       number |= (digit - <u64>Packing.zero) << shift;
       digit = load<u8>(from++);

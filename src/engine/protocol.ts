@@ -13,6 +13,7 @@ export enum Packing {
   lastZero = 0x23,
   lastRadix = 57,
   reach = 256,
+  letters = 0x21,
 }
 
 /** Stands in an instruction's text where the host puts a symbol. */

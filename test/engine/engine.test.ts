@@ -11,7 +11,12 @@ test('any words come back from their text, which JSON need not escape', async ()
   await loadTarget('gfx900');
   const engine = new Engine(compiledEngine()!);
   const pointer = fc.nat(200).map((index) => TABLES_START + 4 * index);
-  const word = fc.oneof(pointer, fc.nat(2000), fc.integer({ min: 0, max: 2 ** 32 - 1 }));
+  const word = fc.oneof(
+    pointer,
+    fc.constant(Buffer.from('v_m0').readUInt32LE()),
+    fc.nat(2000),
+    fc.integer({ min: 0, max: 2 ** 32 - 1 }),
+  );
   fc.assert(
     fc.property(fc.array(word, { size: 'large' }), (words) => {
       const text = packTables(new Uint8Array(Uint32Array.from(words).buffer), TABLES_START);
