@@ -1,4 +1,5 @@
 import { show } from '../core/errors';
+import { hasOwnEntries } from '../core/known-options';
 import type { CodeObjectVersion } from '../object/header';
 import { hardwareOf } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
@@ -42,7 +43,7 @@ export const dimensionsOf = ({ dimensions, workgroupSize }: KernelSpec): number 
 
 /** By key: a range of integers, the allowed values, or nothing for a value that is checked elsewhere. */
 export type Rules = Readonly<
-  Record<string, readonly [least: number, most: number] | { readonly oneOf: readonly unknown[] } | undefined>
+  Record<string, readonly [least: number, most: number] | { readonly oneOf: readonly unknown[] } | 'record' | undefined>
 >;
 
 export const BOOLEAN = { oneOf: [true, false] };
@@ -52,12 +53,16 @@ export const isIntegerIn = (value: unknown, least: number, most: number): boolea
 
 /** What is wrong with some options, if anything. */
 export function optionsFault(options: object, rules: Rules): string | undefined {
-  if (typeof options !== 'object' || options === null) return `the options are ${show(options)}, and no object`;
+  if (!hasOwnEntries(options)) return `the options are ${show(options)}, and no object of plain properties`;
   for (const [key, value] of Object.entries(options)) {
     if (!Object.hasOwn(rules, key))
       return `there is no option ${show(key)}; there are ${Object.keys(rules).join(', ')}`;
     const rule = rules[key];
     if (rule === undefined || value === undefined) continue;
+    if (rule === 'record') {
+      if (value === null || hasOwnEntries(value)) continue;
+      return `${key} is ${show(value)}; allowed is an object of plain properties`;
+    }
     if ('oneOf' in rule ? rule.oneOf.includes(value) : isIntegerIn(value, ...rule)) continue;
     const allowed = 'oneOf' in rule ? rule.oneOf.join(', ') : `integers from ${rule[0]} to ${rule[1]}`;
     return `${key} is ${show(value)}; allowed are ${allowed}`;
@@ -93,7 +98,7 @@ export function specRules(target: TargetChoice): Rules {
     dynamicLds: BOOLEAN,
     scratchSize: [0, 2 ** 32 - 1],
     codeObjectVersion: [hardware.firstCodeObjectVersion, 6],
-    descriptor: undefined,
+    descriptor: 'record',
   };
 }
 

@@ -127,7 +127,17 @@ export class Remedies {
     return original;
   }
 
-  /** A second dependency that is now out of reach gets an `s_delay_alu` of its own. */
+  private isInClause(instruction: number): boolean {
+    for (let head = instruction - 1; head >= 0 && head >= instruction - 1 - CLAUSE_LENGTH; head--) {
+      if (this.draft.roleOf(head) === 'clause') return lastInSpan(this.draft, head) >= instruction;
+    }
+    return false;
+  }
+
+  /**
+   * A second dependency that is now out of reach gets an `s_delay_alu` of its own. It is only a hint, so it is dropped
+   * where it would end a clause.
+   */
   private fitDelay(head: number): Uint8Array {
     const { draft } = this;
     const original = draft.bytesOf(head);
@@ -145,7 +155,7 @@ export class Remedies {
     if (instskip === delay.skip || instskip < layout.fields[1].names!.list.length) {
       return encode({ instid0, instskip, instid1 });
     }
-    this.append(last, [{ bytes: encode({ instid0: instid1 }) }]);
+    if (!this.isInClause(last)) this.append(last, [{ bytes: encode({ instid0: instid1 }) }]);
     return encode({ instid0 });
   }
 

@@ -11,7 +11,7 @@ import { invalidProgram } from './errors';
 import type { FunctionBody, FunctionSpec, ProgramFunction, Signature } from './types';
 import { type Context, Writer } from './writer';
 
-const RULES = { name: undefined, params: undefined, results: undefined, calls: undefined, budget: undefined };
+const RULES = { name: undefined, params: 'record', results: 'record', calls: undefined, budget: undefined } as const;
 
 function allocate(writer: Writer, signature: Signature = {}): Record<string, Register> {
   const entries = Object.entries(signature ?? {}).map(([name, type]): [string, Register] => {

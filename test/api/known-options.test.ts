@@ -50,6 +50,20 @@ test.each<[string, object, string]>([
   expect(CALLS[name](options as never)).rejects.toMatchObject(refusal(name, cause)),
 );
 
+test.each<[object, string]>([
+  [{ name: 'k', args: new Map([['n', 'u32']]) }, 'args is a Map'],
+  [{ name: 'k', descriptor: new Map([['user_sgpr_dispatch_ptr', 1]]) }, 'descriptor is a Map'],
+  [Object.assign(new Misspelt(), { name: 'k' }), 'no object of plain properties'],
+])('a kernel refuses %p', async (spec, cause) => {
+  const target = await gpu;
+  expect(() => target.kernel(spec as never)).toThrow(cause);
+});
+
+test('build refuses a Map of options', async () => {
+  const { kernel, encode } = await gpu;
+  expect(() => kernel({ name: 'k' }).build(encode.sEndpgm(), new Map([['vgprs', 99]]) as never)).toThrow('are a Map');
+});
+
 describe('an include resolver', () => {
   const text = new TextEncoder().encode('..s_nop 7\n');
   const assemble = async (answer: unknown, directive = 'include') =>

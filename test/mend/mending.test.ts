@@ -76,6 +76,11 @@ const PLAIN = [
     'gfx1100',
     `${LOAD}|-${delay('instid0(VALU_DEP_1) instskip(SKIP_4) instid1(VALU_DEP_2)')}|+${delay('instid0(VALU_DEP_1)')}|${'v_mov_b32 v5, v6|'.repeat(4)}+${WAIT}|${USE}|+${delay('instid0(VALU_DEP_2)')}|v_mov_b32 v7, v5`,
   ],
+  [
+    'a delay that no longer reaches into a clause',
+    'gfx1100',
+    `${LOAD}|-${delay('instid0(VALU_DEP_1) instskip(SKIP_4) instid1(VALU_DEP_2)')}|+${delay('instid0(VALU_DEP_1)')}|${'v_mov_b32 v5, v6|'.repeat(3)}+${WAIT}|${USE}|s_clause 1|${'global_store_b32 v5, v6, s[0:1]|'.repeat(2)}s_endpgm`,
+  ],
 ];
 
 const SYMBOLIC = [
