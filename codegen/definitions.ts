@@ -145,6 +145,8 @@ export interface ModifierDefinition extends SpellingDefinition {
   readonly required?: boolean;
   readonly missing?: string;
   readonly unsupported?: string;
+  readonly repeated?: string;
+  readonly lacking?: Readonly<Record<string, string>>;
   readonly unprinted?: Computed | null;
   readonly group?: string;
   readonly decode?: string;
@@ -233,6 +235,7 @@ export interface Sections {
   equivalents: readonly string[];
   successors: SuccessorDefinition;
   roles: readonly string[];
+  palRegisters: string;
 }
 
 export interface Place {

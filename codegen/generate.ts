@@ -25,6 +25,7 @@ import { Modifiers } from './views/modifiers';
 import { outlinesView } from './views/outlines';
 import { groupBy } from './views/naming';
 import { processorKey } from './views/processors';
+import { palRegistersView } from './views/pal-registers';
 import { registersView, specialCodes, specialKeys } from './views/registers';
 import { literal } from './views/source-text';
 import { typedFunctions, typedTargets } from './views/typed-forms';
@@ -146,6 +147,7 @@ export function generate(loaded: Loaded, only?: readonly string[]): Files {
     }),
   );
   files.set('outlines.ts', render('outlines', outlinesView(generations)));
+  files.set('pal-registers.ts', render('pal-registers', palRegistersView(definitions)));
   files.set('catalogue.ts', render('catalogue', catalogueView(definitions, generations)));
   return files;
 }

@@ -39,7 +39,7 @@ export { beginPiece, endPiece, firstPiece, keepPieces, pieceCount } from './sour
 export { readStatements, recover } from './source/statements';
 export { countTerm } from './syntax/expressions';
 export { findName, nameOfToken } from './syntax/names';
-export { listPlainSymbols, nextOtherName } from './syntax/plain-symbols';
+export { listPlainSymbols, nextOtherName, plainRowsBefore } from './syntax/plain-symbols';
 export { takeAnyInteger } from './syntax/numbers';
 export {
   acceptName,

@@ -72,18 +72,21 @@ export function catalogueView(definitions: Definitions, generations: readonly Re
     for (const name of [...owners.keys(), ...Object.keys(aliases)])
       mnemonics.add(name, owners.get(name) ?? owners.get(aliases[name])!);
   }
-  const wordings = [...definitions.modifiers].flatMap(([id, { value }]) =>
-    listOf(value).flatMap(({ name = id, unsupported }) => (unsupported === undefined ? [] : [[name, unsupported]])),
-  );
+  const wordings = (key: 'unsupported' | 'repeated' | 'lacking'): [string, unknown][] =>
+    [...definitions.modifiers].flatMap(([id, { value }]) =>
+      listOf(value).flatMap((each): [string, unknown][] => (each[key] ? [[each.name ?? id, each[key]]] : [])),
+    );
   return {
     mnemonics: mnemonics.rows(),
     modifiers: modifiers.rows(),
     unsupported: literal(
       Object.fromEntries([
-        ...wordings,
+        ...wordings('unsupported'),
         ...[...definitions.registers].map(([name, { value }]) => [name, value.missing]),
       ]),
     ),
+    repeated: literal(Object.fromEntries(wordings('repeated'))),
+    lacking: literal(Object.fromEntries(wordings('lacking'))),
     renames: literal(renamesIn(definitions, generations).join(' ')),
     equivalents: literal([...definitions.equivalents.values()].map((group) => knownMnemonics(definitions, group))),
     formerNames: formerNamesView(definitions, generations),

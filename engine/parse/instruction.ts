@@ -117,6 +117,10 @@ function acceptModifier(word: Word, end: usize): bool {
   const isBare = spelling.syntax == SpellingSyntax.flag || spelling.syntax == SpellingSyntax.word;
   Cursor.at = end;
   if (isBare ? Statement.operandCount < fewestOperands() : !accept(COLON)) {
+    if (spelling.syntax == SpellingSyntax.symbolic && Statement.operandCount >= fewestOperands()) {
+      spelling.name.quote();
+      host.fail(Cursor.at, 'expected a colon after {}');
+    }
     Cursor.at = start;
     return false;
   }
@@ -181,6 +185,14 @@ function takeNamed(operand: OperandRecord): bool {
   return true;
 }
 
+/** llvm-mc has other words where a buffer format could stand. */
+function refuseComma(at: usize): void {
+  const form = firstOffered(Statement.mnemonic, Statement.suffix);
+  if (form && form.signature.leadingFormat && Statement.operandCount >= fewestOperands() && !Statement.modifierCount)
+    host.fail(at, 'not a valid operand. There is one comma too many');
+  host.fail(at, 'unknown token in expression: there is one comma too many');
+}
+
 /** Takes anything but a plain `v` or `s` register, and returns whether it is an operand. */
 function takeItem(operand: OperandRecord): bool {
   const start = Cursor.at;
@@ -200,6 +212,7 @@ function takeItem(operand: OperandRecord): bool {
     return false;
   }
   if (isDigit(first)) takeConstant(operand, 0, false);
+  else if (first == COMMA) refuseComma(start);
   else takeSource(operand);
   return true;
 }

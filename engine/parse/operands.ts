@@ -79,7 +79,13 @@ function acceptModified(operand: OperandRecord, flags: i32, start: usize): bool 
 function takePlain(operand: OperandRecord, flags: i32, inBars: bool): void {
   const start = tokenStart();
   if (acceptModified(operand, flags, start)) return;
-  if (flags != 0 && (peek() == BAR || wrapperAt() != 0)) host.fail(start, 'expected register or immediate');
+  if (flags != 0 && peek() == BAR) host.fail(start, 'expected register or immediate');
+  if (flags != 0 && wrapperAt() != 0) {
+    host.fail(
+      start,
+      'failed parsing operand. Each source modifier can stand once, with neg outside abs, and lit inside',
+    );
+  }
   takeConstant(operand, flags, inBars);
 }
 

@@ -17,6 +17,7 @@ import {
   identifierEnd,
   isDigit,
   isIdentifierPart,
+  isIdentifierStart,
   startsWith,
   tokenStart,
 } from '../syntax/scanner';
@@ -56,9 +57,9 @@ function acceptRange(operand: OperandRecord, file: RegisterFile, bracket: usize)
   const lastAt = Cursor.at;
   const last = hasLast ? known() : first;
   expect(CLOSE_BRACKET, 'expected a closing square bracket');
-  if ((first | last) < 0) {
-    host.quoteNumber(min(first, last));
-    host.fail(first < 0 ? firstAt : lastAt, 'invalid register index: {}');
+  if ((first | last) >> 32 != 0) {
+    host.quoteNumber(first >> 32 != 0 ? first : last);
+    host.fail(first >> 32 != 0 ? firstAt : lastAt, 'invalid register index: {}');
   }
   if (first > last) {
     host.quoteNumber(first);
@@ -117,16 +118,24 @@ export function acceptRegister(operand: OperandRecord, depth: i32 = 0): bool {
   return end > start && acceptNamed(operand, wordAt(start, end), end);
 }
 
+function refuseListed(at: usize): void {
+  const end = identifierEnd(at);
+  if (!isIdentifierStart(byteAt(at))) host.fail(at, 'expected a register or a list of registers');
+  host.quote(at, end);
+  const first = byteAt(at);
+  if (first != letter('v') && first != letter('s') && first != letter('a')) host.fail(at, 'invalid register name: {}');
+  if (end == at + 1) host.fail(end, 'missing register index after {}');
+  host.fail(at, 'invalid register index in {}');
+}
+
 function takeListed(operand: OperandRecord, depth: i32): void {
   const at = tokenStart();
   if (depth > MOST_LIST_DEPTH) {
     host.quoteNumber(MOST_LIST_DEPTH);
     host.fail(at, 'register lists are nested more than {} deep');
   }
-  if (!acceptRegister(operand, depth) || operand.traits & TRAIT_OFF) {
-    host.fail(at, 'expected a register or a list of registers');
-  }
-  if (operand.width != 1) {
+  if (!acceptRegister(operand, depth) || operand.traits & TRAIT_OFF) refuseListed(at);
+  if (operand.width != 1 && operand.file != RegisterFile.special) {
     quoteRegister(operand);
     host.fail(at, 'expected a single 32-bit register: {} is a tuple');
   }

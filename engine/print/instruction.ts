@@ -88,12 +88,26 @@ function keepAsWritten(decoded: OperandRecord, source: OperandRecord, kind: Kind
   if (type.size == 16 && decoded.value < -16) decoded.value &= 0xffff;
 }
 
-/** The instruction that was last assembled, as llvm-mc lists it. */
+function hasListModifier(): bool {
+  for (let index = 0; index < Statement.modifierCount; index++)
+    if (modifierAt(index).sort == ValueSort.list) return true;
+  return false;
+}
+
+/**
+ * The instruction that was last assembled, as llvm-mc lists it. Only in the long encodings does it spell out the `op_sel`
+ * that 16-bit halves imply.
+ */
 export function putListing(to: usize): usize {
   const count = Statement.operandCount;
   const slots = Encoded.form.signature.slots;
   for (let position = 0; position < count; position++) writtenAt(position).copy(operandAt(position));
+  const listsOpSel = Encoded.form.signature.suffix != Suffix.none || hasListModifier();
   decodeAs(Encoded.form, words);
+  for (let index = 0; index < Statement.modifierCount && !listsOpSel; index++) {
+    const modifier = modifierAt(index);
+    if (modifier.sort == ValueSort.list && !modifier.isDefault) modifier.isPrinted = 0;
+  }
   for (let position = 0, next = 0; position < slots.length; position++) {
     const slot = slots.at(position);
     if (count == slots.length || !slot.optional) keepAsWritten(operandAt(position), writtenAt(next++), slot.kind);

@@ -3,7 +3,7 @@ import { SymbolSort } from '../../src/engine/protocol';
 import { DOT } from '../../src/syntax/characters';
 import * as host from '../base/host';
 import { Expression, expression } from '../syntax/expressions';
-import { obtainName, nameOfToken } from '../syntax/names';
+import { Name, obtainName, nameOfToken } from '../syntax/names';
 import { byteAt, expectEndOfStatement, startsWith, Token, tokenStart } from '../syntax/scanner';
 import { collectRegisters, obtainSymbol, startStretch, supersede, SymbolRecord } from '../syntax/symbols';
 import { Code, presentOffset } from './code';
@@ -49,11 +49,14 @@ function setVariable(old: SymbolRecord, term: i32, value: i64, redefinable: bool
 /** Sets the name from `start` to `end` to the expression that follows. */
 export function assign(start: usize, end: usize, at: usize, redefinable: bool): void {
   const valueAt = tokenStart();
+  let name: Name | null = null;
+  if (!isDot(start, end)) name = obtainName(start, end);
+  // It comes before the symbols of its value in the object.
+  if (name) obtainSymbol(name, at);
   const value = expression();
   const term = Expression.term;
   expectEndOfStatement();
-  if (isDot(start, end)) return host.advance(term, value, valueAt);
-  const name = obtainName(start, end);
+  if (!name) return host.advance(term, value, valueAt);
   let symbol = obtainSymbol(name, at);
   if (symbol.sort != SymbolSort.undefined && !(redefinable && symbol.redefinable)) {
     name.quote();

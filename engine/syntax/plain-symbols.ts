@@ -31,10 +31,21 @@ function hasRow(name: Name): bool {
   return isPlain(name) && !symbolOf(name).unlisted && !(name.length > 1 && startsWith(name.start, '.L'));
 }
 
+let rowsPassed = 0;
+
+/** How many rows come before the name that `nextOtherName` last gave. */
+export function plainRowsBefore(): i32 {
+  return rowsPassed;
+}
+
 /** The next name whose symbol is not plain, or the first. */
 export function nextOtherName(after: Name | null): Name | null {
   let name = after ? after.nextSymbol : firstSymbolName();
-  while (name && isPlain(name)) name = name.nextSymbol;
+  if (!after) rowsPassed = 0;
+  while (name && isPlain(name)) {
+    if (hasRow(name)) rowsPassed++;
+    name = name.nextSymbol;
+  }
   return name;
 }
 

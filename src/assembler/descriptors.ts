@@ -63,8 +63,14 @@ export function packDescriptors(assembler: Assembler): void {
     checkPlacement(assembler, descriptor);
     const { bytes, problems } = packKernelDescriptor(target, values, used.get(code));
     section.bytes.set(bytes, offset);
-    for (const { severity, directive, message } of problems) {
-      reporter.report(severity, settings.get(directive ?? '')?.position ?? end, message);
+    for (const { severity, directive, contradicts, message } of problems) {
+      const setting = settings.get(directive ?? '')?.position;
+      if (!contradicts || !setting) reporter.report(severity, setting ?? end, message);
+      else
+        reporter.report(severity, { ...end, at: end.at + '.end_amdhsa_kernel'.length }, message, (plain) => ({
+          ...plain,
+          notes: [...plain.notes, assembler.job.frames.note(setting, `${directive} is set here`)],
+        }));
     }
   }
 }

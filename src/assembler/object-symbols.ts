@@ -17,6 +17,7 @@ const PLACES: Partial<Record<SymbolSort, ObjectSymbol['place']>> = {
 /** Turns the source's symbols into the object's, once all have their values. */
 export class ObjectSymbols {
   private readonly made = new Map<SourceSymbol, ObjectSymbol>();
+  private readonly rowsBefore = new Map<ObjectSymbol, number>();
 
   constructor(private readonly assembler: Assembler) {}
 
@@ -24,7 +25,7 @@ export class ObjectSymbols {
   checkVariables(): void {
     const { symbols, evaluator, reporter } = this.assembler;
     const reported = new Set<string>();
-    for (const symbol of symbols.others()) {
+    for (const symbol of symbols.others().keys()) {
       if (!symbol.formula) continue;
       const { fault, missing, cyclic } = evaluator.ofVariable(symbol, 0);
       if (fault === undefined || (missing && !cyclic) || (cyclic && reported.has(fault))) continue;
@@ -36,8 +37,10 @@ export class ObjectSymbols {
   /** Those for the symbol table, but for the plain ones. */
   listed(): ObjectSymbol[] {
     const { symbols, fileSymbols } = this.assembler;
-    const listed = symbols.others().filter((symbol) => this.isListed(symbol));
-    return fileSymbols.concat(listed.map((symbol) => this.made.get(symbol) ?? this.convert(symbol)));
+    symbols.others().forEach((rows, symbol) => {
+      if (this.isListed(symbol)) this.rowsBefore.set(this.made.get(symbol) ?? this.convert(symbol), rows);
+    });
+    return [...fileSymbols, ...this.rowsBefore.keys()];
   }
 
   /** The rest. It must be asked for after `listed`. */
@@ -48,7 +51,12 @@ export class ObjectSymbols {
       const start = engine.int(list + PlainListFields[part]);
       return engine.bytes.slice(start, start + engine.int(list + PlainListFields[`${part}Size`]));
     };
-    return { rows: copy('rows'), names: copy('names'), sectionOf: (number) => sections.numbered(number) };
+    return {
+      rows: copy('rows'),
+      names: copy('names'),
+      rowsBefore: this.rowsBefore,
+      sectionOf: (number) => sections.numbered(number),
+    };
   }
 
   /** The one that a relocation names. It must be asked for before `listed`. */

@@ -1,6 +1,7 @@
 import { SymbolSort } from '../engine/protocol';
 import { codeSections, type ObjectFile } from '../object/model';
 import { ObjectError } from '../object/object-error';
+import { targetId } from '../object/header';
 import type { TargetChoice } from '../target/select';
 import type { Assembler } from './assembler';
 import { buildObject, type BuiltObject } from './build-object';
@@ -77,13 +78,19 @@ export const build = ({ assembler, complete }: Translation): Built => ({
   contents: complete ? withinLimits(assembler, () => buildObject(assembler)) : undefined,
 });
 
+/** Under a triple for amdhsa, llvm-mc lists the target of a source that has nothing else. */
+const emptyListing = ({ job, reporter, target }: Assembler): string =>
+  job.options.system === 'amdhsa' && !reporter.failed
+    ? `\t.amdgcn_target "amdgcn-amd-amdhsa--${targetId(target)}"\n`
+    : '';
+
 export function finish({ assembler, contents: built }: Built): Assembled {
   const { reporter, listing, printed } = assembler;
   const bytes = built && !reporter.failed ? writeBytes(assembler, built) : undefined;
   const result = {
     ok: !reporter.failed,
     bytes: (reporter.failed ? undefined : bytes) ?? new Uint8Array(0),
-    listing: listing?.toString() ?? '',
+    listing: listing ? listing.toString() || emptyListing(assembler) : '',
     printed: printed.toString(),
     diagnostics: reporter.diagnostics,
     lines: built ? mapLines(assembler) : [],

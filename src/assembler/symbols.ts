@@ -176,12 +176,12 @@ export class SymbolTable {
     return found;
   }
 
-  /** Those of them that are more than a local label or a constant. */
-  others(): SourceSymbol[] {
+  /** Those of them that are more than a local label or a constant, each with the number of plain rows before it. */
+  others(): Map<SourceSymbol, number> {
     const { engine } = this;
-    const found: SourceSymbol[] = [];
+    const found = new Map<SourceSymbol, number>();
     for (let name = engine.exports.nextOtherName(0); name !== 0; name = engine.exports.nextOtherName(name)) {
-      found.push(this.at(engine.int(name + NameFields.symbol)));
+      found.set(this.at(engine.int(name + NameFields.symbol)), engine.exports.plainRowsBefore());
     }
     return found;
   }

@@ -3,7 +3,7 @@ import { viewOf } from '../object/elf-image';
 import { MetadataError } from '../object/metadata/error';
 import type { Section } from '../object/model';
 import { Note, type NoteRecord } from '../object/note';
-import { palMetadataNote, parsePalMetadata } from '../object/pal-metadata';
+import { palMetadataNote, parsePalMetadata, withRegisterNames } from '../object/pal-metadata';
 import { hex } from '../print/numbers';
 import { asComment, type Context, type Island } from './islands';
 import { readMetadata } from './metadata-block';
@@ -36,7 +36,7 @@ export function noteIsland(section: Section, { start, end, kind, body }: NoteRec
       const yaml = readMetadata(record, body)?.yaml;
       if (yaml === undefined) return { start, end };
       if (!takesPal || !givesRecord(yaml, record)) return reads('no block gives this note. It reads:', yaml);
-      return { start, end, block: `.amdgpu_pal_metadata\n${yaml}\t.end_amdgpu_pal_metadata` };
+      return { start, end, block: `.amdgpu_pal_metadata\n${withRegisterNames(yaml)}\t.end_amdgpu_pal_metadata` };
     }
     case Note.palRegisters: {
       const words = wordsOf(body);

@@ -52,8 +52,9 @@ interface Symbols {
   /** Defines the symbols that the tables name. */
   predefineNames(): void;
   firstSymbolName(): Address;
-  /** `engine/syntax/plain-symbols.ts` describes these two. */
+  /** `engine/syntax/plain-symbols.ts` describes these three. */
   nextOtherName(after: Address): Address;
+  plainRowsBefore(): number;
   listPlainSymbols(): Address;
   /** A text with the names of all symbols in their order, and a null byte after each. */
   joinSymbolNames(): Address;

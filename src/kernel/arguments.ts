@@ -1,4 +1,5 @@
 import { show } from '../core/errors';
+import { hasOwnEntries } from '../core/known-options';
 import { DEFAULT_CODE_OBJECT_VERSION } from '../object/header';
 import { alignUp } from '../object/model';
 import { ObjectError } from '../object/object-error';
@@ -93,7 +94,7 @@ function placeHidden(signature: Signature, start: number): PlacedArgument[] {
 export function layOutArguments(signature: Signature): ArgumentLayout {
   const { name: kernel, codeObjectVersion = DEFAULT_CODE_OBJECT_VERSION } = signature;
   const types = signature.args ?? {};
-  if (typeof types !== 'object' || Array.isArray(types)) {
+  if (!hasOwnEntries(types)) {
     throw invalidKernel(kernel, `args is ${show(types)}; allowed is an object from names to types`);
   }
   let end = 0;

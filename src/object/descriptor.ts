@@ -33,6 +33,8 @@ export interface DescriptorProblem {
   readonly severity: 'error' | 'warning';
   /** The directive at fault, where one is. */
   readonly directive?: string;
+  /** That directive only contradicts others, so the fault is the whole block's. */
+  readonly contradicts?: boolean;
   readonly message: string;
 }
 
@@ -101,6 +103,10 @@ class DescriptorPacker {
     this.problems.push({ severity: 'error', directive, message });
   }
 
+  private contradiction(directive: string | undefined, message: string): void {
+    this.problems.push({ severity: 'error', directive, contradicts: true, message });
+  }
+
   private outOfRange(directive: string, maximum: number, reason: string = ''): void {
     const given = this.values.get(directive);
     this.error(directive, `value out of range: ${directive} is ${given}, and must be 0 to ${maximum}${reason}`);
@@ -133,7 +139,8 @@ class DescriptorPacker {
     const loaded = hardwareOf(this.target).maxUserSgprs;
     if (count < implied) {
       const cause = `it is ${count}, and they take ${implied}`;
-      this.error(directive, `amdgpu_user_sgpr_count smaller than implied by enabled user SGPRs: ${cause}`);
+      // The doubled word is llvm-mc's.
+      this.contradiction(directive, `amdgpu_user_sgpr_count smaller than than implied by enabled user SGPRs: ${cause}`);
     } else if (count >= 2 ** bits.width) {
       this.error(directive, `too many user SGPRs enabled: ${count}, and the hardware loads ${loaded} at most`);
     } else if (count > loaded) {
@@ -147,7 +154,7 @@ class DescriptorPacker {
     const size = this.value('.amdhsa_kernarg_size');
     if (length > 0 && size > 0 && end > size) {
       const message = 'Kernarg preload length + offset is larger than the kernarg segment size';
-      this.error(PRELOAD_LENGTH, `${message}: it ends at byte ${end} of ${size}`);
+      this.contradiction(PRELOAD_LENGTH, `${message}: it ends at byte ${end} of ${size}`);
     }
     return count;
   }

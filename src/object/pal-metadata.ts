@@ -1,5 +1,6 @@
 /* PAL's metadata from YAML to its note. It brings in the YAML library, so load it when needed. */
 
+import { palRegisterNames } from '../../generated/pal-registers';
 import { MetadataError } from './metadata/error';
 import { packMetadata } from './metadata/pack';
 import { parseMetadata } from './metadata/parse';
@@ -45,3 +46,17 @@ export function parsePalMetadata(text: string): Node {
 }
 
 export const palMetadataNote = (root: Node): Uint8Array => metadataNote(packMetadata(root));
+
+/** A block's text, with the name of each register after its number. */
+export function withRegisterNames(text: string): string {
+  let named = '';
+  let copied = 0;
+  for (const [number, { at }] of registersOf(parsePalMetadata(text)).entries) {
+    const name = palRegisterNames[Number(number)];
+    const key = name && at > copied && /(?<=[\n {,])(?:0x[\da-f]+|\d+)(?= *: *$)/i.exec(text.slice(copied, at));
+    if (!key) continue;
+    named += `${text.slice(copied, copied + key.index)}0x${number!.toString(16)} (${name})`;
+    copied += key.index + key[0].length;
+  }
+  return named + text.slice(copied);
+}

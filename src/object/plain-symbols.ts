@@ -8,6 +8,8 @@ export interface PlainSymbols {
   readonly rows: Uint8Array;
   /** A null byte follows each. */
   readonly names: Uint8Array;
+  /** For another symbol: how many of the rows the source named before it. */
+  readonly rowsBefore: ReadonlyMap<ObjectSymbol, number>;
   /** A constant has none. */
   readonly sectionOf: (number: number) => Section | undefined;
 }
@@ -23,10 +25,16 @@ const VALUE = 8;
 export const NO_PLAIN_SYMBOLS: PlainSymbols = {
   rows: new Uint8Array(0),
   names: new Uint8Array(0),
+  rowsBefore: new Map(),
   sectionOf: () => undefined,
 };
 
 export const countOf = ({ rows }: PlainSymbols): number => rows.length / SYMBOL_SIZE;
+
+export const partOf = (plain: PlainSymbols, first: number, end: number): PlainSymbols => ({
+  ...plain,
+  rows: plain.rows.subarray(first * SYMBOL_SIZE, end * SYMBOL_SIZE),
+});
 
 const typeIn = (section: Section | undefined): number =>
   section && section.flags & SectionFlag.tls ? SymbolType.tls : SymbolType.none;

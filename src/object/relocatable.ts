@@ -27,7 +27,14 @@ import {
   SymbolType,
   usesGot,
 } from './model';
-import { countOf, NO_PLAIN_SYMBOLS, type PlainSymbols, withPlainSymbols, writePlainSymbols } from './plain-symbols';
+import {
+  countOf,
+  NO_PLAIN_SYMBOLS,
+  partOf,
+  type PlainSymbols,
+  withPlainSymbols,
+  writePlainSymbols,
+} from './plain-symbols';
 
 const GROUP_COMDAT = 1;
 
@@ -68,8 +75,11 @@ class RelocatableWriter {
 
     const { symbols, indices } = this.listSymbols();
     const locals = symbols.findLastIndex(isLocalSymbol) + 1;
-    // The plain symbols follow the other local ones.
-    const rowOf = (index: number): number => (index > locals ? index + countOf(plain) : index);
+    // By index, how many plain symbols come first. The local ones are in the source's order, as in llvm-mc.
+    const before = [0];
+    for (const symbol of symbols.slice(0, locals)) before.push(plain.rowsBefore.get(symbol) ?? before.at(-1)!);
+    before.push(countOf(plain));
+    const rowOf = (index: number): number => index + before[Math.min(index, locals + 1)];
     const indexOf = (symbol: ObjectSymbol | undefined): number => rowOf((symbol && indices.get(symbol)) ?? 0);
     symbolTable.add((symbols.length + countOf(plain) + 1) * SYMBOL_SIZE);
     symbolTable.link = strings;
@@ -96,7 +106,13 @@ class RelocatableWriter {
       const section = typeof place === 'string' ? SPECIAL_INDEX[place] : (this.outputs.get(place)?.index ?? 0);
       image.symbol(symbolTable, rowOf(index + 1), nameOffsets[sections.length + index], symbol, section, value);
     });
-    writePlainSymbols(image, symbolTable, locals + 1, plainNames, plain, (section) => this.outputs.get(section)!);
+    for (let index = 0; index <= locals; index++) {
+      if (before[index] === before[index + 1]) continue;
+      const part = partOf(plain, before[index], before[index + 1]);
+      writePlainSymbols(image, symbolTable, rowOf(index) + 1, plainNames, part, (section) =>
+        this.outputs.get(section)!,
+      );
+    }
     for (const { table, target, section, rows } of this.relocationTables) {
       if (table.type === SectionType.rel)
         for (const row of rows) putAddend(image.view, target.offset + row.offset, section, row);

@@ -7,7 +7,8 @@ import { type NumberedFile, type Register, tuple, tupleFault, tupleName } from '
 import { RegisterFile } from '../engine/protocol';
 import type { InstructionSet } from '../target/instruction-set';
 
-export { refusal, unknownModifier } from './refusal';
+export { unknownModifier } from './modifier-faults';
+export { refusal } from './refusal';
 export { statementIn } from './statement';
 export { unknownMnemonic } from './unknown-mnemonic';
 

@@ -1,7 +1,9 @@
 /* The same processor under other flags, for advice on a line that those would make right. */
 
+import type { Form } from '../core/form';
 import { createIsa, type Isa } from '../core/isa';
-import type { InstructionSet } from '../target/instruction-set';
+import { formsOf, type InstructionSet } from '../target/instruction-set';
+import { type Statement, withSuffix } from './statement';
 
 export interface Mode {
   readonly isa: Isa;
@@ -31,3 +33,16 @@ export function otherModes(set: InstructionSet): readonly Mode[] {
 }
 
 export const flagFor = ({ attributes }: Mode): string => `-mattr=${attributes.join()}`;
+
+export const formsInAnyMode = ({ generation }: InstructionSet, { mnemonic }: Statement): Form[] =>
+  withSuffix(formsOf(generation, mnemonic.name), mnemonic.suffix);
+
+/** The advice for a line that fits in another mode. */
+export function wrongMode(set: InstructionSet, fits: (isa: Isa) => boolean): string | undefined {
+  const mode = otherModes(set).find(({ isa }): boolean => fits(isa));
+  if (mode === undefined) return undefined;
+  const [present, wanted] = [set.isa.waveSize, mode.isa.waveSize];
+  if (present === wanted) return `this syntax for 16-bit operands needs ${flagFor(mode)}`;
+  const mask = present === 32 ? 'vcc_lo or one SGPR' : 'vcc or an SGPR pair';
+  return `wave${present} takes ${mask} as a lane mask; these are the operands of wave${wanted}, which needs ${flagFor(mode)}`;
+}

@@ -7,14 +7,12 @@ import { ABS, NEG, SEXT, TRAITS } from '../core/operand-bits';
 import { Register } from '../core/register';
 import type { Statement } from './statement';
 
-/** An AGPR where none can stand has a message of its own. */
 function fits(
   [traits, widths, least, most]: Outlines['kinds'][number],
   operand: unknown,
   type: ValueType | undefined,
 ): boolean {
-  if (operand instanceof Register)
-    return (operand.traits & (~traits | TRAITS.a)) === 0 && (operand.widths & widths) !== 0;
+  if (operand instanceof Register) return (operand.traits & ~traits) === 0 && (operand.widths & widths) !== 0;
   if (!(operand instanceof Constant) || operand.flags & (NEG | ABS | SEXT) & ~traits) return false;
   if (least === undefined && type !== undefined) return constantBits(operand, traits, type) >= 0;
   // A mnemonic that takes no constant here may take a 32-bit literal elsewhere.
@@ -27,6 +25,12 @@ const formsByName = new Map<string, Outlines['mnemonics'][number][1]>();
 /** It judges by the sorts of the operands and the names of the modifiers, so another rule may yet refuse the line. */
 export function processorsTaking({ mnemonic, operands, modifiers }: Statement): string[] {
   const { written, suffix } = mnemonic;
+  // An AGPR where none can stand has a message of its own.
+  const isStrayAgpr = ({ value }: Statement['operands'][number], at: number): boolean =>
+    value instanceof Register &&
+    value.file === 'a' &&
+    !mnemonic.forms.some(([signature]): boolean => ((signature.operands[at]?.kind.accepts ?? 0) & TRAITS.a) !== 0);
+  if (operands.some(isStrayAgpr)) return [];
   if (!formsByName.has(written))
     formsByName.set(written, data.mnemonics.find(([names]) => names.includes(` ${written} `))?.[1] ?? []);
   const type = mnemonic.forms.flatMap(([signature]) => signature.operands).find(({ kind }) => kind.type)?.kind.type;

@@ -1,6 +1,5 @@
 /* Turns the cause of a refusal into an error at the right column, with any way out that assembly has. */
 
-import { unsupported } from '../../generated/catalogue';
 import { CodeBuffer } from '../core/code-buffer';
 import { Constant } from '../core/constant';
 import { type Call, diagnose, type Fault, FITS, formFault, messageOf, TOO_FEW } from '../core/diagnose';
@@ -10,32 +9,19 @@ import { ABS, NEG, SEXT, TRAITS } from '../core/operand-bits';
 import { INVALID_OPERAND } from '../core/operand-fault';
 import { Register } from '../core/register';
 import { SourceError } from '../engine/source-error';
-import { COLON } from '../syntax/characters';
 import type { Scanner } from '../syntax/scanner';
 import { formsOf, type InstructionSet } from '../target/instruction-set';
 import { describeOwners, equivalentNames, modifierOwners } from './catalogue';
-import { flagFor, otherModes } from './modes';
+import { formsInAnyMode, otherModes, wrongMode } from './modes';
+import { earlyModifier, NOT_AN_OPERAND, repeatedModifier, strayFlag } from './modifier-faults';
 import { processorsTaking } from './other-processors';
 import { shortened, type Statement, withImplied, withSuffix } from './statement';
 
 const WRONG_MODE = 'operands are not valid for this GPU or mode';
 const BEFORE_VALUE = /^(?:\s|-(?=\D)|\||(?:neg|abs|sext|lit|lit64)\s*\()*/;
-const NOT_AN_OPERAND = 'not a valid operand.';
 
 const fitsInOutline = (isa: Isa, forms: readonly Form[], call: Call): boolean =>
   availableForms(isa, forms).some((form): boolean => (formFault(isa, form, call)?.progress ?? FITS) === FITS);
-
-const formsInAnyMode = ({ generation }: InstructionSet, { mnemonic }: Statement): Form[] =>
-  withSuffix(formsOf(generation, mnemonic.name), mnemonic.suffix);
-
-function wrongMode(set: InstructionSet, fits: (isa: Isa) => boolean): string | undefined {
-  const mode = otherModes(set).find(({ isa }): boolean => fits(isa));
-  if (mode === undefined) return undefined;
-  const [present, wanted] = [set.isa.waveSize, mode.isa.waveSize];
-  if (present === wanted) return `this syntax for 16-bit operands needs ${flagFor(mode)}`;
-  const mask = present === 32 ? 'vcc_lo or one SGPR' : 'vcc or an SGPR pair';
-  return `wave${present} takes ${mask} as a lane mask; these are the operands of wave${wanted}, which needs ${flagFor(mode)}`;
-}
 
 /** For a line of another generation, whose mnemonic has another meaning here. */
 function renamedError(set: InstructionSet, { mnemonic, start }: Statement, call: Call): SourceError | undefined {
@@ -49,65 +35,12 @@ function renamedError(set: InstructionSet, { mnemonic, start }: Statement, call:
   return new SourceError(start, `${WRONG_MODE}: ${cause}`);
 }
 
-/** For a modifier that only the forms of another mode have. */
-function modeWithModifier(set: InstructionSet, statement: Statement, name: string): string | undefined {
-  const takesIt = ([{ operands, modifiers }]: Form, isa: Isa): boolean =>
-    modifiers.list.some(({ spellings }): boolean => spellings.some((each): boolean => each.name === name)) &&
-    operands.every(({ kind }, at): boolean => kind.check(isa, statement.operands[at]?.value) >= 0);
-  return wrongMode(set, (isa) =>
-    availableForms(isa, formsInAnyMode(set, statement)).some((form) => takesIt(form, isa)),
-  );
-}
-
-function modifierMessage(set: InstructionSet, statement: Statement, name: string, headline: string): string {
-  const { mnemonic } = statement;
-  const owners = modifierOwners().get(name);
-  const processor = set.isa.processor.name;
-  if (owners !== undefined && !owners.includes(processor)) {
-    const special = Object.hasOwn(unsupported, name) ? unsupported[name] : headline;
-    return messageOf({ headline: special, cause: `${name} exists on ${describeOwners(owners)} only` });
-  }
-  const advice = owners && modeWithModifier(set, statement, name);
-  if (advice !== undefined) return messageOf({ headline, cause: advice });
-  const names = new Set(
-    mnemonic.forms.flatMap(([{ modifiers }]) =>
-      modifiers.list.flatMap(({ spellings }) => spellings.map((each): string => each.name)),
-    ),
-  );
-  return messageOf({
-    headline,
-    cause: `${mnemonic.name + mnemonic.suffix} has no modifier ${name}; it takes ${[...names].join(', ') || 'none'}`,
-  });
-}
-
-/** For something that stands where only a modifier can. */
-export function unknownModifier(
-  set: InstructionSet,
-  statement: Statement,
-  scanner: Scanner,
-  start: number,
-): SourceError {
-  const end = scanner.identifierEnd(start);
-  const name = scanner.text(start, end);
-  const hasValue = scanner.bytes[end] === COLON;
-  if (hasValue || modifierOwners().has(name)) {
-    return new SourceError(start, modifierMessage(set, statement, name, hasValue ? NOT_AN_OPERAND : INVALID_OPERAND));
-  }
-  const at =
-    statement.operands.length < statement.mnemonic.fewest && statement.modifiers.length > 0
-      ? statement.modifiers[0].start
-      : start;
-  return new SourceError(
-    at,
-    `${INVALID_OPERAND}: ${scanner.text(start, scanner.at).trim()} is no modifier, and no further operand can stand here`,
-  );
-}
-
 const flagsOf = (operand: unknown): number =>
   (operand instanceof Register ? operand.traits : operand instanceof Constant ? operand.flags : 0) & (NEG | ABS | SEXT);
 
 /** llvm-mc reads a source modifier only where some form has one of its sort, and points inside it otherwise. */
 function operandError(
+  { generation }: InstructionSet,
   { mnemonic, operands: written }: Statement,
   call: Call,
   position: number,
@@ -118,7 +51,7 @@ function operandError(
   const inner = start + BEFORE_VALUE.exec(call.written![position])![0].length;
   if (flags === 0) return new SourceError(call.written![position][0] === '-' ? start : inner, messageOf(fault));
   const sort = flags & SEXT ? TRAITS.sext : TRAITS.neg | TRAITS.abs;
-  const readable = mnemonic.forms.some(
+  const readable = formsOf(generation, mnemonic.name).some(
     ([{ operands }]): boolean => ((operands[position]?.kind.accepts ?? 0) & sort) !== 0,
   );
   if (!readable && fault.progress < FITS)
@@ -153,6 +86,24 @@ function shortFormError(set: InstructionSet, statement: Statement, call: Call): 
   return new SourceError(isWritten ? statement.operands[position].start : statement.start, messageOf(fault));
 }
 
+/** For a line whose flags have been read as operands, since only another processor has a form with so few. */
+function shorterElsewhere({ isa }: InstructionSet, statement: Statement): SourceError | undefined {
+  const { mnemonic, operands, modifiers } = statement;
+  const count = operands.findIndex(({ text }): boolean => modifierOwners().has(text));
+  if (count < 0 || count >= mnemonic.fewest) return undefined;
+  const flags = operands.slice(count).map(({ text, start }) => ({ key: text, value: true, start }));
+  const others = processorsTaking({
+    ...statement,
+    operands: operands.slice(0, count),
+    modifiers: [...flags, ...modifiers],
+  });
+  if (others.length === 0 || others.includes(isa.processor.name)) return undefined;
+  // llvm-mc stops at the first word that it has not expected, which may be an `off`.
+  const { start } = operands.find(({ text }, at): boolean => text === 'off' || at === count)!;
+  const cause = `it takes ${mnemonic.fewest} operands here. Such operands are for ${describeOwners(others)}`;
+  return new SourceError(start, `${INVALID_OPERAND}: ${cause}`);
+}
+
 function callError(set: InstructionSet, statement: Statement, call: Call): SourceError {
   const { mnemonic, start } = statement;
   const fault = diagnose(set.isa, mnemonic.forms, call);
@@ -167,7 +118,7 @@ function callError(set: InstructionSet, statement: Statement, call: Call): Sourc
   if (others.length > 0 && !others.includes(set.isa.processor.name)) {
     return new SourceError(start, `${WRONG_MODE}: ${fault.cause}. Such operands are for ${describeOwners(others)}`);
   }
-  if (typeof fault.at === 'number' && advice === undefined) return operandError(statement, call, fault.at, fault);
+  if (typeof fault.at === 'number' && advice === undefined) return operandError(set, statement, call, fault.at, fault);
   if (advice === undefined) {
     const position = Object.keys(call.modifiers).indexOf(String(fault.at));
     const at = position < 0 ? start : statement.modifiers[position].start;
@@ -188,24 +139,18 @@ function callError(set: InstructionSet, statement: Statement, call: Call): Sourc
   });
   const isImplied = call.written![position] === 'vcc' && meant[0]?.[0].operands[position]?.bits.length === 0;
   if (!named || isImplied) return new SourceError(start, `${WRONG_MODE}: ${advice}`);
-  return operandError(statement, call, position, {
+  return operandError(set, statement, call, position, {
     ...fault,
     cause: `${fault.name} is ${call.written![position]}; ${advice}`,
   });
 }
 
 export function refusal(set: InstructionSet, statement: Statement, scanner: Scanner): SourceError {
-  const { mnemonic, operands, modifiers, start } = statement;
+  const { mnemonic, operands, start } = statement;
   if (mnemonic.forms.length === 0)
     return new SourceError(start, `${TOO_FEW}: ${mnemonic.name} needs :: and a second half`);
-  const keys = modifiers.map(({ key }): string => key);
-  const repeated = modifiers[keys.findIndex((key, index): boolean => keys.indexOf(key) < index)]?.start;
-  if (repeated !== undefined) {
-    return new SourceError(
-      repeated,
-      `${INVALID_OPERAND}: ${scanner.text(repeated, scanner.identifierEnd(repeated))} repeats a modifier`,
-    );
-  }
+  const misplaced = earlyModifier(statement, scanner) ?? repeatedModifier(statement, scanner);
+  if (misplaced !== undefined) return misplaced;
 
   // A modifier that the mnemonic lacks has been read as an operand: as a symbol, or `scc` as the register.
   const whole = callOf(statement, operands.length);
@@ -217,10 +162,7 @@ export function refusal(set: InstructionSet, statement: Statement, scanner: Scan
     stray >= 0 &&
     mnemonic.forms.some((form): boolean => (formFault(set.isa, form, call)?.progress ?? FITS) === FITS)
   ) {
-    return new SourceError(
-      operands[stray].start,
-      modifierMessage(set, statement, whole.written[stray], INVALID_OPERAND),
-    );
+    return strayFlag(set, statement, whole.written[stray], operands[stray].start);
   }
-  return shortFormError(set, statement, call) ?? callError(set, statement, call);
+  return shorterElsewhere(set, statement) ?? shortFormError(set, statement, call) ?? callError(set, statement, call);
 }

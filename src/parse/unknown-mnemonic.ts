@@ -93,6 +93,6 @@ export function unknownMnemonic(set: InstructionSet, written: string, operands: 
   const owners = mnemonicOwners().get(stem);
   if (owners?.includes(processor)) return wrongUse(set, resolveAlias(set.generation, stem), suffix);
   if (owners !== undefined) return elsewhere(set, stem, owners, operands);
-  const near = suggesterFor(processor).nearest(stem);
+  const near = suggesterFor(processor).likely(stem);
   return near.length === 0 ? 'invalid instruction' : `invalid instruction, did you mean: ${near.join(', ')}?`;
 }

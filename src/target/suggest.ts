@@ -1,3 +1,5 @@
+const MOST_LISTED = 6;
+
 const lettersOf = (name: string): string => [...name].sort().join('');
 
 /** Finds the names that a mistyped one is closest to. Sorted names share their starts, and so most of the work. */
@@ -33,6 +35,13 @@ export class Suggester {
       if (found.length > 0) return found.sort((first, second): number => isSwap(second) - isSwap(first)).slice(0, 4);
     }
     return [];
+  }
+
+  /** Where several are equally near, all within two edits, as llvm-mc lists them, unless those are too many to read. */
+  likely(name: string): string[] {
+    const near = this.nearest(name);
+    const all = near.length > 1 ? this.within(name, 2) : near;
+    return all.length > MOST_LISTED ? near : all;
   }
 
   private firstSharingLess(from: number, length: number): number {

@@ -50,3 +50,12 @@ describe.each(['', '.section .a, "aG", @progbits, first, comdat', '.section .b, 
     expect(symbols).not.toHaveProperty('dropped');
   });
 });
+
+test('local symbols are in the order in which the source first names them', () => {
+  const source = 'a = 1\n.type f, @function\nb = max(d, c)\nf: g: s_nop 0\nc = 2\nd = 3\n.type h, @object\nh: .long 0';
+  expect(
+    readObject(build(set, source, 'obj'))
+      .symbols.map(({ name }) => name)
+      .join(''),
+  ).toBe('afbdcgh');
+});

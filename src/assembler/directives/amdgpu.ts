@@ -17,7 +17,9 @@ const V2 = 'code object v2 is not supported';
 const V2_LACKS =
   'code object v2 has neither .amdhsa_kernel nor .amdgpu_metadata: the versions with them are 4, 5 and 6';
 
-function codeObjectVersion(assembler: Assembler): void {
+function codeObjectVersion(assembler: Assembler, start: number): void {
+  if ((assembler.job.options.system ?? 'amdhsa') !== 'amdhsa')
+    throw new SourceError(start, 'unknown directive for this triple: .amdhsa_code_object_version needs amdhsa');
   const at = assembler.scanner.tokenStart();
   const version = assembler.absolute();
   assembler.scanner.expectEndOfStatement();

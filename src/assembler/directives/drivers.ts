@@ -82,13 +82,14 @@ export function palBlock(assembler: Assembler, at: Address): void {
   if (palOf.has(assembler)) throw secondNote(at);
   palOf.set(assembler, 'block');
   if (!assembler.job.set) return;
-  const { parsePalMetadata, palMetadataNote } = require('../../object/pal-metadata') as typeof PalMetadata;
+  const { parsePalMetadata, palMetadataNote, withRegisterNames } =
+    require('../../object/pal-metadata') as typeof PalMetadata;
   const root = (require('../metadata') as typeof Metadata).fromYaml(assembler, block, 'PAL', parsePalMetadata);
   if (!root) return;
   assembler.beforeClosing.push(() => addNote(assembler, palMetadataNote(root), 0));
-  assembler.list(
-    `.amdgpu_pal_metadata\n${assembler.scanner.text(block.at, block.end).replace(/\r\n?/g, '\n')}\t.end_amdgpu_pal_metadata`,
-  );
+  if (!assembler.listing) return;
+  const text = assembler.scanner.text(block.at, block.end).replace(/\r\n?/g, '\n');
+  assembler.list(`.amdgpu_pal_metadata\n${withRegisterNames(text)}\t.end_amdgpu_pal_metadata`);
 }
 
 function registersNote(registers: ReadonlyMap<number, number>): Uint8Array {

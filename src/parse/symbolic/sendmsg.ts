@@ -14,24 +14,24 @@ export function parseSendmsg(symbols: SymbolTables, scanner: Scanner, host: Expr
 
   const idAt = scanner.tokenStart();
   const name = acceptOneOf(scanner, messages.list);
-  if (!name && acceptOneOf(scanner, messages.elsewhere)) {
-    throw new SourceError(idAt, `specified message id is not supported on this GPU; ${choicesOf(messages)}`);
-  }
-  const id = name ? messages.numbers.get(name)! : absolute(scanner, host, 'a message name');
-  const rule = operationsOf(symbols, name ?? nameOf(messages, id));
+  const foreign = name ? undefined : acceptOneOf(scanner, messages.elsewhere);
+  const id = name ? messages.numbers.get(name)! : foreign ? -1 : absolute(scanner, host, 'a message name');
+  const rule = operationsOf(symbols, name ?? foreign ?? nameOf(messages, id));
 
   let [operationAt, operation, streamAt, stream] = [-1, 0, -1, 0];
   if (scanner.accept(COMMA)) {
     const operations = rule?.operations ?? operationField.names!;
     operationAt = scanner.tokenStart();
     const operationName = acceptOneOf(scanner, operations.list);
-    if (!operationName && acceptOneOf(scanner, operations.elsewhere)) {
+    const isLacking = !operationName && acceptOneOf(scanner, operations.elsewhere) !== undefined;
+    if (isLacking && !foreign) {
       throw new SourceError(
         operationAt,
         `specified operation id is not supported on this GPU; ${choicesOf(operations)}`,
       );
     }
-    operation = operationName ? operations.numbers.get(operationName)! : absolute(scanner, host, 'an operation name');
+    if (!isLacking)
+      operation = operationName ? operations.numbers.get(operationName)! : absolute(scanner, host, 'an operation name');
     if (scanner.accept(COMMA)) {
       streamAt = scanner.tokenStart();
       stream = absolute(scanner, host);
@@ -39,6 +39,7 @@ export function parseSendmsg(symbols: SymbolTables, scanner: Scanner, host: Expr
   }
   scanner.expect(CLOSE, 'expected a closing parenthesis');
 
+  if (foreign) throw new SourceError(idAt, `specified message id is not supported on this GPU; ${choicesOf(messages)}`);
   if (!isInRange(id, 0, idField.maximum)) throw new SourceError(idAt, `invalid message id; ${rangeOf(idField)}`);
   // Only a message given by name is held to its own operations and streams.
   if (name && !rule && operationAt >= 0) throw new SourceError(operationAt, 'message does not support operations');
