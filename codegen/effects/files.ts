@@ -1,4 +1,4 @@
-/* What instructions do: `effects.ts` for the host, and each generation's `behaviour.ts` for the engine. */
+/* What instructions do: `effects.ts` and `form-effects.ts` for the host, and each generation's `behaviour.ts` for the engine. */
 
 import { type Effect, type EffectTree, possibleEffects, UNKNOWN_EFFECT } from '../../src/decode/effect';
 import { TABLES_END } from '../../src/engine/protocol';
@@ -10,6 +10,7 @@ import { render } from '../render';
 import type { ResolvedSignature } from '../resolve/classes';
 import type { ResolvedForm } from '../resolve/instructions';
 import type { Resolved } from '../views/catalogue';
+import { parsedList } from '../views/source-text';
 import { BehaviourWriter } from './behaviour';
 import { Numbering } from './conducts';
 import { FormEffects } from './forms';
@@ -63,14 +64,15 @@ export function addEffects(files: Files, loaded: Loaded, generations: readonly R
 
   const names = generations.map(({ context }): string => context.generation.name);
   const formLines = [...columns].map(([mnemonic, lists]): string => `\n${mnemonic}=${lists.join(';')}`).sort();
-  files.set(
-    'effects.ts',
-    render('effects', {
-      names,
-      formLines: JSON.stringify(`${formLines.join('')}\n`),
-      effectLines: lines.items.map(quoted),
-    }),
-  );
+  files.set('form-effects.ts', render('form-effects', { names, formLines: JSON.stringify(`${formLines.join('')}\n`) }));
+  const [kinds, uses] = [new Numbering<object>('kinds'), new Numbering<object>('uses')];
+  const rows = (lines.items as Partial<Effect>[]).map((line): string => {
+    const { kinds: ownKinds, uses: ownUses, ...rest } = line;
+    const shared = ownKinds && ownUses ? [kinds.of(ownKinds), ...ownUses.map((use): number => uses.of(use))] : [];
+    return JSON.stringify([Object.keys(rest).length > 0 ? rest : 0, ...shared]);
+  });
+  const listed = ({ items }: Numbering<object>): string => parsedList(items.map((item) => JSON.stringify(item)));
+  files.set('effects.ts', render('effects', { rows: parsedList(rows), kinds: listed(kinds), uses: listed(uses) }));
   const codes = generations.map(({ context }) => ({
     name: context.generation.name,
     json: quoted(scalarCodesOf(context)),

@@ -46,6 +46,13 @@ function matches(form: Form, start: usize): bool {
   return true;
 }
 
+function hasRival(forms: List<Form>, after: i32, start: usize): bool {
+  for (let index = after + 1; index < forms.length; index++) {
+    if (holds(forms.at(index).condition) && matches(forms.at(index), start)) return true;
+  }
+  return false;
+}
+
 /** Reads the words at `start` as one given form. It is false where a field holds what nothing of that form can be. */
 export function decodeAs(form: Form, start: usize): bool {
   const signature = form.signature;
@@ -117,7 +124,7 @@ export function decode(start: usize, end: usize, verify: bool): Verdict {
     const form = forms.at(index);
     if (!holds(form.condition) || !matches(form, start) || !decodeAs(form, start) || start + Decoded.size > end)
       continue;
-    if (!verify && index == forms.length - 1) return Verdict.inexact;
+    if (!verify && (index == forms.length - 1 || (!best && !hasRival(forms, index, start)))) return Verdict.inexact;
     const verdict = judge(form);
     if (verdict != Verdict.inexact) return verdict;
     if (!best) best = form;

@@ -1,6 +1,7 @@
 /* Finds missing waits and hazards in machine code, and plans what mends them. `docs/known-hazards.md` has the model. */
 
 import type { CodeLayout } from '../decode/engine-listing';
+import { catalogueOf, Listing } from '../decode/listing';
 import type { InstructionSet } from '../target/instruction-set';
 import { type Finding, findingOf } from './finding';
 import { visitRemedies } from './remedies';
@@ -36,13 +37,26 @@ export function findHazards(set: InstructionSet, code: Uint8Array, layout: CodeL
   return findings;
 }
 
-/** By ascending offset, one for each. With all of them inserted, no finding is left. */
-export function planMends(set: InstructionSet, code: Uint8Array, layout: CodeLayout = {}): Mend[] {
+export interface Plan {
+  /** By ascending offset, one for each. With all of them inserted, no finding is left. */
+  readonly mends: readonly Mend[];
+  /** Of the code as it is. Decoding is a third of the work, so it is done once for both. */
+  readonly listing: Listing;
+}
+
+export function planMends(set: InstructionSet, code: Uint8Array, layout: CodeLayout = {}): Plan {
   const mends: { offset: number; lines: string[] }[] = [];
-  visitRemedies(set, code, layout, (remedy): void => {
-    const offset = remedy.offsetOf('consumer');
-    if (mends.at(-1)?.offset !== offset) mends.push({ offset, lines: [] });
-    mends.at(-1)!.lines.push(...remedy.lines);
-  });
-  return mends;
+  let listing!: Listing;
+  visitRemedies(
+    set,
+    code,
+    layout,
+    (remedy): void => {
+      const offset = remedy.offsetOf('consumer');
+      if (mends.at(-1)?.offset !== offset) mends.push({ offset, lines: [] });
+      mends.at(-1)!.lines.push(...remedy.lines);
+    },
+    (...listed): void => void (listing = new Listing(catalogueOf(set), code, layout.data, listed)),
+  );
+  return { mends, listing };
 }

@@ -104,8 +104,10 @@ export function visitRemedies(
   code: Uint8Array,
   layout: CodeLayout,
   visit: (remedy: Remedy) => void,
+  onListed?: (engine: Engine, listing: Address) => void,
 ): void {
-  withListing(set, code, layout, (engine): void => {
+  withListing(set, code, layout, (engine, listing): void => {
+    onListed?.(engine, listing);
     const known = knownOf(engine, set);
     const list = engine.exports.findRemedies(engine.put(known.conditions)[0]);
     for (let index = 0, count = engine.int(list); index < count; index++)

@@ -33,7 +33,8 @@ interface LineMarker {
 export class SourceFile {
   readonly bytes: Uint8Array;
   private readonly markers: LineMarker[] = [];
-  private lineStarts: number[] | undefined = undefined;
+  /** As far as they have been asked for. */
+  private readonly lineStarts = [0];
 
   constructor(
     readonly name: string,
@@ -50,17 +51,14 @@ export class SourceFile {
 
   /** The line that holds a byte, from 1. */
   lineAt(at: number): number {
-    if (!this.lineStarts) {
-      const { bytes } = this;
-      this.lineStarts = [0];
-      for (let end = 0; end < bytes.length; end++) if (endsLine(bytes, end)) this.lineStarts.push(end + 1);
-    }
-    return lastAtOrBefore(this.lineStarts, (index) => this.lineStarts![index], at) + 1;
+    const { lineStarts } = this;
+    if (lineStarts.at(-1)! <= at) this.findLines(at);
+    return lastAtOrBefore(lineStarts, (index) => lineStarts[index], at) + 1;
   }
 
   note(at: number, message: string): Note {
     const line = this.lineAt(at);
-    return { message, ...this.placeOf(at), ...lineNote(this.bytes, this.lineStarts![line - 1], at) };
+    return { message, ...this.placeOf(at), ...lineNote(this.bytes, this.lineStarts[line - 1], at) };
   }
 
   /** The file and line that a user knows a byte by. */
@@ -72,5 +70,20 @@ export class SourceFile {
 
   addMarker(marker: LineMarker): void {
     if (marker.at > (this.markers.at(-1)?.at ?? -1)) this.markers.push(marker);
+  }
+
+  /** Finds the lines up to one that starts after this byte. */
+  private findLines(last: number): void {
+    const { bytes, lineStarts } = this;
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const lastWord = bytes.length - 4;
+    for (let at = lineStarts.at(-1)!; at < bytes.length; at++) {
+      // This passes over four bytes at once while none is below 14.
+      for (let word; at < lastWord && (((word = view.getInt32(at, true)) - 0x0e0e0e0e) & ~word & 0x80808080) === 0;)
+        at += 4;
+      if (!endsLine(bytes, at)) continue;
+      lineStarts.push(at + 1);
+      if (at >= last) return;
+    }
   }
 }

@@ -76,13 +76,18 @@ export class Listing {
   /** The operations that occur. */
   readonly present = new Set<Operation>();
 
-  /** @param data Ranges that are no code. Each becomes one instruction of which nothing is known. */
+  /**
+   * @param data Ranges that are no code. Each becomes one instruction of which nothing is known.
+   * @param listed The engine's own listing of this code, while it lasts.
+   */
   constructor(
     readonly catalogue: Catalogue,
     readonly code: Uint8Array,
     data?: CodeLayout['data'],
+    listed?: readonly [engine: Engine, listing: Address],
   ) {
-    withListing(catalogue.set, code, { data }, (engine, listing) => this.take(engine, listing));
+    if (listed) this.take(...listed);
+    else withListing(catalogue.set, code, { data }, (engine, listing) => this.take(engine, listing));
   }
 
   operationOf(instruction: number): Operation {

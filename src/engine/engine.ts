@@ -140,7 +140,9 @@ export class Engine {
     const { quoted } = this;
     this.quoted = [];
     const units = new Uint16Array(this.bytes.buffer, string, this.int(string - LENGTH_SIZE) / 2);
-    return String.fromCharCode(...units).replaceAll('{}', (): string => quoted.shift()!);
+    return (Reflect.apply(String.fromCharCode, undefined, units) as string).replaceAll('{}', (): string =>
+      quoted.shift()!,
+    );
   }
 
   /** Copies text to the heap, and returns where it starts and ends. */

@@ -4,7 +4,6 @@ import type { Form } from '../core/form';
 import { availableForms } from '../core/isa';
 import { functionName, PAIR_SEPARATOR, splitSuffix } from '../core/names';
 import { type EffectTree, namesUsed, READS, WRITES } from '../decode/effect';
-import { effectsOf } from '../decode/effects';
 import { describeOwners, mnemonicOwners } from '../parse/catalogue';
 import { withSuffix } from '../parse/statement';
 import { unknownMnemonic } from '../parse/unknown-mnemonic';
@@ -15,6 +14,7 @@ import { nearest } from '../target/suggest';
 import { readBits } from './bits';
 import { aliasesOf, listProcessors, tableMnemonics } from './lists';
 import { columns, useLine } from './table';
+import { effectsOf } from './effects';
 
 export interface ModifierInfo {
   /** In assembly. */

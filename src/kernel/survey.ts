@@ -45,8 +45,9 @@ class Walk {
     private readonly code: Uint8Array,
     entries: readonly number[],
     private readonly callsLeave: boolean,
+    listing: Listing | undefined,
   ) {
-    this.listing = new Listing(catalogueOf(set), code.subarray(0, code.length - (code.length % WORD)));
+    this.listing = listing ?? new Listing(catalogueOf(set), code.subarray(0, code.length - (code.length % WORD)));
     this.marks = new Uint8Array(Math.ceil(code.length / WORD));
     this.pending = entries.filter((entry): boolean => entry < code.length);
     while (this.pending.length > 0) this.follow(this.pending.pop()!);
@@ -135,9 +136,22 @@ function without(code: Uint8Array, ranges: Survey['data']): Uint8Array {
  * Where a jump goes through a register, all that decodes is taken to be reachable.
  *
  * @param callsLeave Whether a call through a register is known to go to other code.
+ * @param listing Of the code, if there is one already.
  */
-export function survey(set: InstructionSet, code: Uint8Array, entries: readonly number[], callsLeave: boolean): Survey {
-  const { counts, operations, marks, mayEnd, isOpen, runsOff, undecoded } = new Walk(set, code, entries, callsLeave);
+export function survey(
+  set: InstructionSet,
+  code: Uint8Array,
+  entries: readonly number[],
+  callsLeave: boolean,
+  listing?: Listing,
+): Survey {
+  const { counts, operations, marks, mayEnd, isOpen, runsOff, undecoded } = new Walk(
+    set,
+    code,
+    entries,
+    callsLeave,
+    listing,
+  );
   const data = isOpen ? [] : unmarked(marks, code.length);
   // Which bank of VGPRs an instruction meets can depend on the path to it, so then the highest counts for all.
   if (isOpen || [...operations.keys()].some(({ effect }): boolean => effect.setsBanks !== undefined)) {

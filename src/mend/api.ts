@@ -45,6 +45,6 @@ export function mend(
   checkOptions('mend', options, { hazards: ['check', 'fix'], longBranches: 'boolean', ...CHECK_RULES });
   checkArguments('mend', code, options);
   const { hazards = 'fix', longBranches, ignore, entries } = options;
-  const mended = mendCode(set, code, { hazards, longBranches, ignore, entries });
-  return { ...mended, bytes: new Uint8Array(mended.bytes) };
+  const { bytes, findings, offsetOf } = mendCode(set, code, { hazards, longBranches, ignore, entries });
+  return { bytes: new Uint8Array(bytes), findings, offsetOf };
 }

@@ -29,15 +29,13 @@ export const immediateAt = (bytes: Uint8Array, offset: number): number => bytes[
 
 export class Draft {
   readonly edits: Map<number, Edit> = new Map();
-  readonly listing: Listing;
   private readonly encoded = new Map<string, Added>();
 
   constructor(
     readonly set: InstructionSet,
     readonly code: Code,
-  ) {
-    this.listing = new Listing(catalogueOf(set), code.bytes, code.data);
-  }
+    readonly listing: Listing = new Listing(catalogueOf(set), code.bytes, code.data),
+  ) {}
 
   encode(line: string): Added {
     if (!this.encoded.has(line)) this.encoded.set(line, { bytes: encodeLine(this.set, line) });

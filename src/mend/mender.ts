@@ -3,7 +3,8 @@
  * and shows the result, until nothing changes: only it knows its alignments and what follows its labels.
  */
 
-import { type Mend, planMends } from '../analysis';
+import { type Mend, type Plan, planMends } from '../analysis';
+import type { Listing } from '../decode/listing';
 import type { InstructionSet } from '../target/instruction-set';
 import { Addresses } from './addresses';
 import { Branches } from './branches';
@@ -31,6 +32,7 @@ export class Mender {
   private knownRemedies: Remedies | undefined = undefined;
   /** The author's own, where they are not to be mended. */
   private ownFaults: ReadonlySet<number> | undefined = undefined;
+  private lastPlan: Plan | undefined;
   private rounds = 0;
 
   /** With neither `fix` nor `longBranches`, it only pads the branches that llvm-mc pads. */
@@ -41,7 +43,8 @@ export class Mender {
     labelPrefix: string = '',
   ) {
     this.adjusts = options.hazards === 'fix' || Boolean(options.longBranches);
-    this.draft = new Draft(set, code);
+    this.lastPlan = options.hazards === 'fix' ? planMends(set, code.bytes, code) : undefined;
+    this.draft = new Draft(set, code, this.lastPlan?.listing);
     this.islands = new Islands(this.draft, () => this.addresses.extents());
     this.branches = new Branches(this.draft, this.islands, this.adjusts, labelPrefix);
   }
@@ -53,6 +56,11 @@ export class Mender {
   /** The original offsets of the branches that are left at the distance that gfx10.1 gets wrong. */
   get faultyBranches(): readonly number[] {
     return this.branches.stillFaulty;
+  }
+
+  /** That of the code which was last checked. */
+  get listing(): Listing | undefined {
+    return this.lastPlan?.listing;
   }
 
   /** Returns whether the edits have changed, so that the code must be laid out again. Throws a `Refusal`. */
@@ -89,14 +97,15 @@ export class Mender {
   private isToBeMended(origin: number): boolean {
     if (this.options.hazards === 'fix') return true;
     const { set, code } = this.draft;
-    this.ownFaults ??= new Set(planMends(set, code.bytes, code).map(({ offset }: Mend): number => offset));
+    this.ownFaults ??= new Set(planMends(set, code.bytes, code).mends.map(({ offset }: Mend): number => offset));
     return !this.ownFaults.has(origin);
   }
 
   private mend({ code, placement }: Placed): boolean {
     const { draft } = this;
     let isChanged = false;
-    for (const { offset, lines } of planMends(draft.set, code.bytes, code)) {
+    if (this.lastPlan?.listing.code !== code.bytes) this.lastPlan = planMends(draft.set, code.bytes, code);
+    for (const { offset, lines } of this.lastPlan.mends) {
       const origin = placement.originOf(offset);
       if (!this.isToBeMended(origin)) continue;
       this.remedies.add(

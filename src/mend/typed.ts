@@ -28,6 +28,11 @@ export interface MendedCode {
   offsetOf(offset: number): number;
 }
 
+interface ListedCode extends MendedCode {
+  /** Of `bytes`, where mending has made one that takes all of them for code. */
+  readonly listing: Listing | undefined;
+}
+
 /** What `word`, `raw`, `fill` and `align` have written. */
 function rawRuns({ raws }: CodeBuffer): DataRun[] {
   const runs: DataRun[] = [];
@@ -98,7 +103,7 @@ export function mendCode(
   set: InstructionSet,
   source: CodeBuffer | Uint8Array,
   options: MendOptions & CheckOptions = {},
-): MendedCode {
+): ListedCode {
   const buffer = source instanceof CodeBuffer ? source : undefined;
   const { hazards } = options;
   const longBranches = options.longBranches ?? buffer?.longBranches ?? false;
@@ -106,10 +111,12 @@ export function mendCode(
   const original = codeOf(set, source, options);
   const size = original.bytes.length;
   let placed: Placed = { code: original, placement: new Placement([0, size], [0, size], new Map()) };
+  let listing: Listing | undefined;
   try {
     if (hazards === 'fix' || original.targets?.size) {
       const mender = new Mender(set, original, { hazards, longBranches });
       while (mender.revise(placed)) placed = layOut(set, original, mender.edits, buffer?.alignments ?? []);
+      listing = mender.listing;
     }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -122,5 +129,6 @@ export function mendCode(
     bytes: code.bytes,
     findings: hazards === 'check' ? findHazards(set, code.bytes, code) : [],
     offsetOf: (offset) => placement.labelOf(offset),
+    listing: listing?.code === code.bytes && !code.data?.length ? listing : undefined,
   };
 }

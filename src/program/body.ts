@@ -87,7 +87,7 @@ export function finish(writer: Writer, name: string, callees: Callees, ending: s
   const mends = options.hazards !== 'check';
   const mended = mendCode(set, code, { hazards: mends ? 'fix' : undefined });
   const bytes = mended.bytes.slice();
-  const found = survey(set, bytes, [0], true);
+  const found = survey(set, bytes, [0], true, mended.listing);
   const called = [...callees.values()];
   const [sgprs, vgprs, agprs] = (['s', 'v', 'a'] as const).map((file): number =>
     Math.max(found.counts[`${file}gprs`], registers.used[file]),

@@ -114,7 +114,7 @@ test.each(Object.values(TARGETS).map(([first]) => first))('%s checks any bytes',
   const { set } = await load(name);
   fc.assert(
     fc.property(fc.uint8Array({ maxLength: 2000, size: 'max' }), (bytes) => {
-      const offsets = planMends(set, bytes).map(({ offset }) => offset);
+      const offsets = planMends(set, bytes).mends.map(({ offset }) => offset);
       expect(offsets).toEqual([...new Set(offsets)].sort((one, other) => one - other));
       for (const { offset } of findHazards(set, bytes)) expect(offsets).toContain(offset);
     }),
