@@ -49,6 +49,7 @@ export {
   quotedEnd,
   skipToEndOfStatement,
   takeString,
+  hasWord,
 } from './syntax/scanner';
 export {
   createSymbol,

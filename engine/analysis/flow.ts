@@ -21,9 +21,13 @@ class Block {
   entering: Snapshot;
   /** How many its last run has needed. */
   remedies: i32;
+  firstRemedy: Remedy | null;
   /** Whether it has run with its present state. */
   isSettled: i32;
 }
+
+/** As `create` lays them out. */
+const BLOCK_SIZE = (offsetof<Block>() + 7) & ~7;
 
 /** One more follows the last, for its end. */
 let blocks: usize;
@@ -34,7 +38,7 @@ let sweep: u64;
 let followed: u64;
 
 function blockAt(index: i32): Block {
-  return changetype<Block>(blocks + <usize>index * offsetof<Block>());
+  return changetype<Block>(blocks + <usize>index * BLOCK_SIZE);
 }
 
 function findBlocks(): void {
@@ -92,6 +96,7 @@ function run(index: i32): void {
   block.isSettled = 1;
   block.entering.restore();
   Remedies.count = 0;
+  Remedies.link = changetype<usize>(block) + offsetof<Block>('firstRemedy');
   let flow = Flow.none;
   for (let instruction = block.first; instruction != end; instruction = instruction.next) {
     step(instruction);
@@ -115,7 +120,6 @@ export function findRemedies(conditions: usize): List<Remedy> {
   followed = startChecks(conditions);
   findBlocks();
   queue = Queue.withRoom(blockCount);
-  Remedies.list = null;
   sweep = 0;
   for (let index = 0; index < blockCount; index++) run(index);
   while (queue.length > 0) {
@@ -127,7 +131,12 @@ export function findRemedies(conditions: usize): List<Remedy> {
   let count = 0;
   for (let index = 0; index < blockCount; index++) count += blockAt(index).remedies;
   const list = changetype<List<Remedy>>(allocate(4 + 4 * count));
-  Remedies.list = list;
-  for (let index = 0; index < blockCount; index++) if (blockAt(index).remedies > 0) run(index);
+  for (let index = 0; index < blockCount; index++) {
+    let remedy = blockAt(index).firstRemedy;
+    for (let left = blockAt(index).remedies; left > 0; left--) {
+      list.push(remedy!);
+      remedy = remedy!.next;
+    }
+  }
   return list;
 }

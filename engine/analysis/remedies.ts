@@ -2,7 +2,6 @@
 import { Cure } from '../../src/engine/protocol';
 import { behaviour, Conduct, WaitInstruction } from '../base/behaviour';
 import { create } from '../base/memory';
-import { List } from '../base/tables';
 import { insert } from './advance';
 import { check, Violation, worstFor } from './check';
 import { Instruction } from './listing';
@@ -25,18 +24,21 @@ export class Remedy {
   age: i32;
   needed: i32;
   amount: i32;
+  next: Remedy | null;
 }
 
+/** Those of the present run of a block. They take the records of its run before. */
 export class Remedies {
-  /** How many have been chosen. They are kept only where there is a list. */
   static count: i32;
-  static list: List<Remedy> | null;
+  /** Where the address of the next record is kept. */
+  static link: usize;
 }
 
 function note(consumer: Instruction, violation: Violation, wait: i32, counts: i64): void {
   Remedies.count++;
-  if (!Remedies.list) return;
-  const remedy = create<Remedy>();
+  if (!load<usize>(Remedies.link)) store<Remedy>(Remedies.link, create<Remedy>());
+  const remedy = load<Remedy>(Remedies.link);
+  Remedies.link = changetype<usize>(remedy) + offsetof<Remedy>('next');
   remedy.counts = counts;
   remedy.wait = wait;
   remedy.hazard = violation.check.hazard.index;
@@ -48,7 +50,6 @@ function note(consumer: Instruction, violation: Violation, wait: i32, counts: i6
   remedy.age = violation.age;
   remedy.needed = violation.needed;
   remedy.amount = violation.amount;
-  Remedies.list!.push(remedy);
 }
 
 function suits(instruction: WaitInstruction, cures: i32): bool {

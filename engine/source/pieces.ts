@@ -47,7 +47,8 @@ export function pieceCount(): i32 {
 
 function grow(at: usize): void {
   if (Pieces.count == LIMIT_PIECES) host.exceed(at, 'too many instructions to check or mend', LIMIT_PIECES);
-  Pieces.capacity = min(max(2 * Pieces.capacity, FIRST_CAPACITY), LIMIT_PIECES);
+  // Room that is never touched costs nothing, and each page of a copy does.
+  Pieces.capacity = min(max(8 * Pieces.capacity, FIRST_CAPACITY), LIMIT_PIECES);
   const start = allocate(Pieces.capacity * offsetof<Piece>());
   memory.copy(start, Pieces.start, Pieces.count * offsetof<Piece>());
   Pieces.start = start;

@@ -4,7 +4,7 @@ import type { CodeLayout } from '../decode/engine-listing';
 import { catalogueOf, Listing } from '../decode/listing';
 import type { InstructionSet } from '../target/instruction-set';
 import { type Finding, findingOf } from './finding';
-import { visitRemedies } from './remedies';
+import { type OnListed, type Remedy, visitRemedies } from './remedies';
 
 export type { CodeLayout, Finding };
 
@@ -37,26 +37,29 @@ export function findHazards(set: InstructionSet, code: Uint8Array, layout: CodeL
   return findings;
 }
 
+/** By ascending offset, one for each. With all of them inserted, no finding is left. */
+export function planMends(set: InstructionSet, code: Uint8Array, layout: CodeLayout = {}, onListed?: OnListed): Mend[] {
+  const mends: { offset: number; lines: string[] }[] = [];
+  const visit = (remedy: Remedy): void => {
+    const offset = remedy.offsetOf('consumer');
+    if (mends.at(-1)?.offset === offset) mends.at(-1)!.lines.push(...remedy.lines);
+    else mends.push({ offset, lines: remedy.lines });
+  };
+  visitRemedies(set, code, layout, visit, onListed);
+  return mends;
+}
+
 export interface Plan {
-  /** By ascending offset, one for each. With all of them inserted, no finding is left. */
   readonly mends: readonly Mend[];
-  /** Of the code as it is. Decoding is a third of the work, so it is done once for both. */
+  /** Of the code as it is. */
   readonly listing: Listing;
 }
 
-export function planMends(set: InstructionSet, code: Uint8Array, layout: CodeLayout = {}): Plan {
-  const mends: { offset: number; lines: string[] }[] = [];
+/** Decoding is a third of the work, so this does it once for both. */
+export function planWithListing(set: InstructionSet, code: Uint8Array, layout: CodeLayout): Plan {
   let listing!: Listing;
-  visitRemedies(
-    set,
-    code,
-    layout,
-    (remedy): void => {
-      const offset = remedy.offsetOf('consumer');
-      if (mends.at(-1)?.offset !== offset) mends.push({ offset, lines: [] });
-      mends.at(-1)!.lines.push(...remedy.lines);
-    },
-    (...listed): void => void (listing = new Listing(catalogueOf(set), code, layout.data, listed)),
-  );
+  const mends = planMends(set, code, layout, (...listed): void => {
+    listing = new Listing(catalogueOf(set), code, layout.data, listed);
+  });
   return { mends, listing };
 }

@@ -98,13 +98,16 @@ export class Remedy {
   }
 }
 
+/** It gets the engine's listing of the code, before that is checked. */
+export type OnListed = (engine: Engine, listing: Address) => void;
+
 /** By ascending offset. Each takes those before it as inserted, and lasts only while it is visited. */
 export function visitRemedies(
   set: InstructionSet,
   code: Uint8Array,
   layout: CodeLayout,
   visit: (remedy: Remedy) => void,
-  onListed?: (engine: Engine, listing: Address) => void,
+  onListed?: OnListed,
 ): void {
   withListing(set, code, layout, (engine, listing): void => {
     onListed?.(engine, listing);

@@ -3,7 +3,7 @@
 import { FrameRecordFields } from '../../generated/engine/layout';
 import type { Engine } from '../engine/engine';
 import type { Address } from '../engine/exports';
-import { isLineEnd, lineEnd, textOf } from '../syntax/scanner';
+import { isLineEnd, lineEnd } from '../syntax/scanner';
 import type { Note } from './diagnostic';
 import { endsLine, lineNote, type SourceFile } from './source-file';
 
@@ -95,7 +95,11 @@ export class Frames {
   }
 
   anyFileHas(word: string): boolean {
-    return [...this.starts.keys()].some(({ bytes }): boolean => textOf(bytes, 0, bytes.length).includes(word));
+    const { engine } = this;
+    const wanted = engine.put(word);
+    return [...this.starts].some(([{ bytes }, start]) =>
+      engine.exports.hasWord(start, start + bytes.length, ...wanted),
+    );
   }
 
   /** A test of whether the rest of a position's line matches, or that of a call that led to it. */

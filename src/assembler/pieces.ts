@@ -80,24 +80,26 @@ export class Pieces {
   /** By the engine's number of each section that has any. */
   bySection(): Map<number, SectionPieces> {
     const { records } = this;
-    const lists = new Map<number, number[]>();
-    const unordered = new Set<number[]>();
-    let [section, list] = [-1, [0]];
-    for (let start = 0; start < records.length; start += INTS) {
-      if (records[start + SECTION] !== section) {
-        section = records[start + SECTION];
-        lists.set(section, (list = lists.get(section) ?? []));
-      }
-      if (list.length > 0 && records[start + OFFSET] < records[INTS * list[list.length - 1] + OFFSET])
+    const counts: number[] = [];
+    for (let start = SECTION; start < records.length; start += INTS)
+      counts[records[start]] = (counts[records[start]] ?? 0) + 1;
+    const lists = counts.map((count) => new Int32Array(count));
+    const unordered = new Set<Int32Array>();
+    // Each list fills from its end.
+    for (let start = records.length - INTS; start >= 0; start -= INTS) {
+      const section = records[start + SECTION];
+      const list = lists[section];
+      const index = --counts[section];
+      list[index] = start / INTS;
+      if (index + 1 < list.length && records[start + OFFSET] > records[INTS * list[index + 1] + OFFSET])
         unordered.add(list);
-      list.push(start / INTS);
     }
     // Subsections are written in any order. An empty piece comes before that which has the byte at its offset.
     const difference = (field: number, one: number, other: number): number =>
       records[INTS * one + field] - records[INTS * other + field];
     for (const each of unordered)
       each.sort((one, other) => difference(OFFSET, one, other) || difference(SIZE, one, other));
-    return new Map(Array.from(lists, ([number, each]) => [number, new SectionPieces(records, Int32Array.from(each))]));
+    return new Map(lists.flatMap((each, number) => [[number, new SectionPieces(records, each)] as const]));
   }
 
   /** Whether another pass has written the same instructions, wherever they have gone. */

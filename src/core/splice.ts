@@ -23,6 +23,9 @@ export interface Spliced {
   readonly alignments: readonly Alignment[];
 }
 
+/** Up to this many bytes, a loop beats making a view. */
+const SHORT = 64;
+
 function paddingOf(size: number, word: number): Uint8Array {
   const bytes = new Uint8Array(size);
   const view = new DataView(bytes.buffer);
@@ -41,25 +44,31 @@ export function splice(
     ...insertions.map((step) => ({ offset: step.offset, rank: step.follows ? 0 : 2, step })),
     ...alignments.map((step) => ({ offset: step.start, rank: 1, step })),
   ].sort((one, other): number => one.offset - other.offset || one.rank - other.rank);
-  const parts: Uint8Array[] = [];
+  /** What stands between two offsets of `to`. The code's own bytes are left where they are. */
+  const parts: (Uint8Array | undefined)[] = [];
   const [from, to] = [[start], [start]];
   const moved: Alignment[] = [];
-  const advance = (offset: number, part: Uint8Array): void => {
+  let [taken, here] = [start, start];
+  const advance = (offset: number, part?: Uint8Array): void => {
     parts.push(part);
-    from.push(offset);
-    to.push(to.at(-1)! + part.length);
+    to.push((here += part ? part.length : offset - taken));
+    from.push((taken = offset));
   };
   for (const { offset, step } of steps) {
-    if (offset > from.at(-1)!) advance(offset, code.subarray(from.at(-1), offset));
-    const here = to.at(-1)!;
+    if (offset > taken) advance(offset);
     if ('bytes' in step) advance(offset, step.bytes);
     else {
-      advance(step.end, paddingOf(-here & (step.alignment - 1), step.word));
-      moved.push({ ...step, start: here, end: to.at(-1)! });
+      const size = -here & (step.alignment - 1);
+      moved.push({ ...step, start: here, end: here + size });
+      advance(step.end, paddingOf(size, step.word));
     }
   }
-  advance(code.length, code.subarray(from.at(-1)));
-  const bytes = new Uint8Array(to.at(-1)! - start);
-  parts.forEach((part, index): void => bytes.set(part, to[index] - start));
+  advance(code.length);
+  const bytes = new Uint8Array(here - start);
+  parts.forEach((part, index): void => {
+    const [source, first, size] = [part ?? code, part ? 0 : from[index], to[index + 1] - to[index]];
+    if (size > SHORT) bytes.set(source.subarray(first, first + size), to[index] - start);
+    else for (let at = 0; at < size; at++) bytes[to[index] - start + at] = source[first + at];
+  });
   return { bytes, from, to, alignments: moved };
 }

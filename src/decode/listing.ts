@@ -73,8 +73,6 @@ export class Listing {
   accesses!: Int32Array;
   /** The instructions that change the flow of control. */
   readonly transfers: number[] = [];
-  /** The operations that occur. */
-  readonly present = new Set<Operation>();
 
   /**
    * @param data Ranges that are no code. Each becomes one instruction of which nothing is known.
@@ -118,7 +116,6 @@ export class Listing {
       if (instruction === count) break;
       const operation = this.catalogue.operationAt(engine, records[at + FORM], records[at + EFFECT]);
       operations[instruction] = operation.index;
-      this.present.add(operation);
       if (operation.flows) this.transfers.push(instruction);
     }
     this.accesses = engine.ints(records[ACCESSES], starts[count]);

@@ -51,6 +51,7 @@ interface Symbols {
   makeTotalCounter(symbol: Address, agprs: Address, agprUnit: number): void;
   /** Defines the symbols that the tables name. */
   predefineNames(): void;
+  hasWord(start: Address, end: Address, word: Address, wordEnd: Address): number;
   firstSymbolName(): Address;
   /** `engine/syntax/plain-symbols.ts` describes these three. */
   nextOtherName(after: Address): Address;

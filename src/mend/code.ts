@@ -96,6 +96,8 @@ export class Placement {
 export interface Placed {
   readonly code: Code;
   readonly placement: Placement;
+  /** Whether nothing has changed but for the edits: no alignment has got other padding. */
+  readonly isRigid?: boolean;
 }
 
 /** Why code cannot be mended. The offset is in the original code. */

@@ -38,8 +38,9 @@ export class Draft {
   ) {}
 
   encode(line: string): Added {
-    if (!this.encoded.has(line)) this.encoded.set(line, { bytes: encodeLine(this.set, line) });
-    return this.encoded.get(line)!;
+    let added = this.encoded.get(line);
+    if (!added) this.encoded.set(line, (added = { bytes: encodeLine(this.set, line) }));
+    return added;
   }
 
   /** The instruction that has a role, with 0 as its operand. */
@@ -66,8 +67,9 @@ export class Draft {
   editOf(instruction: number): Edit {
     const { offsets } = this.listing;
     const offset = offsets[instruction];
-    if (!this.edits.has(offset)) this.edits.set(offset, new Edit(offsets[instruction + 1] - offset));
-    return this.edits.get(offset)!;
+    let edit = this.edits.get(offset);
+    if (!edit) this.edits.set(offset, (edit = new Edit(offsets[instruction + 1] - offset)));
+    return edit;
   }
 
   isInstruction(instruction: number): boolean {

@@ -3,7 +3,7 @@
  * and shows the result, until nothing changes: only it knows its alignments and what follows its labels.
  */
 
-import { type Mend, type Plan, planMends } from '../analysis';
+import { type Mend, type Plan, planMends, planWithListing } from '../analysis';
 import type { Listing } from '../decode/listing';
 import type { InstructionSet } from '../target/instruction-set';
 import { Addresses } from './addresses';
@@ -32,7 +32,7 @@ export class Mender {
   private knownRemedies: Remedies | undefined = undefined;
   /** The author's own, where they are not to be mended. */
   private ownFaults: ReadonlySet<number> | undefined = undefined;
-  private lastPlan: Plan | undefined;
+  private readonly firstPlan: Plan | undefined;
   private rounds = 0;
 
   /** With neither `fix` nor `longBranches`, it only pads the branches that llvm-mc pads. */
@@ -43,8 +43,8 @@ export class Mender {
     labelPrefix: string = '',
   ) {
     this.adjusts = options.hazards === 'fix' || Boolean(options.longBranches);
-    this.lastPlan = options.hazards === 'fix' ? planMends(set, code.bytes, code) : undefined;
-    this.draft = new Draft(set, code, this.lastPlan?.listing);
+    this.firstPlan = options.hazards === 'fix' ? planWithListing(set, code.bytes, code) : undefined;
+    this.draft = new Draft(set, code, this.firstPlan?.listing);
     this.islands = new Islands(this.draft, () => this.addresses.extents());
     this.branches = new Branches(this.draft, this.islands, this.adjusts, labelPrefix);
   }
@@ -58,9 +58,16 @@ export class Mender {
     return this.branches.stillFaulty;
   }
 
-  /** That of the code which was last checked. */
-  get listing(): Listing | undefined {
-    return this.lastPlan?.listing;
+  /** Of the original code. */
+  get listing(): Listing {
+    return this.draft.listing;
+  }
+
+  /** Whether all that is inserted stands where the checker took it to be, so that it need not look again. */
+  get hasOnlyRemedies(): boolean {
+    if (this.options.hazards !== 'fix' || this.knownRemedies?.hasSpans) return false;
+    for (const { padding, island } of this.edits.values()) if (padding.length + island.length > 0) return false;
+    return true;
   }
 
   /** Returns whether the edits have changed, so that the code must be laid out again. Throws a `Refusal`. */
@@ -74,12 +81,12 @@ export class Mender {
       );
     }
     if (!this.adjusts) return branches.pad(placed);
-    if (isFirst && options.hazards === 'fix' && this.mend(placed)) return true;
+    if (isFirst && options.hazards === 'fix' && this.mend(placed, this.firstPlan)) return true;
     if (branches.reach(placed, Boolean(options.longBranches)) || branches.pad(placed)) return true;
     if (draft.edits.size === 0) return false;
     // Neither changes a size.
     if ([branches.retarget(placed), this.addresses.retarget(placed)].includes(true)) return true;
-    return this.mend(placed);
+    return !(placed.isRigid && this.hasOnlyRemedies) && this.mend(placed);
   }
 
   private get addresses(): Addresses {
@@ -97,15 +104,14 @@ export class Mender {
   private isToBeMended(origin: number): boolean {
     if (this.options.hazards === 'fix') return true;
     const { set, code } = this.draft;
-    this.ownFaults ??= new Set(planMends(set, code.bytes, code).mends.map(({ offset }: Mend): number => offset));
+    this.ownFaults ??= new Set(planMends(set, code.bytes, code).map(({ offset }: Mend): number => offset));
     return !this.ownFaults.has(origin);
   }
 
-  private mend({ code, placement }: Placed): boolean {
+  private mend({ code, placement }: Placed, plan?: Plan): boolean {
     const { draft } = this;
     let isChanged = false;
-    if (this.lastPlan?.listing.code !== code.bytes) this.lastPlan = planMends(draft.set, code.bytes, code);
-    for (const { offset, lines } of this.lastPlan.mends) {
+    for (const { offset, lines } of plan?.mends ?? planMends(draft.set, code.bytes, code)) {
       const origin = placement.originOf(offset);
       if (!this.isToBeMended(origin)) continue;
       this.remedies.add(

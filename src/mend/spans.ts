@@ -51,6 +51,10 @@ export class Remedies {
     this.heads = draft.withRoles('clause', 'delay');
   }
 
+  get hasSpans(): boolean {
+    return this.heads.length > 0;
+  }
+
   add(instruction: number, remedy: readonly Added[]): void {
     const tries = (this.tries.get(instruction) ?? 0) + 1;
     this.tries.set(instruction, tries);
@@ -58,16 +62,15 @@ export class Remedies {
     if (isRetry && tries === 2) return;
     // What did not help before the clause goes into it.
     if (isRetry && tries === 3 && this.wanted.has(instruction)) return;
-    this.wanted.set(instruction, [...(this.wanted.get(instruction) ?? []), ...remedy]);
+    this.wanted.set(instruction, this.wanted.get(instruction)?.concat(remedy) ?? remedy);
   }
 
   apply(): void {
     const { draft } = this;
     for (const instruction of this.placed.keys()) draft.editOf(instruction).before = [];
     this.placed = new Map();
-    for (const [instruction, remedy] of [...this.wanted].sort(([one], [other]): number => one - other)) {
-      this.place(instruction, remedy);
-    }
+    for (const instruction of Int32Array.from(this.wanted.keys()).sort())
+      this.place(instruction, this.wanted.get(instruction)!);
     for (const head of this.heads) {
       const bytes = draft.roleOf(head) === 'clause' ? this.fitClause(head) : this.fitDelay(head);
       const isSame = bytes.every((byte, at): boolean => byte === draft.bytesOf(head)[at]);
@@ -78,6 +81,7 @@ export class Remedies {
   }
 
   private isSecondOfClause(instruction: number): boolean {
+    if (!this.hasSpans) return false;
     const head = instruction - 2;
     const isStraight = !this.isLabelled(instruction) && !this.isLabelled(instruction - 1);
     return this.draft.roleOf(head) === 'clause' && lastInSpan(this.draft, head) >= instruction && isStraight;
@@ -92,12 +96,13 @@ export class Remedies {
     const tries = this.tries.get(instruction)!;
     const isHoisted = this.isSecondOfClause(instruction) && tries <= 2;
     let before = isHoisted ? instruction - 1 : instruction;
-    while (!this.isLabelled(before) && ['clause', 'delay'].includes(this.draft.roleOf(before - 1)!)) before--;
+    while (this.hasSpans && !this.isLabelled(before) && ['clause', 'delay'].includes(this.draft.roleOf(before - 1)!))
+      before--;
     this.append(before, isHoisted && tries === 2 ? remedy.map((each): Added => this.stricter(each)) : remedy);
   }
 
   private append(instruction: number, added: readonly Added[]): void {
-    this.placed.set(instruction, [...(this.placed.get(instruction) ?? []), ...added]);
+    this.placed.set(instruction, this.placed.get(instruction)?.concat(added) ?? added);
   }
 
   private effectOf({ bytes }: Added): ReturnType<Listing['operationOf']>['effect'] {

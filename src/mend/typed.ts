@@ -28,9 +28,9 @@ export interface MendedCode {
   offsetOf(offset: number): number;
 }
 
-interface ListedCode extends MendedCode {
-  /** Of `bytes`, where mending has made one that takes all of them for code. */
-  readonly listing: Listing | undefined;
+export interface ListedCode extends MendedCode {
+  /** Where the code has no data and has only got remedies: the listing of it as it was, and where each offset is now. */
+  readonly original: { readonly listing: Listing; startOf(offset: number): number } | undefined;
 }
 
 /** What `word`, `raw`, `fill` and `align` have written. */
@@ -71,7 +71,8 @@ function layOut(set: InstructionSet, code: Code, edits: Edits, alignments: reado
   };
   for (const [offset, { size, before, replacement, addend, padding, island }] of edits) {
     insert(offset, before, false);
-    insert(offset + size, [...padding, ...island], true);
+    insert(offset + size, padding, true);
+    insert(offset + size, island, true);
     if (replacement) changed.set(replacement.bytes, offset);
     if (addend === 0) continue;
     const original = code.bytes.subarray(offset, offset + size);
@@ -81,6 +82,7 @@ function layOut(set: InstructionSet, code: Code, edits: Edits, alignments: reado
   const placement = new Placement(from, to, edits);
   return {
     placement,
+    isRigid: alignments.length === 0,
     code: {
       bytes,
       entries: code.entries?.map((entry): number => placement.labelOf(entry)),
@@ -116,7 +118,7 @@ export function mendCode(
     if (hazards === 'fix' || original.targets?.size) {
       const mender = new Mender(set, original, { hazards, longBranches });
       while (mender.revise(placed)) placed = layOut(set, original, mender.edits, buffer?.alignments ?? []);
-      listing = mender.listing;
+      if (mender.hasOnlyRemedies && !buffer?.alignments.length && !original.data?.length) listing = mender.listing;
     }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -129,6 +131,6 @@ export function mendCode(
     bytes: code.bytes,
     findings: hazards === 'check' ? findHazards(set, code.bytes, code) : [],
     offsetOf: (offset) => placement.labelOf(offset),
-    listing: listing?.code === code.bytes && !code.data?.length ? listing : undefined,
+    original: listing && { listing, startOf: (offset) => placement.startOf(offset) },
   };
 }

@@ -8,9 +8,10 @@ import { flowFindings, isFatal, type KernelFinding, originFindings } from '../ke
 import { hazardFindings } from '../kernel/hazards';
 import { KernelError } from '../kernel/kernel-error';
 import type { RegisterCounts } from '../kernel/spec';
-import { survey } from '../kernel/survey';
-import { mendCode, type MendedCode } from '../mend/typed';
+import { type Survey, survey } from '../kernel/survey';
+import { type ListedCode, mendCode, type MendedCode } from '../mend/typed';
 import { RelocationType } from '../object/model';
+import type { InstructionSet } from '../target/instruction-set';
 import type { File } from './allocator';
 import { addressOf, call, type Callees } from './calls';
 import { barrier, execOf, laneId, laneMask, repeat, settle, vccOf, when } from './control';
@@ -78,6 +79,21 @@ function referencesOf(writer: Writer, name: string, { offsetOf }: MendedCode, st
   );
 }
 
+/** A remedy names no further register and leads nowhere, so the code need not be decoded again for it. */
+function surveyOf(set: InstructionSet, { bytes, original }: ListedCode): Survey {
+  if (!original) return survey(set, bytes, [0], true);
+  const { listing, startOf } = original;
+  const found = survey(set, listing.code, [0], true, listing);
+  const moved = (offset: number | undefined): number | undefined => (offset === undefined ? offset : startOf(offset));
+  return {
+    ...found,
+    operations: new Map(Array.from(found.operations, ([operation, offset]) => [operation, startOf(offset)])),
+    data: found.data.map(([start, end]) => [startOf(start), startOf(end - 1) + 1]),
+    runsOff: moved(found.runsOff),
+    undecoded: moved(found.undecoded),
+  };
+}
+
 /** @param ending What every path must come to, for messages. */
 export function finish(writer: Writer, name: string, callees: Callees, ending: string, start: number = 0): Finished {
   const { code, registers, context } = writer;
@@ -87,7 +103,7 @@ export function finish(writer: Writer, name: string, callees: Callees, ending: s
   const mends = options.hazards !== 'check';
   const mended = mendCode(set, code, { hazards: mends ? 'fix' : undefined });
   const bytes = mended.bytes.slice();
-  const found = survey(set, bytes, [0], true, mended.listing);
+  const found = surveyOf(set, mended);
   const called = [...callees.values()];
   const [sgprs, vgprs, agprs] = (['s', 'v', 'a'] as const).map((file): number =>
     Math.max(found.counts[`${file}gprs`], registers.used[file]),

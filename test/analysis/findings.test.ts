@@ -70,7 +70,7 @@ describe('a layout', () => {
     const target = await load('gfx900');
     const { bytes } = target.assemble(source.replaceAll('; ', '\n'), { output: 'bin' });
     const offsets = findHazards(target.set, bytes, layout).map(({ offset }) => offset);
-    expect(planMends(target.set, bytes, layout).mends.map(({ offset }) => offset)).toEqual(offsets);
+    expect(planMends(target.set, bytes, layout).map(({ offset }) => offset)).toEqual(offsets);
     return offsets;
   }
 

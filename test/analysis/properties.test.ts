@@ -105,6 +105,10 @@ test.each([
     fc.asyncProperty(programsOf([...EVERYWHERE, ...own, ...own]), async (lines) => {
       const mended = withInsertions((await analyse(target, lines)).mended);
       expect(await analyse(target, mended)).toEqual({ findings: [], mended });
+      // Typed code relies on that, and is not checked again.
+      const gpu = await load(target);
+      const bytesOf = (source: string[]) => gpu.assemble(source.join('\n'), { output: 'bin' }).bytes;
+      expect(gpu.checkHazards(gpu.mend(bytesOf(lines)).bytes)).toEqual([]);
     }),
     { seed: 11, numRuns: 100 },
   ),
@@ -114,7 +118,7 @@ test.each(Object.values(TARGETS).map(([first]) => first))('%s checks any bytes',
   const { set } = await load(name);
   fc.assert(
     fc.property(fc.uint8Array({ maxLength: 2000, size: 'max' }), (bytes) => {
-      const offsets = planMends(set, bytes).mends.map(({ offset }) => offset);
+      const offsets = planMends(set, bytes).map(({ offset }) => offset);
       expect(offsets).toEqual([...new Set(offsets)].sort((one, other) => one - other));
       for (const { offset } of findHazards(set, bytes)) expect(offsets).toContain(offset);
     }),

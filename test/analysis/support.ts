@@ -7,7 +7,7 @@ export async function analyse(targetName: string, lines: readonly string[]) {
   const { bytes, diagnostics, lines: mapped } = target.assemble(lines.join('\n'), { output: 'bin', lineMap: true });
   expect(diagnostics).toEqual([]);
   const indexAt = new Map(mapped.map(({ offset, line }) => [offset, line - 1]));
-  const mends = new Map(planMends(target.set, bytes).mends.map(({ offset, lines }) => [indexAt.get(offset), lines]));
+  const mends = new Map(planMends(target.set, bytes).map(({ offset, lines }) => [indexAt.get(offset), lines]));
   return {
     findings: findHazards(target.set, bytes).map((each) => ({ ...each, line: indexAt.get(each.offset)! })),
     /** What is inserted starts with `+ `. */
