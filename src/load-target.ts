@@ -12,6 +12,7 @@ import type { Resources } from './capabilities/occupancy';
 import { bindFunctions, type FunctionFamily, type Functions } from './core/api';
 import type { CodeBuffer } from './core/code-buffer';
 import { checkOptions } from './core/known-options';
+import { onDemand } from './core/on-demand';
 import { functionName } from './core/names';
 import type { AnyWidth } from './core/operand-types';
 import { decodeAll, type UndecodedWord } from './decode/decode';
@@ -29,10 +30,10 @@ import { selectTarget } from './target/select';
 import * as operands from './core/public';
 import type * as Mending from './mend/api';
 
-const mending = (): typeof Mending => require('./mend/api');
-const kernels = (): typeof Kernels => require('./kernel/kernel');
-const programs = (): typeof Programs => require('./program/program');
-const capabilities = (): typeof Capabilities => require('./capabilities/index');
+const mending = onDemand((): typeof Mending => require('./mend/api'));
+const kernels = onDemand((): typeof Kernels => require('./kernel/kernel'));
+const programs = onDemand((): typeof Programs => require('./program/program'));
+const capabilities = onDemand((): typeof Capabilities => require('./capabilities/index'));
 
 export interface TargetOptions {
   /** By default the processor's own: 32 from gfx10 on, and 64 before. */

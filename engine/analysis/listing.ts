@@ -1,14 +1,13 @@
 /* Decodes a stretch of code once, into a record for each instruction: what it does, and to which registers. */
-import { CODE, HIGH, LOW, TRAIT_NULL, TRAIT_OFF, TRAIT_READ_ONLY } from '../../generated/engine/constants';
-import { Access, Flow, Noted, OperandSort, RegisterFile, RegisterNumber, Verdict } from '../../src/engine/protocol';
+import { Flow, Noted, RegisterNumber } from '../../src/engine/protocol';
 import { behaviour, Effect, EffectChoice, Refinement } from '../base/behaviour';
 import { allocate, create } from '../base/memory';
-import { listedAt, operandAt, OperandRecord, Statement } from '../base/statement';
 import { Form, List, Move } from '../base/tables';
 import { Target } from '../base/target';
-import { decode, Decoded } from '../decode/decoder';
+import { Decoded } from '../decode/decoder';
 import { Decoding, gather } from '../decode/words';
 import { firstOf, useOf } from './accesses';
+import { putOperands } from './operands';
 
 const VGPRS_PER_BANK = 256;
 /** Room for more accesses than any instruction has, and how much is added at a time. */
@@ -93,25 +92,9 @@ function effectOf(instruction: Instruction, form: Form): Effect {
   return choice.effect!;
 }
 
-function putAccess(to: usize, operand: OperandRecord, position: i32): usize {
-  if (operand.sort != OperandSort.register || operand.traits & (TRAIT_NULL | TRAIT_OFF) || operand.bits < 0) return to;
-  let first = operand.bits & CODE;
-  if (operand.file == RegisterFile.v) first = RegisterNumber.v + operand.index;
-  else if (operand.file == RegisterFile.a) first = RegisterNumber.a + operand.index;
-  const width = operand.traits & TRAIT_READ_ONLY ? 1 : operand.width;
-  const halves = operand.bits & LOW ? 1 : operand.bits & HIGH ? 2 : 3;
-  store<i32>(to, first | (width << Access.widthShift) | (halves << Access.halvesShift) | (position << Access.useShift));
-  return to + 4;
-}
-
-/** Those of what was last decoded. It returns where they end. */
-function putAccesses(start: usize, effect: Effect): usize {
+/** It returns where they end. */
+function putImplicit(start: usize, effect: Effect): usize {
   let to = start;
-  for (let position = 0; position < Statement.operandCount; position++) {
-    const operand = operandAt(position);
-    if (operand.sort != OperandSort.list) to = putAccess(to, operand, position);
-    else for (let index = 0; index < operand.value; index++) to = putAccess(to, listedAt(index), position);
-  }
   const implicit = Target.maskWidth == 1 ? effect.implicit32 : effect.implicit64;
   for (let index = 0; index < implicit.length; index++, to += 4) store<i32>(to, implicit.at(index));
   return to;
@@ -145,15 +128,14 @@ function noteTransfer(instruction: Instruction, size: i32): void {
   if (flow == Flow.jump || flow == Flow.end) banks = next.flags & Noted.target ? 0 : next.target;
 }
 
-function append(offset: i32, size: i32, form: Form | null): void {
+/** @param written Where the accesses of its operands end, which have been put after those of the last. */
+function append(offset: i32, size: i32, form: Form | null, written: usize): void {
   const instruction = listing.end;
-  if (instruction.accesses + ROOM_FOR_ACCESSES > roomEnd) roomEnd = allocate(GROWTH) + GROWTH;
   instruction.offset = offset;
   instruction.form = form;
   const effect = (instruction.effect = form ? effectOf(instruction, form) : behaviour().unknown);
   listing.end = instruction.next;
-  listing.end.accesses =
-    effect == behaviour().unknown ? instruction.accesses : putAccesses(instruction.accesses, effect);
+  listing.end.accesses = effect == behaviour().unknown ? instruction.accesses : putImplicit(written, effect);
   store<u8>(listing.present + effect.index, 1);
   if (effect.refinements) refine(instruction, effect.refinements!);
   if (effect.setsBanks) banks = instruction.read(effect.setsBanks!);
@@ -163,17 +145,18 @@ function append(offset: i32, size: i32, form: Form | null): void {
 export function listCode(start: i32, end: i32): void {
   let offset = start;
   while (offset + 4 <= end) {
-    const isKnown = decode(listing.code + offset, listing.code + end, false) != Verdict.none;
-    const size = isKnown ? Decoded.size : 4;
-    if (isKnown) append(offset, size, Decoded.form);
-    else append(offset, size, null);
+    if (listing.end.accesses + ROOM_FOR_ACCESSES > roomEnd) roomEnd = allocate(GROWTH) + GROWTH;
+    const written = putOperands(listing.end.accesses, listing.code + offset, listing.code + end);
+    const size = written ? Decoded.size : 4;
+    if (written) append(offset, size, Decoded.form, written);
+    else append(offset, size, null, 0);
     offset += size;
   }
 }
 
 /** A range of data becomes one instruction, after which nothing is known. */
 export function listData(start: i32, end: i32): void {
-  append(start, end - start, null);
+  append(start, end - start, null, 0);
 }
 
 export function endListing(): void {

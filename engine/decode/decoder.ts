@@ -46,11 +46,24 @@ function matches(form: Form, start: usize): bool {
   return true;
 }
 
-function hasRival(forms: List<Form>, after: i32, start: usize): bool {
-  for (let index = after + 1; index < forms.length; index++) {
-    if (holds(forms.at(index).condition) && matches(forms.at(index), start)) return true;
+/** The form of the words at `start`, if their constant bits allow only one. */
+export function soleForm(start: usize): Form | null {
+  const forms = formsFor(load<u32>(start));
+  if (!forms) return null;
+  let found: Form | null = null;
+  for (let index = 0; index < forms.length; index++) {
+    const form = forms.at(index);
+    if (!matches(form, start) || !holds(form.condition)) continue;
+    if (found) return null;
+    found = form;
   }
-  return false;
+  return found;
+}
+
+export function startDecoding(form: Form, start: usize): void {
+  Decoding.start = start;
+  Decoding.literal = start + form.signature.size;
+  Decoding.literalWords = 0;
 }
 
 /** Reads the words at `start` as one given form. It is false where a field holds what nothing of that form can be. */
@@ -58,9 +71,7 @@ export function decodeAs(form: Form, start: usize): bool {
   const signature = form.signature;
   const slots = signature.slots;
   const widths = signature.widths;
-  Decoding.start = start;
-  Decoding.literal = start + signature.size;
-  Decoding.literalWords = 0;
+  startDecoding(form, start);
   if (!decodeModifiers(signature.modifiers)) return false;
   for (let position = 0; position < slots.length; position++) {
     const width = widths ? widths.at(position) : null;
@@ -119,12 +130,15 @@ function judge(form: Form): Verdict {
 export function decode(start: usize, end: usize, verify: bool): Verdict {
   const forms = start + 4 <= end ? formsFor(load<u32>(start)) : null;
   if (!forms) return Verdict.none;
+  let sole: Form | null = null;
+  if (!verify) sole = soleForm(start);
+  if (sole) return decodeAs(sole, start) && start + Decoded.size <= end ? Verdict.inexact : Verdict.none;
   let best: Form | null = null;
   for (let index = 0; index < forms.length; index++) {
     const form = forms.at(index);
     if (!holds(form.condition) || !matches(form, start) || !decodeAs(form, start) || start + Decoded.size > end)
       continue;
-    if (!verify && (index == forms.length - 1 || (!best && !hasRival(forms, index, start)))) return Verdict.inexact;
+    if (!verify && index == forms.length - 1) return Verdict.inexact;
     const verdict = judge(form);
     if (verdict != Verdict.inexact) return verdict;
     if (!best) best = form;

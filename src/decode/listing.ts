@@ -20,6 +20,9 @@ export interface Operation {
   readonly flows: boolean;
 }
 
+const RECENT_BITS = 10;
+const GOLDEN = 0x9e3779b1;
+
 /** The operations of one target, each made when code first has it. */
 export class Catalogue {
   /** That of data, and of a word that is no instruction. */
@@ -28,6 +31,8 @@ export class Catalogue {
   readonly names: RegisterNames;
   /** By the address of a form, and then of an effect. */
   private readonly known = new Map<Address, Map<Address, Operation>>();
+  /** By a hash of the form: those two addresses, and the operation's index. */
+  private readonly recent = new Int32Array(3 << RECENT_BITS);
 
   constructor(readonly set: InstructionSet) {
     this.names = new RegisterNames(set);
@@ -35,6 +40,15 @@ export class Catalogue {
 
   operationAt(engine: Engine, form: Address, record: Address): Operation {
     if (form === 0) return this.unknown;
+    // Nearly every form has one effect, so the last answer for it spares two lookups.
+    const slot = Math.imul(form, GOLDEN) >>> (32 - RECENT_BITS);
+    const { recent } = this;
+    if (recent[3 * slot] !== form || recent[3 * slot + 1] !== record)
+      recent.set([form, record, this.lookUp(engine, form, record).index], 3 * slot);
+    return this.operations[recent[3 * slot + 2]];
+  }
+
+  private lookUp(engine: Engine, form: Address, record: Address): Operation {
     const ofForm = this.known.get(form) ?? this.known.set(form, new Map()).get(form)!;
     let operation = ofForm.get(record);
     if (operation === undefined) {
@@ -67,7 +81,7 @@ export class Listing {
   /** By instruction, and one more for the end. */
   offsets!: Int32Array;
   /** By instruction: the index of its operation. */
-  operations!: Uint16Array;
+  operations!: Int32Array;
   /** By instruction, and one more: where its accesses start. */
   starts!: Int32Array;
   accesses!: Int32Array;
@@ -107,9 +121,14 @@ export class Listing {
     const first = engine.int(listing + ListingFields.first);
     const count = (this.count = (engine.int(listing + ListingFields.end) - first) / (4 * RECORD));
     const records = new Int32Array(engine.bytes.buffer, first, (count + 1) * RECORD);
-    const offsets = (this.offsets = new Int32Array(count + 1));
-    const starts = (this.starts = new Int32Array(count + 1));
-    const operations = (this.operations = new Uint16Array(count));
+    const accessCount = (records[count * RECORD + ACCESSES] - records[ACCESSES]) >> 2;
+    // One allocation serves all four arrays.
+    const all = new Int32Array(3 * count + 2 + accessCount);
+    const offsets = (this.offsets = all.subarray(0, count + 1));
+    const starts = (this.starts = all.subarray(count + 1, 2 * count + 2));
+    const operations = (this.operations = all.subarray(2 * count + 2, 3 * count + 2));
+    this.accesses = all.subarray(3 * count + 2);
+    this.accesses.set(new Int32Array(engine.bytes.buffer, records[ACCESSES], accessCount));
     for (let instruction = 0, at = 0; instruction <= count; instruction++, at += RECORD) {
       offsets[instruction] = records[at + OFFSET];
       starts[instruction] = (records[at + ACCESSES] - records[ACCESSES]) >> 2;
@@ -118,6 +137,5 @@ export class Listing {
       operations[instruction] = operation.index;
       if (operation.flows) this.transfers.push(instruction);
     }
-    this.accesses = engine.ints(records[ACCESSES], starts[count]);
   }
 }

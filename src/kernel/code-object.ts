@@ -49,10 +49,10 @@ export interface Reference {
 
 /** A kernel's code and its descriptor. */
 export function kernelPieces(code: Omit<Piece, 'section' | 'size'>, descriptor: Uint8Array): Piece[] {
-  const { name } = code;
+  const { name, alignment, bytes, references } = code;
   const offset = DESCRIPTOR_ENTRY_OFFSET;
   return [
-    { ...code, section: '.text', alignment: Math.max(code.alignment, KERNEL_ALIGNMENT), size: code.bytes.length },
+    { name, section: '.text', alignment: Math.max(alignment, KERNEL_ALIGNMENT), bytes, size: bytes.length, references },
     {
       name: `${name}.kd`,
       section: '.rodata',

@@ -1,5 +1,6 @@
 import { CodeBuffer } from '../core/code-buffer';
 import { show } from '../core/errors';
+import { onDemand } from '../core/on-demand';
 import type { Sgpr } from '../core/operand-types';
 import { s, ttmp } from '../core/register-files';
 import type { MendOptions } from '../mend/mender';
@@ -48,8 +49,8 @@ export interface Kernel<Argument extends string = string> {
   build(code: CodeBuffer | Uint8Array, options?: BuildOptions): Uint8Array;
 }
 
-const mending = (): typeof Mending => require('../mend/typed');
-const hazards = (): typeof Hazards => require('./hazards');
+const mending = onDemand((): typeof Mending => require('../mend/typed'));
+const hazards = onDemand((): typeof Hazards => require('./hazards'));
 
 interface Examined {
   readonly code: Uint8Array;
@@ -105,20 +106,26 @@ class KernelBuilder {
     const found = survey(set, code, hasEntry ? [0, entrySize] : [0], false);
     const counts = launch.countsFor(found.counts, options);
     const { bytes: descriptor, problems } = launch.descriptor(counts);
-    const examined = { code, counts, descriptor, lacksPreloadEntry: entrySize > 0 && !hasEntry };
+    const lacksPreloadEntry = entrySize > 0 && !hasEntry;
+    const examined = (findings: KernelFinding[]): Examined => ({
+      code,
+      counts,
+      descriptor,
+      lacksPreloadEntry,
+      findings,
+    });
     // What such code seems to do would only mislead.
-    if (isForeign) return { ...examined, findings: foreign };
-    if (code.length === 0) return { ...examined, findings: [{ code: 'empty-code', message: 'the code is empty' }] };
+    if (isForeign) return examined(foreign);
+    if (code.length === 0) return examined([{ code: 'empty-code', message: 'the code is empty' }]);
     const isCounted = options.sgprs !== undefined && options.vgprs !== undefined;
-    const findings = [
+    return examined([
       ...descriptorFindings(problems),
       ...foreign,
       ...flowFindings(target, found, 's_endpgm', isCounted ? undefined : 'pass { sgprs, vgprs } to build it anyway'),
       ...memoryFindings(launch, found.operations),
       ...registerFindings(launch, counts),
       ...(findsHazards ? hazards().hazardFindings(set, code, found.data) : []),
-    ];
-    return { ...examined, findings };
+    ]);
   }
 }
 

@@ -42,9 +42,12 @@ export class Launch {
 
   /** The target, with the place where work-groups run as the descriptor has it. */
   get placed(): TargetChoice {
-    const features = new Set(this.target.features).add('cumode');
-    if (this.field('workgroup_processor_mode') === 1) features.delete('cumode');
-    return { ...this.target, features };
+    const { target } = this;
+    const isPaired = this.field('workgroup_processor_mode') === 1;
+    if (!hardwareOf(target).pairsComputeUnits || target.features.has('cumode') !== isPaired) return target;
+    const features = new Set(target.features).add('cumode');
+    if (isPaired) features.delete('cumode');
+    return { ...target, features };
   }
 
   /** The SGPRs for `vcc` and the like. */

@@ -115,8 +115,11 @@ export function countRules(target: TargetChoice): Rules {
 }
 
 export function checkBuildOptions(target: TargetChoice, kernel: string, options: object): void {
+  const { sgprs, vgprs, agprs } = countRules(target);
   const fault = optionsFault(options, {
-    ...countRules(target),
+    sgprs,
+    vgprs,
+    agprs,
     hazards: { oneOf: ['check', 'fix'] },
     longBranches: BOOLEAN,
   });

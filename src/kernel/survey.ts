@@ -39,6 +39,8 @@ class Walk {
   undecoded: number | undefined = undefined;
   private readonly listing: Listing;
   private readonly pending: number[];
+  /** By an operation's index. */
+  private readonly isMet: boolean[] = [];
 
   constructor(
     private readonly set: InstructionSet,
@@ -55,30 +57,43 @@ class Walk {
 
   private follow(start: number): void {
     const { listing, marks, code } = this;
-    let index = listing.find(start);
     for (let offset = start; marks[offset / WORD] !== START;) {
       if (offset + WORD > code.length) return void (this.undecoded ??= offset);
+      const index = listing.find(offset);
       // Data before an instruction can put the listing out of step with it.
       const local =
         index < 0
           ? new Listing(listing.catalogue, listing.code.subarray(offset, offset + LONGEST_INSTRUCTION))
           : listing;
-      const at = Math.max(index, 0);
-      const end = offset + local.offsets[at + 1] - local.offsets[at];
-      for (let word = offset / WORD + 1; word < end / WORD; word++) marks[word] ||= INSIDE;
-      marks[offset / WORD] = START;
-      this.count(local, at);
-      if (!this.passes(local.operationOf(at), offset)) return;
-      if (end >= code.length) return void (this.runsOff ??= offset);
-      offset = end;
-      index = index < 0 || index + 1 === listing.count ? listing.find(end) : index + 1;
+      const first = Math.max(index, 0);
+      const base = offset - local.offsets[first];
+      const last = this.markRun(local, base, first, index < 0 ? 0 : listing.count - 1);
+      this.count(local, first, last);
+      if (!this.passes(local.operationOf(last), base + local.offsets[last])) return;
+      offset = base + local.offsets[last + 1];
+      if (offset >= code.length) return void (this.runsOff ??= base + local.offsets[last]);
     }
   }
 
-  private count({ accesses, starts }: Listing, instruction: number): void {
+  /** Notes instructions up to one that changes the flow, or that is followed by a known one. It returns that. */
+  private markRun({ offsets, operations, catalogue }: Listing, base: number, first: number, last: number): number {
+    const { marks, isMet } = this;
+    for (let at = first, word = (base + offsets[first]) / WORD; ; at++) {
+      const operation = catalogue.operations[operations[at]];
+      if (isMet[operation.index] !== true) {
+        isMet[operation.index] = true;
+        this.operations.set(operation, word * WORD);
+      }
+      const end = (base + offsets[at + 1]) >> 2;
+      for (marks[word++] = START; word < end; word++) marks[word] ||= INSIDE;
+      if (operation.flows || at === last || marks[word] === START) return at;
+    }
+  }
+
+  private count({ accesses, starts }: Listing, firstInstruction: number, last: number): void {
     const { counts } = this;
     const numbered = this.set.target.processor.registers.s;
-    for (let at = starts[instruction]; at < starts[instruction + 1]; at++) {
+    for (let at = starts[firstInstruction], stop = starts[last + 1]; at < stop; at++) {
       const first = firstOf(accesses[at]);
       const end = first + widthOf(accesses[at]);
       if (first < numbered) counts.sgprs = Math.max(counts.sgprs, end);
@@ -88,10 +103,9 @@ class Walk {
     }
   }
 
-  /** Notes an instruction, and returns whether the next one may follow it. */
+  /** Notes where an instruction leads, and returns whether the next one may follow it. */
   private passes(operation: Operation, offset: number): boolean {
     const { mnemonic, effect } = operation;
-    if (!this.operations.has(operation)) this.operations.set(operation, offset);
     if (effect.flow === undefined) return true;
     if (mnemonic === '') {
       this.undecoded = Math.min(this.undecoded ?? offset, offset);

@@ -52,11 +52,15 @@ export function instructionSetFor(target: TargetChoice): InstructionSet {
   return sets.get(key)!;
 }
 
+const halved = new WeakMap<InstructionSet, InstructionSet>();
+
 /** The hardware reads the top bit of some 16-bit operands as `.h`, and the typed API always says so. */
 export function withHalves(set: InstructionSet): InstructionSet {
   const { target } = set;
   if (!target.features.has('true16')) return set;
-  return instructionSetFor({ ...target, features: new Set(target.features).add('real-true16') });
+  if (!halved.has(set))
+    halved.set(set, instructionSetFor({ ...target, features: new Set(target.features).add('real-true16') }));
+  return halved.get(set)!;
 }
 
 /** The mnemonic that a name stands for in this generation. */
