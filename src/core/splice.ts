@@ -24,7 +24,10 @@ export interface Spliced {
 }
 
 /** Up to this many bytes, a loop beats making a view. */
-const SHORT = 64;
+const SHORT = 32;
+
+const inOrder = (one: Insertion, other: Insertion): number =>
+  one.offset - other.offset || Number(other.follows) - Number(one.follows);
 
 function paddingOf(size: number, word: number): Uint8Array {
   const bytes = new Uint8Array(size);
@@ -40,10 +43,7 @@ export function splice(
   alignments: readonly Alignment[],
   start: number = 0,
 ): Spliced {
-  const steps = [
-    ...insertions.map((step) => ({ offset: step.offset, rank: step.follows ? 0 : 2, step })),
-    ...alignments.map((step) => ({ offset: step.start, rank: 1, step })),
-  ].sort((one, other): number => one.offset - other.offset || one.rank - other.rank);
+  const ordered = [...insertions].sort(inOrder);
   /** What stands between two offsets of `to`. The code's own bytes are left where they are. */
   const parts: (Uint8Array | undefined)[] = [];
   const [from, to] = [[start], [start]];
@@ -54,21 +54,31 @@ export function splice(
     to.push((here += part ? part.length : offset - taken));
     from.push((taken = offset));
   };
-  for (const { offset, step } of steps) {
-    if (offset > taken) advance(offset);
-    if ('bytes' in step) advance(offset, step.bytes);
-    else {
-      const size = -here & (step.alignment - 1);
-      moved.push({ ...step, start: here, end: here + size });
-      advance(step.end, paddingOf(size, step.word));
+  /** Pads for the alignments that start before an offset. They ascend. */
+  const alignBefore = (offset: number): void => {
+    while (moved.length < alignments.length && alignments[moved.length].start < offset) {
+      const padded = alignments[moved.length];
+      if (padded.start > taken) advance(padded.start);
+      const size = -here & (padded.alignment - 1);
+      moved.push({ ...padded, start: here, end: here + size });
+      advance(padded.end, paddingOf(size, padded.word));
     }
+  };
+  for (const { offset, bytes, follows } of ordered) {
+    alignBefore(follows ? offset : offset + 1);
+    if (offset > taken) advance(offset);
+    advance(offset, bytes);
   }
+  alignBefore(Infinity);
   advance(code.length);
   const bytes = new Uint8Array(here - start);
-  parts.forEach((part, index): void => {
-    const [source, first, size] = [part ?? code, part ? 0 : from[index], to[index + 1] - to[index]];
-    if (size > SHORT) bytes.set(source.subarray(first, first + size), to[index] - start);
-    else for (let at = 0; at < size; at++) bytes[to[index] - start + at] = source[first + at];
-  });
+  for (let index = 0; index < parts.length; index++) {
+    const source = parts[index] ?? code;
+    const first = parts[index] ? 0 : from[index];
+    const size = to[index + 1] - to[index];
+    const place = to[index] - start;
+    if (size > SHORT) bytes.set(source.subarray(first, first + size), place);
+    else for (let at = 0; at < size; at++) bytes[place + at] = source[first + at];
+  }
   return { bytes, from, to, alignments: moved };
 }

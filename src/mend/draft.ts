@@ -27,9 +27,11 @@ export function withImmediate(instruction: Uint8Array, value: number): Uint8Arra
 
 export const immediateAt = (bytes: Uint8Array, offset: number): number => bytes[offset] | (bytes[offset + 1] << 8);
 
+/** By target and text. There are only as many as a wait has counts. */
+const remedies = new WeakMap<InstructionSet, Map<string, Added>>();
+
 export class Draft {
   readonly edits: Map<number, Edit> = new Map();
-  private readonly encoded = new Map<string, Added>();
 
   constructor(
     readonly set: InstructionSet,
@@ -38,8 +40,9 @@ export class Draft {
   ) {}
 
   encode(line: string): Added {
-    let added = this.encoded.get(line);
-    if (!added) this.encoded.set(line, (added = { bytes: encodeLine(this.set, line) }));
+    const known = remedies.get(this.set) ?? remedies.set(this.set, new Map()).get(this.set)!;
+    let added = known.get(line);
+    if (!added) known.set(line, (added = { bytes: encodeLine(this.set, line) }));
     return added;
   }
 

@@ -69,15 +69,15 @@ function layOut(set: InstructionSet, code: Code, edits: Edits, alignments: reado
   const insert = (offset: number, added: readonly Added[], follows: boolean): void => {
     for (const { bytes } of added) insertions.push({ offset, bytes, follows });
   };
-  for (const [offset, { size, before, replacement, addend, padding, island }] of edits) {
+  edits.forEach(({ size, before, replacement, addend, padding, island }, offset): void => {
     insert(offset, before, false);
     insert(offset + size, padding, true);
     insert(offset + size, island, true);
     if (replacement) changed.set(replacement.bytes, offset);
-    if (addend === 0) continue;
+    if (addend === 0) return;
     const original = code.bytes.subarray(offset, offset + size);
     changed.set(withAddend(original, decodeInstruction(set, original, 0)!.literalOffset!, addend), offset);
-  }
+  });
   const { bytes, from, to } = splice(changed, insertions, alignments);
   const placement = new Placement(from, to, edits);
   return {
