@@ -6,48 +6,51 @@ import { bestTime, checkSame, inWorker, llvmMc, type Result, run, type Settings,
 import { emitProgram, varyingCall } from './programs';
 import { hotMix } from './workloads';
 
-const PEER = 'llvm-mc, ld.lld';
+const TURNS = 5;
+const SPAWNS_PER_TURN = 10;
 
-function timeLlvm(
-  { scratch, withLlvm }: Settings,
-  { processor }: Target,
-  source: string,
-  ours: string,
-): number | undefined {
-  if (!withLlvm) return undefined;
-  const [object, linked] = [join(scratch, 'llvm.o'), join(scratch, 'llvm.hsaco')];
-  const ms = bestTime(10, () => {
-    run(llvmMc(processor, '-filetype=obj', source, '-o', object));
-    run(['ld.lld-22', '-shared', object, '-o', linked]);
-  });
-  checkSame('the kernel', textOf(ours), textOf(linked));
-  return ms;
+/**
+ * The sides take turns, and each keeps its best.
+ *
+ * @param timeOurs Writes a code object to `output`, and gives the milliseconds for one build.
+ * @param source What LLVM gets. Without it, that is the disassembly of our object.
+ */
+export function besideLinking(
+  settings: Settings,
+  target: Target,
+  timeOurs: (output: string) => number,
+  source?: string,
+): Omit<Result, 'work'> {
+  const [output, object, linked] = ['kernel.hsaco', 'llvm.o', 'llvm.hsaco'].map((name) => join(settings.scratch, name));
+  let [ours, theirs] = [Infinity, Infinity];
+  for (let turn = 0; turn < TURNS; turn++) {
+    ours = Math.min(ours, timeOurs(output));
+    if (!settings.withLlvm) continue;
+    const input = source ?? write(settings, 'kernel.s', target.disassemble(readFileSync(output)).text);
+    const spawn = (): void => {
+      run(llvmMc(target.processor, '-filetype=obj', input, '-o', object));
+      run(['ld.lld-22', '-shared', object, '-o', linked]);
+    };
+    theirs = Math.min(theirs, bestTime(SPAWNS_PER_TURN, spawn));
+    checkSame('the kernel', textOf(output), textOf(linked));
+  }
+  return { ours, unit: 'ms', peer: 'llvm-mc, ld.lld', theirs: settings.withLlvm ? theirs : undefined };
 }
 
 export function macroKernel(settings: Settings, target: Target): Result[] {
   const { processor } = target;
   const text = readFileSync('bench/macro-kernel.s', 'utf8');
   const input = write(settings, 'kernel.s', processor === 'gfx942' ? text.replace(';cdna ', '') : text);
-  const output = join(settings.scratch, 'kernel.hsaco');
-  const ours = inWorker({ kind: 'source', dist: settings.dist, processor, input, output });
-  const theirs = timeLlvm(settings, target, input, output);
-  return [{ work: 'macro-heavy kernel to .hsaco', ours, unit: 'ms', peer: PEER, theirs, target: { atLeast: 10 } }];
+  const time = (output: string): number => inWorker({ kind: 'source', dist: settings.dist, processor, input, output });
+  return [
+    { work: 'macro-heavy kernel to .hsaco', ...besideLinking(settings, target, time, input), target: { atLeast: 10 } },
+  ];
 }
 
 export function typedKernel(settings: Settings, target: Target): Result[] {
   const { processor } = target;
-  const input = emitProgram(
-    settings,
-    target,
-    hotMix(processor).map((line) => varyingCall(target, line)),
-  );
-  const output = join(settings.scratch, 'kernel.hsaco');
-  const ours = inWorker({ kind: 'kernel', dist: settings.dist, processor, input, output });
-  const theirs = timeLlvm(
-    settings,
-    target,
-    write(settings, 'kernel.s', target.disassemble(readFileSync(output)).text),
-    output,
-  );
-  return [{ work: 'typed kernel to .hsaco', ours, unit: 'ms', peer: PEER, theirs, target: { atLeast: 100 } }];
+  const calls = hotMix(processor).map((line) => varyingCall(target, line));
+  const input = emitProgram(settings, target, calls);
+  const time = (output: string): number => inWorker({ kind: 'kernel', dist: settings.dist, processor, input, output });
+  return [{ work: 'typed kernel to .hsaco', ...besideLinking(settings, target, time), target: { atLeast: 100 } }];
 }

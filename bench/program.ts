@@ -1,8 +1,8 @@
 /** A program of 1,000 instructions, with allocation and mending, in a warm process, beside spawning llvm-mc and ld.lld. */
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Target } from '../src';
-import { bestTime, checkSame, llvmMc, type Result, run, type Settings, textOf, write } from './harness';
+import { type Result, run, type Settings, write } from './harness';
+import { besideLinking } from './kernels';
 
 /** A loop of 50 stages with 20 instructions and 7 allocations each. A stage lacks four waits, and some wait states. */
 function buildProgram(gpu: Target): Uint8Array {
@@ -45,7 +45,7 @@ function buildProgram(gpu: Target): Uint8Array {
 /** Prints the milliseconds for one build, in the best of some rounds. */
 function timeBuilds(build: () => Uint8Array, save: (bytes: Uint8Array) => void): void {
   let best = Infinity;
-  for (let round = 0; round < 400; round++) {
+  for (let round = 0; round < 800; round++) {
     const start = performance.now();
     for (let count = 0; count < 3; count++) build();
     best = Math.min(best, (performance.now() - start) / 3);
@@ -55,30 +55,16 @@ function timeBuilds(build: () => Uint8Array, save: (bytes: Uint8Array) => void):
 }
 
 export function wholeProgram(settings: Settings, target: Target): Result[] {
-  const output = join(settings.scratch, 'program.hsaco');
-  const [library, file, processor] = [join(settings.dist, 'index.js'), output, target.processor].map((text) =>
-    JSON.stringify(text),
-  );
-  // The two functions name nothing outside them, so their text runs in a process of its own, on the build.
-  const script = `require(${library}).loadTarget(${processor}).then((gpu) =>
-    (${timeBuilds})(() => (${buildProgram})(gpu), (bytes) => require('node:fs').writeFileSync(${file}, bytes)));`;
-  const ours = Number(run([process.execPath, write(settings, 'program.js', script)]));
-  const result = {
-    work: 'program to .hsaco, with mending',
-    ours,
-    unit: 'ms',
-    peer: 'llvm-mc, ld.lld',
-    target: { atLeast: 50 },
+  const time = (output: string): number => {
+    const [library, file, processor] = [join(settings.dist, 'index.js'), output, target.processor].map((text) =>
+      JSON.stringify(text),
+    );
+    // The two functions name nothing outside them, so their text runs in a process of its own, on the build.
+    const script = `require(${library}).loadTarget(${processor}).then((gpu) =>
+      (${timeBuilds})(() => (${buildProgram})(gpu), (bytes) => require('node:fs').writeFileSync(${file}, bytes)));`;
+    return Number(run([process.execPath, write(settings, 'program.js', script)]));
   };
-  if (!settings.withLlvm) return [result];
-
-  // LLVM gets the text with its registers and waits already in it.
-  const source = write(settings, 'program.s', target.disassemble(readFileSync(output)).text);
-  const commands = [
-    llvmMc(target.processor, '-filetype=obj', source, '-o', `${source}.o`),
-    ['ld.lld-22', '-shared', `${source}.o`, '-o', `${source}.so`],
+  return [
+    { work: 'program to .hsaco, with mending', ...besideLinking(settings, target, time), target: { atLeast: 50 } },
   ];
-  const theirs = bestTime(10, () => commands.forEach((command) => run(command)));
-  checkSame('the program', textOf(output), textOf(`${source}.so`));
-  return [{ ...result, theirs }];
 }
