@@ -28,7 +28,7 @@ function checkOut(settings: Settings, from: Repository, name: string): string {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, content);
   for (const [, included] of content.toString().matchAll(/^\s*\.include\s+"(.+?)"/gm))
-    checkOut(settings, from, included);
+    checkOut(settings, from, join(dirname(name), included));
   return path;
 }
 
@@ -49,7 +49,8 @@ function eachSource(settings: Settings): Result[] {
   const [ours, object, theirs] = ['ours.hsaco', 'llvm.o', 'llvm.hsaco'].map((name) => join(settings.scratch, name));
   const pairs = repositories.flatMap((from) =>
     Object.entries(from.sources ?? {}).map(([name, flags]): number[] => {
-      const words = [...flags!.split(' '), '-I', rootOf(settings, from), checkOut(settings, from, name)];
+      const path = checkOut(settings, from, name);
+      const words = [...flags!.split(' '), '-I', dirname(path), path];
       const pair = race(
         RUNS,
         () => run(command(settings, '-filetype=hsaco', ...words, '-o', ours)),

@@ -3,6 +3,7 @@ import type { Engine } from '../engine/engine';
 import { withEngine } from '../engine/pool';
 import { SymbolSort } from '../engine/protocol';
 import { SourceError } from '../engine/source-error';
+import { LINE_FEED } from '../syntax/characters';
 import { type Integer, wrap } from '../syntax/integer';
 import { quoteName } from '../syntax/name';
 import type { InstructionSet } from '../target/instruction-set';
@@ -107,6 +108,8 @@ export function translate(job: Job): Translation {
   }
 }
 
+const HEAD_SIZE = 4096;
+
 /**
  * The processor that the source's `.amdgcn_target` names. It needs no generation loaded. Where there is none, `obstacle`
  * is an error that may be why.
@@ -115,9 +118,16 @@ export function findProcessorIn(
   source: Source,
   options: AssembleOptions = {},
 ): { processor?: string; obstacle?: Diagnostic } {
-  const { assembler, complete } = withEngine((engine) =>
-    runPass(createJob(engine, undefined, source, { ...options, output: 'null' }, []), [], true),
-  );
+  const search = (text: Source): Translation =>
+    withEngine((engine) => runPass(createJob(engine, undefined, text, { ...options, output: 'null' }, []), [], true));
+  // It nearly always stands at the top, and the engine would copy all of the source.
+  if (typeof source !== 'string' && source.length > 8 * HEAD_SIZE) {
+    const { declaredProcessor, reporter } = search(
+      source.subarray(0, source.lastIndexOf(LINE_FEED, HEAD_SIZE) + 1),
+    ).assembler;
+    if (declaredProcessor && !reporter.failed) return { processor: declaredProcessor };
+  }
+  const { assembler, complete } = search(source);
   const { diagnostics } = assembler.reporter;
   const hides = ({ message, text }: Diagnostic): boolean =>
     message.startsWith(NOT_FOUND) || text.includes('.amdgcn_target');

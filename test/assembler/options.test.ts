@@ -128,3 +128,11 @@ describe('a file as people save it', () => {
     ]);
   });
 });
+
+test('the target of a long source is not one in a comment that runs past its top', () => {
+  const named = (processor: string) => `.amdgcn_target "amdgcn-amd-amdhsa--${processor}"\n`;
+  const find = (source: string) => findProcessorIn(new TextEncoder().encode(source)).processor;
+  const filler = 's_nop 0\n'.repeat(9000);
+  expect(find(named('gfx906') + filler)).toBe('gfx906');
+  expect(find(`/*\n${named('gfx900')}${filler}*/\n${named('gfx1100')}`)).toBe('gfx1100');
+});
