@@ -66,8 +66,8 @@ function modulesFor(work, getModuleInfo) {
 
 function manualChunks(id, { getModuleInfo }) {
   const [name] = CHUNKS.find(([, ...works]) => works.every((work) => modulesFor(work, getModuleInfo).has(id))) ?? [];
-  if (!relative('src', id).startsWith('cli')) return name;
-  // The library loads none of the command.
+  if (!/^(src\Wcli|generated\Wcommand-)/.test(relative('.', id))) return name;
+  // The library loads none of the command, and a bundle of one entry point must not reach its list of generations.
   return name === 'shared' ? 'amdgpu-mc' : undefined;
 }
 

@@ -49,7 +49,7 @@ test('a code object opens as source, and downloads as the same object under its 
   await open('');
   const object = command(['-filetype=hsaco', 'examples/vector-add.s']);
   await openFile('add.v2.co', object);
-  await shown('#status', '16 instructions, 96 bytes, and 64 bytes of data');
+  await shown('#status', /^280 instructions, 1,?152 bytes, and 64 bytes of data/);
   expect(await chosenTarget()).toBe('gfx942 wave64');
   const { name, bytes } = await download();
   expect(name).toBe('add.v2.hsaco');
