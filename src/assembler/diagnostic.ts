@@ -1,4 +1,5 @@
 import type { Finding } from '../analysis';
+import { utf8Encoder } from '../core/utf8';
 
 /** A message about a place in the source. */
 export interface Note {
@@ -38,8 +39,6 @@ function printable(text: string): string {
   });
 }
 
-const encoder = new TextEncoder();
-
 function formatNote(kind: 'error' | 'warning' | 'note', note: Note, colour: boolean): string {
   const paint = (style: keyof typeof STYLES, text: string): string =>
     colour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
@@ -47,7 +46,7 @@ function formatNote(kind: 'error' | 'warning' | 'note', note: Note, colour: bool
   const place = line > 0 ? `${file}:${line}:${column}: ` : `${file}: `;
   const head = `${paint('bold', printable(place))}${paint(kind, `${kind}: `)}${paint('bold', printable(message))}\n`;
   if (line === 0) return head;
-  const { read, written } = encoder.encodeInto(text, new Uint8Array(Math.min(column - 1, 3 * text.length)));
+  const { read, written } = utf8Encoder().encodeInto(text, new Uint8Array(Math.min(column - 1, 3 * text.length)));
   if (written < column - 1 && read === text.length) return `${head}${printable(text)}\n`;
   return `${head}${printable(text)}\n${' '.repeat(printable(text.slice(0, read)).length)}${paint('caret', '^')}\n`;
 }

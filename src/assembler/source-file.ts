@@ -1,15 +1,15 @@
+import { utf8Encoder } from '../core/utf8';
 import { lastAtOrBefore } from '../object/address-map';
 import { CARRIAGE_RETURN, LINE_FEED } from '../syntax/characters';
 import { isLineEnd, textOf } from '../syntax/scanner';
 import type { Note } from './diagnostic';
 import type { Source } from './options';
 
-const encoder = new TextEncoder();
-
 /** A diagnostic shows this much of a line at most. */
 const MAX_SHOWN_BYTES = 1024;
 
-export const bytesOf = (source: Source): Uint8Array => (typeof source === 'string' ? encoder.encode(source) : source);
+export const bytesOf = (source: Source): Uint8Array =>
+  typeof source === 'string' ? utf8Encoder().encode(source) : source;
 
 /** The column of a byte, and the text of its line, which starts at `start`. */
 export function lineNote(bytes: Uint8Array, start: number, at: number): Pick<Note, 'column' | 'text'> {

@@ -4,6 +4,7 @@ import { PARAMETER_COUNTS } from '../../generated/engine/imports';
 import { NameFields, TablesFields } from '../../generated/engine/layout';
 import { meets } from '../core/features';
 import type { Processor } from '../core/isa';
+import { utf8Decoder, utf8Encoder } from '../core/utf8';
 import type { Address, Exports } from './exports';
 import type { Host } from './host';
 import { TABLES_END, TABLES_START } from './protocol';
@@ -34,8 +35,6 @@ const FORWARDERS: readonly ((to: Forwarding, name: string) => Callback)[] = [
 const LENGTH_SIZE = 4;
 /** Its bytes follow its last field. */
 const NAME_SIZE = NameFields.nextSymbol + 4;
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
-const encoder = new TextEncoder();
 
 export class Engine {
   readonly exports: Exports;
@@ -117,7 +116,7 @@ export class Engine {
   }
 
   text(start: Address, end: Address): string {
-    return decoder.decode(this.bytes.subarray(start, end));
+    return utf8Decoder().decode(this.bytes.subarray(start, end));
   }
 
   /** What one of the functions that print has written. */
@@ -147,7 +146,7 @@ export class Engine {
 
   /** Copies text to the heap, and returns where it starts and ends. */
   put(content: Uint8Array | string): [start: Address, end: Address] {
-    const bytes = typeof content === 'string' ? encoder.encode(content) : content;
+    const bytes = typeof content === 'string' ? utf8Encoder().encode(content) : content;
     const start = this.exports.allocate(bytes.length);
     this.bytes.set(bytes, start);
     return [start, start + bytes.length];
@@ -155,7 +154,7 @@ export class Engine {
 
   /** Writes short text where there is room for it, and returns where it ends. */
   write(text: string, to: Address): Address {
-    return to + encoder.encodeInto(text, this.bytes.subarray(to)).written;
+    return to + utf8Encoder().encodeInto(text, this.bytes.subarray(to)).written;
   }
 
   private renewViews(): void {

@@ -1,5 +1,6 @@
 /* The engine's cursor, for the directives and operands that JavaScript reads. An offset is an address in its memory. */
 
+import { utf8Decoder } from '../core/utf8';
 import type { Engine } from '../engine/engine';
 import type { Address, Exports } from '../engine/exports';
 import { SourceError } from '../engine/source-error';
@@ -10,9 +11,8 @@ export const isLineEnd = (byte: number): boolean => byte === LINE_FEED || byte =
 export const isIdentifierStart = (byte: number): boolean =>
   ((byte | 0x20) >= 0x61 && (byte | 0x20) <= 0x7a) || byte === 0x5f || byte === DOT;
 
-const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 export const textOf = (bytes: Uint8Array, start: number, end: number): string =>
-  decoder.decode(bytes.subarray(start, end));
+  utf8Decoder().decode(bytes.subarray(start, end));
 
 /** Where the line that holds `at` ends. */
 export function lineEnd(bytes: Uint8Array, at: number): number {
