@@ -1,4 +1,5 @@
 /** From an `.amdgpu_metadata` block to its note. */
+import { utf8Encoder } from '../core/utf8';
 import { assembleMetadata } from '../object/metadata';
 import { MetadataError } from '../object/metadata/error';
 import { unquotedForeign } from '../object/metadata/loose-yaml';
@@ -23,7 +24,7 @@ export function fromYaml<Result>(
   const text = engine.text(block.at, block.end).replaceAll('\r\n', ' \n').replaceAll('\r', '\n');
   const positionOf = (index: number): Position => ({
     frame: block.frame,
-    at: Math.min(block.at + new TextEncoder().encode(text.slice(0, index)).length, block.end),
+    at: Math.min(block.at + utf8Encoder().encode(text.slice(0, index)).length, block.end),
   });
   const lookalikes = unquotedForeign(text)
     .filter((index) => isLookalike(text[index]))

@@ -1,5 +1,6 @@
 /* A plain offload bundle: the magic, a count, each entry's offset, size and ID, and then their contents. */
 
+import { utf8Encoder } from '../core/utf8';
 import { setInt64, viewOf } from '../object/elf-image';
 import { alignUp } from '../object/model';
 import { CONTAINER_LIMITS } from './limits';
@@ -11,7 +12,6 @@ const ROW_SIZE = 24;
 /** HIP maps a code object straight from its file, so clang puts each at the start of a page. */
 const ALIGNMENT = 4096;
 const decoder = new TextDecoder();
-const encoder = new TextEncoder();
 
 export interface BundleEntry {
   /** Such as `hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-`. */
@@ -56,12 +56,12 @@ export function checkObjectCount(count: number): void {
 }
 
 export function writeBundle(entries: readonly { readonly id: string; readonly bytes: Uint8Array }[]): Uint8Array {
-  const ids = entries.map(({ id }) => encoder.encode(id));
+  const ids = entries.map(({ id }) => utf8Encoder().encode(id));
   let end = ids.reduce((size, id) => size + ROW_SIZE + id.length, TABLE_START);
   const offsets = entries.map(({ bytes }) => (end = alignUp(end, ALIGNMENT) + bytes.length) - bytes.length);
   const bundle = new Uint8Array(end);
   const view = viewOf(bundle);
-  encoder.encodeInto(BUNDLE_MAGIC, bundle);
+  utf8Encoder().encodeInto(BUNDLE_MAGIC, bundle);
   setInt64(view, BUNDLE_MAGIC.length, entries.length);
   let at = TABLE_START;
   entries.forEach(({ bytes }, index) => {

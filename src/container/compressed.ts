@@ -1,5 +1,6 @@
 /* A compressed offload bundle: a header, and a plain bundle as one zlib or zstd stream. */
 
+import { utf8Encoder } from '../core/utf8';
 import { setInt64, viewOf } from '../object/elf-image';
 import { type Compression, compress, expand, hashOf } from './codecs';
 import { CONTAINER_LIMITS } from './limits';
@@ -94,7 +95,7 @@ export async function writeCompressed(
   const packed = await compress(method, bundle, room - start);
   const bytes = new Uint8Array(start + packed.length);
   const view = viewOf(bytes);
-  new TextEncoder().encodeInto(COMPRESSED_MAGIC, bytes);
+  utf8Encoder().encodeInto(COMPRESSED_MAGIC, bytes);
   view.setUint16(4, version, true);
   view.setUint16(6, METHODS.indexOf(method), true);
   const [totalWidth] = SIZE_WIDTHS[version];

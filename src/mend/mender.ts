@@ -81,7 +81,7 @@ export class Mender {
       );
     }
     if (!this.adjusts) return branches.pad(placed);
-    if (isFirst && options.hazards === 'fix' && this.mend(placed, this.firstPlan)) return true;
+    if (isFirst && this.firstPlan && this.mend(placed, this.firstPlan)) return true;
     if (branches.reach(placed, Boolean(options.longBranches)) || branches.pad(placed)) return true;
     if (draft.edits.size === 0) return false;
     // Neither changes a size.

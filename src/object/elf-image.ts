@@ -1,4 +1,5 @@
 /** The records of a little-endian ELF64 file, which both writers lay out in their own way. */
+import { utf8Encoder } from '../core/utf8';
 import { alignUp, Binding, type Int64, type ObjectHeader, type ObjectSymbol, SectionType } from './model';
 import { ObjectError } from './object-error';
 
@@ -20,7 +21,6 @@ const FIRST_RESERVED_INDEX = 0xff00;
 const MAX_FILE_SIZE = 2 ** 30;
 
 const NO_BYTES = new Uint8Array(0);
-const encoder = new TextEncoder();
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
@@ -74,7 +74,7 @@ export class OutputSection {
 /** Fills an empty string table, and returns where each name starts. */
 export function addStrings(table: OutputSection, names: readonly string[]): Uint32Array {
   const text = `\0${names.join('\0')}${names.length > 0 ? '\0' : ''}`;
-  const bytes = encoder.encode(text);
+  const bytes = utf8Encoder().encode(text);
   table.add(bytes.length, bytes);
   const isAscii = bytes.length === text.length;
   const offsets = new Uint32Array(names.length);

@@ -1,7 +1,7 @@
+import { utf8Encoder } from '../core/utf8';
 import { alignUp } from './model';
 
 const HEADER_SIZE = 12;
-const encoder = new TextEncoder();
 
 /** Who defines a note, and its number there. */
 export interface NoteKind {
@@ -29,7 +29,7 @@ export function noteRecord({ owner, type }: NoteKind, body: Uint8Array): Uint8Ar
   view.setUint32(0, owner.length + 1, true);
   view.setUint32(4, body.length, true);
   view.setUint32(8, type, true);
-  record.set(encoder.encode(owner), HEADER_SIZE);
+  record.set(utf8Encoder().encode(owner), HEADER_SIZE);
   record.set(body, bodyStart);
   return record;
 }

@@ -1,5 +1,6 @@
 /* Local labels and constants without attributes, as the assembler hands them over. Few of them ever become an object. */
 
+import { utf8Decoder } from '../core/utf8';
 import { type ElfImage, narrow, type OutputSection, SPECIAL_INDEX, SYMBOL_SIZE, viewOf } from './elf-image';
 import { createSymbol, type ObjectFile, type ObjectSymbol, type Section, SectionFlag, SymbolType } from './model';
 
@@ -42,7 +43,7 @@ const typeIn = (section: Section | undefined): number =>
 /** The object with these among its symbols, for work that must look at each. */
 export function withPlainSymbols(object: ObjectFile, plain: PlainSymbols): ObjectFile {
   const view = viewOf(plain.rows);
-  const names = new TextDecoder('utf-8', { ignoreBOM: true }).decode(plain.names).split('\0');
+  const names = utf8Decoder().decode(plain.names).split('\0');
   const symbols = Array.from({ length: countOf(plain) }, (_, index): ObjectSymbol => {
     const section = plain.sectionOf(view.getUint16(index * SYMBOL_SIZE + SECTION, true));
     const value = narrow(view.getBigInt64(index * SYMBOL_SIZE + VALUE, true));

@@ -1,9 +1,9 @@
 /** The two hash tables through which a loader finds a dynamic symbol by name. */
+import { utf8Encoder } from '../core/utf8';
 import type { ObjectSymbol } from './model';
 
 const BLOOM_SHIFT = 26;
 const BLOOM_BITS_PER_SYMBOL = 12;
-const encoder = new TextEncoder();
 
 interface Hashed {
   readonly symbol: ObjectSymbol;
@@ -14,7 +14,7 @@ interface Hashed {
 function hash(symbol: ObjectSymbol): Hashed {
   let gnu = 5381;
   let systemV = 0;
-  for (const byte of encoder.encode(symbol.name)) {
+  for (const byte of utf8Encoder().encode(symbol.name)) {
     gnu = (gnu * 33 + byte) >>> 0;
     systemV = (systemV << 4) + byte;
     systemV = (systemV ^ ((systemV >>> 24) & 0xf0)) & 0x0fffffff;

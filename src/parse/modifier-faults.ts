@@ -99,9 +99,8 @@ export function unknownModifier(
   scanner: Scanner,
   start: number,
 ): SourceError {
-  const end = scanner.identifierEnd(start);
-  const name = scanner.text(start, end);
-  const hasValue = scanner.bytes[end] === COLON;
+  const name = nameAt(scanner, start);
+  const hasValue = takesValue(scanner, start);
   const early = earlyModifier(statement, scanner);
   if (early !== undefined) return early;
   const isOldFormat =

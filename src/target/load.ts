@@ -2,6 +2,7 @@
 
 import { importTables } from '../../generated/engine-generations';
 import { importGeneration } from '../../generated/generations';
+import { utf8Encoder } from '../core/utf8';
 import { compiledEngine, provideEngine } from '../engine/pool';
 import { generations, type InstructionSet, instructionSetFor } from './instruction-set';
 import type { TargetChoice } from './select';
@@ -20,7 +21,7 @@ export async function loadInstructionSet(target: TargetChoice): Promise<Instruct
   if (!generations.has(name)) {
     const [tables, { generation }] = await Promise.all([importTables[name](), importGeneration[name]()]);
     generations.set(name, {
-      tables: new TextEncoder().encode(tables.default),
+      tables: utf8Encoder().encode(tables.default),
       descriptions: () => generation,
       symbols: generation.symbols,
     });

@@ -1,5 +1,6 @@
 /** The directives of objects for Mesa and PAL. Other sources never load this. */
 import { SymbolRecordFields } from '../../../generated/engine/layout';
+import { utf8Encoder } from '../../core/utf8';
 import type { Address } from '../../engine/exports';
 import { SourceError } from '../../engine/source-error';
 import { viewOf } from '../../object/elf-image';
@@ -63,7 +64,7 @@ export function targetNote(assembler: Assembler, at: Address): void {
     );
   }
   if (!settleTarget(assembler, written, nameAt, 'target id must match options: ')) return;
-  addNote(assembler, noteRecord(Note.targetName, new TextEncoder().encode(written)), at);
+  addNote(assembler, noteRecord(Note.targetName, utf8Encoder().encode(written)), at);
   assembler.list(`.amd_amdgpu_isa "${written}"`);
 }
 

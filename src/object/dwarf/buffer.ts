@@ -1,4 +1,5 @@
 import { CodeBuffer } from '../../core/code-buffer';
+import { utf8Encoder } from '../../core/utf8';
 import type { Location } from '../address-map';
 import { leb128 } from '../leb128';
 import { createSymbol, type Relocation, relocationWidth, RelocationType, type Section, SymbolType } from '../model';
@@ -6,8 +7,6 @@ import { createSymbol, type Relocation, relocationWidth, RelocationType, type Se
 export const ADDRESS_SIZE = 8;
 /** Addresses in line tables and call frames advance in units of this. */
 export const INSTRUCTION_UNIT = 4;
-
-const encoder = new TextEncoder();
 
 /** Adds to the end of a debug section, after whatever the source has put there. */
 export class DwarfBuffer {
@@ -40,7 +39,7 @@ export class DwarfBuffer {
   }
 
   string(text: string): this {
-    this.code.raw(encoder.encode(`${text}\0`));
+    this.code.raw(utf8Encoder().encode(`${text}\0`));
     return this;
   }
 
