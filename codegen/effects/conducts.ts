@@ -5,7 +5,7 @@ import { meets } from '../../src/core/features';
 import { type Effect, type FieldBits, READS, type Use, WRITES } from '../../src/decode/effect';
 import { Cure, Extent } from '../../src/engine/protocol';
 import { type Image, type Pointer, remembering } from '../engine/image';
-import { addMoves } from '../engine/operands';
+import { addMoves, movesOf } from '../engine/operands';
 import { wordsOf } from './definitions';
 import type { DistanceCase, Hazard, Party, Ways } from './hazard';
 import type { Tracks } from './tracks';
@@ -36,7 +36,7 @@ export const holds = (ways: Ways, { kinds }: Effect): boolean =>
   ways.some((way): boolean => meets(new Set(kinds), way));
 
 export const addField = (image: Image, bits: FieldBits | undefined): Pointer =>
-  bits ? image.list(addMoves(image, 0, bits)) : 0;
+  bits ? addMoves(image, movesOf(0, bits)) : 0;
 
 const bitsWhere = <Item>(items: readonly Item[], test: (item: Item) => boolean): number =>
   items.reduce((bits, item, index): number => (test(item) ? bits | (1 << index) : bits), 0);

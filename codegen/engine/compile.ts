@@ -29,7 +29,18 @@ const SHARED = [
   'source/pieces',
   'print/code',
 ];
-const OPTIONS = ['-O3', '--noAssert', '--runtime', 'stub', '--use', 'abort=', '--memoryBase', String(BEHAVIOUR_END)];
+const OPTIONS = [
+  '-O3',
+  '--noAssert',
+  '--runtime',
+  'stub',
+  '--use',
+  'abort=',
+  '--enable',
+  'simd',
+  '--memoryBase',
+  String(BEHAVIOUR_END),
+];
 
 /** Its own declarations would bring AssemblyScript's globals into every file, so it is named out of tsc's sight. */
 const COMPILER: string = 'assemblyscript/asc';
@@ -59,13 +70,16 @@ function constantsView(): object {
   return { constants };
 }
 
+/** TypeScript's tools refuse a decorator on a function, so the engine has it in a comment. */
+const withDecorators = (source: string): string => source.replaceAll('// @inline\n', '@inline\n');
+
 async function compile(constants: string): Promise<Uint8Array> {
   const asc = (await import(COMPILER)) as Compiler;
   let binary: Uint8Array | undefined;
   const { error, stderr } = await asc.main(['engine/index.ts', '--baseDir', ROOT, '-o', 'engine.wasm', ...OPTIONS], {
     readFile: (name, folder): string | null => {
       if (name === `generated/engine/${CONSTANTS}`) return constants;
-      return existsSync(path.join(folder, name)) ? readFileSync(path.join(folder, name), 'utf8') : null;
+      return existsSync(path.join(folder, name)) ? withDecorators(readFileSync(path.join(folder, name), 'utf8')) : null;
     },
     writeFile: (_, contents): void => void (binary = contents),
   });

@@ -13,13 +13,20 @@ export function mix(word: number): number {
   return product ^ (product >>> 15);
 }
 
+function stir(hash: bigint, word: bigint): bigint {
+  const product = BigInt.asUintN(64, (hash ^ word) * 0x9e3779b97f4a7c15n);
+  return BigInt.asUintN(64, product << 32n) | (product >> 32n);
+}
+
 /** As `hashOf` in `engine/base/memory.ts`. */
 function hashOf(name: string): number {
   const bytes = Buffer.from(name);
-  const padded = Buffer.concat([bytes, Buffer.alloc(4)]);
-  let hash = bytes.length;
-  for (let at = 0; at <= bytes.length; at += 4) hash = mix(hash ^ padded.readInt32LE(at));
-  return hash;
+  const padded = Buffer.concat([bytes, Buffer.alloc(8)]);
+  const last = Math.max(bytes.length, 8) - 8;
+  const starts = [0, Math.min(8, last)];
+  for (let start = 16; start < last; start += 8) starts.push(start);
+  const words = [...starts, last].map((start): bigint => padded.readBigUInt64LE(start));
+  return Number(BigInt.asIntN(32, [...words, 0n].reduce(stir, BigInt(bytes.length))));
 }
 
 /** A function that makes each of its results once. */

@@ -10,15 +10,38 @@ import { type Context, whereHolds } from '../resolve/scope';
 import { allowedOperands } from '../views/kinds';
 import { type Image, type Pointer, remembering } from './image';
 
+/** The fields of the engine's record. */
+export type Move = Readonly<Record<'from' | 'mask' | 'to' | 'inverted', number>>;
+
 /** Those that take a value's bits, from bit `first` on, to these places. */
-export function addMoves(image: Image, first: number, bits: Bits, isInverted: boolean = false): Pointer[] {
+export function movesOf(first: number, bits: Bits, isInverted: boolean = false): Move[] {
   const runs = runsOf(bits);
-  const moves: Pointer[] = [];
+  const moves: Move[] = [];
   for (let run = 0, from = first; run < runs.length; from += runs[run + 1], run += 2) {
     const mask = 2 ** runs[run + 1] - 1;
-    moves.push(image.record('Move', { from, mask, to: runs[run], inverted: isInverted ? mask : 0 }));
+    moves.push({ from, mask, to: runs[run], inverted: isInverted ? mask : 0 });
   }
   return moves;
+}
+
+export const addMoves = (image: Image, moves: readonly Move[]): Pointer =>
+  image.list(moves.map((move): Pointer => image.record('Move', move)));
+
+export function movesOfOperand({ kind, bits, shift = 0, parts, enabled = [] }: ResolvedOperand): Move[] {
+  if (kind.syntax === 'list') {
+    const starts = bits.filter((_, index): boolean => index % 8 === 0);
+    return starts.map((to, from): Move => ({ from, mask: 0xff, to, inverted: 0 }));
+  }
+  const flag = (position: number, bit: number | undefined, isInverted: boolean): Move[] =>
+    movesOf(position, bit === undefined ? [] : [bit], isInverted);
+  return [
+    ...movesOf(shift, bits),
+    ...(['neg', 'abs', 'sext', 'high', 'acc'] as const).flatMap((part) =>
+      flag(FLAG_POSITIONS[part], parts[part], false),
+    ),
+    ...flag(FLAG_POSITIONS.vector, parts.scalar, true),
+    ...enabled.flatMap((bit) => flag(FLAG_POSITIONS.off, bit, true)),
+  ];
 }
 
 export function addChoices(image: Image, choices: Iterable<readonly [string | number, number]>): Pointer {
@@ -41,36 +64,17 @@ export class OperandRecords {
   ) {}
 
   slot(operand: ResolvedOperand, all: readonly ResolvedOperand[]): Pointer {
-    const { kind, bits, parts, shift, oppositeTo, repeats = false, optional = false } = operand;
+    const { kind, bits, parts, shift, oppositeTo, optional = false } = operand;
     const takesScalars = parts.scalar !== undefined || hasAny(kind, 's', 'vcc', 'm0', 'ldsDirect', 'inline');
     return this.image.record('Slot', {
       kind: this.kind(kind),
-      moves: this.image.list(this.moves(operand)),
-      repeats,
+      moves: addMoves(this.image, movesOfOperand(operand)),
       optional,
       size: bits.length,
       vectorOnly: hasAny(kind, 'v', 'a', 'half') && bits.length <= 8 && !takesScalars,
       halved: shift === 1,
       opposite: all.find(({ name }): boolean => name === oppositeTo)?.bits[0] ?? -1,
     });
-  }
-
-  private moves({ kind, bits, shift = 0, parts, enabled = [] }: ResolvedOperand): Pointer[] {
-    const { image } = this;
-    if (kind.syntax === 'list') {
-      const starts = bits.filter((_, index): boolean => index % 8 === 0);
-      return starts.map((to, from): Pointer => image.record('Move', { from, mask: 0xff, to, inverted: 0 }));
-    }
-    const flag = (position: number, bit: number | undefined, isInverted: boolean): Pointer[] =>
-      addMoves(image, position, bit === undefined ? [] : [bit], isInverted);
-    return [
-      ...addMoves(image, shift, bits),
-      ...(['neg', 'abs', 'sext', 'high', 'acc'] as const).flatMap((part) =>
-        flag(FLAG_POSITIONS[part], parts[part], false),
-      ),
-      ...flag(FLAG_POSITIONS.vector, parts.scalar, true),
-      ...enabled.flatMap((bit) => flag(FLAG_POSITIONS.off, bit, true)),
-    ];
   }
 
   private kind(kind: ResolvedKind): Pointer {

@@ -1,6 +1,6 @@
 /* The engine's records for signatures and their modifiers. */
 
-import { Operation, Radix, SpellingSyntax, Suffix } from '../../src/engine/protocol';
+import { MOST_OPERANDS, Operation, Radix, SpellingSyntax, Suffix } from '../../src/engine/protocol';
 import type { ResolvedSignature } from '../resolve/classes';
 import type { Tree } from '../resolve/expression';
 import { deposit } from '../resolve/formats';
@@ -9,7 +9,7 @@ import type { ResolvedRule } from '../resolve/rules';
 import type { Context } from '../resolve/scope';
 import { allowedValues } from '../views/modifiers';
 import { type Image, type Pointer, remembering } from './image';
-import { addChoices, addMoves, OperandRecords, symbolicNumber } from './operands';
+import { addChoices, type Move, movesOf, movesOfOperand, OperandRecords, symbolicNumber } from './operands';
 import { addRule } from './rules';
 
 /** By word, the bits of the opcode fields. */
@@ -57,7 +57,10 @@ export class SignatureRecords {
       rule(rules.find(({ sized }) => sized?.operand === position)?.sized!.width),
     );
     const opcodeMask = opcodeMaskOf(signature);
+    const opcode2Word = opcode2WordOf(signature);
     const format = formatModifierOf(signature);
+    const inFours = (words: readonly number[]): Pointer =>
+      image.list([...words, 0, 0, 0].slice(0, (words.length + 3) & ~3));
     return image.record('Signature', {
       slots: image.list(operands.map((operand): Pointer => this.operands.slot(operand, operands))),
       fewest: fewestOperands(signature),
@@ -66,14 +69,28 @@ export class SignatureRecords {
       size: signature.layout.size,
       suffix: Suffix[(signature.suffix || 'none') as keyof typeof Suffix],
       printsSuffix: signature.printsSuffix,
-      constantBits: image.list(fixedBits.map((word, index): number => word | fillBits[index])),
-      fixedMask: image.list(fixedMask.map((word, index): number => (index === 0 ? word : word | opcodeMask[index]))),
-      fixedBits: image.list(fixedBits),
-      opcode2Word: opcode2WordOf(signature),
+      constantBits: inFours(fixedBits.map((word, index): number => word | fillBits[index])),
+      fixedMask: inFours(fixedMask.map((word, index): number => (index === 0 ? word : word & ~opcodeMask[index]))),
+      fixedBits: inFours(fixedBits),
+      opcode2Word,
+      opcode2Mask: opcode2Word === 0 ? 0 : opcodeMask[opcode2Word],
+      transfers: this.transfers(signature),
+      addressList: operands.findIndex(({ kind }): boolean => kind.syntax === 'list'),
       firstHalf: operands.findIndex(({ separator }): boolean => separator !== undefined),
       widths: widths.some(Boolean) ? image.list(widths) : 0,
       leadingFormat: format ? this.spelling(format.spellings[0], format) : 0,
     });
+  }
+
+  private transfers({ operands, modifiers }: ResolvedSignature): Pointer {
+    const add = (value: number, moves: readonly Move[], repeats: boolean = false): Pointer[] =>
+      moves.map((move): Pointer => this.image.record('Transfer', { value, ...move, stored: repeats ? 0 : move.mask }));
+    return this.image.list([
+      ...operands.flatMap((operand, position): Pointer[] =>
+        operand.kind.syntax === 'list' ? [] : add(position, movesOfOperand(operand), operand.repeats),
+      ),
+      ...modifiers.flatMap(({ bits }, position): Pointer[] => add(MOST_OPERANDS + position, movesOf(0, bits))),
+    ]);
   }
 
   private modifierSet(modifiers: readonly ResolvedModifier[], rule: (tree: Tree | undefined) => Pointer): Pointer {
@@ -90,15 +107,16 @@ export class SignatureRecords {
       for (const each of modifier.spellings) for (const name of each.aliases ?? []) use({ ...each, name });
       return image.record('Modifier', {
         spellings: image.list(spellings),
-        moves: image.list(addMoves(image, 0, modifier.bits)),
         fallback: modifier.default ?? -1,
         unprinted: modifier.unprinted ?? -1,
+        silent: modifier.default === modifier.unprinted && !modifier.decode ? (modifier.default ?? -1) : -1,
         decode: rule(modifier.decode),
       });
     });
     return image.record('ModifierSet', {
       list: image.list(list),
       required: modifiers.reduce((bits, each, position) => bits | (Number(each.default === undefined) << position), 0),
+      fallbacks: image.list(modifiers.map((each): number => each.default ?? -1)),
       useOfWord: image.text(useOfWord),
       uses: image.list(uses),
     });

@@ -13,7 +13,7 @@ import type { Resolved } from '../views/catalogue';
 import { specialsOf } from '../views/registers';
 import { Image, type Pointer, remembering } from './image';
 import { addOpcodes } from './opcodes';
-import { addChoices, addMoves } from './operands';
+import { addChoices, addMoves, movesOf } from './operands';
 import { fewestOperands, formatModifierOf, opcode2WordOf, opcodeMaskOf, SignatureRecords } from './signatures';
 
 /** The sets of features under which something exists. */
@@ -174,7 +174,7 @@ class TableWriter {
       return image.record('Counter', {
         name: image.text(field.spelling ?? field.key),
         condition: this.condition(this.waysOf(field)),
-        moves: image.list(addMoves(image, 0, bitsOfField(field))),
+        moves: addMoves(image, movesOf(0, bitsOfField(field))),
         mask: maskOf(field),
         most: maximum,
         initial,

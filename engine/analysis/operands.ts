@@ -44,10 +44,9 @@ function putDecoded(start: usize, position: i32): usize {
 }
 
 /** The number of the first register, for whole VGPRs or aligned SGPRs, as most operands are. Else it is -1. */
-function plainRegister(slot: Slot, width: i32): i32 {
+function plainRegister(slot: Slot, bits: i32, width: i32): i32 {
   const kind = slot.kind;
   if (kind.syntax != OperandSyntax.register || width <= 0 || slot.size == 0 || slot.opposite >= 0) return -1;
-  const bits = gather(slot.moves);
   if (bits & (OFF | HIGH | ACC)) return -1;
   if (slot.vectorOnly || bits & VECTOR) {
     const isPlain = (kind.accepts & (TRAIT_V | TRAIT_HALF)) == TRAIT_V && (bits & 0xff) + width <= FILE_SIZE_V;
@@ -64,9 +63,10 @@ function putOfForm(start: usize, form: Form, words: usize, end: usize): usize {
   startDecoding(form, words);
   for (let position = 0; position < slots.length; position++) {
     const slot = slots.at(position);
-    const first = plainRegister(slot, slot.kind.width);
+    const bits = gather(slot.moves);
+    const first = plainRegister(slot, bits, slot.kind.width);
     if (first >= 0) to = put(to, first, slot.kind.width, 3, position);
-    else if (decodeOperand(operandAt(position), slot, -1)) to = putDecoded(to, position);
+    else if (decodeOperand(operandAt(position), slot, bits, -1)) to = putDecoded(to, position);
     else return 0;
   }
   Decoded.form = form;

@@ -5,22 +5,31 @@ import { Form, Kind, Mnemonic, Spelling, tables } from './tables';
 import { holds, Target } from './target';
 
 /** As in llvm-mc, `_e32` may follow a mnemonic that has only one encoding. */
+// @inline
 export function isOffered(form: Form, suffix: Suffix): bool {
   if (!holds(form.condition)) return false;
   return suffix == Suffix.none || max(form.signature.suffix, Suffix._e32) == suffix;
 }
 
-export function firstOffered(mnemonic: Mnemonic, suffix: Suffix): Form | null {
+/** The place of the first form that is offered, or how many there are. */
+export function indexOfOffered(mnemonic: Mnemonic, suffix: Suffix): i32 {
   const forms = mnemonic.forms;
-  for (let index = 0; index < forms.length; index++) if (isOffered(forms.at(index), suffix)) return forms.at(index);
-  return null;
+  let index = 0;
+  while (index < forms.length && !isOffered(forms.at(index), suffix)) index++;
+  return index;
+}
+
+export function firstOffered(mnemonic: Mnemonic, suffix: Suffix): Form | null {
+  const index = indexOfOffered(mnemonic, suffix);
+  if (index == mnemonic.forms.length) return null;
+  return mnemonic.forms.at(index);
 }
 
 /** Before this many operands, a name is a symbol and not a modifier. */
 export function fewestOperands(): i32 {
   const forms = Statement.mnemonic.forms;
   let fewest = forms.length > 0 ? i32.MAX_VALUE : 0;
-  for (let index = 0; index < forms.length; index++) {
+  for (let index = Statement.firstForm; index < forms.length; index++) {
     if (isOffered(forms.at(index), Statement.suffix)) fewest = min(fewest, forms.at(index).signature.fewest);
   }
   return fewest;
@@ -31,7 +40,7 @@ export function spellingOf(word: i32): Spelling | null {
   const forms = Statement.mnemonic.forms;
   const count = Statement.operandCount;
   let other: Spelling | null = null;
-  for (let index = 0; index < forms.length; index++) {
+  for (let index = Statement.firstForm; index < forms.length; index++) {
     const signature = forms.at(index).signature;
     const use = signature.modifiers.use(word);
     if (!use || !isOffered(forms.at(index), Statement.suffix)) continue;

@@ -20,13 +20,11 @@ import {
   VECTOR,
   WIDTH_SHIFT,
 } from '../../generated/engine/constants';
-import { OperandSort, RegisterFile, Suffix, ValueSort } from '../../src/engine/protocol';
+import { MOST_MODIFIERS, MOST_OPERANDS, OperandSort, RegisterFile, Suffix, ValueSort } from '../../src/engine/protocol';
 import { Mnemonic, Special, Spelling, tables, Text } from './tables';
 import { holds, Target } from './target';
 
-/** More than any instruction has. */
-export const MOST_OPERANDS = 10;
-export const MOST_MODIFIERS = 16;
+/** More than any address list has. */
 export const MOST_LISTED = 32;
 
 export function widthBit(width: i32): i32 {
@@ -34,6 +32,7 @@ export function widthBit(width: i32): i32 {
 }
 
 /** Whether any processor has such a tuple. `tupleFault` in `src/core/register.ts` says why not. */
+// @inline
 export function isTuple(file: RegisterFile, first: i64, width: i64): bool {
   if (<u64>first >= <u64>FILE_SIZE_V || <u64>(width - 1) >= 32 || !((TUPLE_WIDTH_BITS >>> (<i32>(width - 1))) & 1))
     return false;
@@ -80,6 +79,7 @@ export class OperandRecord {
   }
 
   /** It must pass `isTuple`. */
+  // @inline
   setTuple(file: RegisterFile, first: i32, width: i32): void {
     this.sort = OperandSort.register;
     this.flags = 0;
@@ -88,11 +88,12 @@ export class OperandRecord {
     this.width = width;
     this.widths = widthBit(width);
     if (file == RegisterFile.v || file == RegisterFile.a) {
+      // Products, since a branch on a register's number cannot be predicted.
       this.traits =
         (file == RegisterFile.v ? TRAIT_V : TRAIT_A) |
-        (width > 1 && first & 1 ? TRAIT_ODD : 0) |
-        (first >= 128 ? TRAIT_UPPER : 0) |
-        (first + width > FILE_SIZE_V ? TRAIT_OVERHANG : 0);
+        ((i32(width > 1) & first) * TRAIT_ODD) |
+        (i32(first >= 128) * TRAIT_UPPER) |
+        (i32(first + width > FILE_SIZE_V) * TRAIT_OVERHANG);
       this.bits = (width << WIDTH_SHIFT) | VECTOR | (file == RegisterFile.a ? ACC : 0) | first;
     } else {
       const isPresent = first + width <= (file == RegisterFile.s ? Target.sgprs : Target.ttmps);
@@ -167,6 +168,8 @@ export function modifierAt(position: i32): ModifierRecord {
 export class Statement {
   static mnemonic: Mnemonic = changetype<Mnemonic>(0);
   static suffix: Suffix;
+  /** No earlier one of the mnemonic's forms is offered. */
+  static firstForm: i32;
   static start: usize;
   static operandCount: i32;
   static modifierCount: i32;

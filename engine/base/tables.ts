@@ -22,6 +22,10 @@ import { allocate, hashOf, sameBytes } from './memory';
 export class List<T> {
   length: i32;
 
+  get start(): usize {
+    return changetype<usize>(this) + 4;
+  }
+
   at(index: i32): T {
     return load<T>(changetype<usize>(this) + ((<usize>index) << 2), 4);
   }
@@ -175,11 +179,20 @@ export class Signature {
   size: i32;
   suffix: Suffix;
   printsSuffix: i32;
-  /** By word: all constant bits but the opcode's, those that tell this form from others, and their values. */
+  /**
+   * By word, and for at least four: all constant bits but the opcode's, those that tell this form from others, and their
+   * values.
+   */
   constantBits: List<i32>;
   fixedMask: List<i32>;
   fixedBits: List<i32>;
+  /** Where the opcode's share of a later word is. */
   opcode2Word: i32;
+  opcode2Mask: i32;
+  /** Those of all modifiers, and of all operands but an address list. */
+  transfers: List<Transfer>;
+  /** The position of an address list, or -1. */
+  addressList: i32;
   /** Of a pair: how many operands its first half has. Else -1. */
   firstHalf: i32;
   /** By operand: how the modifiers give its width, if they do. */
@@ -199,12 +212,23 @@ export class Move {
   inverted: i32;
 }
 
+/** A `Move` of one of a signature's values. One loop over these is much faster than one for each operand. */
+@unmanaged
+export class Transfer {
+  /** An operand's position, or a modifier's after `MOST_OPERANDS`. */
+  value: i32;
+  from: i32;
+  mask: i32;
+  to: i32;
+  inverted: i32;
+  /** The mask again, unless the operand only shows a field that an earlier one stores. */
+  stored: i32;
+}
+
 @unmanaged
 export class Slot {
   kind: Kind;
   moves: List<Move>;
-  /** It shows a field that an earlier operand stores. */
-  repeats: i32;
   optional: i32;
   /** The size of its field, which is 0 for an implied register and for a literal that is always there. */
   size: i32;
@@ -278,6 +302,8 @@ export class ModifierSet {
   list: List<Modifier>;
   /** One bit for each that must be given. */
   required: i32;
+  /** By position, the value of each when it is not given. */
+  fallbacks: List<i32>;
   /** A byte for each `Word.modifier`: 1 more than its index in `uses`, or 0. */
   useOfWord: Text;
   uses: List<Use>;
@@ -300,10 +326,11 @@ export class Use {
 @unmanaged
 export class Modifier {
   spellings: List<Spelling>;
-  moves: List<Move>;
   /** Its value when it is not given, and the one that a listing leaves out. Each is -1 where there is none. */
   fallback: i32;
   unprinted: i32;
+  /** The bits of its field for which a decoded statement has no record of it, or -1. */
+  silent: i32;
   /** For a value with more to it than its field holds. */
   decode: Rule | null;
 }

@@ -11,6 +11,7 @@ import { holds } from '../base/target';
 import { Doubt, Doubts } from '../encode/doubts';
 import { encodeAs, Encoded, words } from '../encode/encoder';
 import { evaluate } from '../encode/rules';
+import { checkedAt, gatherValues } from '../encode/values';
 import { decodeModifiers } from './modifiers';
 import { decodeOperand } from './operands';
 import { Decoding } from './words';
@@ -37,13 +38,15 @@ function formsFor(word: u32): List<Form> | null {
 }
 
 /** Whether the words have the bits that tell this form from the others of its first word's opcode. */
+// @inline
 function matches(form: Form, start: usize): bool {
   const signature = form.signature;
-  for (let word = 0; word < signature.size >> 2; word++) {
-    const bits = signature.fixedBits.at(word) | (word == signature.opcode2Word ? form.opcode2 : 0);
-    if ((load<i32>(start + (word << 2)) & signature.fixedMask.at(word)) != bits) return false;
+  let wrong = v128.splat<i32>((load<i32>(start + (signature.opcode2Word << 2)) & signature.opcode2Mask) ^ form.opcode2);
+  for (let at = 0; at < signature.size; at += 16) {
+    const fixed = v128.and(v128.load(start + at), v128.load(signature.fixedMask.start + at));
+    wrong = v128.or(wrong, v128.xor(fixed, v128.load(signature.fixedBits.start + at)));
   }
-  return true;
+  return !v128.any_true(wrong);
 }
 
 /** The form of the words at `start`, if their constant bits allow only one. */
@@ -72,10 +75,12 @@ export function decodeAs(form: Form, start: usize): bool {
   const slots = signature.slots;
   const widths = signature.widths;
   startDecoding(form, start);
+  gatherValues(signature.transfers, start);
   if (!decodeModifiers(signature.modifiers)) return false;
   for (let position = 0; position < slots.length; position++) {
     const width = widths ? widths.at(position) : null;
-    if (!decodeOperand(operandAt(position), slots.at(position), width ? evaluate(width) : -1)) return false;
+    const sized = width ? evaluate(width) : -1;
+    if (!decodeOperand(operandAt(position), slots.at(position), checkedAt(position), sized)) return false;
   }
   Statement.mnemonic = form.mnemonic;
   Statement.operandCount = slots.length;
@@ -136,8 +141,8 @@ export function decode(start: usize, end: usize, verify: bool): Verdict {
   let best: Form | null = null;
   for (let index = 0; index < forms.length; index++) {
     const form = forms.at(index);
-    if (!holds(form.condition) || !matches(form, start) || !decodeAs(form, start) || start + Decoded.size > end)
-      continue;
+    if (!holds(form.condition) || !matches(form, start)) continue;
+    if (!decodeAs(form, start) || start + Decoded.size > end) continue;
     if (!verify && index == forms.length - 1) return Verdict.inexact;
     const verdict = judge(form);
     if (verdict != Verdict.inexact) return verdict;

@@ -2,9 +2,10 @@
 import { SpellingSyntax, ValueSort } from '../../src/engine/protocol';
 import { modifierAt, ModifierRecord, Statement } from '../base/statement';
 import { Modifier, ModifierSet, Spelling } from '../base/tables';
-import { evaluate, setValue, valueAt } from '../encode/rules';
+import { evaluate } from '../encode/rules';
+import { setValue, valueAt } from '../encode/values';
 import { choiceFor } from './operands';
-import { gather, withSign } from './words';
+import { withSign } from './words';
 
 function give(record: ModifierRecord, sort: ValueSort, value: i32): bool {
   record.sort = sort;
@@ -57,12 +58,16 @@ function decodeModifier(modifier: Modifier, position: i32, number: i32): bool {
   return false;
 }
 
-/** The statement gets those that a listing shows, and any other that has not its default. Rules see them all. */
+/** From their gathered values. The statement gets those that a listing shows, and any other that has not its default. */
 export function decodeModifiers(set: ModifierSet): bool {
   const list = set.list;
   Statement.modifierCount = 0;
-  for (let position = 0; position < list.length; position++) setValue(position, gather(list.at(position).moves));
+  let left = 0;
   for (let position = 0; position < list.length; position++) {
+    left |= i32(valueAt(position) != list.at(position).silent) << position;
+  }
+  for (; left != 0; left &= left - 1) {
+    const position = ctz(left);
     const modifier = list.at(position);
     const decode = modifier.decode;
     if (decode) setValue(position, evaluate(decode));

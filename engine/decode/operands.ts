@@ -24,7 +24,7 @@ import { isTuple, listedAt, OperandRecord, widthBit } from '../base/statement';
 import { Choice, Kind, List, Slot, tables } from '../base/tables';
 import { holds, Target } from '../base/target';
 import { decodeInline, decodeLiteral, modifyConstant } from './constants';
-import { bitsFrom, gather, withSign } from './words';
+import { bitsFrom, withSign } from './words';
 
 function decodeTuple(operand: OperandRecord, file: RegisterFile, first: i32, width: i32): bool {
   if (!isTuple(file, first, width)) return false;
@@ -48,6 +48,7 @@ function decodeScalar(operand: OperandRecord, code: i32, width: i32): bool {
 }
 
 /** @param isFlagged Whether its `acc` or `high` bit is set. */
+// @inline
 function decodeVector(operand: OperandRecord, number: i32, isFlagged: bool, width: i32, kind: Kind): bool {
   if (!(kind.accepts & TRAIT_HALF)) {
     return decodeTuple(
@@ -78,13 +79,12 @@ function decodeCode(operand: OperandRecord, code: i32, width: i32, slot: Slot): 
   return slot.halved != 0 && decodeScalar(operand, code + 1, width) && operand.traits == TRAIT_NULL;
 }
 
-function decodeSource(operand: OperandRecord, slot: Slot, width: i32): bool {
+function decodeSource(operand: OperandRecord, slot: Slot, field: i32, width: i32): bool {
   const kind = slot.kind;
-  // These are a checked operand's bits, as far as the instruction holds them.
-  let bits = gather(slot.moves);
+  let bits = field;
   if (width == 0 || bits & OFF) setOff(operand);
   else if (slot.size > 0) {
-    if (slot.vectorOnly) bits |= VECTOR;
+    bits |= slot.vectorOnly * VECTOR;
     if (slot.opposite >= 0) bits |= ~bitsFrom(slot.opposite) & 1;
     const isSound =
       bits & VECTOR
@@ -117,15 +117,18 @@ export function choiceFor(choices: List<Choice>, value: i32): Choice | null {
   return null;
 }
 
-/** @param sized The width that the modifiers give it, or -1. */
-export function decodeOperand(operand: OperandRecord, slot: Slot, sized: i32): bool {
+/**
+ * @param field A checked operand's bits, as far as the instruction holds them.
+ * @param sized The width that the modifiers give it, or -1.
+ */
+// @inline
+export function decodeOperand(operand: OperandRecord, slot: Slot, field: i32, sized: i32): bool {
   const kind = slot.kind;
   const syntax = kind.syntax;
   if (syntax == OperandSyntax.register) {
-    return decodeSource(operand, slot, sized >= 0 ? sized : kind.width >= 0 ? kind.width : Target.maskWidth);
+    return decodeSource(operand, slot, field, sized >= 0 ? sized : kind.width >= 0 ? kind.width : Target.maskWidth);
   }
   if (syntax == OperandSyntax.list) return decodeAddresses(operand, slot, sized);
-  const field = gather(slot.moves);
   if (syntax == OperandSyntax.symbolic) operand.set(OperandSort.symbolic, field, 0);
   else if (syntax == OperandSyntax.attribute) operand.set(OperandSort.attribute, field, 0);
   else if (syntax != OperandSyntax.choice) operand.set(OperandSort.integer, withSign(field, kind.most, kind.mask), 0);

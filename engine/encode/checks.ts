@@ -56,12 +56,13 @@ function checkOther(operand: OperandRecord, kind: Kind): i32 {
   }
 }
 
+// @inline
 export function checkOperand(operand: OperandRecord, kind: Kind): i32 {
   if (operand.sort != OperandSort.register) return checkOther(operand, kind);
   if ((operand.traits | operand.flags) & ~kind.accepts || !(operand.widths & widthsOf(kind))) return REFUSED;
   const bits = operand.bits | operand.flags;
   // A 32-bit encoding selects the high half with the top bit of the register's number.
-  return kind.halfInNumber && bits & HIGH ? bits | 0x80 : bits;
+  return bits | ((kind.halfInNumber & i32((bits & HIGH) != 0)) << 7);
 }
 
 function checkChoice(modifier: ModifierRecord, spelling: Spelling): i32 {

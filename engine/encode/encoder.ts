@@ -7,7 +7,8 @@ import { Form, Kind, List, ModifierSet, Move, Signature } from '../base/tables';
 import { checkModifier, checkOperand } from './checks';
 import { literalOf } from './constants';
 import { Doubts } from './doubts';
-import { checkedAt, evaluate, setChecked, setValue, valueAt } from './rules';
+import { evaluate } from './rules';
+import { checkedAt, depositValues, setChecked, setValue, setValues } from './values';
 
 /** Room for the longest instruction and its literal. */
 export const words = memory.data(32, 8);
@@ -20,9 +21,11 @@ export class Encoded {
 }
 
 /** Whether the set has the statement's modifiers, in their order and with their values, and needs no other. */
+// @inline
 function takesModifiers(set: ModifierSet): bool {
   let seen = 0;
   let rank = 0;
+  setValues(set.fallbacks);
   for (let index = 0; index < Statement.modifierCount; index++) {
     const modifier = modifierAt(index);
     const use = set.use(modifier.spelling.word);
@@ -33,11 +36,7 @@ function takesModifiers(set: ModifierSet): bool {
     seen |= 1 << use.position;
     rank = use.rank;
   }
-  if (set.required & ~seen) return false;
-  for (let position = 0; position < set.list.length; position++) {
-    if (!((seen >> position) & 1)) setValue(position, set.list.at(position).fallback);
-  }
-  return true;
+  return !(set.required & ~seen);
 }
 
 function checkImplied(kind: Kind): i32 {
@@ -46,16 +45,21 @@ function checkImplied(kind: Kind): i32 {
   return checkOperand(changetype<OperandRecord>(implied), kind);
 }
 
-function takesOperands(signature: Signature): bool {
+/** The first checked operand that has a literal, or 0. It is negative if the signature does not take the operands. */
+// @inline
+function checkOperands(signature: Signature): i32 {
   const slots = signature.slots;
   const isShort = Statement.operandCount < slots.length;
+  let literal = 0;
   for (let position = 0, written = 0; position < slots.length; position++) {
     const slot = slots.at(position);
-    const bits = isShort && slot.optional ? checkImplied(slot.kind) : checkOperand(operandAt(written++), slot.kind);
-    if (bits < 0) return false;
+    const kind = slot.kind;
+    const bits = isShort && slot.optional ? checkImplied(kind) : checkOperand(operandAt(written++), kind);
+    if (bits < 0) return bits;
     setChecked(position, bits);
+    if (bits & LITERAL && kind.accepts & TRAIT_LITERAL && literal == 0) literal = bits;
   }
-  return true;
+  return literal;
 }
 
 function put(bit: i32, value: i32): void {
@@ -63,36 +67,21 @@ function put(bit: i32, value: i32): void {
   store<i32>(word, load<i32>(word, words) | (value << bit), words);
 }
 
-function deposit(moves: List<Move>, value: i32): void {
-  for (let index = 0; index < moves.length; index++) {
-    const move = moves.at(index);
-    put(move.to, ((value >> move.from) & move.mask) ^ move.inverted);
-  }
-}
-
 function depositAddresses(moves: List<Move>, length: i32): void {
   for (let index = 0; index < min(length, moves.length); index++) put(moves.at(index).to, listedAt(index).index);
 }
 
-function pack(form: Form): void {
+// @inline
+function pack(form: Form, literal: i32): void {
   const signature = form.signature;
-  const slots = signature.slots;
-  const modifiers = signature.modifiers.list;
+  const list = signature.addressList;
   let size = signature.size;
-  let literal = 0;
+  // Each 16 bytes of an instruction have their four constants.
+  for (let at = 0; at < size; at += 16) v128.store(words + at, v128.load(signature.constantBits.start + at));
   store<i32>(words, form.opcode);
-  for (let word = 1; word < size >> 2; word++) store<i32>(word << 2, signature.constantBits.at(word), words);
   put(signature.opcode2Word << 5, form.opcode2);
-  for (let position = 0; position < slots.length; position++) {
-    const slot = slots.at(position);
-    const bits = checkedAt(position);
-    if (slot.kind.syntax == OperandSyntax.list) depositAddresses(slot.moves, <i32>operandAt(position).value);
-    else if (!slot.repeats) deposit(slot.moves, bits);
-    if (bits & LITERAL && slot.kind.accepts & TRAIT_LITERAL && literal == 0) literal = bits;
-  }
-  for (let position = 0; position < modifiers.length; position++) {
-    if (valueAt(position) != 0) deposit(modifiers.at(position).moves, valueAt(position));
-  }
+  depositValues(signature.transfers, words);
+  if (list >= 0) depositAddresses(signature.slots.at(list).moves, <i32>operandAt(list).value);
   if (literal != 0) {
     store<i64>(size, literalOf(literal), words);
     size += literal & WIDE_LITERAL ? 8 : 4;
@@ -106,16 +95,18 @@ export function encodeAs(form: Form): bool {
   const signature = form.signature;
   if (Statement.operandCount != signature.slots.length && Statement.operandCount != signature.fewest) return false;
   Doubts.raised = 0;
-  if (!takesModifiers(signature.modifiers) || !takesOperands(signature)) return false;
+  if (!takesModifiers(signature.modifiers)) return false;
+  const literal = checkOperands(signature);
+  if (literal < 0) return false;
   const rules = signature.rules;
   for (let index = 0; index < rules.length; index++) if (evaluate(rules.at(index))) return false;
-  pack(form);
+  pack(form, literal);
   return true;
 }
 
 export function encodeStatement(): bool {
   const forms = Statement.mnemonic.forms;
-  for (let index = 0; index < forms.length; index++) {
+  for (let index = Statement.firstForm; index < forms.length; index++) {
     if (isOffered(forms.at(index), Statement.suffix) && encodeAs(forms.at(index))) return true;
   }
   return false;

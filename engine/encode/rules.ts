@@ -15,31 +15,11 @@ import {
   WIDTH_SHIFT,
 } from '../../generated/engine/constants';
 import { Operation, Operator } from '../../src/engine/protocol';
-import { MOST_MODIFIERS, MOST_OPERANDS } from '../base/statement';
 import { List, Rule, Text } from '../base/tables';
 import { apply } from '../syntax/operators';
 import { literalOf } from './constants';
 import { Doubt, Doubts } from './doubts';
-
-/* What rules speak of: by position, the checked operands and the values of the form's modifiers. */
-const checked = memory.data(4 * MOST_OPERANDS, 4);
-const values = memory.data(4 * MOST_MODIFIERS, 4);
-
-export function checkedAt(position: i32): i32 {
-  return load<i32>(position << 2, checked);
-}
-
-export function setChecked(position: i32, bits: i32): void {
-  store<i32>(position << 2, bits, checked);
-}
-
-export function valueAt(position: i32): i32 {
-  return load<i32>(position << 2, values);
-}
-
-export function setValue(position: i32, value: i32): void {
-  store<i32>(position << 2, value, values);
-}
+import { checkedAt, valueAt } from './values';
 
 function width(operand: i32): i32 {
   return (operand & WIDTH) >> WIDTH_SHIFT;

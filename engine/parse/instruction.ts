@@ -1,20 +1,18 @@
 /* Reads an instruction's mnemonic, operands and modifiers into the statement. */
-import { OperandSyntax, RegisterFile, SpellingSyntax, Suffix, ValueSort } from '../../src/engine/protocol';
-import { COLON, COMMA, OPEN_BRACKET, QUOTE, SPACE } from '../../src/syntax/characters';
-import { fewestOperands, firstOffered, isOffered, spellingOf } from '../base/forms';
-import * as host from '../base/host';
 import {
-  modifierAt,
-  ModifierRecord,
   MOST_MODIFIERS,
   MOST_OPERANDS,
-  operandAt,
-  OperandRecord,
-  Statement,
-} from '../base/statement';
+  OperandSyntax,
+  SpellingSyntax,
+  Suffix,
+  ValueSort,
+} from '../../src/engine/protocol';
+import { COLON, COMMA, OPEN_BRACKET, QUOTE } from '../../src/syntax/characters';
+import { fewestOperands, firstOffered, indexOfOffered, isOffered, spellingOf } from '../base/forms';
+import * as host from '../base/host';
+import { modifierAt, ModifierRecord, operandAt, OperandRecord, Statement } from '../base/statement';
 import { Kind, lookUp, Mnemonic, tables, Word } from '../base/tables';
 import { inLowerCase } from '../syntax/names';
-import { letter } from '../syntax/numbers';
 import {
   accept,
   atEndOfStatement,
@@ -22,6 +20,7 @@ import {
   Cursor,
   identifierEnd,
   isDigit,
+  isIdentifierPart,
   isIdentifierStart,
   peek,
   startsWith,
@@ -29,7 +28,7 @@ import {
 } from '../syntax/scanner';
 import { takeModifierValue } from './modifiers';
 import { takeConstant, takeSource, takeSpecial, wrapperAt } from './operands';
-import { acceptNamed, acceptNumbered, wordAt } from './registers';
+import { acceptNamed, acceptUsual, wordAt } from './registers';
 
 /** The bits of a buffer format in its old spelling, or -1. */
 let leadingFormat = -1;
@@ -105,6 +104,7 @@ function takeSecondHalf(): void {
     if (form.signature.firstHalf != Statement.operandCount || !isOffered(form, Suffix.none)) continue;
     Statement.mnemonic = pair;
     Statement.suffix = Suffix.none;
+    Statement.firstForm = 0;
     return;
   }
   failInPair(colons, 'invalid operand for instruction: {} cannot have {} operands before this second half');
@@ -140,7 +140,7 @@ function acceptModifier(word: Word, end: usize): bool {
 /** The kind of the next operand, in the first form where it has a syntax of its own. */
 function specialKind(): Kind | null {
   const forms = Statement.mnemonic.forms;
-  for (let index = 0; index < forms.length; index++) {
+  for (let index = Statement.firstForm; index < forms.length; index++) {
     const slots = forms.at(index).signature.slots;
     if (Statement.operandCount >= slots.length || !isOffered(forms.at(index), Statement.suffix)) continue;
     const kind = slots.at(Statement.operandCount).kind;
@@ -217,36 +217,31 @@ function takeItem(operand: OperandRecord): bool {
   return true;
 }
 
-/** Most operands are such registers, which need no lookup. */
-function acceptUsual(operand: OperandRecord): bool {
-  const start = Cursor.at;
-  const first = byteAt(start);
-  if (first != letter('v') && first != letter('s')) return false;
-  if ((Statement.mnemonic.unusual >> Statement.operandCount) & 1) return false;
-  return acceptNumbered(operand, first == letter('v') ? RegisterFile.v : RegisterFile.s, start + 1);
-}
-
 /** From the mnemonic, which is the token, to the end of the statement. */
 export function readInstruction(at: usize): void {
   if (byteAt(at) == QUOTE) host.fail(at, 'invalid instruction: a mnemonic has no quotes');
   const mnemonic = findMnemonic(Token.start, Token.end, true);
-  if (!mnemonic || !(firstOffered(mnemonic, Statement.suffix) || isFirstHalf(mnemonic))) {
+  if (!mnemonic) return host.refuseMnemonic(Token.start, Token.end);
+  Statement.firstForm = indexOfOffered(mnemonic, Statement.suffix);
+  if (Statement.firstForm == mnemonic.forms.length && !isFirstHalf(mnemonic)) {
     host.refuseMnemonic(Token.start, Token.end);
   }
-  Statement.mnemonic = mnemonic!;
+  Statement.mnemonic = mnemonic;
   Statement.start = at;
   Statement.operandCount = Statement.modifierCount = Statement.term = 0;
   leadingFormat = -1;
-  while (!atEndOfStatement()) {
+  while (isIdentifierPart(peek()) || !atEndOfStatement()) {
     const start = Cursor.at;
     const operand = operandAt(Statement.operandCount);
-    if (acceptUsual(operand) || takeItem(operand)) {
+    const isUsual = !((Statement.mnemonic.unusual >> Statement.operandCount) & 1);
+    if ((isUsual && acceptUsual(operand)) || takeItem(operand)) {
       if (Statement.modifierCount > 0 || Statement.operandCount == MOST_OPERANDS) host.refuseModifier(start);
       operand.start = start;
       operand.end = Cursor.at;
       Statement.operandCount++;
     }
-    if (accept(COMMA) && byteAt(Cursor.at) == SPACE) Cursor.at++;
+    const separators = usize(peek() == COMMA);
+    Cursor.at += separators;
   }
   if (leadingFormat >= 0) addLeadingFormat();
 }

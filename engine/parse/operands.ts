@@ -7,7 +7,7 @@ import { listedAt, MOST_LISTED, OperandRecord, Statement } from '../base/stateme
 import { Kind, tables } from '../base/tables';
 import { CHANNELS } from '../print/operands';
 import { Expression, expression, primaryExpression } from '../syntax/expressions';
-import { acceptFloat } from '../syntax/numbers';
+import { acceptFloat, acceptLoneNumber, letter } from '../syntax/numbers';
 import {
   accept,
   byteAt,
@@ -28,8 +28,9 @@ const SOURCE_MODIFIERS = NEG | ABS | SEXT;
 
 /** The flag of the name that is next, if it is `neg`, `abs`, `sext`, `lit` or `lit64`. */
 export function wrapperAt(): i32 {
-  if (!isIdentifierStart(peek())) return 0;
+  const first = peek();
   const start = Cursor.at;
+  if (first == letter('v') || !isIdentifierStart(first) || !isIdentifierStart(byteAt(start + 1))) return 0;
   const end = identifierEnd(start);
   if (end - start != 3) return spells(start, end, 'sext') ? SEXT : spells(start, end, 'lit64') ? LIT64 : 0;
   return startsWith(start, 'neg') ? NEG : startsWith(start, 'abs') ? ABS : startsWith(start, 'lit') ? LIT : 0;
@@ -50,6 +51,8 @@ function closeWrapper(): void {
 
 export function takeConstant(operand: OperandRecord, flags: i32, inBars: bool): void {
   const start = Cursor.at;
+  const lone = acceptLoneNumber();
+  if (lone >= 0) return operand.set(OperandSort.integer, lone, flags);
   const float = acceptFloat();
   if (!isNaN(float)) return operand.set(OperandSort.float, reinterpret<i64>(float), flags);
   const value = inBars ? primaryExpression() : expression();

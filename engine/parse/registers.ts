@@ -8,7 +8,7 @@ import { lookUp, Special, tables, Text, Word } from '../base/tables';
 import { Target } from '../base/target';
 import { quoteRegister } from '../print/operands';
 import { known } from '../syntax/expressions';
-import { letter } from '../syntax/numbers';
+import { countDigits, letter, valueOfDigits } from '../syntax/numbers';
 import {
   accept,
   byteAt,
@@ -73,17 +73,26 @@ function acceptRange(operand: OperandRecord, file: RegisterFile, bracket: usize)
 
 /** Takes the register at the cursor, whose number or bracket would start at `digits`. */
 export function acceptNumbered(operand: OperandRecord, file: RegisterFile, digits: usize): bool {
-  let at = digits;
-  let index: i64 = 0;
+  let at = digits + countDigits(digits);
+  if (at == digits) return !isIdentifierPart(byteAt(at)) && acceptRange(operand, file, digits);
+  let index: i64 = valueOfDigits(digits, at - digits);
   // A number that is this large is refused whatever its other digits are.
   for (; isDigit(byteAt(at)); at++) if (index >> 48 == 0) index = index * 10 + byteAt(at) - ZERO;
-  if (at == digits) return !isIdentifierPart(byteAt(at)) && acceptRange(operand, file, digits);
   const isHalf = isIdentifierPart(byteAt(at));
   if (isHalf && !(file == RegisterFile.v && atHalf(at))) return false;
   setTuple(operand, file, index, 1, Cursor.at);
   Cursor.at = at;
   if (isHalf) takeHalf(operand);
   return true;
+}
+
+/** Most operands are `v` or `s` registers, which need no lookup. */
+// @inline
+export function acceptUsual(operand: OperandRecord): bool {
+  const first = byteAt(Cursor.at);
+  const isVector = first == letter('v');
+  if (!(i32(isVector) | i32(first == letter('s')))) return false;
+  return acceptNumbered(operand, select(RegisterFile.v, RegisterFile.s, isVector), Cursor.at + 1);
 }
 
 export function wordAt(start: usize, end: usize): Word | null {
@@ -114,6 +123,7 @@ export function acceptRegister(operand: OperandRecord, depth: i32 = 0): bool {
     takeConsecutive(operand, depth + 1);
     return true;
   }
+  if (acceptUsual(operand)) return true;
   const end = identifierEnd(start);
   return end > start && acceptNamed(operand, wordAt(start, end), end);
 }

@@ -1,9 +1,18 @@
 /* Prints the instruction that was last decoded. */
 import { ABS, LIT, LIT64, NEG, SEXT } from '../../generated/engine/constants';
-import { OperandSort, Plain, Radix, SpellingSyntax, Suffix, Symbolic, ValueSort } from '../../src/engine/protocol';
+import {
+  MOST_OPERANDS,
+  OperandSort,
+  Plain,
+  Radix,
+  SpellingSyntax,
+  Suffix,
+  Symbolic,
+  ValueSort,
+} from '../../src/engine/protocol';
 import { CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET, SPACE } from '../../src/syntax/characters';
 import { copyText } from '../base/memory';
-import { modifierAt, ModifierRecord, MOST_OPERANDS, operandAt, OperandRecord, Statement } from '../base/statement';
+import { modifierAt, ModifierRecord, operandAt, OperandRecord, Statement } from '../base/statement';
 import { Kind } from '../base/tables';
 import { decodeAs, Decoded } from '../decode/decoder';
 import { Encoded, words } from '../encode/encoder';

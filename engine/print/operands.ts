@@ -10,12 +10,12 @@ import { putSymbolic } from './symbolic';
 import { LAST_DECIMAL, put, putByte, putDecimal, putHex, putSignedHex, putSmall, putText } from './text';
 
 export const CHANNELS = 'xyzw';
-const quoted = memory.data(64);
+const quoted = memory.data(128);
 
 function putRegister(to: usize, operand: OperandRecord): usize {
   const file = operand.file;
   if (file == RegisterFile.special) return putText(to, operand.text!);
-  let at = file == RegisterFile.ttmp ? put(to, 'ttmp') : putByte(to, 'sva'.charCodeAt(file));
+  let at = file == RegisterFile.ttmp ? put(to, 'ttmp') : putByte(to, load<u16>(changetype<usize>('sva') + 2 * file));
   if (operand.width > 1) {
     at = putByte(putSmall(putByte(at, OPEN_BRACKET), operand.index), COLON);
     return putByte(putSmall(at, operand.index + operand.width - 1), CLOSE_BRACKET);

@@ -1,6 +1,5 @@
-/* Writing text. Each function takes where to write, and returns where it has ended. */
+/* Writing text. Each function takes where to write, and returns where it has ended. It may spoil 32 bytes after that. */
 import { MINUS, ZERO } from '../../src/syntax/characters';
-import { copyText } from '../base/memory';
 import { Text } from '../base/tables';
 
 /** A 64-bit number with its sign. */
@@ -14,23 +13,30 @@ export function putByte(to: usize, byte: i32): usize {
   return to + 1;
 }
 
-/** Some ASCII text of the engine's own. */
+/** Up to eight ASCII characters of the engine's own. */
+// @inline
 export function put(to: usize, text: string): usize {
-  const length = text.length;
-  for (let index = 0; index < length; index++) store<u8>(to + index, load<u16>(changetype<usize>(text) + 2 * index));
-  return to + length;
+  const units = v128.load(changetype<usize>(text));
+  v128.store(to, i8x16.narrow_i16x8_u(units, units));
+  return to + text.length;
 }
 
+// @inline
 export function putText(to: usize, text: Text): usize {
-  return copyText(to, text.start, text.length);
+  for (let done: usize = 0; done < text.length; done += 32) {
+    v128.store(to + done, v128.load(text.start + done));
+    v128.store(to + done, v128.load(text.start + done, 16), 16);
+  }
+  return to + text.length;
 }
 
 /** Of a number below 1000, as a register's is. */
+// @inline
 export function putSmall(to: usize, value: u32): usize {
-  let at = to;
-  if (value >= 100) at = putByte(at, ZERO + value / 100);
-  if (value >= 10) at = putByte(at, ZERO + ((value / 10) % 10));
-  return putByte(at, ZERO + (value % 10));
+  const unused = u32(value < 100) + u32(value < 10);
+  const digits = (value / 100) | (((value / 10) % 10) << 8) | ((value % 10) << 16);
+  store<u32>(to, (digits + ZERO * 0x10101) >> (8 * unused));
+  return to + 3 - unused;
 }
 
 export function putDecimal(to: usize, value: i64): usize {

@@ -19,7 +19,7 @@ import {
 } from '../../src/syntax/characters';
 import * as host from '../base/host';
 import { obtainName } from './names';
-import { atFloat, letter, takeCharacter, takeInteger } from './numbers';
+import { acceptLoneNumber, atFloat, countDigits, letter, takeCharacter, takeInteger, valueOfDigits } from './numbers';
 import { apply, dividesByZero, lengthOf, peekOperator, precedenceOf } from './operators';
 import {
   accept,
@@ -122,13 +122,10 @@ function named(at: usize, nesting: i32): i64 {
 
 function number(): i64 {
   const start = Cursor.at;
-  // Nearly every number is a short decimal one.
-  let short = byteAt(start) - ZERO;
-  let end = start + 1;
-  if (short != 0) while (isDigit(byteAt(end)) && end - start < 9) short = short * 10 + byteAt(end++) - ZERO;
-  if (!isIdentifierPart(byteAt(end))) {
-    Cursor.at = end;
-    return constant(short);
+  const count = countDigits(start);
+  if (!isIdentifierPart(byteAt(start + count)) && (count == 1 || byteAt(start) != ZERO)) {
+    Cursor.at = start + count;
+    return constant(valueOfDigits(start, count));
   }
   // In an expression a floating-point number stands for the bits of its double.
   if (atFloat()) return constant(reinterpret<i64>(host.scanFloat()));
@@ -228,6 +225,8 @@ export function absolute(): i64 {
 
 /** Takes an expression within an operand, which cannot depend on where labels are. */
 export function known(): i64 {
+  const lone = acceptLoneNumber();
+  if (lone >= 0) return constant(lone);
   const at = tokenStart();
   const value = expression();
   if (Expression.term != 0) {

@@ -1,6 +1,6 @@
 /* One record for each name of a source, through which it is a symbol, a macro or a directive. */
 import * as host from '../base/host';
-import { allocate, hashOf, sameBytes } from '../base/memory';
+import { allocate, copyText, hashOf, sameBytes } from '../base/memory';
 import { byteAt, lowerCase, Token } from './scanner';
 
 /** Its bytes follow. */
@@ -80,7 +80,7 @@ export function obtainName(start: usize, end: usize): Name {
   if (known) return known;
   const name = changetype<Name>(allocate(offsetof<Name>() + length));
   name.length = length;
-  for (let index: usize = 0; index < length; index++) store<u8>(name.start + index, byteAt(start + index));
+  copyText(name.start, start, length);
   store<Name>(slot, name);
   store<u32>(slot, hash, HASH);
   if (++count > mask >> 1) grow();

@@ -11,7 +11,7 @@ import {
   ZERO,
 } from '../../src/syntax/characters';
 import * as host from '../base/host';
-import { accept, byteAt, Cursor, isDigit, isIdentifierPart, isLineEnd, lowerCase, peek } from './scanner';
+import { accept, byteAt, closedAt, Cursor, isDigit, isIdentifierPart, isLineEnd, lowerCase, peek } from './scanner';
 
 /** Longer digit strings than any 128-bit number needs are refused. */
 const MOST_DIGITS: usize = 1024;
@@ -27,6 +27,33 @@ function digitOf(byte: i32): u32 {
   if (isDigit(byte)) return byte - ZERO;
   const index = <u32>((byte | 0x20) - 0x61);
   return index < 6 ? index + 10 : 16;
+}
+
+/** How many of the eight bytes at `at` are decimal digits, before any other. */
+// @inline
+export function countDigits(at: usize): usize {
+  const values = load<u64>(at) ^ 0x3030303030303030;
+  return <usize>(ctz((values | (values + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0) >> 3);
+}
+
+/** The value of one to eight decimal digits. It joins neighbours, then pairs, then fours. */
+// @inline
+export function valueOfDigits(at: usize, count: usize): i32 {
+  const digits = (load<u64>(at) & 0x0f0f0f0f0f0f0f0f) << (64 - 8 * <u64>count);
+  const pairs = ((digits * (1 + (10 << 8))) >> 8) & 0x00ff00ff00ff00ff;
+  const fours = ((pairs * (1 + (100 << 16))) >> 16) & 0x0000ffff0000ffff;
+  return <i32>((fours * (1 + ((<u64>10000) << 32))) >> 32);
+}
+
+/** Takes a short decimal number that is a whole expression, as nearly all are. Else it takes nothing, and gives -1. */
+export function acceptLoneNumber(): i32 {
+  const at = Cursor.at;
+  const count = countDigits(at);
+  const next = closedAt(at + count);
+  // A leading 0 makes a longer number octal.
+  if (i32(count == 0) | i32(next == 0) | (i32(count > 1) & i32(byteAt(at) == ZERO))) return -1;
+  Cursor.at = next;
+  return valueOfDigits(at, count);
 }
 
 let overflowed: bool = false;

@@ -21,15 +21,30 @@ const IDENTIFIER_START: u8 = 1;
 const IDENTIFIER_PART: u8 = 2;
 /** A byte that may end a statement, or start something in which a comment sign means nothing. */
 const DELIMITER: u8 = 4;
+/** A blank, or what may start a block comment. */
+const SPACING: u8 = 8;
+/** A byte with which no expression goes on. */
+const CLOSING: u8 = 16;
 const classes = memory.data(256);
+/** By the low four bits of an identifier's byte, a bit for each value of the high four. Then that bit for each value. */
+const identifierBits = memory.data(32, 16);
 
 function classify(characters: string, flags: u8): void {
-  for (let index = 0; index < characters.length; index++) store<u8>(classes + characters.charCodeAt(index), flags);
+  for (let index = 0; index < characters.length; index++) {
+    const byte = characters.charCodeAt(index);
+    store<u8>(byte, load<u8>(byte, classes) | flags, classes);
+    if (!(flags & IDENTIFIER_PART)) continue;
+    const bit: i32 = 1 << (byte >> 4);
+    store<u8>(byte & 15, bit | load<u8>(byte & 15, identifierBits), identifierBits);
+    store<u8>(16 + (byte >> 4), bit, identifierBits);
+  }
 }
 
 classify('abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.', IDENTIFIER_START | IDENTIFIER_PART);
 classify('0123456789$?', IDENTIFIER_PART);
 classify('\n\r;/"\'', DELIMITER);
+classify(' \t/', SPACING);
+classify('\n\r;,:)]', CLOSING);
 
 export class Cursor {
   static at: usize;
@@ -85,20 +100,41 @@ export function sameText(start: usize, end: usize, otherStart: usize, otherEnd: 
   return end - start == otherEnd - otherStart && sameBytes(start, otherStart, end - start);
 }
 
+/** A bit for each of 16 bytes that is this one. */
+// @inline
+export function placesOf(at: usize, byte: i32): i32 {
+  return i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(<i8>byte)));
+}
+
+/** A bit for each of 16 bytes that is no part of an identifier. */
+// @inline
+function strangers(at: usize): i32 {
+  const bytes = v128.load(at);
+  const low = i8x16.swizzle(v128.load(identifierBits), v128.and(bytes, i8x16.splat(15)));
+  const high = i8x16.swizzle(v128.load(identifierBits, 16), i8x16.shr_u(bytes, 4));
+  return i8x16.bitmask(i8x16.eq(v128.and(low, high), i8x16.splat(0)));
+}
+
 export function identifierEnd(start: usize): usize {
   let at = start;
-  while (isIdentifierPart(byteAt(at))) at++;
-  return at;
+  let found: i32;
+  while ((found = strangers(at) | (strangers(at + 16) << 16)) == 0) at += 32;
+  return at + ctz(found);
 }
 
 /** Where the line that holds `start` ends. */
 export function lineEnd(start: usize): usize {
   let at = start;
-  // Comments are most of some kernels. This passes over eight bytes at once while none is below 14.
-  const ones: u64 = 0x0101010101010101;
-  while (((load<u64>(at) - 14 * ones) & ~load<u64>(at) & (ones << 7)) == 0) at += 8;
-  while (!isLineEnd(byteAt(at))) at++;
-  return at;
+  let found: i32;
+  while ((found = placesOf(at, LINE_FEED) | placesOf(at, CARRIAGE_RETURN)) == 0) at += 16;
+  return at + ctz(found);
+}
+
+/** Where the cursor goes if an expression can only end at `end`, which one blank may follow. Else it is 0. */
+// @inline
+export function closedAt(end: usize): usize {
+  const blanks = usize(byteAt(end) == SPACE);
+  return load<u8>(byteAt(end + blanks), classes) & (CLOSING | (<u8>blanks * IDENTIFIER_START)) ? end + blanks : 0;
 }
 
 /** Where the block comment at `start` ends, or 0. */
@@ -110,8 +146,8 @@ function commentEnd(start: usize): usize {
 function skipBlanks(): i32 {
   let at = Cursor.at;
   for (;;) {
-    while (isBlank(byteAt(at))) at++;
-    Cursor.at = at;
+    Cursor.at = at += ctz(~(placesOf(at, SPACE) | placesOf(at, TAB)));
+    if (isBlank(byteAt(at))) continue;
     if (byteAt(at) != SLASH || byteAt(at + 1) != STAR) break;
     at = commentEnd(at);
     if (at == 0) fail(Cursor.at, 'unterminated comment');
@@ -120,9 +156,11 @@ function skipBlanks(): i32 {
 }
 
 /** Skips blanks and block comments, and returns the next byte without taking it. */
+// @inline
 export function peek(): i32 {
-  const byte = byteAt(Cursor.at);
-  return byte == SPACE || byte == TAB || byte == SLASH ? skipBlanks() : byte;
+  // One blank is as likely as none, so it is passed without a branch.
+  const at = (Cursor.at += usize(byteAt(Cursor.at) == SPACE));
+  return load<u8>(byteAt(at), classes) & SPACING ? skipBlanks() : byteAt(at);
 }
 
 export function tokenStart(): usize {
@@ -132,9 +170,9 @@ export function tokenStart(): usize {
 
 /** Takes the next byte if it is this one. */
 export function accept(byte: i32): bool {
-  if (peek() != byte) return false;
-  Cursor.at++;
-  return true;
+  const isNext = peek() == byte;
+  Cursor.at += usize(isNext);
+  return isNext;
 }
 
 export function expect(byte: i32, message: string): void {
@@ -144,6 +182,7 @@ export function expect(byte: i32, message: string): void {
 /** Whether only a line comment or the line's end is left. Neither is taken. */
 export function atEndOfStatement(): bool {
   const byte = peek();
+  if (!(load<u8>(byte, classes) & DELIMITER)) return false;
   return isLineEnd(byte) || byte == SEMICOLON || (byte == SLASH && byteAt(Cursor.at + 1) == SLASH);
 }
 

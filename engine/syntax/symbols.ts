@@ -132,7 +132,7 @@ function countTotal(): void {
 }
 
 export function noteRegister(file: RegisterFile, count: i32): void {
-  if (count > load<i32>(file << 2, named)) store<i32>(file << 2, count, named);
+  store<i32>(file << 2, max(count, namedCount(file)), named);
 }
 
 export function namedCount(file: RegisterFile): i32 {

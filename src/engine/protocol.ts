@@ -16,6 +16,10 @@ export enum Packing {
   letters = 0x21,
 }
 
+/** More than any instruction has. */
+export const MOST_OPERANDS = 10;
+export const MOST_MODIFIERS = 16;
+
 /** Stands in an instruction's text where the host puts a symbol. */
 export const PLACEHOLDER = 1;
 
