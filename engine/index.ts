@@ -14,7 +14,8 @@ import { putInstruction, putListing, putModifier } from './print/instruction';
 import { putOperand } from './print/operands';
 import { resetArguments } from './source/arguments';
 import { Block, Opening } from './source/blocks';
-import { Branch, Code, gatheredCode, setPlace } from './source/code';
+import { resetBranches } from './source/branches';
+import { Code, gatheredCode, setPlace } from './source/code';
 import { Watch } from './source/definitions';
 import { declareDirectives } from './source/directives';
 import { FrameRecord, Input, resetInput } from './source/input';
@@ -32,6 +33,7 @@ export { clearTarget, setTarget } from './base/target';
 export { unpackTables } from './base/unpack';
 export { countRegisters, encodeDecoded, writeCode } from './print/code';
 export { takeForeignBlock } from './source/blocks';
+export { firstBranch, listBranches } from './source/branches';
 export { reportUnclosed } from './source/conditions';
 export { directiveName } from './source/directives';
 export { enterFile, keepFrame, keepPosition, stop } from './source/input';
@@ -44,6 +46,7 @@ export { takeAnyInteger } from './syntax/numbers';
 export {
   acceptName,
   atEndOfStatement,
+  countLines,
   identifierEnd,
   peek,
   quotedEnd,
@@ -82,7 +85,7 @@ export function startPass(start: usize, end: usize, isFirst: bool, listing: bool
   resetInput(start, end, isFirst);
   declareDirectives();
   setPlace(0, 0, true, 0);
-  Code.firstBranch = Code.lastBranch = null;
+  resetBranches();
   Macros.definitions = Macros.calls = Expression.termCount = Expression.lastTerm = 0;
   Opening.block = Block.none;
   Watch.listing = listing;
@@ -132,10 +135,6 @@ export function statementStart(): usize {
 
 export function gatheredEnd(): usize {
   return Code.end;
-}
-
-export function firstBranch(): Branch | null {
-  return Code.firstBranch;
 }
 
 export function readExpression(): i32 {

@@ -2,32 +2,12 @@
 
 import path from 'node:path';
 import { TABLES_END, TABLES_START } from '../../src/engine/protocol';
+import { hashOfName, placeApart } from './hashing';
 import { type RecordLayout, recordsIn } from './records';
 
 /** An address in the engine's memory. Null is 0. */
 export type Pointer = number;
 export type Values = Readonly<Record<string, number | bigint | boolean>>;
-
-export function mix(word: number): number {
-  const product = Math.imul(word, 0x9e3779b1);
-  return product ^ (product >>> 15);
-}
-
-function stir(hash: bigint, word: bigint): bigint {
-  const product = BigInt.asUintN(64, (hash ^ word) * 0x9e3779b97f4a7c15n);
-  return BigInt.asUintN(64, product << 32n) | (product >> 32n);
-}
-
-/** As `hashOf` in `engine/base/memory.ts`. */
-function hashOf(name: string): number {
-  const bytes = Buffer.from(name);
-  const padded = Buffer.concat([bytes, Buffer.alloc(8)]);
-  const last = Math.max(bytes.length, 8) - 8;
-  const starts = [0, Math.min(8, last)];
-  for (let start = 16; start < last; start += 8) starts.push(start);
-  const words = [...starts, last].map((start): bigint => padded.readBigUInt64LE(start));
-  return Number(BigInt.asIntN(32, [...words, 0n].reduce(stir, BigInt(bytes.length))));
-}
 
 /** A function that makes each of its results once. */
 export function remembering<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
@@ -100,22 +80,15 @@ export class Image {
     return this.intern(bytes);
   }
 
-  /** With linear probing, and at most two thirds full. */
-  hashTable(entries: readonly (readonly [hash: number, entry: Pointer])[]): Pointer {
-    const slots = new Array<Pointer>(2 ** Math.ceil(Math.log2(1.5 * entries.length + 1))).fill(0);
-    const mask = slots.length - 1;
-    for (const [hash, entry] of entries) {
-      let slot = hash & mask;
-      while (slots[slot] !== 0) slot = (slot + 1) & mask;
-      slots[slot] = entry;
-    }
-    return this.list(slots);
+  hashTable(entries: readonly (readonly [hash: bigint, entry: Pointer])[]): Pointer {
+    const { offsets, slots } = placeApart(entries);
+    return this.record('HashTable', { offsets: this.list(offsets), slots: this.list(slots) });
   }
 
   keywords(meanings: ReadonlyMap<string, Pointer>): Pointer {
     return this.hashTable(
       [...meanings].map(([name, meaning]) => [
-        hashOf(name),
+        hashOfName(name),
         this.record('Keyword', { name: this.text(name), meaning }),
       ]),
     );

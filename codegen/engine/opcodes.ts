@@ -2,7 +2,8 @@
 
 import { deposit } from '../resolve/formats';
 import type { ResolvedForm } from '../resolve/instructions';
-import { type Image, mix, type Pointer } from './image';
+import { hashOfWord } from './hashing';
+import type { Image, Pointer } from './image';
 import { opcodeMaskOf } from './signatures';
 
 /** The top nine bits narrow down the formats that a word can belong to. */
@@ -51,7 +52,7 @@ export function addOpcodes(
     }
   }
   const entries = [...lists].map(
-    ([bits, list]) => [mix(mix(bits)), image.record('Opcode', { bits, forms: image.list(list) })] as const,
+    ([bits, list]) => [hashOfWord(bits), image.record('Opcode', { bits, forms: image.list(list) })] as const,
   );
   return { opcodes: image.hashTable(entries), opcodeMasks: image.list(masks) };
 }

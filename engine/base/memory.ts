@@ -53,29 +53,10 @@ function differences(first: usize, second: usize): i32 {
   return ~(low | (i8x16.bitmask(i8x16.eq(v128.load(first, 16), v128.load(second, 16))) << 16));
 }
 
-/* A loop whose length changes from name to name costs more than all its rounds. So these two take a usual name whole. */
-
+/** A loop whose length changes from name to name costs more than all its rounds. So a usual name is taken whole. */
+// @inline
 export function sameBytes(first: usize, second: usize, size: usize): bool {
   let done: usize = 0;
   for (; done + 32 < size; done += 32) if (differences(first + done, second + done)) return false;
   return <usize>ctz(differences(first + done, second + done)) >= size - done;
-}
-
-/** `codegen/engine/image.ts` has the same function, for the tables that are made at build time. */
-// @inline
-export function hashOf(from: usize, size: usize): u32 {
-  const last = max<usize>(size, 8) - 8;
-  const mask = select<u64>(-1, ((<u64>1) << ((<u64>size) << 3)) - 1, size >= 8);
-  let hash = stir(stir(size, load<u64>(from) & mask), load<u64>(from + min<usize>(8, last)) & mask);
-  for (let done: usize = 16; done < last; done += 8) hash = stir(hash, load<u64>(from + done));
-  return <u32>stir(stir(hash, load<u64>(from + last) & mask), 0);
-}
-
-function stir(hash: u64, word: u64): u64 {
-  return rotl<u64>((hash ^ word) * 0x9e3779b97f4a7c15, 32);
-}
-
-export function mix(word: u32): u32 {
-  const product = word * 0x9e3779b1;
-  return product ^ (product >> 15);
 }

@@ -14,8 +14,9 @@ import {
   Symbolic,
   TABLES_START,
 } from '../../src/engine/protocol';
+import { hashOfName, slotOf } from './hashing';
 import * as host from './host';
-import { allocate, hashOf, sameBytes } from './memory';
+import { allocate, sameBytes } from './memory';
 
 /** The items follow the length. */
 @unmanaged
@@ -65,14 +66,29 @@ export class Text {
   }
 }
 
+/** No two entries want the same slot, so there is no search. Both lengths are powers of two. */
+@unmanaged
+export class HashTable {
+  offsets: List<u32>;
+  slots: List<usize>;
+
+  /** The only entry that can have this hash, or 0. */
+  // @inline
+  candidate(hash: u64): usize {
+    const offset = this.offsets.at((<i32>(hash >> 32)) & (this.offsets.length - 1));
+    return this.slots.at(slotOf(<u32>hash, offset) & (this.slots.length - 1));
+  }
+}
+
 @unmanaged
 export class Tables {
   /** JSON for the host: for each condition, the sets of features under which it holds. */
   conditions: Text;
-  /** Hash tables, whose lengths are powers of two. */
-  mnemonics: List<Keyword | null>;
-  words: List<Keyword | null>;
-  opcodes: List<Opcode | null>;
+  /** Of `Keyword`s. */
+  mnemonics: HashTable;
+  words: HashTable;
+  /** Of `Opcode`s. */
+  opcodes: HashTable;
   /** By the top nine bits of a first word: its bits that tell format and opcode. */
   opcodeMasks: List<u32>;
   /** `off`, and then those that the generation has. */
@@ -98,13 +114,9 @@ export class Keyword {
 }
 
 /** The meaning of a name, or 0. */
-export function lookUp(table: List<Keyword | null>, start: usize, end: usize): usize {
-  const mask = table.length - 1;
-  let slot = (<i32>hashOf(start, end - start)) & mask;
-  for (let keyword = table.at(slot); keyword; keyword = table.at((slot = (slot + 1) & mask))) {
-    if (keyword.name.is(start, end)) return keyword.meaning;
-  }
-  return 0;
+export function lookUp(table: HashTable, start: usize, end: usize): usize {
+  const keyword = changetype<Keyword | null>(table.candidate(hashOfName(start, end - start)));
+  return keyword && keyword.name.is(start, end) ? keyword.meaning : 0;
 }
 
 /** A name that can stand among operands. */

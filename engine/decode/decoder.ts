@@ -4,9 +4,10 @@
  */
 import { OperandSort, Suffix, Symbolic, Verdict } from '../../src/engine/protocol';
 import { isSymbolic } from '../base/host';
-import { mix, sameBytes } from '../base/memory';
+import { hashOfWord } from '../base/hashing';
+import { sameBytes } from '../base/memory';
 import { operandAt, Statement } from '../base/statement';
-import { Form, List, Signature, tables } from '../base/tables';
+import { Form, List, Opcode, Signature, tables } from '../base/tables';
 import { holds } from '../base/target';
 import { Doubt, Doubts } from '../encode/doubts';
 import { encodeAs, Encoded, words } from '../encode/encoder';
@@ -28,12 +29,8 @@ export class Decoded {
 
 function formsFor(word: u32): List<Form> | null {
   const bits = word & tables().opcodeMasks.at(word >> PREFIX_SHIFT);
-  const table = tables().opcodes;
-  const mask = table.length - 1;
-  let slot = (<i32>mix(mix(bits))) & mask;
-  for (let opcode = table.at(slot); opcode; opcode = table.at((slot = (slot + 1) & mask))) {
-    if (opcode.bits == bits) return opcode.forms;
-  }
+  const opcode = changetype<Opcode | null>(tables().opcodes.candidate(hashOfWord(bits)));
+  if (opcode && opcode.bits == bits) return opcode.forms;
   return null;
 }
 

@@ -31,7 +31,8 @@ import {
 import { SymbolRecord } from '../syntax/symbols';
 import { Syntax } from './arguments';
 import { Block, Opening } from './blocks';
-import { addBranch, Code, presentOffset, room } from './code';
+import { addBranch } from './branches';
+import { Code, presentOffset, room } from './code';
 import { beginConditional, divideConditional, endConditional, skipBranch } from './conditions';
 import { assign, defineLabel, Watch } from './definitions';
 import { Directive, directiveAt } from './directives';
@@ -51,7 +52,7 @@ function addFixup(): void {
   }
   if (!isBranch) {
     host.addFixup(deferredSort(), presentOffset() + signature.size, term, at);
-  } else if (term > 0 && !Watch.instructions) addBranch(changetype<SymbolRecord>(term), presentOffset(), at);
+  } else if (term > 0 && !Watch.instructions) addBranch(changetype<SymbolRecord>(term), at);
   else if (host.depthOf(term) == 1) host.addFixup(FixupSort.branch, presentOffset(), term, at);
   else {
     host.quoteTerm(term);

@@ -1,6 +1,7 @@
 /* One record for each name of a source, through which it is a symbol, a macro or a directive. */
+import { hashOfName } from '../base/hashing';
 import * as host from '../base/host';
-import { allocate, copyText, hashOf, sameBytes } from '../base/memory';
+import { allocate, copyText, sameBytes } from '../base/memory';
 import { byteAt, lowerCase, Token } from './scanner';
 
 /** Its bytes follow. */
@@ -60,6 +61,8 @@ function grow(): void {
   const oldEnd = old + (mask + 1) * SLOT_SIZE;
   mask = 4 * mask + 3;
   slots = allocate((mask + 1) * SLOT_SIZE);
+  // A new page that is read before it is written would fault twice.
+  memory.fill(slots, 0, (mask + 1) * SLOT_SIZE);
   for (let from = old; from < oldEnd; from += SLOT_SIZE) {
     if (load<usize>(from) == 0) continue;
     let index = load<u32>(from, HASH) & mask;
@@ -69,12 +72,12 @@ function grow(): void {
 }
 
 export function findName(start: usize, end: usize): Name | null {
-  return load<Name | null>(slotOf(hashOf(start, end - start), start, end - start));
+  return load<Name | null>(slotOf(<u32>hashOfName(start, end - start), start, end - start));
 }
 
 export function obtainName(start: usize, end: usize): Name {
   const length = end - start;
-  const hash = hashOf(start, length);
+  const hash = <u32>hashOfName(start, length);
   const slot = slotOf(hash, start, length);
   const known = load<Name | null>(slot);
   if (known) return known;

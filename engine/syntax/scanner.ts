@@ -130,6 +130,16 @@ export function lineEnd(start: usize): usize {
   return at + ctz(found);
 }
 
+/** How many lines end between two places. A carriage return counts where it stands alone. */
+export function countLines(start: usize, end: usize): i32 {
+  let count = 0;
+  for (let at = start; at < end; at += 16) {
+    const ends = placesOf(at, LINE_FEED) | (placesOf(at, CARRIAGE_RETURN) & ~placesOf(at + 1, LINE_FEED));
+    count += popcnt(ends & ((1 << (<i32>min<usize>(end - at, 16))) - 1));
+  }
+  return count;
+}
+
 /** Where the cursor goes if an expression can only end at `end`, which one blank may follow. Else it is 0. */
 // @inline
 export function closedAt(end: usize): usize {

@@ -46,9 +46,9 @@ export interface Job {
   readonly startEditing?: (assembler: Assembler) => EditingHost | undefined;
 }
 
-/** An instruction for the line map. `at` is in the outermost file. */
+/** An instruction for the line map. Its line is in the outermost file. */
 export interface PlacedInstruction {
-  readonly at: number;
+  readonly line: number;
   readonly section: Section;
   readonly offset: number;
   readonly size: number;

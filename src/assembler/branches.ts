@@ -1,29 +1,13 @@
 /* The branches to a bare symbol, which the engine keeps. A source can have a million, so most never become an object. */
 
 import { BranchFields, SymbolRecordFields } from '../../generated/engine/layout';
-import { FAULTY_DISTANCE, hasFaultyDistance, isWithinReach } from '../core/branch';
+import { FAULTY_DISTANCE, hasFaultyDistance } from '../core/branch';
 import type { Address } from '../engine/exports';
 import { SymbolSort } from '../engine/protocol';
-import { Binding, RelocationType, type Section, SectionType } from '../object/model';
+import { RelocationType, type Section, SectionType } from '../object/model';
 import { Reference } from '../syntax/expression';
 import type { Assembler } from './assembler';
 import type { Fixup } from './fixups';
-
-/** Fills in a branch to a local label within reach, and returns whether it is one. */
-function storeNear({ engine, symbols, sections }: Assembler, branch: Address): boolean {
-  const label = engine.int(branch + BranchFields.symbol);
-  const number = engine.int(branch + BranchFields.section);
-  const isLabel = engine.int(label + SymbolRecordFields.sort) === SymbolSort.label;
-  if (!isLabel || engine.int(label + SymbolRecordFields.section) !== number) return false;
-  if ((symbols.attributesOf(label)?.binding ?? Binding.local) !== Binding.local) return false;
-  const { bytes, type } = sections.numbered(number)!;
-  const offset = engine.long(branch + BranchFields.offset) as number;
-  const distance = (engine.long(label + SymbolRecordFields.value) as number) - offset - 4;
-  if (type === SectionType.nobits || distance % 4 !== 0 || !isWithinReach(distance)) return false;
-  bytes[offset] = distance >> 2;
-  bytes[offset + 1] = distance >> 10;
-  return true;
-}
 
 function fixupOf({ engine, symbols, sections }: Assembler, branch: Address): Fixup {
   const field = (name: keyof typeof BranchFields): number => engine.int(branch + BranchFields[name]);
@@ -41,11 +25,22 @@ function fixupOf({ engine, symbols, sections }: Assembler, branch: Address): Fix
 
 /** Fills in the branches that need no more, and returns all other fixups in the order of the source. */
 export function remainingFixups(assembler: Assembler): Fixup[] {
-  const { engine, fixups } = assembler;
+  const { engine, fixups, sections } = assembler;
+  const list = engine.exports.listBranches();
+  const items = new Int32Array(engine.bytes.buffer, list + 4, engine.int(list));
+  const others: Address[] = [];
+  for (let index = 0; index < items.length; index += 3) {
+    const near = items[index + 2];
+    const section = sections.numbered(near >>> 16);
+    if (section === undefined || section.type === SectionType.nobits) others.push(items[index]);
+    else {
+      section.bytes[items[index + 1]] = near;
+      section.bytes[items[index + 1] + 1] = near >> 8;
+    }
+  }
   const remaining: Fixup[] = [];
   let taken = 0;
-  for (let branch = engine.exports.firstBranch(); branch !== 0; branch = engine.int(branch + BranchFields.next)) {
-    if (storeNear(assembler, branch)) continue;
+  for (const branch of others) {
     for (const order = engine.int(branch + BranchFields.order); taken < order;) remaining.push(fixups[taken++]);
     remaining.push(fixupOf(assembler, branch));
   }

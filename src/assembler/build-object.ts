@@ -3,6 +3,7 @@ import { objectHeader } from '../object/header';
 import { type ObjectFile, SectionType } from '../object/model';
 import type { PlainSymbols } from '../object/plain-symbols';
 import type { Assembler } from './assembler';
+import { remainingFixups } from './branches';
 import { fileError } from './diagnostic';
 import type { PendingRelocation } from './fixups';
 import { ObjectSymbols } from './object-symbols';
@@ -18,9 +19,6 @@ export interface BuiltObject {
   readonly relocations: readonly PendingRelocation[];
 }
 
-const hasFixups = ({ engine, fixups, explicitRelocations }: Assembler): boolean =>
-  fixups.length + explicitRelocations.length > 0 || engine.exports.firstBranch() !== 0;
-
 /** Each step is loaded only for a source that needs it. */
 export function buildObject(assembler: Assembler): BuiltObject {
   const { engine, sections, reporter, job } = assembler;
@@ -33,9 +31,11 @@ export function buildObject(assembler: Assembler): BuiltObject {
   const symbols = new ObjectSymbols(assembler);
   symbols.checkVariables();
   if (assembler.descriptors.length > 0) (require('./descriptors') as typeof Descriptors).packDescriptors(assembler);
-  const relocations = hasFixups(assembler)
-    ? (require('./relocations') as typeof Relocations).resolveFixups(assembler)
-    : [];
+  const fixups = engine.exports.firstBranch() === 0 ? assembler.fixups : remainingFixups(assembler);
+  const relocations =
+    fixups.length + assembler.explicitRelocations.length > 0
+      ? (require('./relocations') as typeof Relocations).resolveFixups(assembler, fixups)
+      : [];
   for (const { section, offset, type, symbol, addend } of relocations) {
     section.relocations.push({ offset, type, symbol: symbol && symbols.of(symbol), addend });
   }

@@ -19,8 +19,8 @@ export function noteHashComment(assembler: Assembler, at: number): void {
 
   const marker = LINE_MARKER.exec(text);
   if (marker) {
-    const [file, offset] = job.frames.inFile(assembler.position(at)) ?? [];
-    file?.addMarker({ at: offset!, line: Math.max(1, Number(marker[1])), file: marker[2] });
+    const lines = job.frames.linesOf(assembler.position(at).frame);
+    lines?.addMarker({ at, line: Math.max(1, Number(marker[1])), file: marker[2] });
   }
   const directive = assembler.warnedOfPreprocessor ? null : PREPROCESSOR_DIRECTIVE.exec(text);
   if (directive) {

@@ -25,10 +25,13 @@ export interface Diagnostic extends Note {
 }
 
 const TAB_STOP = 8;
+/** A character that is not one byte and one place wide. */
+const UNUSUAL = /[^ -~]/;
 const STYLES = { error: '1;31', warning: '1;35', note: '1;36', bold: '1', caret: '1;32' } as const;
 
 /** Expands tabs, so that a caret lines up, and keeps the source's control characters from the terminal. */
 function printable(text: string): string {
+  if (!UNUSUAL.test(text)) return text;
   let added = 0;
   // eslint-disable-next-line no-control-regex
   return text.replace(/[\x00-\x1f\x7f-\x9f]/g, (character: string, at: number): string => {
@@ -39,22 +42,31 @@ function printable(text: string): string {
   });
 }
 
-function formatNote(kind: 'error' | 'warning' | 'note', note: Note, colour: boolean): string {
-  const paint = (style: keyof typeof STYLES, text: string): string =>
-    colour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
-  const { file, line, column, message, text } = note;
-  const place = line > 0 ? `${file}:${line}:${column}: ` : `${file}: `;
-  const head = `${paint('bold', printable(place))}${paint(kind, `${kind}: `)}${paint('bold', printable(message))}\n`;
-  if (line === 0) return head;
+/** How many places come before the caret, unless the text has been cut before its column. */
+function caretOffset({ column, text }: Note): number | undefined {
+  if (!UNUSUAL.test(text)) return column - 1 > text.length ? undefined : column - 1;
   const { read, written } = utf8Encoder().encodeInto(text, new Uint8Array(Math.min(column - 1, 3 * text.length)));
-  if (written < column - 1 && read === text.length) return `${head}${printable(text)}\n`;
-  return `${head}${printable(text)}\n${' '.repeat(printable(text.slice(0, read)).length)}${paint('caret', '^')}\n`;
+  return written < column - 1 && read === text.length ? undefined : printable(text.slice(0, read)).length;
+}
+
+const painted = (style: keyof typeof STYLES, text: string): string => `\x1b[${STYLES[style]}m${text}\x1b[0m`;
+const plain = (_: unknown, text: string): string => text;
+
+function formatNote(kind: 'error' | 'warning' | 'note', note: Note, colour: boolean): string {
+  const paint = colour ? painted : plain;
+  const { file, line, column, message, text } = note;
+  const place = line > 0 ? `${printable(file)}:${line}:${column}: ` : `${printable(file)}: `;
+  const head = `${paint('bold', place)}${paint(kind, `${kind}: `)}${paint('bold', printable(message))}\n`;
+  if (line === 0) return head;
+  const offset = caretOffset(note);
+  return `${head}${printable(text)}\n${offset === undefined ? '' : `${' '.repeat(offset)}${paint('caret', '^')}\n`}`;
 }
 
 /** As llvm-mc prints it: `file:line:column: error: message`, the line, a caret, then the notes in the same way. */
 export function formatDiagnostic(diagnostic: Diagnostic, colour: boolean = false): string {
-  const notes = diagnostic.notes.map((note) => formatNote('note', note, colour));
-  return formatNote(diagnostic.severity, diagnostic, colour) + notes.join('');
+  let text = formatNote(diagnostic.severity, diagnostic, colour);
+  for (const note of diagnostic.notes) text += formatNote('note', note, colour);
+  return text;
 }
 
 export const fileError = (file: string, message: string): Diagnostic => ({

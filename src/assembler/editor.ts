@@ -20,7 +20,7 @@ function write(assembler: Assembler, added: readonly Added[], at: Address): void
   for (const { bytes, label, target, endLabel, isUnlisted } of added) {
     const { section, offset } = sections.current;
     assembler.placed?.push({
-      at: job.frames.outermostOffset(assembler.position(at)),
+      line: job.frames.outermostLine(assembler.position(at)),
       section,
       offset,
       size: bytes.length,

@@ -5,7 +5,8 @@ import type { Engine } from '../engine/engine';
 import type { Address } from '../engine/exports';
 import { isLineEnd, lineEnd } from '../syntax/scanner';
 import type { Note } from './diagnostic';
-import { endsLine, lineNote, type SourceFile } from './source-file';
+import { Lines, noteInLine, type Place } from './lines';
+import type { SourceFile } from './source-file';
 
 /** Of a longer chain of calls, the middle is left out. */
 const MAX_NOTES = 20;
@@ -23,7 +24,7 @@ export interface Block extends Position {
 
 export class Frames {
   private readonly starts = new Map<SourceFile, Address>();
-  private readonly files = new Map<Address, SourceFile>();
+  private readonly files = new Map<Address, Lines>();
 
   constructor(private readonly engine: Engine) {}
 
@@ -32,16 +33,15 @@ export class Frames {
     if (!this.starts.has(file)) {
       const [start] = this.engine.put(file.bytes);
       this.starts.set(file, start);
-      this.files.set(start, file);
+      this.files.set(start, new Lines(this.engine, file.name, start));
     }
     const start = this.starts.get(file)!;
     return [start, start + file.bytes.length];
   }
 
-  /** The file and the offset in it, unless the frame is an expansion. */
-  inFile({ frame, at }: Position): [file: SourceFile, offset: number] | undefined {
-    const start = this.field(frame, 'start');
-    return this.field(frame, 'title') === 0 ? [this.files.get(start)!, at - start] : undefined;
+  /** Those of a frame's file, unless it is an expansion. */
+  linesOf(frame: Address): Lines | undefined {
+    return this.field(frame, 'title') === 0 ? this.files.get(this.field(frame, 'start')) : undefined;
   }
 
   isOutermost(frame: Address): boolean {
@@ -50,18 +50,16 @@ export class Frames {
 
   /** The file that is being read, under all expansions. */
   fileName(frame: Address): string {
-    return this.inFile({ frame, at: 0 })?.[0].name ?? this.fileName(this.field(frame, 'parent'));
+    return this.linesOf(frame)?.name ?? this.fileName(this.field(frame, 'parent'));
   }
 
-  /** The offset in the outermost file that a position goes back to. */
-  outermostOffset(position: Position): number {
-    return this.isOutermost(position.frame)
-      ? this.inFile(position)![1]
-      : this.outermostOffset(this.callOf(position.frame));
+  /** The line of the outermost file that a position goes back to. */
+  outermostLine({ frame, at }: Position): number {
+    return this.isOutermost(frame) ? this.linesOf(frame)!.lineAt(at) : this.outermostLine(this.callOf(frame));
   }
 
   /** The line of a file that a position goes back to: within macros and loops, that of the outermost call. */
-  writtenPlace(position: Position): { file: string; line: number } {
+  writtenPlace(position: Position): Place {
     let written = position;
     for (let { frame } = position; !this.isOutermost(frame); frame = this.field(frame, 'parent')) {
       if (this.field(frame, 'title') !== 0) written = this.callOf(frame);
@@ -72,16 +70,17 @@ export class Frames {
   note({ frame, at: given }: Position, message: string): Note {
     const first = this.field(frame, 'start');
     const at = Math.max(first, Math.min(given, this.field(frame, 'end') - 1));
-    const [file, offset] = this.inFile({ frame, at }) ?? [];
-    if (file) return file.note(offset!, message);
+    const lines = this.linesOf(frame);
+    if (lines) return lines.note(at, message);
     const { bytes } = this.engine;
     let start = at;
     while (start > first && !isLineEnd(bytes[start - 1])) start--;
-    return { message, ...this.placeOf({ frame, at }), ...lineNote(bytes, start, at) };
+    return noteInLine(this.engine, this.placeOf({ frame, at }), start, at, message);
   }
 
   /** The calls and includes that led to a frame. */
   chain(innermost: Address): Note[] {
+    if (this.isOutermost(innermost)) return [];
     const frames: Address[] = [];
     for (let frame = innermost; !this.isOutermost(frame); frame = this.field(frame, 'parent')) frames.push(frame);
     const omitted = frames.splice(MAX_NOTES / 2, frames.length - MAX_NOTES).length;
@@ -114,16 +113,12 @@ export class Frames {
   }
 
   /** Filling in arguments adds no lines, so a line of an expansion is known by the line of the body. */
-  private placeOf(position: Position): { file: string; line: number } {
-    const { bytes } = this.engine;
+  private placeOf(position: Position): Place {
     let lines = 0;
     for (let { frame, at } = position; ;) {
-      const [file, offset] = this.inFile({ frame, at }) ?? [];
-      if (file) {
-        const place = file.placeOf(offset!);
-        return { file: place.file, line: place.line + lines };
-      }
-      for (let index = this.field(frame, 'start'); index < at; index++) if (endsLine(bytes, index)) lines++;
+      const place = this.linesOf(frame)?.placeOf(at);
+      if (place) return { file: place.file, line: place.line + lines };
+      lines += this.engine.exports.countLines(this.field(frame, 'start'), at);
       [frame, at] = [this.field(frame, 'bodyFrame'), this.field(frame, 'bodyAt')];
     }
   }

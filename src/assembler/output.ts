@@ -44,9 +44,9 @@ function writeBytes(assembler: Assembler, built: BuiltObject): Uint8Array | unde
   }
 }
 
-const mapLines = ({ placed, job }: Assembler): MappedLine[] =>
-  (placed ?? []).map(({ at, section, offset, size }) => ({
-    line: job.file.lineAt(at),
+const mapLines = ({ placed }: Assembler): MappedLine[] =>
+  (placed ?? []).map(({ line, section, offset, size }) => ({
+    line,
     section: section.name,
     offset,
     bytes: section.bytes.slice(offset, offset + size),

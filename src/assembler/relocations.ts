@@ -1,8 +1,7 @@
 /** Fills in what was left open, and lists what only the linker or the loader can. */
 import { relocationWidth, SectionType } from '../object/model';
 import type { Assembler, ExplicitRelocation } from './assembler';
-import { remainingFixups } from './branches';
-import { FixupResolver, type PendingRelocation } from './fixups';
+import { type Fixup, FixupResolver, type PendingRelocation } from './fixups';
 
 function explicitRelocation({ evaluator, reporter }: Assembler, request: ExplicitRelocation): PendingRelocation[] {
   const { type, at } = request;
@@ -17,7 +16,7 @@ function explicitRelocation({ evaluator, reporter }: Assembler, request: Explici
   return [];
 }
 
-export function resolveFixups(assembler: Assembler): PendingRelocation[] {
+export function resolveFixups(assembler: Assembler, fixups: readonly Fixup[]): PendingRelocation[] {
   const { evaluator, symbols, job, reporter, listing } = assembler;
   const resolver = new FixupResolver(
     evaluator,
@@ -25,7 +24,7 @@ export function resolveFixups(assembler: Assembler): PendingRelocation[] {
     job.options.output === 'bin',
     Boolean(job.options.longBranches),
   );
-  for (const fixup of remainingFixups(assembler)) {
+  for (const fixup of fixups) {
     const { section } = fixup;
     const fault =
       section.type === SectionType.nobits ? `section '${section.name}' cannot have fixups` : resolver.resolve(fixup);

@@ -33,7 +33,8 @@ export class Reporter {
       message = severity === 'error' ? `stopping after ${limit} errors` : `no more warnings are shown after ${limit}`;
       this.overflowed = severity === 'error';
     }
-    const diagnostic = { severity, ...this.frames.note(position, message), notes: this.frames.chain(position.frame) };
+    const { file, line, column, text } = this.frames.note(position, message);
+    const diagnostic = { severity, message, file, line, column, text, notes: this.frames.chain(position.frame) };
     this.add(complete && count <= limit ? complete(diagnostic) : diagnostic);
   }
 

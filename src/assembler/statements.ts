@@ -42,7 +42,7 @@ function recordInstruction(assembler: Assembler, at: Address, size: number, term
   const { engine, listing, job } = assembler;
   const { code, section, offset: end } = assembler.sections.current;
   const offset = end - size;
-  assembler.placed?.push({ at: job.frames.outermostOffset(assembler.position(at)), section, offset, size });
+  assembler.placed?.push({ line: job.frames.outermostLine(assembler.position(at)), section, offset, size });
   assembler.debug?.noteInstruction(at, section, offset);
   if (!listing) return;
   const last = term === 0 ? undefined : assembler.fixups.at(-1);

@@ -1,15 +1,19 @@
 /* What the command says on standard error. */
 
-import { fstatSync } from 'node:fs';
+import { fstatSync, statSync } from 'node:fs';
 import type * as Tty from 'node:tty';
 import { type Diagnostic, formatDiagnostic } from '../assembler/diagnostic';
 import { print, STANDARD_ERROR } from './files';
 
 const DIAGNOSTICS_PER_WRITE = 256;
 
-/** `node:tty` takes milliseconds to load, so it is only asked about a device. */
-export const isTerminal = (descriptor: number): boolean =>
-  fstatSync(descriptor).isCharacterDevice() && (require('node:tty') as typeof Tty).isatty(descriptor);
+/** `node:tty` takes milliseconds to load, so it is only asked about a device that is not the null device. */
+export function isTerminal(descriptor: number): boolean {
+  const status = fstatSync(descriptor);
+  if (!status.isCharacterDevice() || status.rdev === statSync('/dev/null', { throwIfNoEntry: false })?.rdev)
+    return false;
+  return (require('node:tty') as typeof Tty).isatty(descriptor);
+}
 
 export const takesControlCodes = (): boolean => process.env.TERM !== 'dumb' && isTerminal(STANDARD_ERROR);
 

@@ -1,9 +1,11 @@
 /** A listing for bytes as text. */
 import { type Diagnostic, fileError } from '../assembler/diagnostic';
+import { Lines } from '../assembler/lines';
 import { withEncoding } from '../assembler/listing';
 import type { SourceFile } from '../assembler/source-file';
 import { decodeAll } from '../decode/decode';
 import { decodeInstruction } from '../decode/decoder';
+import { withEngine } from '../engine/pool';
 import type { InstructionSet } from '../target/instruction-set';
 import { withFlips } from './editable';
 import { encodingComment } from './encodings';
@@ -119,6 +121,14 @@ function listRun(
   }
 }
 
+const diagnosticsOf = ({ name, bytes }: SourceFile, problems: HexProblem[]): Diagnostic[] =>
+  withEngine((engine) => {
+    const lines = new Lines(engine, name, engine.put(bytes)[0]);
+    return problems
+      .sort((one, other) => one.at - other.at)
+      .map(({ severity, at, message }) => ({ severity, ...lines.note(lines.start + at, message), notes: [] }));
+  });
+
 export function disassembleHex(
   set: InstructionSet,
   file: SourceFile,
@@ -141,8 +151,6 @@ export function disassembleHex(
   const odd = options.editable ? -1 : problems.findIndex(({ message }) => message.endsWith('the same bytes'));
   if (odd >= 0)
     problems[odd] = { ...problems[odd], message: `${problems[odd].message}; -editable adds a comment that keeps them` };
-  const diagnostics = problems
-    .sort((one, other) => one.at - other.at)
-    .map(({ severity, at, message }) => ({ severity, ...file.note(at, message), notes: [] }));
+  const diagnostics = problems.length === 0 ? [] : diagnosticsOf(file, problems);
   return { text: [...lines, ''].join('\n'), bytes: Uint8Array.from(runs.flatMap(({ bytes }) => bytes)), diagnostics };
 }

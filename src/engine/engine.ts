@@ -50,6 +50,8 @@ export class Engine {
   readonly windowSize: number;
   /** Where instructions are printed. */
   readonly textStart: Address;
+  /** They are constants of the module. */
+  private readonly strings = new Map<Address, string>();
   private target: EngineTarget | undefined = undefined;
   private tables: Uint8Array | undefined = undefined;
 
@@ -137,11 +139,14 @@ export class Engine {
   /** One of the engine's own strings, with what has been quoted in its blanks. */
   message(string: Address): string {
     const { quoted } = this;
+    let template = this.strings.get(string);
+    if (template === undefined) {
+      const units = new Uint16Array(this.bytes.buffer, string, this.int(string - LENGTH_SIZE) / 2);
+      this.strings.set(string, (template = String.fromCharCode(...units)));
+    }
+    if (quoted.length === 0) return template;
     this.quoted = [];
-    const units = new Uint16Array(this.bytes.buffer, string, this.int(string - LENGTH_SIZE) / 2);
-    return (Reflect.apply(String.fromCharCode, undefined, units) as string).replaceAll('{}', (): string =>
-      quoted.shift()!,
-    );
+    return template.replaceAll('{}', (): string => quoted.shift()!);
   }
 
   /** Copies text to the heap, and returns where it starts and ends. */

@@ -26,6 +26,7 @@ interface Scanning {
   skipToEndOfStatement(): void;
   identifierEnd(start: Address): Address;
   quotedEnd(start: Address): Address;
+  countLines(start: Address, end: Address): number;
   takeAnyInteger(): bigint;
   /** These two leave what they have taken as the token. */
   acceptName(): Flag;
@@ -93,6 +94,8 @@ interface Reading {
   /** Drops what has gathered, and says where the next byte belongs. */
   setPlace(section: number, offset: number, isExecutable: boolean, hostFixups: number): void;
   firstBranch(): Address;
+  /** `engine/source/branches.ts` describes the list. */
+  listBranches(): Address;
 }
 
 /** The instruction that was last parsed or decoded. */
