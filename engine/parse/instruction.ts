@@ -153,6 +153,11 @@ function specialKind(): Kind | null {
 function acceptLeadingFormat(): bool {
   const signature = firstOffered(Statement.mnemonic, Statement.suffix)!.signature;
   if (leadingFormat >= 0 || !signature.leadingFormat || Statement.operandCount != signature.fewest - 1) return false;
+  const start = Cursor.at;
+  Cursor.at = identifierEnd(start);
+  const isNamed = peek() == COLON;
+  Cursor.at = start;
+  if (!isNamed) return false;
   leadingFormat = host.parseLeadingFormat();
   if (leadingFormat >= 0 && peek() == COMMA) host.fail(Cursor.at, 'unknown token in expression');
   return leadingFormat >= 0;

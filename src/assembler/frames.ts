@@ -23,20 +23,19 @@ export interface Block extends Position {
 }
 
 export class Frames {
-  private readonly starts = new Map<SourceFile, Address>();
+  private readonly ranges = new Map<SourceFile, [start: Address, end: Address]>();
   private readonly files = new Map<Address, Lines>();
 
   constructor(private readonly engine: Engine) {}
 
   /** Gives the engine a file's text, once, and returns where it starts and ends. */
   load(file: SourceFile): [start: Address, end: Address] {
-    if (!this.starts.has(file)) {
-      const [start] = this.engine.put(file.bytes);
-      this.starts.set(file, start);
-      this.files.set(start, new Lines(this.engine, file.name, start));
+    let range = this.ranges.get(file);
+    if (!range) {
+      this.ranges.set(file, (range = file.load(this.engine)));
+      this.files.set(range[0], new Lines(this.engine, file.name, range[0]));
     }
-    const start = this.starts.get(file)!;
-    return [start, start + file.bytes.length];
+    return range;
   }
 
   /** Those of a frame's file, unless it is an expansion. */
@@ -96,9 +95,7 @@ export class Frames {
   anyFileHas(word: string): boolean {
     const { engine } = this;
     const wanted = engine.put(word);
-    return [...this.starts].some(([{ bytes }, start]) =>
-      engine.exports.hasWord(start, start + bytes.length, ...wanted),
-    );
+    return [...this.ranges.values()].some((range) => engine.exports.hasWord(...range, ...wanted));
   }
 
   /** A test of whether the rest of a position's line matches, or that of a call that led to it. */

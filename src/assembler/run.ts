@@ -5,6 +5,7 @@ import type { Job } from './assembler';
 import { needsPadding } from './branches';
 import type { AssembleOptions, Source } from './options';
 import { type Assembled, build, type Built, finish } from './output';
+import type { StoredSource } from './source-file';
 import { createJob, translate } from './translate';
 import type * as Mending from './mending';
 
@@ -20,7 +21,7 @@ function run(job: Job): Built {
 /** @param attributes The items of `-mattr`. */
 export const assembleSource = (
   set: InstructionSet,
-  source: Source,
+  source: Source | StoredSource,
   options: AssembleOptions,
   attributes: readonly string[],
 ): Assembled => withEngine((engine) => finish(run(createJob(engine, set, source, options, attributes))));

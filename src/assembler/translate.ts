@@ -15,7 +15,7 @@ import { Includes, NOT_FOUND } from './includes';
 import { LIMITS } from './limits';
 import type { AssembleOptions, Source } from './options';
 import { defineSectionSymbols, predefineSymbols } from './predefined';
-import { SourceFile } from './source-file';
+import { asStored, SourceFile, type StoredSource, withoutByteOrderMark } from './source-file';
 import { readStatements, startPass } from './statements';
 
 /** The last pass over a source. */
@@ -28,7 +28,7 @@ export interface Translation {
 export function createJob(
   engine: Engine,
   set: InstructionSet | undefined,
-  source: Source,
+  source: Source | StoredSource,
   options: AssembleOptions,
   attributes: readonly string[],
 ): Job {
@@ -46,8 +46,9 @@ export function createJob(
 }
 
 /** Why the source and options are not worth reading at all. */
-function refusal({ file: { bytes }, options }: Job): string | undefined {
-  if (bytes.length > LIMITS.sourceBytes)
+function refusal({ file: { text }, options }: Job): string | undefined {
+  const bytes = withoutByteOrderMark(text.head);
+  if (text.length > LIMITS.sourceBytes)
     return `the source is too large: the limit is ${LIMITS.sourceBytes / 2 ** 20} MiB`;
   if (bytes[0] === 0x7f && bytes[1] === 0x45) return 'this is an ELF file, not source text; it can be disassembled';
   if (bytes[0] + bytes[1] === 0xff + 0xfe || bytes.subarray(0, 8).includes(0)) {
@@ -115,19 +116,21 @@ const HEAD_SIZE = 4096;
  * is an error that may be why.
  */
 export function findProcessorIn(
-  source: Source,
+  source: Source | StoredSource,
   options: AssembleOptions = {},
 ): { processor?: string; obstacle?: Diagnostic } {
-  const search = (text: Source): Translation =>
+  const search = (text: Source | StoredSource): Translation =>
     withEngine((engine) => runPass(createJob(engine, undefined, text, { ...options, output: 'null' }, []), [], true));
   // It nearly always stands at the top, and the engine would copy all of the source.
-  if (typeof source !== 'string' && source.length > 8 * HEAD_SIZE) {
+  const stored = asStored(source);
+  if (stored.length > 8 * HEAD_SIZE) {
+    const { head } = stored;
     const { declaredProcessor, reporter } = search(
-      source.subarray(0, source.lastIndexOf(LINE_FEED, HEAD_SIZE) + 1),
+      head.subarray(0, head.lastIndexOf(LINE_FEED, HEAD_SIZE) + 1),
     ).assembler;
     if (declaredProcessor && !reporter.failed) return { processor: declaredProcessor };
   }
-  const { assembler, complete } = search(source);
+  const { assembler, complete } = search(stored);
   const { diagnostics } = assembler.reporter;
   const hides = ({ message, text }: Diagnostic): boolean =>
     message.startsWith(NOT_FOUND) || text.includes('.amdgcn_target');

@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { CommandError } from './command-error';
-import { readInput } from './files';
+import { readInput } from './input';
 
 const MOST_DEPTH = 16;
 const MOST_WORDS = 1_000_000;

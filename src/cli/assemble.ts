@@ -1,12 +1,13 @@
 import { assembleSource } from '../assembler/run';
 import { fileError } from '../assembler/diagnostic';
 import type { AssembleOptions } from '../assembler/options';
+import type { StoredSource } from '../assembler/source-file';
 import { findProcessorIn } from '../assembler/translate';
 import { instructionSetFor } from '../target/instruction-set';
 import { selectTarget } from '../target/select';
 import { CommandError } from './command-error';
-import { includeResolver } from './files';
 import type { Flags } from './flags';
+import { includeResolver } from './input';
 import { readEngine, readInstructionSet } from './load';
 import { inputName, type Outcome } from './outcome';
 import type * as Inspect from './inspect';
@@ -38,7 +39,7 @@ function oldestProcessor(flags: Flags): string {
   return flags.system === 'amdhsa' ? 'gfx700' : 'gfx600';
 }
 
-export function assembleInput(flags: Flags, source: Uint8Array): Outcome {
+export function assembleInput(flags: Flags, source: Uint8Array | StoredSource): Outcome {
   const { fileType, attributes } = flags;
   const options = assembleOptions(flags);
   readEngine();

@@ -3,8 +3,9 @@ import { type Diagnostic, hasErrors } from '../assembler/diagnostic';
 import { HEAD_SIZE, isContainer } from '../object/magic';
 import { CommandError } from './command-error';
 import { COMMAND_NAME, convert, deliver, diagnosticOf } from './convert';
-import { headOf, readInput, STANDARD_OUTPUT } from './files';
+import { STANDARD_OUTPUT } from './files';
 import { type Flags, parseFlags } from './flags';
+import { headOf, readInput } from './input';
 import type { Outcome } from './outcome';
 import { isTerminal, printDiagnostics } from './terminal';
 import type * as Ask from './ask';
@@ -55,8 +56,8 @@ async function writeOne(flags: Flags): Promise<readonly Diagnostic[]> {
   if (needsOpening(flags, flags.input)) return containers().convertContainer(flags);
   if (flags.fileType === 'bundle') return deliver(flags, await linking().bundleInputs(flags));
   if (flags.inputs.length > 1) return deliver(flags, linking().linkInputs(flags));
-  const input = readInput(flags.input);
-  if (readsObject(flags) && isContainer(input)) return containers().convertContainer(flags, input);
+  const input = readsObject(flags) ? readInput(flags.input) : undefined;
+  if (input && isContainer(input)) return containers().convertContainer(flags, input);
   return deliver(flags, convert(flags, input));
 }
 

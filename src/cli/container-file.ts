@@ -6,8 +6,9 @@ import type { ByteSource } from '../container/region';
 import type { Container } from '../container/types';
 import { ObjectError } from '../object/object-error';
 import { CommandError } from './command-error';
-import { onFile, readInput } from './files';
+import { onFile } from './files';
 import type { Flags } from './flags';
+import { readInput } from './input';
 import { inputName } from './outcome';
 
 function partsOf(descriptor: number, path: string): ByteSource {

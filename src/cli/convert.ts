@@ -1,12 +1,14 @@
 /* One input to one output. */
 
 import { type Diagnostic, fileError, hasErrors, underPolicy } from '../assembler/diagnostic';
+import type { StoredSource } from '../assembler/source-file';
 import { EncodeError } from '../core/errors';
 import { startsWith } from '../object/magic';
 import { ObjectError } from '../object/object-error';
 import { CommandError } from './command-error';
-import { print, readInput, STANDARD_ERROR, STANDARD_OUTPUT, writeOutput } from './files';
+import { print, STANDARD_ERROR, STANDARD_OUTPUT, writeOutput } from './files';
 import type { Flags } from './flags';
+import { readInput, readSource } from './input';
 import { inputName, type Outcome } from './outcome';
 import type * as Assemble from './assemble';
 import type * as Check from './check-disassembly';
@@ -20,12 +22,19 @@ export function diagnosticOf(error: unknown): Diagnostic {
   return fileError(COMMAND_NAME, expected ? error.message : `internal error: ${String(error)}`);
 }
 
-/** Each direction is loaded by itself. */
-export function convert(flags: Flags, input: Uint8Array = readInput(flags.input)): Outcome {
-  if (flags.fileType === 'hsaco' && (flags.noUndefined || startsWith(input, '\x7fELF'))) {
-    return (require('./link') as typeof Link).linkInputs(flags, [{ name: inputName(flags), bytes: input }]);
+function fromSource(flags: Flags, source: Uint8Array | StoredSource): Outcome {
+  const isWhole = source instanceof Uint8Array;
+  if (flags.fileType === 'hsaco' && (flags.noUndefined || startsWith(isWhole ? source : source.head, '\x7fELF'))) {
+    const bytes = isWhole ? source : readInput(flags.input);
+    return (require('./link') as typeof Link).linkInputs(flags, [{ name: inputName(flags), bytes }]);
   }
-  if (!flags.disassemble) return (require('./assemble') as typeof Assemble).assembleInput(flags, input);
+  return (require('./assemble') as typeof Assemble).assembleInput(flags, source);
+}
+
+/** Each direction is loaded by itself. */
+export function convert(flags: Flags, given?: Uint8Array): Outcome {
+  if (!flags.disassemble) return fromSource(flags, given ?? readSource(flags.input));
+  const input = given ?? readInput(flags.input);
   const outcome = (require('./disassemble') as typeof Disassemble).disassembleInput(flags, input);
   return flags.hazards ? (require('./check-disassembly') as typeof Check).withFindings(flags, outcome) : outcome;
 }

@@ -1,5 +1,4 @@
 import { hasErrors } from '../assembler/diagnostic';
-import { SourceFile } from '../assembler/source-file';
 import { sourceOfObject } from '../disassembler/object';
 import type { SourceOptions } from '../disassembler/options';
 import { sourceOfCode } from '../disassembler/raw';
@@ -10,8 +9,9 @@ import { isElf, readObject } from '../object/read';
 import type { InstructionSet } from '../target/instruction-set';
 import { selectTarget } from '../target/select';
 import { CommandError } from './command-error';
-import { type Content, sourceReader } from './files';
+import { type Content } from './files';
 import type { Flags } from './flags';
+import { sourceReader } from './input';
 import { readInstructionSet } from './load';
 import { inputName, type Outcome } from './outcome';
 import type * as Hex from '../disassembler/hex';
@@ -67,7 +67,7 @@ function fromRawCode(flags: Flags, set: InstructionSet, bytes: Uint8Array): Outc
 
 function fromHexText(flags: Flags, set: InstructionSet, source: Uint8Array): Outcome {
   const { disassembleHex } = require('../disassembler/hex') as typeof Hex;
-  const { text, bytes, diagnostics } = disassembleHex(set, new SourceFile(inputName(flags), source), optionsOf(flags));
+  const { text, bytes, diagnostics } = disassembleHex(set, inputName(flags), source, optionsOf(flags));
   if (!inspects(flags)) return { output: text, diagnostics };
   return hasErrors(diagnostics) ? { diagnostics } : { ...fromRawCode(flags, set, bytes), diagnostics };
 }

@@ -1,29 +1,23 @@
-/** All of the command's reading and writing. It is synchronous, since Node's streams take long to start. */
+/** The command's writing, and what its reading shares. All is synchronous, since Node's streams take long to start. */
 import {
   chmodSync,
   closeSync,
-  fstatSync,
   lstatSync,
   mkdirSync,
   openSync,
   readlinkSync,
-  readSync,
-  realpathSync,
   renameSync,
   rmSync,
   statSync,
   writeSync,
 } from 'node:fs';
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { LIMITS } from '../assembler/limits';
-import type { IncludeResolver } from '../assembler/options';
 import { CommandError } from './command-error';
 import { holdInterrupts } from './interrupts';
 
 export const STANDARD_OUTPUT = 1;
 export const STANDARD_ERROR = 2;
-const STANDARD_INPUT = 0;
 
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
@@ -38,7 +32,7 @@ export function onFile<Result>(name: string, operation: () => Result): Result {
 }
 
 /** Another process may have made a pipe or terminal that we share non-blocking. */
-function whenReady(transfer: () => number): number {
+export function whenReady(transfer: () => number): number {
   for (;;) {
     try {
       return transfer();
@@ -47,82 +41,6 @@ function whenReady(transfer: () => number): number {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }
-}
-
-function readAll(descriptor: number, name: string): Uint8Array {
-  const tooLarge = (): CommandError =>
-    new CommandError(`${name}: the file is too large: the limit is ${LIMITS.sourceBytes / 2 ** 20} MiB`);
-  const { size } = fstatSync(descriptor);
-  if (size > LIMITS.sourceBytes) throw tooLarge();
-  let bytes = new Uint8Array(size === 0 ? 0x10000 : size + 1);
-  for (let end = 0; ;) {
-    const count = whenReady(() => readSync(descriptor, bytes, end, bytes.length - end, null));
-    if (count === 0) return bytes.subarray(0, end);
-    end += count;
-    if (end > LIMITS.sourceBytes) throw tooLarge();
-    if (end === bytes.length) {
-      const larger = new Uint8Array(Math.min(4 * end, LIMITS.sourceBytes + 1));
-      larger.set(bytes);
-      bytes = larger;
-    }
-  }
-}
-
-/** Reads a file, or standard input. */
-export function readInput(path: string | undefined): Uint8Array {
-  if (path === undefined) return onFile('<stdin>', () => readAll(STANDARD_INPUT, '<stdin>'));
-  return onFile(path, () => {
-    const descriptor = openSync(path, 'r');
-    try {
-      return readAll(descriptor, path);
-    } finally {
-      closeSync(descriptor);
-    }
-  });
-}
-
-function isRegularFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-/** Looks in the working directory and the `-I` directories, as llvm-mc does, and then beside the file that asks. */
-export function includeResolver(directories: readonly string[]): IncludeResolver {
-  const contents = new Map<string, Uint8Array>();
-  return (name, from) => {
-    const others = isAbsolute(name) ? [] : [...directories, dirname(from)].map((directory) => join(directory, name));
-    const path = [name, ...others].find(isRegularFile);
-    if (path === undefined) return undefined;
-    // A file has any number of names, and is read once.
-    const real = realpathSync.native(path);
-    if (!contents.has(real)) contents.set(real, readInput(path));
-    return { name: path, content: contents.get(real)! };
-  };
-}
-
-/** Finds a file that a line table names: by its path, or by its last part in an `-I` directory. */
-export const sourceReader =
-  (directories: readonly string[]) =>
-  (name: string): string | undefined => {
-    const path = [name, ...directories.map((directory) => join(directory, basename(name)))].find(isRegularFile);
-    return path && new TextDecoder().decode(readInput(path));
-  };
-
-/** The first bytes of a regular file. A pipe would lose them, and a file that cannot be read gets its error later. */
-export function headOf(path: string, size: number): Uint8Array {
-  const head = new Uint8Array(size);
-  try {
-    if (!statSync(path).isFile()) return head;
-    const descriptor = openSync(path, 'r');
-    readSync(descriptor, head, 0, size, 0);
-    closeSync(descriptor);
-  } catch {
-    return head;
-  }
-  return head;
 }
 
 /** Whole, or in parts. */

@@ -13,8 +13,8 @@ import { ObjectError } from '../object/object-error';
 import { isElf, readObject, type ReadObject } from '../object/read';
 import { assembleInput, assembleOptions } from './assemble';
 import { CommandError } from './command-error';
-import { readInput } from './files';
 import type { Flags } from './flags';
+import { readInput } from './input';
 import { readEngine } from './load';
 import type { Outcome } from './outcome';
 

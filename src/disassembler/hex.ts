@@ -2,7 +2,7 @@
 import { type Diagnostic, fileError } from '../assembler/diagnostic';
 import { Lines } from '../assembler/lines';
 import { withEncoding } from '../assembler/listing';
-import type { SourceFile } from '../assembler/source-file';
+import { SourceFile, withoutByteOrderMark } from '../assembler/source-file';
 import { decodeAll } from '../decode/decode';
 import { decodeInstruction } from '../decode/decoder';
 import { withEngine } from '../engine/pool';
@@ -121,9 +121,9 @@ function listRun(
   }
 }
 
-const diagnosticsOf = ({ name, bytes }: SourceFile, problems: HexProblem[]): Diagnostic[] =>
+const diagnosticsOf = (file: SourceFile, problems: HexProblem[]): Diagnostic[] =>
   withEngine((engine) => {
-    const lines = new Lines(engine, name, engine.put(bytes)[0]);
+    const lines = new Lines(engine, file.name, file.load(engine)[0]);
     return problems
       .sort((one, other) => one.at - other.at)
       .map(({ severity, at, message }) => ({ severity, ...lines.note(lines.start + at, message), notes: [] }));
@@ -131,16 +131,18 @@ const diagnosticsOf = ({ name, bytes }: SourceFile, problems: HexProblem[]): Dia
 
 export function disassembleHex(
   set: InstructionSet,
-  file: SourceFile,
+  name: string,
+  source: Uint8Array,
   options: SourceOptions,
 ): { text: string; bytes: Uint8Array; diagnostics: Diagnostic[] } {
   const refusal = (cause: string): ReturnType<typeof disassembleHex> => ({
     text: '',
     bytes: new Uint8Array(0),
-    diagnostics: [fileError(file.name, cause)],
+    diagnostics: [fileError(name, cause)],
   });
   if (options.kernel !== undefined) return refusal('only a code object names its kernels');
-  const reading = read(set, singleByte.decode(file.bytes));
+  const text = singleByte.decode(withoutByteOrderMark(source));
+  const reading = read(set, text.endsWith('\n') ? text : `${text}\n`);
   if (!reading)
     return refusal(
       `this is no list of bytes, and the limit on other forms of hex is ${MOST_PASTED_BYTES / 2 ** 20} MiB`,
@@ -151,6 +153,6 @@ export function disassembleHex(
   const odd = options.editable ? -1 : problems.findIndex(({ message }) => message.endsWith('the same bytes'));
   if (odd >= 0)
     problems[odd] = { ...problems[odd], message: `${problems[odd].message}; -editable adds a comment that keeps them` };
-  const diagnostics = problems.length === 0 ? [] : diagnosticsOf(file, problems);
+  const diagnostics = problems.length === 0 ? [] : diagnosticsOf(new SourceFile(name, source), problems);
   return { text: [...lines, ''].join('\n'), bytes: Uint8Array.from(runs.flatMap(({ bytes }) => bytes)), diagnostics };
 }

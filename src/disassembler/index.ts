@@ -1,6 +1,6 @@
 /** Disassembly as the library offers it. The command loads the parts by themselves. */
 import { type Diagnostic, fileError, hasErrors } from '../assembler/diagnostic';
-import { SourceFile } from '../assembler/source-file';
+import { bytesOf } from '../assembler/source-file';
 import { checkOptions } from '../core/known-options';
 import { checkBytes } from '../decode/decode';
 import { isBundle } from '../object/magic';
@@ -68,8 +68,8 @@ function withFindings(set: InstructionSet, result: DisassembleResult, options: D
 }
 
 function fromText(set: InstructionSet, source: string, options: DisassembleOptions): DisassembleResult {
-  const file = new SourceFile(options.fileName ?? DEFAULT_FILE_NAME, source);
-  const { text, diagnostics } = (require('./hex') as typeof Hex).disassembleHex(set, file, options);
+  const name = options.fileName ?? DEFAULT_FILE_NAME;
+  const { text, diagnostics } = (require('./hex') as typeof Hex).disassembleHex(set, name, bytesOf(source), options);
   return { ok: !hasErrors(diagnostics), text, diagnostics };
 }
 

@@ -8,7 +8,8 @@ const TOKEN = new RegExp(
   [
     /(;[^\n]*|\/\/[^\n]*|(?<![^\s])#[^\n]*|\/\*[^]*?(?:\*\/|$))/,
     /(?<![^\s[{,:])("(?:[^"\\\n]|\\.)*"|'(?:[^'\n]|'')*')/,
-    /[[\]{},\r\n\t]/,
+    // Most lines have none of that, and go with the line feed before them.
+    /[[\]{},\r\t]|\n(?:[^;/#"'[\]{},\r\n\t]*\n){0,100}/,
   ]
     .map((part) => part.source)
     .join('|'),
@@ -30,7 +31,10 @@ function tidy(text: string): string {
     end = at + token.length;
     previous = before;
     if (comment !== undefined || token === '\r') return depth > 0 ? ' '.repeat(token.length) : blank(token);
-    if (token === '\n' && depth > 0) return ' ';
+    if (token[0] === '\n') {
+      previous = depth > 0 ? (token.trimEnd().at(-1) ?? before) : '\n';
+      return depth > 0 ? token.replaceAll('\n', ' ') : token;
+    }
     // A tab that indents is one column wide, as it is for LLVM.
     if (token === '\t') return BEFORE_VALUE.test(before) ? ' ' : token;
     previous = token;
@@ -56,6 +60,6 @@ export const strictYaml = (text: string): string => firstDocument(tidy(text));
 /** Where there are characters beyond ASCII outside comments and quotation marks. */
 export function unquotedForeign(text: string): number[] {
   if (!/[^\0-~]/.test(text)) return [];
-  const bare = text.replace(TOKEN, blank);
+  const bare = text.replace(TOKEN, (token: string): string => (token[0] === '\n' ? token : blank(token)));
   return Array.from(bare.matchAll(/[^\0-~]/g), ({ index }): number => index);
 }
