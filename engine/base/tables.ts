@@ -53,6 +53,7 @@ export class Text {
     return changetype<usize>(this) + 4;
   }
 
+  // @inline
   is(start: usize, end: usize): bool {
     return this.length == end - start && sameBytes(this.start, start, this.length);
   }

@@ -31,12 +31,16 @@ export function setValues(list: List<i32>): void {
 /** Adds the values to the words. */
 // @inline
 export function depositValues(transfers: List<Transfer>, words: usize): void {
-  for (let index = 0; index < transfers.length; index++) {
+  // Most instructions have no more than two words, and a round through memory for each field would take longer.
+  let firstTwo: u64 = 0;
+  for (let index = 0, count = transfers.length; index < count; index++) {
     const transfer = transfers.at(index);
-    const word = words + ((transfer.to >> 5) << 2);
+    const to = transfer.to;
     const bits = ((checkedAt(transfer.value) >> transfer.from) ^ transfer.inverted) & transfer.stored;
-    store<i32>(word, load<i32>(word) | (bits << transfer.to));
+    if (to < 64) firstTwo |= (<u64>(<u32>bits)) << to;
+    else store<i32>(words + ((to >> 5) << 2), load<i32>(words + ((to >> 5) << 2)) | (bits << to));
   }
+  store<u64>(words, (<u64>load<u32>(words)) | ((<u64>load<u32>(words, 4)) << 32) | firstTwo);
 }
 
 /** The other way. An operand gets those bits of a checked one that the words hold. */

@@ -7,7 +7,7 @@ import {
   Suffix,
   ValueSort,
 } from '../../src/engine/protocol';
-import { COLON, COMMA, OPEN_BRACKET, QUOTE } from '../../src/syntax/characters';
+import { COLON, COMMA, LINE_FEED, OPEN_BRACKET, QUOTE, SPACE } from '../../src/syntax/characters';
 import { fewestOperands, firstOffered, indexOfOffered, isOffered, spellingOf } from '../base/forms';
 import * as host from '../base/host';
 import { modifierAt, ModifierRecord, operandAt, OperandRecord, Statement } from '../base/statement';
@@ -222,6 +222,24 @@ function takeItem(operand: OperandRecord): bool {
   return true;
 }
 
+// @inline
+function hasItem(): bool {
+  return isIdentifierPart(peek()) || !atEndOfStatement();
+}
+
+/** Takes any comma. The two usual cases come first. */
+// @inline
+function hasAnotherItem(): bool {
+  const at = Cursor.at;
+  if (load<u16>(at) == (COMMA | (SPACE << 8)) && isIdentifierPart(byteAt(at + 2))) {
+    Cursor.at = at + 2;
+    return true;
+  }
+  if (byteAt(at) == LINE_FEED) return false;
+  if (peek() == COMMA) Cursor.at++;
+  return hasItem();
+}
+
 /** From the mnemonic, which is the token, to the end of the statement. */
 export function readInstruction(at: usize): void {
   if (byteAt(at) == QUOTE) host.fail(at, 'invalid instruction: a mnemonic has no quotes');
@@ -235,7 +253,7 @@ export function readInstruction(at: usize): void {
   Statement.start = at;
   Statement.operandCount = Statement.modifierCount = Statement.term = 0;
   leadingFormat = -1;
-  while (isIdentifierPart(peek()) || !atEndOfStatement()) {
+  for (let goesOn = hasItem(); goesOn; goesOn = hasAnotherItem()) {
     const start = Cursor.at;
     const operand = operandAt(Statement.operandCount);
     const isUsual = !((Statement.mnemonic.unusual >> Statement.operandCount) & 1);
@@ -245,8 +263,6 @@ export function readInstruction(at: usize): void {
       operand.end = Cursor.at;
       Statement.operandCount++;
     }
-    const separators = usize(peek() == COMMA);
-    Cursor.at += separators;
   }
   if (leadingFormat >= 0) addLeadingFormat();
 }

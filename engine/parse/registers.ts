@@ -71,10 +71,30 @@ function acceptRange(operand: OperandRecord, file: RegisterFile, bracket: usize)
   return true;
 }
 
+/** Takes `[4:7]`, as nearly all ranges are written. A leading 0 would make a longer number octal. */
+// @inline
+function acceptPlainRange(operand: OperandRecord, file: RegisterFile, bracket: usize): bool {
+  const firstAt = bracket + 1;
+  const firstDigits = countDigits(firstAt);
+  if (byteAt(bracket) != OPEN_BRACKET || firstDigits == 0 || byteAt(firstAt + firstDigits) != COLON) return false;
+  const lastAt = firstAt + firstDigits + 1;
+  const lastDigits = countDigits(lastAt);
+  if (lastDigits == 0 || byteAt(lastAt + lastDigits) != CLOSE_BRACKET || byteAt(lastAt) == ZERO) return false;
+  const first = valueOfDigits(firstAt, firstDigits);
+  const last = valueOfDigits(lastAt, lastDigits);
+  if (first >= last || i32(firstDigits > 1) & i32(byteAt(firstAt) == ZERO)) return false;
+  setTuple(operand, file, first, last - first + 1, Cursor.at);
+  Cursor.at = lastAt + lastDigits + 1;
+  return true;
+}
+
 /** Takes the register at the cursor, whose number or bracket would start at `digits`. */
 export function acceptNumbered(operand: OperandRecord, file: RegisterFile, digits: usize): bool {
   let at = digits + countDigits(digits);
-  if (at == digits) return !isIdentifierPart(byteAt(at)) && acceptRange(operand, file, digits);
+  if (at == digits) {
+    if (acceptPlainRange(operand, file, digits)) return true;
+    return !isIdentifierPart(byteAt(at)) && acceptRange(operand, file, digits);
+  }
   let index: i64 = valueOfDigits(digits, at - digits);
   // A number that is this large is refused whatever its other digits are.
   for (; isDigit(byteAt(at)); at++) if (index >> 48 == 0) index = index * 10 + byteAt(at) - ZERO;

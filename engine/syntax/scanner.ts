@@ -153,6 +153,10 @@ function commentEnd(start: usize): usize {
   return 0;
 }
 
+function isSpacing(byte: i32): bool {
+  return (load<u8>(byte, classes) & SPACING) != 0;
+}
+
 function skipBlanks(): i32 {
   let at = Cursor.at;
   for (;;) {
@@ -168,9 +172,10 @@ function skipBlanks(): i32 {
 /** Skips blanks and block comments, and returns the next byte without taking it. */
 // @inline
 export function peek(): i32 {
-  // One blank is as likely as none, so it is passed without a branch.
-  const at = (Cursor.at += usize(byteAt(Cursor.at) == SPACE));
-  return load<u8>(byteAt(at), classes) & SPACING ? skipBlanks() : byteAt(at);
+  const at = Cursor.at;
+  if (!isSpacing(byteAt(at))) return byteAt(at);
+  if (byteAt(at) == SLASH || isSpacing(byteAt(at + 1))) return skipBlanks();
+  return byteAt((Cursor.at = at + 1));
 }
 
 export function tokenStart(): usize {
@@ -180,9 +185,9 @@ export function tokenStart(): usize {
 
 /** Takes the next byte if it is this one. */
 export function accept(byte: i32): bool {
-  const isNext = peek() == byte;
-  Cursor.at += usize(isNext);
-  return isNext;
+  if (peek() != byte) return false;
+  Cursor.at++;
+  return true;
 }
 
 export function expect(byte: i32, message: string): void {

@@ -1,5 +1,4 @@
 import fc from 'fast-check';
-import { SourceFile } from '../../src/assembler/source-file';
 import { decodeAll } from '../../src/decode/decode';
 import { disassembleHex } from '../../src/disassembler/hex';
 import { disassembleCode } from '../../src/disassembler/raw';
@@ -79,7 +78,7 @@ test('decoding accounts for every byte', () => {
 
 describe('bytes as text', () => {
   const run = (text: string, showEncoding = false) => {
-    const { text: listing, diagnostics } = disassembleHex(set, new SourceFile('', text), { showEncoding });
+    const { text: listing, diagnostics } = disassembleHex(set, '', Buffer.from(text), { showEncoding });
     return [
       listing,
       ...diagnostics.map(({ severity, column, message }) => `${column - 1} ${severity}: ${message.split(':')[0]}`),
