@@ -107,6 +107,19 @@ const yamlParserAlone = {
   },
 };
 
+/**
+ * In V8, an object that starts as a copy of another and then gets more keys has a class of its own each time. js-yaml's
+ * state is one, so from the second source on, its parser would be optimised again and again, and in vain.
+ */
+const yamlStateOfOneClass = {
+  name: 'yaml-state-of-one-class',
+  transform(code, id) {
+    if (!id.endsWith('js-yaml.mjs')) return null;
+    const changed = code.replace(/const state = \{(?=\s*\.\.\.DEFAULT_PARSER_OPTIONS)/, '$& filename: "",');
+    return changed === code ? this.error("js-yaml's parser makes its state in another way") : changed;
+  },
+};
+
 /** Its index would put both directions into one chunk. Each of its exports has a file of that name. */
 const messagePackApart = {
   name: 'message-pack-apart',
@@ -144,6 +157,7 @@ export default {
     engineFiles,
     json(),
     nodeResolve({ resolveOnly: BUNDLED }),
+    yamlStateOfOneClass,
     yamlParserAlone,
     esbuild({ target: 'es2022', sourceMap: false }),
     messagePackApart,

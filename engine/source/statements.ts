@@ -9,7 +9,7 @@ import { deferredSort, Encoded, encodeStatement, words } from '../encode/encoder
 import { readInstruction } from '../parse/instruction';
 import { Expression, expression } from '../syntax/expressions';
 import { findName } from '../syntax/names';
-import { takeInteger } from '../syntax/numbers';
+import { acceptLoneNumber, takeInteger } from '../syntax/numbers';
 import {
   accept,
   acceptName,
@@ -99,9 +99,11 @@ function integers(size: i32, at: usize): void {
   do {
     const valueAt = tokenStart();
     if (arePieces) beginPiece(valueAt);
-    const value = expression();
+    const lone = acceptLoneNumber();
+    const value = lone >= 0 ? lone : expression();
+    const term = lone >= 0 ? 0 : Expression.term;
     const fits = size == 8 || value >> (8 * size) == 0 || value >> (8 * size - 1) == -1;
-    if (Expression.term != 0 || !fits || Watch.listing) host.writeValue(Expression.term, value, size, valueAt);
+    if (term != 0 || !fits || Watch.listing) host.writeValue(term, value, size, valueAt);
     else {
       store<i64>(room(), value);
       Code.end += size;

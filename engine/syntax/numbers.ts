@@ -36,18 +36,38 @@ export function countDigits(at: usize): usize {
   return <usize>(ctz((values | (values + 0x0606060606060606)) & 0xf0f0f0f0f0f0f0f0) >> 3);
 }
 
-/** The value of one to eight decimal digits. It joins neighbours, then pairs, then fours. */
+/** The number that one to eight digits make, each in a byte. It joins neighbours, then pairs, then fours. */
 // @inline
-export function valueOfDigits(at: usize, count: usize): i32 {
-  const digits = (load<u64>(at) & 0x0f0f0f0f0f0f0f0f) << (64 - 8 * <u64>count);
-  const pairs = ((digits * (1 + (10 << 8))) >> 8) & 0x00ff00ff00ff00ff;
-  const fours = ((pairs * (1 + (100 << 16))) >> 16) & 0x0000ffff0000ffff;
-  return <i32>((fours * (1 + ((<u64>10000) << 32))) >> 32);
+function joinDigits(values: u64, count: usize, radix: u64): u32 {
+  const square = radix * radix;
+  const pairs = (((values << (64 - 8 * <u64>count)) * (1 + (radix << 8))) >> 8) & 0x00ff00ff00ff00ff;
+  const fours = ((pairs * (1 + (square << 16))) >> 16) & 0x0000ffff0000ffff;
+  return <u32>((fours * (1 + ((square * square) << 32))) >> 32);
 }
 
-/** Takes a short decimal number that is a whole expression, as nearly all are. Else it takes nothing, and gives -1. */
-export function acceptLoneNumber(): i32 {
+/** The value of one to eight decimal digits. */
+// @inline
+export function valueOfDigits(at: usize, count: usize): i32 {
+  return joinDigits(load<u64>(at) & 0x0f0f0f0f0f0f0f0f, count, 10);
+}
+
+/** The same as `acceptLoneNumber`, for the digits after `0x`. */
+function acceptLoneHex(at: usize): i64 {
+  const bytes = v128.load(at);
+  const digits = i8x16.lt_u(i8x16.sub(bytes, i8x16.splat(<i8>ZERO)), i8x16.splat(10));
+  const letters = i8x16.lt_u(i8x16.sub(v128.or(bytes, i8x16.splat(0x20)), i8x16.splat(0x61)), i8x16.splat(6));
+  const count = <usize>ctz(~i8x16.bitmask(v128.or(digits, letters)));
+  const next = closedAt(at + count);
+  if (count - 1 >= 8 || next == 0) return -1;
+  Cursor.at = next;
+  const values = i8x16.add(v128.and(bytes, i8x16.splat(15)), v128.and(letters, i8x16.splat(9)));
+  return joinDigits(i64x2.extract_lane(values, 0), count, 16);
+}
+
+/** Takes a number of up to eight digits that is a whole expression, as nearly all are. Else it takes nothing, and gives -1. */
+export function acceptLoneNumber(): i64 {
   const at = Cursor.at;
+  if (load<u16>(at) == (ZERO | (letter('x') << 8))) return acceptLoneHex(at + 2);
   const count = countDigits(at);
   const next = closedAt(at + count);
   // A leading 0 makes a longer number octal.

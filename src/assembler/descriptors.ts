@@ -20,7 +20,7 @@ function registersOfKernels({ engine, symbols, descriptors }: Assembler): Map<So
   const kernels = new Set(descriptors.map(({ code }) => code.address));
   const used = new Map<SourceSymbol, Highest>();
   const open = new Map<number, Highest | undefined>();
-  for (const stretch of stretches.reverse()) {
+  for (let stretch = stretches.pop(); stretch !== undefined; stretch = stretches.pop()) {
     const label = engine.int(stretch + StretchFields.label);
     const section = engine.int(label + SymbolRecordFields.section);
     if (kernels.has(label)) {
@@ -29,9 +29,9 @@ function registersOfKernels({ engine, symbols, descriptors }: Assembler): Map<So
     } else if (symbols.attributesOf(label)?.type === SymbolType.function) open.delete(section);
     const highest = open.get(section);
     if (!highest) continue;
-    for (const file of ['s', 'v', 'a'] as const) {
-      highest[file] = Math.max(highest[file], engine.int(stretch + StretchFields[file]) - 1);
-    }
+    highest.s = Math.max(highest.s, engine.int(stretch + StretchFields.s) - 1);
+    highest.v = Math.max(highest.v, engine.int(stretch + StretchFields.v) - 1);
+    highest.a = Math.max(highest.a, engine.int(stretch + StretchFields.a) - 1);
   }
   return used;
 }
@@ -41,11 +41,12 @@ function valuesOf(
   { settings, faulty }: Descriptor,
 ): Map<string, Integer> | undefined {
   const values = new Map<string, Integer>();
-  for (const [directive, { value, position }] of settings) {
+  settings.forEach(({ value, position }, directive) => {
+    if (typeof value !== 'object') return void values.set(directive, value);
     const evaluation = evaluator.evaluate(value, position.at);
     if (evaluation.constant !== undefined) values.set(directive, evaluation.constant);
     else reporter.error(position, `directive should have resolvable expression: ${evaluation.cause}`);
-  }
+  });
   return faulty || values.size < settings.size ? undefined : values;
 }
 

@@ -53,7 +53,8 @@ export class Engine {
   /** They are constants of the module. */
   private readonly strings = new Map<Address, string>();
   private target: EngineTarget | undefined = undefined;
-  private tables: Uint8Array | undefined = undefined;
+  /** Whose tables and conditions it has. They outlast the search for a source's target. */
+  private loaded: EngineTarget | undefined = undefined;
 
   constructor(module: WebAssembly.Module) {
     const host = this.ownCallbacks();
@@ -69,10 +70,12 @@ export class Engine {
     if (next === this.target) return;
     this.target = next;
     if (next === undefined) return this.exports.clearTarget();
-    if (next.tables !== this.tables) this.unpack((this.tables = next.tables), TABLES_START, TABLES_END);
+    if (next.tables !== this.loaded?.tables) this.unpack(next.tables, TABLES_START, TABLES_END);
     const { processor, features, waveSize } = next.target;
     const { s, ttmp } = processor.registers;
     const start = this.exports.setTarget(s, ttmp, waveSize, features.has('1024-addressable-vgprs'));
+    if (next === this.loaded) return;
+    this.loaded = next;
     const conditions = JSON.parse(this.textAt(this.int(TABLES_START + TablesFields.conditions))) as string[][][];
     conditions.forEach((ways, index): void => {
       this.bytes[start + index] = Number(ways.some((needs): boolean => meets(features, needs)));

@@ -115,8 +115,8 @@ class DescriptorPacker {
   /** Returns how many user SGPRs the fields ask for. */
   private packFields(): number {
     let userSgprs = 0;
-    for (const field of descriptorFields(this.target).values()) {
-      if (field.refusal) continue;
+    descriptorFields(this.target).forEach((field) => {
+      if (field.refusal) return;
       const value = this.values.get(field.directive) ?? field.initial;
       if (value === undefined) this.error(undefined, `${field.directive} directive is required`);
       else if (value < 0 || value > field.maximum) this.outOfRange(field.directive, field.maximum);
@@ -124,7 +124,7 @@ class DescriptorPacker {
         this.put(field.bits, Number(value));
         userSgprs += field.userSgprs * Number(value);
       }
-    }
+    });
     if (this.value(RESERVE_XNACK) !== Number(isOnOrAny(this.target.xnack))) {
       const cause = `xnack is ${this.target.xnack} for ${targetId(this.target)}`;
       this.error(RESERVE_XNACK, `${RESERVE_XNACK} does not match target id: ${cause}`);

@@ -107,7 +107,7 @@ export function endKernel(assembler: Assembler, at: Address): void {
     new Reference(symbol.mark('referenced'), undefined),
   );
   assembler.addFixup('data', offset + DESCRIPTOR_ENTRY_OFFSET, 8, entry, at);
-  assembler.descriptors.push({ ...block, section, offset, end });
+  assembler.descriptors.push({ section, offset, end, ...block });
 
   if (!assembler.listing) return;
   assembler.list(`.amdhsa_kernel ${quoteName(code.name)}`);

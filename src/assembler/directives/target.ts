@@ -59,7 +59,8 @@ export function settleTarget(assembler: Assembler, written: string, at: number, 
     throw new SourceError(at, `${mismatch}${written} does not match ${specified}`);
   }
   assembler.system = system;
-  assembler.target = target;
+  // Equal targets share one object, and so what has been worked out for it.
+  assembler.target = instructionSetFor(target).target;
   return true;
 }
 

@@ -181,7 +181,7 @@ class LineReader {
     const addRow = (): void => {
       const { section, value } = address;
       const place = section ? { section, offset: value } : this.object.addresses?.locate(value);
-      if (place) this.rows.push({ ...place, file: files[file], line });
+      if (place) this.rows.push({ file: files[file], line, ...place });
     };
     while (this.at < this.end) {
       const opcode = this.fixed(1);

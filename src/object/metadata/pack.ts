@@ -39,12 +39,13 @@ class Packer {
     if (node.kind === 'scalar') this.scalar(node.value);
     else if (node.kind === 'list') {
       this.length(node.items.length, 0x90, 0xdc);
-      for (const item of node.items) this.node(item);
+      node.items.forEach(this.node, this);
     } else {
       this.length(node.entries.size, 0x80, 0xde);
-      for (const key of [...node.entries.keys()].sort(compareKeys)) {
-        this.scalar(key);
-        this.node(node.entries.get(key)!);
+      const keys = [...node.entries.keys()].sort(compareKeys);
+      for (let index = 0; index < keys.length; index++) {
+        this.scalar(keys[index]);
+        this.node(node.entries.get(keys[index])!);
       }
     }
   }

@@ -3,8 +3,21 @@ export type Rule =
   | { readonly kind: 'integer' | 'boolean' }
   | { readonly kind: 'string'; readonly choices?: readonly string[] }
   | { readonly kind: 'list'; readonly item: Rule; readonly length?: number }
-  | { readonly kind: 'map'; readonly noun: string; readonly required: Keys; readonly optional: Keys };
-type Keys = Readonly<Record<string, Rule>>;
+  | MapRule;
+
+export interface MapRule {
+  readonly kind: 'map';
+  readonly noun: string;
+  readonly required: readonly string[];
+  readonly keys: ReadonlyMap<unknown, Rule>;
+}
+
+const map = (noun: string, { required, optional }: Record<'required' | 'optional', Record<string, Rule>>): Rule => ({
+  kind: 'map',
+  noun,
+  required: Object.keys(required),
+  keys: new Map([...Object.entries(required), ...Object.entries(optional)]),
+});
 
 const integer: Rule = { kind: 'integer' };
 const boolean: Rule = { kind: 'boolean' };
@@ -31,9 +44,7 @@ const HIDDEN_ARGUMENTS = [
 
 const access = oneOf('read_only', 'write_only', 'read_write');
 
-const argument: Rule = {
-  kind: 'map',
-  noun: 'argument',
+const argument: Rule = map('argument', {
   required: {
     '.size': integer,
     '.offset': integer,
@@ -54,11 +65,9 @@ const argument: Rule = {
     '.is_volatile': boolean,
     '.is_pipe': boolean,
   },
-};
+});
 
-const kernel: Rule = {
-  kind: 'map',
-  noun: 'kernel',
+const kernel: Rule = map('kernel', {
   required: {
     '.name': string,
     '.symbol': string,
@@ -86,11 +95,9 @@ const kernel: Rule = {
     '.vgpr_spill_count': integer,
     '.uniform_work_group_size': integer,
   },
-};
+});
 
-export const METADATA_SCHEMA: Rule = {
-  kind: 'map',
-  noun: 'the metadata',
+export const METADATA_SCHEMA: Rule = map('the metadata', {
   required: { 'amdhsa.version': integers(2), 'amdhsa.kernels': { kind: 'list', item: kernel } },
   optional: { 'amdhsa.printf': { kind: 'list', item: string } },
-};
+});
