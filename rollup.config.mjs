@@ -26,6 +26,7 @@ const WORK = {
     'src/object/link.ts',
   ],
   relocatable: ['src/object/relocatable.ts'],
+  debug: ['information', 'line-directives', 'frame-directives'].map((name) => `src/assembler/debug/${name}.ts`),
   symbolic: ['src/print/symbolic.ts', 'src/parse/symbolic/index.ts'],
   addresses: ['src/disassembler/addresses.ts'],
   metadata: ['src/assembler/metadata.ts'],
@@ -50,6 +51,7 @@ const CHUNKS = [
   ['message-pack', 'metadata', 'disassembling'],
   ['disassembler', 'disassembling'],
   ['yaml', 'metadata'],
+  ['debug', 'debug'],
   ['analysis', 'addresses'],
 ];
 

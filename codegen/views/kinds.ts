@@ -26,6 +26,9 @@ const TRAIT_WORDS: Partial<Record<Trait, string>> = {
   literal: 'a literal',
 };
 
+/** A wider kind may have their traits, and takes none of them. */
+const SINGLE_REGISTERS: readonly Trait[] = ['m0', 'ldsDirect'];
+
 function registersInWords(file: string, widths: readonly number[] | undefined): string {
   const counts = widths?.filter(Boolean) ?? [];
   if (widths === undefined) return `a lane mask in ${file}s`;
@@ -43,8 +46,10 @@ export function allowedOperands(kind: ResolvedKind): string {
     return groups ? `a list of tuples of ${groups.join(', ')} VGPRs` : `a list of ${range[0]} to ${range[1]} VGPRs`;
   if (syntax === 'immediate') return range.join(' to ');
   const files = (['v', 'a', 's'] as const).filter((file): boolean => traits.includes(file));
+  const isLeftOut = (trait: Trait): boolean =>
+    trait === 'vcc' ? files.includes('s') : SINGLE_REGISTERS.includes(trait) && widths?.includes(1) === false;
   const others = traits.flatMap((trait): string[] =>
-    TRAIT_WORDS[trait] && !(trait === 'vcc' && files.includes('s')) ? [TRAIT_WORDS[trait]] : [],
+    TRAIT_WORDS[trait] && !isLeftOut(trait) ? [TRAIT_WORDS[trait]] : [],
   );
   const words = [...files.map((file): string => registersInWords(`${file.toUpperCase()}GPR`, widths)), ...others];
   const aligned =

@@ -50,6 +50,7 @@ export class Engine {
   readonly windowSize: number;
   /** Where instructions are printed. */
   readonly textStart: Address;
+  private readonly unpacked = new WeakMap<Uint8Array, Uint8Array>();
   /** They are constants of the module. */
   private readonly strings = new Map<Address, string>();
   private target: EngineTarget | undefined = undefined;
@@ -70,7 +71,7 @@ export class Engine {
     if (next === this.target) return;
     this.target = next;
     if (next === undefined) return this.exports.clearTarget();
-    if (next.tables !== this.loaded?.tables) this.unpack(next.tables, TABLES_START, TABLES_END);
+    if (next.tables !== this.loaded?.tables) this.switchTables(next.tables);
     const { processor, features, waveSize } = next.target;
     const { s, ttmp } = processor.registers;
     const start = this.exports.setTarget(s, ttmp, waveSize, features.has('1024-addressable-vgprs'));
@@ -163,6 +164,15 @@ export class Engine {
   /** Writes short text where there is room for it, and returns where it ends. */
   write(text: string, to: Address): Address {
     return to + utf8Encoder().encodeInto(text, this.bytes.subarray(to)).written;
+  }
+
+  /** A build may go back and forth between generations, and a copy is much faster than unpacking. */
+  private switchTables(tables: Uint8Array): void {
+    const { loaded, unpacked, bytes } = this;
+    if (loaded && !unpacked.has(loaded.tables)) unpacked.set(loaded.tables, bytes.slice(TABLES_START, TABLES_END));
+    const known = unpacked.get(tables);
+    if (known) bytes.set(known, TABLES_START);
+    else this.unpack(tables, TABLES_START, TABLES_END);
   }
 
   private renewViews(): void {

@@ -35,3 +35,10 @@ test('a fault has its column in bytes, with any line ends', () => {
     ]);
   }
 });
+
+test.each([1, 99, 250])('a list in brackets may have %i lines of any indentation', (count) => {
+  const words = Array.from({ length: count }, (_, index) => `w${index}`);
+  expect(output(block(`amdhsa.printf: [\n${words.join('\n')}\n,\n,x\n]`), { output: 'obj' })).toEqual(
+    output(block(`amdhsa.printf: [${words.join(' ')}, x]`), { output: 'obj' }),
+  );
+});

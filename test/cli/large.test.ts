@@ -46,3 +46,32 @@ test('a missing directory for temporary files is named', () => {
     stderr: expect.stringMatching(/absent.amdgpu-mc-\S+: no such file or directory\n$/),
   });
 });
+
+describe('a large source, which is read straight into the engine', () => {
+  const TARGET = '.amdgcn_target "amdgcn-amd-amdhsa--gfx900"\n';
+  const NOPS = 's_nop 1 ; é\n'.repeat(10_000);
+
+  test.each([
+    ['as it should be', `${TARGET}${NOPS}s_endpgm\n`],
+    ['with a byte-order mark, CRLF and no last line end', `\ufeff${TARGET}${NOPS}s_endpgm`.replaceAll('\n', '\r\n')],
+    ['with its target at the end', `${NOPS}s_endpgm\n${TARGET}`],
+  ])('%s', (_, source) => {
+    writeFileSync(inFolder('nops.s'), source);
+    expect(mc('-filetype=bin nops.s -o nops.bin')).toMatchObject({ status: 0, err: '' });
+    expect(readFileSync(inFolder('nops.bin'), 'hex')).toBe(`${'010080bf'.repeat(10_000)}000081bf`);
+  });
+
+  test('has its faults placed', () => {
+    writeFileSync(inFolder('faulty.s'), `\ufeff${TARGET}${NOPS} s_nothing`);
+    expect(mc('faulty.s -filetype=null').err).toMatch(
+      /^faulty\.s:10002:2: error: invalid instruction.*\n s_nothing\n \^\n$/,
+    );
+  });
+
+  test('may turn out to be an object to link', () => {
+    writeFileSync(inFolder('space.s'), `${TARGET}.space 100000\n`);
+    expect(mc('-filetype=obj space.s -o space.o').status).toBe(0);
+    expect(mc('-filetype=hsaco space.o -o space.hsaco')).toMatchObject({ status: 0, err: '' });
+    expect(readFileSync(inFolder('space.hsaco')).length).toBeGreaterThan(100_000);
+  });
+});

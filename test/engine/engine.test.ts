@@ -50,3 +50,12 @@ test('a source that makes the memory grow leaves nothing behind for the next', a
   target.assemble(symbols);
   expect(size()).toBe(grown);
 });
+
+test('it can go back and forth between generations, and between processors of one', async () => {
+  const ends = { gfx900: '000081bf', gfx1100: '0000b0bf', gfx906: '000081bf' };
+  for (const [processor, bytes] of [...Object.entries(ends), ...Object.entries(ends)]) {
+    const target = await loadTarget(processor);
+    expect(hex(target.assemble('s_endpgm', { output: 'bin' }).bytes)).toBe(bytes);
+    expect(target.assemble('v_xnor_b32 v0, v1, v2').ok).toBe(processor !== 'gfx900');
+  }
+});

@@ -103,3 +103,12 @@ test('a suggestion is among the nearest names', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });
+
+test.each([
+  ['v_mov_b32 v0, v[0:1]', true],
+  ['v_mov_b64 v[0:1], m0', false],
+  ['s_mov_b64 m0, 0', false],
+])('for %s, whether m0 is called allowed is %s', async (line, isListed) => {
+  const [, allowed] = assembleLine(await load('gfx942'), line).split('allowed: ');
+  expect(allowed.includes('m0')).toBe(isListed);
+});
