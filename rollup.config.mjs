@@ -4,7 +4,7 @@ import { chmodSync, cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import json from '@rollup/plugin-json';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
-import { transform } from 'esbuild';
+import { transform, transformSync } from 'esbuild';
 import esbuild from 'rollup-plugin-esbuild';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -93,6 +93,23 @@ const synchronousParts = {
   },
 };
 
+const numbersIn = (file) =>
+  import(`data:text/javascript,${encodeURIComponent(transformSync(readFileSync(file), { loader: 'ts' }).code)}`);
+const NUMBERS = { ...(await numbersIn('src/engine/protocol.ts')), ...(await numbersIn('generated/engine/layout.ts')) };
+
+/** The engine's enums and offsets become numbers. Across chunks each use would be two loads, in the hottest loops too. */
+const engineNumbers = {
+  name: 'engine-numbers',
+  transform(code) {
+    const imports = code.matchAll(/import \{([^}]*)\} from "[^"]*\/(?:protocol|engine\/layout)"/g);
+    const names = new Set(Array.from(imports, ([, list]) => list.match(/\w+/g)).flat());
+    if (names.size === 0) return null;
+    return code.replace(/(?<![\w.$])([A-Z]\w+)\.(\w+)/g, (use, name, member) =>
+      names.has(name) && typeof NUMBERS[name][member] === 'number' ? `(${NUMBERS[name][member]})` : use,
+    );
+  },
+};
+
 /** js-yaml builds all its schemas as it loads. Marking its variables as free of side effects leaves only the parser. */
 const yamlParserAlone = {
   name: 'yaml-parser-alone',
@@ -162,6 +179,7 @@ export default {
     yamlStateOfOneClass,
     yamlParserAlone,
     esbuild({ target: 'es2022', sourceMap: false }),
+    engineNumbers,
     messagePackApart,
     synchronousParts,
     minify,

@@ -70,6 +70,7 @@ export class OperandRecords {
       kind: this.kind(kind),
       moves: addMoves(this.image, movesOfOperand(operand)),
       optional,
+      plainWidth: kind.syntax === 'register' && bits.length > 0 && !oppositeTo ? (kind.widths?.[0] ?? 0) : 0,
       size: bits.length,
       vectorOnly: hasAny(kind, 'v', 'a', 'half') && bits.length <= 8 && !takesScalars,
       halved: shift === 1,

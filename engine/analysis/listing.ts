@@ -4,7 +4,7 @@ import { behaviour, Effect, EffectChoice, Refinement } from '../base/behaviour';
 import { allocate, create } from '../base/memory';
 import { Form, List, Move } from '../base/tables';
 import { Target } from '../base/target';
-import { Decoded } from '../decode/decoder';
+import { Decoded, formsFor } from '../decode/decoder';
 import { Decoding, gather } from '../decode/words';
 import { firstOf, useOf } from './accesses';
 import { putOperands } from './operands';
@@ -144,10 +144,13 @@ function append(offset: i32, size: i32, form: Form | null, written: usize): void
 
 export function listCode(start: i32, end: i32): void {
   let offset = start;
+  let forms = formsFor(load<u32>(listing.code + offset));
   while (offset + 4 <= end) {
     if (listing.end.accesses + ROOM_FOR_ACCESSES > roomEnd) roomEnd = allocate(GROWTH) + GROWTH;
-    const written = putOperands(listing.end.accesses, listing.code + offset, listing.code + end);
+    const written = putOperands(listing.end.accesses, forms, listing.code + offset, listing.code + end);
     const size = written ? Decoded.size : 4;
+    // The lookup is one long chain of loads, so it starts while there is other work.
+    forms = formsFor(load<u32>(listing.code + offset + size));
     if (written) append(offset, size, Decoded.form, written);
     else append(offset, size, null, 0);
     offset += size;

@@ -13,9 +13,9 @@ import {
   TRAIT_V,
   VECTOR,
 } from '../../generated/engine/constants';
-import { Access, OperandSort, OperandSyntax, RegisterFile, RegisterNumber, Verdict } from '../../src/engine/protocol';
+import { Access, OperandSort, RegisterFile, RegisterNumber, Verdict } from '../../src/engine/protocol';
 import { listedAt, operandAt, OperandRecord, Statement } from '../base/statement';
-import { Form, Slot } from '../base/tables';
+import { Form, List, Slot } from '../base/tables';
 import { Target } from '../base/target';
 import { decode, Decoded, soleForm, startDecoding } from '../decode/decoder';
 import { decodeOperand } from '../decode/operands';
@@ -44,12 +44,12 @@ function putDecoded(start: usize, position: i32): usize {
 }
 
 /** The number of the first register, for whole VGPRs or aligned SGPRs, as most operands are. Else it is -1. */
-function plainRegister(slot: Slot, bits: i32, width: i32): i32 {
-  const kind = slot.kind;
-  if (kind.syntax != OperandSyntax.register || width <= 0 || slot.size == 0 || slot.opposite >= 0) return -1;
-  if (bits & (OFF | HIGH | ACC)) return -1;
+// @inline
+function plainRegister(slot: Slot, bits: i32): i32 {
+  const width = slot.plainWidth;
+  if (width == 0 || bits & (OFF | HIGH | ACC)) return -1;
   if (slot.vectorOnly || bits & VECTOR) {
-    const isPlain = (kind.accepts & (TRAIT_V | TRAIT_HALF)) == TRAIT_V && (bits & 0xff) + width <= FILE_SIZE_V;
+    const isPlain = (slot.kind.accepts & (TRAIT_V | TRAIT_HALF)) == TRAIT_V && (bits & 0xff) + width <= FILE_SIZE_V;
     return isPlain ? RegisterNumber.v + (bits & 0xff) : -1;
   }
   const code = bits & CODE;
@@ -61,11 +61,11 @@ function putOfForm(start: usize, form: Form, words: usize, end: usize): usize {
   const slots = form.signature.slots;
   let to = start;
   startDecoding(form, words);
-  for (let position = 0; position < slots.length; position++) {
+  for (let position = 0, count = slots.length; position < count; position++) {
     const slot = slots.at(position);
     const bits = gather(slot.moves);
-    const first = plainRegister(slot, bits, slot.kind.width);
-    if (first >= 0) to = put(to, first, slot.kind.width, 3, position);
+    const first = plainRegister(slot, bits);
+    if (first >= 0) to = put(to, first, slot.plainWidth, 3, position);
     else if (decodeOperand(operandAt(position), slot, bits, -1)) to = putDecoded(to, position);
     else return 0;
   }
@@ -75,8 +75,8 @@ function putOfForm(start: usize, form: Form, words: usize, end: usize): usize {
 }
 
 /** Of the instruction at `words`, which must end by `end`. `Decoded` then has its form and size. */
-export function putOperands(start: usize, words: usize, end: usize): usize {
-  const form = soleForm(words);
+export function putOperands(start: usize, forms: List<Form> | null, words: usize, end: usize): usize {
+  const form = soleForm(forms, words);
   if (form && !form.signature.widths) return putOfForm(start, form, words, end);
   if (decode(words, end, false) == Verdict.none) return 0;
   let to = start;

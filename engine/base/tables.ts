@@ -243,6 +243,8 @@ export class Slot {
   kind: Kind;
   moves: List<Move>;
   optional: i32;
+  /** Of a register that has a fixed width and all its number in the field. Else it is 0. */
+  plainWidth: i32;
   /** The size of its field, which is 0 for an implied register and for a literal that is always there. */
   size: i32;
   /** Its field holds only a vector register's number. */

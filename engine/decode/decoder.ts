@@ -27,28 +27,32 @@ export class Decoded {
   static size: i32;
 }
 
-function formsFor(word: u32): List<Form> | null {
+/** Those that can start with this word. */
+// @inline
+export function formsFor(word: u32): List<Form> | null {
   const bits = word & tables().opcodeMasks.at(word >> PREFIX_SHIFT);
   const opcode = changetype<Opcode | null>(tables().opcodes.candidate(hashOfWord(bits)));
   if (opcode && opcode.bits == bits) return opcode.forms;
   return null;
 }
 
+/** Of 16 bytes. */
+// @inline
+function hasFixedBits(signature: Signature, start: usize, at: i32): bool {
+  const fixed = v128.and(v128.load(start + at), v128.load(signature.fixedMask.start + at));
+  return !v128.any_true(v128.xor(fixed, v128.load(signature.fixedBits.start + at)));
+}
+
 /** Whether the words have the bits that tell this form from the others of its first word's opcode. */
 // @inline
 function matches(form: Form, start: usize): bool {
   const signature = form.signature;
-  let wrong = v128.splat<i32>((load<i32>(start + (signature.opcode2Word << 2)) & signature.opcode2Mask) ^ form.opcode2);
-  for (let at = 0; at < signature.size; at += 16) {
-    const fixed = v128.and(v128.load(start + at), v128.load(signature.fixedMask.start + at));
-    wrong = v128.or(wrong, v128.xor(fixed, v128.load(signature.fixedBits.start + at)));
-  }
-  return !v128.any_true(wrong);
+  if (!hasFixedBits(signature, start, 0) || (signature.size > 16 && !hasFixedBits(signature, start, 16))) return false;
+  return (load<i32>(start + (signature.opcode2Word << 2)) & signature.opcode2Mask) == form.opcode2;
 }
 
 /** The form of the words at `start`, if their constant bits allow only one. */
-export function soleForm(start: usize): Form | null {
-  const forms = formsFor(load<u32>(start));
+export function soleForm(forms: List<Form> | null, start: usize): Form | null {
   if (!forms) return null;
   let found: Form | null = null;
   for (let index = 0; index < forms.length; index++) {
@@ -133,7 +137,7 @@ export function decode(start: usize, end: usize, verify: bool): Verdict {
   const forms = start + 4 <= end ? formsFor(load<u32>(start)) : null;
   if (!forms) return Verdict.none;
   let sole: Form | null = null;
-  if (!verify) sole = soleForm(start);
+  if (!verify) sole = soleForm(forms, start);
   if (sole) return decodeAs(sole, start) && start + Decoded.size <= end ? Verdict.inexact : Verdict.none;
   let best: Form | null = null;
   for (let index = 0; index < forms.length; index++) {

@@ -13,13 +13,17 @@ export function bitsFrom(bit: i32): i32 {
   return load<i32>(Decoding.start + ((bit >> 5) << 2)) >>> bit;
 }
 
-/** The value that the encoder has spread with these moves. */
+// @inline
+function takeBack(move: Move): i32 {
+  return ((bitsFrom(move.to) & move.mask) ^ move.inverted) << move.from;
+}
+
+/** The value that the encoder has spread with these moves. Most have one. */
+// @inline
 export function gather(moves: List<Move>): i32 {
-  let value = 0;
-  for (let index = 0; index < moves.length; index++) {
-    const move = moves.at(index);
-    value |= ((bitsFrom(move.to) & move.mask) ^ move.inverted) << move.from;
-  }
+  const count = moves.length;
+  let value = count > 0 ? takeBack(moves.at(0)) : 0;
+  for (let index = 1; index < count; index++) value |= takeBack(moves.at(index));
   return value;
 }
 

@@ -76,8 +76,8 @@ function pack(form: Form, literal: i32): void {
   const signature = form.signature;
   const list = signature.addressList;
   let size = signature.size;
-  // Each 16 bytes of an instruction have their four constants.
-  for (let at = 0; at < size; at += 16) v128.store(words + at, v128.load(signature.constantBits.start + at));
+  v128.store(words, v128.load(signature.constantBits.start));
+  if (size > 16) v128.store(words, v128.load(signature.constantBits.start, 16), 16);
   store<i32>(words, form.opcode);
   put(signature.opcode2Word << 5, form.opcode2);
   depositValues(signature.transfers, words);

@@ -25,7 +25,7 @@ export function setValue(position: i32, value: i32): void {
 /** Sets those of all modifiers. What follows a short list is copied too, and never read. */
 // @inline
 export function setValues(list: List<i32>): void {
-  for (let at = 0; at < 4 * MOST_MODIFIERS; at += 16) v128.store(values + MODIFIERS + at, v128.load(list.start + at));
+  for (let at = 0; at < 4 * list.length; at += 16) v128.store(values + MODIFIERS + at, v128.load(list.start + at));
 }
 
 /** Adds the values to the words. */

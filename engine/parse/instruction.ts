@@ -7,7 +7,7 @@ import {
   Suffix,
   ValueSort,
 } from '../../src/engine/protocol';
-import { COLON, COMMA, LINE_FEED, OPEN_BRACKET, QUOTE, SPACE } from '../../src/syntax/characters';
+import { COLON, COMMA, DOT, LINE_FEED, OPEN_BRACKET, QUOTE, SPACE } from '../../src/syntax/characters';
 import { fewestOperands, firstOffered, indexOfOffered, isOffered, spellingOf } from '../base/forms';
 import * as host from '../base/host';
 import { modifierAt, ModifierRecord, operandAt, OperandRecord, Statement } from '../base/statement';
@@ -27,7 +27,7 @@ import {
   Token,
 } from '../syntax/scanner';
 import { takeModifierValue } from './modifiers';
-import { takeConstant, takeSource, takeSpecial, wrapperAt } from './operands';
+import { LONGEST_WRAPPER, takeConstant, takeExpression, takeSource, takeSpecial, wrapperAt } from './operands';
 import { acceptNamed, acceptUsual, wordAt } from './registers';
 
 /** The bits of a buffer format in its old spelling, or -1. */
@@ -185,8 +185,9 @@ function takeNamed(operand: OperandRecord): bool {
   if (word && word.modifier && acceptModifier(word, end)) return false;
   if (acceptNamed(operand, word, end)) return true;
   if (byteAt(end) == COLON && byteAt(end + 1) != COLON) host.refuseModifier(start);
-  if (wrapperAt()) takeSource(operand);
-  else takeConstant(operand, 0, false);
+  if (end - start <= LONGEST_WRAPPER && wrapperAt()) takeSource(operand);
+  else if (byteAt(start) == DOT) takeConstant(operand, 0, false);
+  else takeExpression(operand, 0, false);
   return true;
 }
 

@@ -26,6 +26,8 @@ import { acceptRegister } from './registers';
 
 const SOURCE_MODIFIERS = NEG | ABS | SEXT;
 
+export const LONGEST_WRAPPER: usize = 5;
+
 /** The flag of the name that is next, if it is `neg`, `abs`, `sext`, `lit` or `lit64`. */
 export function wrapperAt(): i32 {
   const first = peek();
@@ -50,11 +52,15 @@ function closeWrapper(): void {
 }
 
 export function takeConstant(operand: OperandRecord, flags: i32, inBars: bool): void {
-  const start = Cursor.at;
   const lone = acceptLoneNumber();
   if (lone >= 0) return operand.set(OperandSort.integer, lone, flags);
   const float = acceptFloat();
   if (!isNaN(float)) return operand.set(OperandSort.float, reinterpret<i64>(float), flags);
+  takeExpression(operand, flags, inBars);
+}
+
+export function takeExpression(operand: OperandRecord, flags: i32, inBars: bool): void {
+  const start = Cursor.at;
   const value = inBars ? primaryExpression() : expression();
   if (Expression.term == 0) return operand.set(OperandSort.integer, value, flags);
   if (flags & SOURCE_MODIFIERS) {

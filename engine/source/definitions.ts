@@ -4,7 +4,7 @@ import { DOT } from '../../src/syntax/characters';
 import * as host from '../base/host';
 import { Expression, expression } from '../syntax/expressions';
 import { Name, obtainName, nameOfToken } from '../syntax/names';
-import { byteAt, expectEndOfStatement, startsWith, Token, tokenStart } from '../syntax/scanner';
+import { byteAt, expectEndOfStatement, Token, tokenStart } from '../syntax/scanner';
 import { collectRegisters, obtainSymbol, startStretch, supersede, SymbolRecord } from '../syntax/symbols';
 import { Code, presentOffset } from './code';
 
@@ -34,7 +34,7 @@ export function defineLabel(at: usize): void {
   symbol.section = Code.section;
   symbol.value = presentOffset();
   if (Watch.listing) host.listLabel(changetype<usize>(symbol), at);
-  if (Code.isExecutable && !(name.length > 1 && startsWith(name.start, '.L'))) startStretch(symbol);
+  if (Code.isExecutable && !name.isTemporary) startStretch(symbol);
 }
 
 function setVariable(old: SymbolRecord, term: i32, value: i64, redefinable: bool, at: usize): SymbolRecord {

@@ -1,4 +1,5 @@
 /* One record for each name of a source, through which it is a symbol, a macro or a directive. */
+import { DOT } from '../../src/syntax/characters';
 import { hashOfName } from '../base/hashing';
 import * as host from '../base/host';
 import { allocate, copyText, sameBytes } from '../base/memory';
@@ -19,6 +20,11 @@ export class Name {
 
   get start(): usize {
     return changetype<usize>(this) + offsetof<Name>();
+  }
+
+  /** It starts with `.L`. */
+  get isTemporary(): bool {
+    return this.length > 1 && load<u16>(this.start) == (DOT | (0x4c << 8));
   }
 
   quote(): void {

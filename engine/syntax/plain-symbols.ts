@@ -5,8 +5,7 @@
 import { SymbolSort } from '../../src/engine/protocol';
 import { allocate, copyText, create } from '../base/memory';
 import { Name } from './names';
-import { startsWith } from './scanner';
-import { firstSymbolName, SymbolRecord } from './symbols';
+import { firstSymbolName, namesSize, symbolCount, SymbolRecord } from './symbols';
 
 const ROW_SIZE = 24;
 
@@ -28,7 +27,7 @@ function isPlain(name: Name): bool {
 }
 
 function hasRow(name: Name): bool {
-  return isPlain(name) && !symbolOf(name).unlisted && !(name.length > 1 && startsWith(name.start, '.L'));
+  return isPlain(name) && !symbolOf(name).unlisted && !name.isTemporary;
 }
 
 let rowsPassed = 0;
@@ -51,17 +50,10 @@ export function nextOtherName(after: Name | null): Name | null {
 
 export function listPlainSymbols(): PlainList {
   const list = create<PlainList>();
+  // There is room for all symbols, which costs nothing where it is not touched.
+  let row = (list.rows = allocate(<usize>symbolCount * ROW_SIZE));
+  let to = (list.names = allocate(namesSize + 8));
   let name = firstSymbolName();
-  while (name) {
-    if (hasRow(name)) {
-      list.rowsSize += ROW_SIZE;
-      list.namesSize += name.length + 1;
-    }
-    name = name.nextSymbol;
-  }
-  let row = (list.rows = allocate(list.rowsSize));
-  let to = (list.names = allocate(list.namesSize + 8));
-  name = firstSymbolName();
   while (name) {
     if (hasRow(name)) {
       store<u32>(row, to - list.names);
@@ -73,5 +65,7 @@ export function listPlainSymbols(): PlainList {
     }
     name = name.nextSymbol;
   }
+  list.rowsSize = row - list.rows;
+  list.namesSize = to - list.names;
   return list;
 }

@@ -298,14 +298,12 @@ export function expectName(message: string): void {
 /** Whether some text has a word anywhere. */
 export function hasWord(start: usize, end: usize, word: usize, wordEnd: usize): bool {
   const size = wordEnd - word;
-  const ones: u64 = 0x0101010101010101;
-  const firsts = ones * byteAt(word);
-  const lasts = ones * byteAt(wordEnd - 1);
-  for (let at = start; at + size <= end; at += 8) {
-    // A byte is 0 where the word's first and last letters both are.
-    const differences = (load<u64>(at) ^ firsts) | (load<u64>(at + size - 1) ^ lasts);
-    if (((differences - ones) & ~differences & (ones << 7)) == 0) continue;
-    for (let each = at; each < at + 8 && each + size <= end; each++) if (sameBytes(each, word, size)) return true;
+  for (let at = start; at + size <= end; at += 16) {
+    // Where the word's first and last letters both are.
+    let places = placesOf(at, byteAt(word)) & placesOf(at + size - 1, byteAt(wordEnd - 1));
+    for (; places != 0; places &= places - 1) {
+      if (at + ctz(places) + size <= end && sameBytes(at + ctz(places), word, size)) return true;
+    }
   }
   return false;
 }

@@ -39,9 +39,10 @@ const counters = memory.data(4 * MOST_COUNTERS);
 /** By `RegisterFile`: 1 more than the highest register that has been named since the last `collectRegisters`. */
 const named = memory.data(4 * 4);
 
-let symbolCount = 0;
+export let symbolCount = 0;
 let counterCount = 0;
-let namesSize: usize = 0;
+/** With a null byte after each. */
+export let namesSize: usize = 0;
 let firstName: Name | null = null;
 let lastName: Name | null = null;
 let stretch: Stretch | null = null;

@@ -70,6 +70,13 @@ export class SectionPieces {
   }
 }
 
+function numbersIn(runs: readonly (readonly [first: number, end: number])[]): Int32Array {
+  const numbers = new Int32Array(runs.reduce((count, [first, end]): number => count + end - first, 0));
+  let index = 0;
+  for (const [first, end] of runs) for (let number = first; number < end; number++) numbers[index++] = number;
+  return numbers;
+}
+
 export class Pieces {
   readonly records: Int32Array;
 
@@ -80,26 +87,38 @@ export class Pieces {
   /** By the engine's number of each section that has any. */
   bySection(): Map<number, SectionPieces> {
     const { records } = this;
-    const counts: number[] = [];
-    for (let start = SECTION; start < records.length; start += INTS)
-      counts[records[start]] = (counts[records[start]] ?? 0) + 1;
-    const lists = counts.map((count) => new Int32Array(count));
-    const unordered = new Set<Int32Array>();
-    // Each list fills from its end.
-    for (let start = records.length - INTS; start >= 0; start -= INTS) {
-      const section = records[start + SECTION];
-      const list = lists[section];
-      const index = --counts[section];
-      list[index] = start / INTS;
-      if (index + 1 < list.length && records[start + OFFSET] > records[INTS * list[index + 1] + OFFSET])
-        unordered.add(list);
+    const runs: [first: number, end: number][][] = [];
+    for (let first = 0, end; first < records.length / INTS; first = end) {
+      end = this.runEnd(first);
+      (runs[records[INTS * first + SECTION]] ??= []).push([first, end]);
     }
+    const lists = runs.map(numbersIn);
+    const goesBack = (own: (typeof runs)[number]): boolean =>
+      own.some(
+        ([first], index) =>
+          index > 0 && records[INTS * first + OFFSET] < records[INTS * (own[index - 1][1] - 1) + OFFSET],
+      );
+    const unordered = lists.filter((_, section): boolean => goesBack(runs[section]));
     // Subsections are written in any order. An empty piece comes before that which has the byte at its offset.
     const difference = (field: number, one: number, other: number): number =>
       records[INTS * one + field] - records[INTS * other + field];
     for (const each of unordered)
       each.sort((one, other) => difference(OFFSET, one, other) || difference(SIZE, one, other));
     return new Map(lists.flatMap((each, number) => [[number, new SectionPieces(records, each)] as const]));
+  }
+
+  /** Where the pieces from this one on leave its section, or go back in it. */
+  private runEnd(first: number): number {
+    const { records } = this;
+    const section = records[INTS * first + SECTION];
+    let at = INTS * (first + 1);
+    while (
+      at < records.length &&
+      records[at + SECTION] === section &&
+      records[at + OFFSET] >= records[at - INTS + OFFSET]
+    )
+      at += INTS;
+    return at / INTS;
   }
 
   /** Whether another pass has written the same instructions, wherever they have gone. */

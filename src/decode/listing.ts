@@ -129,11 +129,13 @@ export class Listing {
     const operations = (this.operations = all.subarray(2 * count + 2, 3 * count + 2));
     this.accesses = all.subarray(3 * count + 2);
     this.accesses.set(new Int32Array(engine.bytes.buffer, records[ACCESSES], accessCount));
+    const { catalogue } = this;
+    const firstAccess = records[ACCESSES];
     for (let instruction = 0, at = 0; instruction <= count; instruction++, at += RECORD) {
       offsets[instruction] = records[at + OFFSET];
-      starts[instruction] = (records[at + ACCESSES] - records[ACCESSES]) >> 2;
+      starts[instruction] = (records[at + ACCESSES] - firstAccess) >> 2;
       if (instruction === count) break;
-      const operation = this.catalogue.operationAt(engine, records[at + FORM], records[at + EFFECT]);
+      const operation = catalogue.operationAt(engine, records[at + FORM], records[at + EFFECT]);
       operations[instruction] = operation.index;
       if (operation.flows) this.transfers.push(instruction);
     }

@@ -115,10 +115,11 @@ export function linkPieces(
   version: CodeObjectVersion = DEFAULT_CODE_OBJECT_VERSION,
 ): Uint8Array {
   const symbols = new Map<string, ObjectSymbol>();
-  const sections = (Object.keys(SECTIONS) as Piece['section'][]).flatMap((name): Section[] => {
+  const sections: Section[] = [];
+  for (const name of Object.keys(SECTIONS) as Piece['section'][]) {
     const members = pieces.filter(({ section }): boolean => section === name);
-    return members.length > 0 ? [gather(target, name, members, symbols)] : [];
-  });
+    if (members.length > 0) sections.push(gather(target, name, members, symbols));
+  }
   for (const piece of pieces) {
     const { place, value } = symbols.get(piece.name)!;
     for (const { offset, type, name, addend } of piece.references) {

@@ -71,7 +71,8 @@ export function setUp(target: TargetChoice, spec: KernelSpec, argumentsSize: num
   let count = 0;
   const userSgprs = new Map<string, number>();
   for (const { directive, userSgprs: width } of descriptorFields(target).values()) {
-    if (width * value(directive) > 0) userSgprs.set(directive.slice(USER_SGPR_PREFIX.length), count);
+    if (width === 0 || value(directive) <= 0) continue;
+    userSgprs.set(directive.slice(USER_SGPR_PREFIX.length), count);
     count += width * value(directive);
   }
   const idsInSgprs = workgroupIdTtmps.length === 0;

@@ -31,7 +31,7 @@ class Walk {
   readonly operations = new Map<Operation, number>();
   /** By word: whether a reachable instruction starts there, or goes on. */
   readonly marks: Uint8Array;
-  readonly counts = { sgprs: 0, vgprs: 0, agprs: 0 };
+  counts = { sgprs: 0, vgprs: 0, agprs: 0 };
   mayEnd = false;
   /** Whether it has met a jump or a call whose target is in a register. */
   isOpen = false;
@@ -78,10 +78,12 @@ class Walk {
   /** Notes instructions up to one that changes the flow, or that is followed by a known one. It returns that. */
   private markRun({ offsets, operations, catalogue }: Listing, base: number, first: number, last: number): number {
     const { marks, isMet } = this;
-    for (let at = first, word = (base + offsets[first]) / WORD; ; at++) {
-      const operation = catalogue.operations[operations[at]];
-      if (isMet[operation.index] !== true) {
-        isMet[operation.index] = true;
+    const known = catalogue.operations;
+    for (let at = first, word = (base + offsets[first]) >> 2; ; at++) {
+      const index = operations[at];
+      const operation = known[index];
+      if (isMet[index] !== true) {
+        isMet[index] = true;
         this.operations.set(operation, word * WORD);
       }
       const end = (base + offsets[at + 1]) >> 2;
@@ -91,16 +93,20 @@ class Walk {
   }
 
   private count({ accesses, starts }: Listing, firstInstruction: number, last: number): void {
-    const { counts } = this;
     const numbered = this.set.target.processor.registers.s;
+    const { v, a, hwreg } = RegisterNumber;
+    let { sgprs, vgprs, agprs } = this.counts;
     for (let at = starts[firstInstruction], stop = starts[last + 1]; at < stop; at++) {
-      const first = firstOf(accesses[at]);
-      const end = first + widthOf(accesses[at]);
-      if (first < numbered) counts.sgprs = Math.max(counts.sgprs, end);
-      else if (first < RegisterNumber.v || first >= RegisterNumber.hwreg) continue;
-      else if (first < RegisterNumber.a) counts.vgprs = Math.max(counts.vgprs, end - RegisterNumber.v);
-      else counts.agprs = Math.max(counts.agprs, end - RegisterNumber.a);
+      const access = accesses[at];
+      const first = firstOf(access);
+      const end = first + widthOf(access);
+      if (first < v) {
+        if (end > sgprs && first < numbered) sgprs = end;
+      } else if (first < a) {
+        if (end - v > vgprs) vgprs = end - v;
+      } else if (first < hwreg) agprs = Math.max(agprs, end - a);
     }
+    this.counts = { sgprs, vgprs, agprs };
   }
 
   /** Notes where an instruction leads, and returns whether the next one may follow it. */

@@ -140,9 +140,10 @@ class Linker {
     });
     image.words(this.gnuHash, hashes.gnu);
     image.words(this.hash, hashes.systemV);
-    this.dynamicEntries()
-      .flat()
-      .forEach((value, at) => setInt64(image.view, this.dynamic.offset + 8 * at, value));
+    this.dynamicEntries().forEach((entry, row) => {
+      const start = this.dynamic.offset + row * DYNAMIC_ENTRY_SIZE;
+      entry.forEach((value, at) => setInt64(image.view, start + 8 * at, value));
+    });
     this.writePointers(image, indexOf);
     this.resolveRelocations(image);
     return image.bytes;

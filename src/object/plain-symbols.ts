@@ -68,12 +68,13 @@ export function writePlainSymbols(
     type: typeIn(section),
   });
   bytes.set(plain.rows, start);
-  for (let at = start; at < start + plain.rows.length; at += SYMBOL_SIZE) {
-    const number = view.getUint16(at + SECTION, true);
+  for (let at = start, end = start + plain.rows.length; at < end; at += SYMBOL_SIZE) {
+    const number = bytes[at + SECTION] | (bytes[at + SECTION + 1] << 8);
     const { index, address, type } = (places[number] ??= placeOf(plain.sectionOf(number)));
     view.setUint32(at, view.getUint32(at, true) + namesAt, true);
     bytes[at + TYPE] = type;
-    view.setUint16(at + SECTION, index, true);
+    bytes[at + SECTION] = index;
+    bytes[at + SECTION + 1] = index >> 8;
     if (address === 0) continue;
     const low = view.getUint32(at + VALUE, true) + address;
     view.setUint32(at + VALUE, low, true);

@@ -1,5 +1,6 @@
 /* What the engine asks for while it reads an instruction: rare operands, and the words for a refusal. */
 
+import { onDemand } from '../core/on-demand';
 import type { Engine } from '../engine/engine';
 import type { InstructionHost } from '../engine/host';
 import { SourceError } from '../engine/source-error';
@@ -10,7 +11,7 @@ import type * as Faults from './faults';
 import type * as Symbolic from './symbolic';
 
 const faults = (): typeof Faults => require('./faults');
-const symbolic = (): typeof Symbolic => require('./symbolic');
+const symbolic = onDemand((): typeof Symbolic => require('./symbolic'));
 
 export function instructionHost(
   engine: Engine,
