@@ -5,19 +5,18 @@ const GROUP_SIZE = 4;
 const MOST_LOAD = 0.9;
 const MOST_TRIES = 2 ** 20;
 
-function stir(hash: bigint, word: bigint): bigint {
-  const product = BigInt.asUintN(64, (hash ^ word) * 0x9e3779b97f4a7c15n);
-  return BigInt.asUintN(64, product << 32n) | (product >> 32n);
-}
+const rotated = (word: bigint, by: bigint): bigint => BigInt.asUintN(64, word << by) | (word >> (64n - by));
+const stir = (hash: bigint, word: bigint): bigint =>
+  rotated(BigInt.asUintN(64, (hash ^ word) * 0x9e3779b97f4a7c15n), 32n);
 
 export function hashOfName(name: string): bigint {
   const bytes = Buffer.from(name);
   const padded = Buffer.concat([bytes, Buffer.alloc(8)]);
   const last = Math.max(bytes.length, 8) - 8;
-  const starts = [0, Math.min(8, last)];
-  for (let start = 16; start < last; start += 8) starts.push(start);
-  const words = [...starts, last].map((start): bigint => padded.readBigUInt64LE(start));
-  return [...words, 0n].reduce(stir, BigInt(bytes.length));
+  const stirred = (at: number): bigint => stir(padded.readBigUInt64LE(at), 0n);
+  let hash = stirred(0) + rotated(stirred(Math.min(8, last)), 21n) + rotated(stirred(last), 43n);
+  for (let at = 16; at < last; at += 8) hash = stir(hash, padded.readBigUInt64LE(at));
+  return stir(hash, BigInt(bytes.length));
 }
 
 export const hashOfWord = (word: number): bigint => stir(stir(0n, BigInt(word >>> 0)), 0n);

@@ -5,6 +5,7 @@
 import { LIMIT_PIECES } from '../../generated/engine/constants';
 import * as host from '../base/host';
 import { allocate } from '../base/memory';
+import { Cursor } from '../syntax/scanner';
 import { Code, presentOffset } from './code';
 import { FrameRecord, Input, keepFrame } from './input';
 
@@ -18,13 +19,16 @@ export class Piece {
   at: usize;
 }
 
-const FIRST_CAPACITY = 1024;
+const LEAST_CAPACITY = 1024;
+/** Few instructions are shorter, so a source without macros has room from the start. */
+const SHORT_LINE: usize = 16;
 
 export class Pieces {
   static areKept: bool;
   static start: usize;
   static count: i32;
   static capacity: i32;
+  static expected: i32;
   /** The next piece that the host adds to, or -1. */
   static edited: i32;
   /** While a loop is one piece: the frame that has it. */
@@ -34,6 +38,7 @@ export class Pieces {
 export function keepPieces(firstEdited: i32): void {
   Pieces.areKept = true;
   Pieces.count = Pieces.capacity = 0;
+  Pieces.expected = max(<i32>((Cursor.limit - Cursor.at) / SHORT_LINE), LEAST_CAPACITY);
   Pieces.edited = firstEdited;
 }
 
@@ -48,7 +53,7 @@ export function pieceCount(): i32 {
 function grow(at: usize): void {
   if (Pieces.count == LIMIT_PIECES) host.exceed(at, 'too many instructions to check or mend', LIMIT_PIECES);
   // Room that is never touched costs nothing, and each page of a copy does.
-  Pieces.capacity = min(max(8 * Pieces.capacity, FIRST_CAPACITY), LIMIT_PIECES);
+  Pieces.capacity = min(max(8 * Pieces.capacity, Pieces.expected), LIMIT_PIECES);
   const start = allocate(Pieces.capacity * offsetof<Piece>());
   memory.copy(start, Pieces.start, Pieces.count * offsetof<Piece>());
   Pieces.start = start;

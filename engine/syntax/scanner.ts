@@ -143,8 +143,8 @@ export function countLines(start: usize, end: usize): i32 {
 /** Where the cursor goes if an expression can only end at `end`, which one blank may follow. Else it is 0. */
 // @inline
 export function closedAt(end: usize): usize {
-  const blanks = usize(byteAt(end) == SPACE);
-  return load<u8>(byteAt(end + blanks), classes) & (CLOSING | (<u8>blanks * IDENTIFIER_START)) ? end + blanks : 0;
+  if (load<u8>(byteAt(end), classes) & CLOSING) return end;
+  return byteAt(end) == SPACE && load<u8>(byteAt(end + 1), classes) & (CLOSING | IDENTIFIER_START) ? end + 1 : 0;
 }
 
 /** Where the block comment at `start` ends, or 0. */
