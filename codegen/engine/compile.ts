@@ -72,7 +72,7 @@ function constantsView(): object {
 }
 
 /** TypeScript's tools refuse a decorator on a function, so the engine has it in a comment. */
-const withDecorators = (source: string): string => source.replaceAll('// @inline\n', '@inline\n');
+const withDecorators = (source: string): string => source.replace(/\/\/ (?=@inline$)/gm, '');
 
 async function compile(constants: string): Promise<Uint8Array> {
   const asc = (await import(COMPILER)) as Compiler;

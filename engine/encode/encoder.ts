@@ -8,7 +8,7 @@ import { checkModifier, checkOperand } from './checks';
 import { literalOf } from './constants';
 import { Doubts } from './doubts';
 import { evaluate } from './rules';
-import { checkedAt, depositValues, setChecked, setValue, setValues } from './values';
+import { checkedAt, deposit, depositValues, setChecked, setValue, setValues } from './values';
 
 /** Room for the longest instruction and its literal. */
 export const words = memory.data(32, 8);
@@ -62,13 +62,9 @@ function checkOperands(signature: Signature): i32 {
   return literal;
 }
 
-function put(bit: i32, value: i32): void {
-  const word = (bit >> 5) << 2;
-  store<i32>(word, load<i32>(word, words) | (value << bit), words);
-}
-
 function depositAddresses(moves: List<Move>, length: i32): void {
-  for (let index = 0; index < min(length, moves.length); index++) put(moves.at(index).to, listedAt(index).index);
+  for (let index = 0; index < min(length, moves.length); index++)
+    deposit(words, moves.at(index).to, listedAt(index).index);
 }
 
 // @inline
@@ -79,7 +75,7 @@ function pack(form: Form, literal: i32): void {
   v128.store(words, v128.load(signature.constantBits.start));
   if (size > 16) v128.store(words, v128.load(signature.constantBits.start, 16), 16);
   store<i32>(words, form.opcode);
-  put(signature.opcode2Word << 5, form.opcode2);
+  deposit(words, signature.opcode2Word << 5, form.opcode2);
   depositValues(signature.transfers, words);
   if (list >= 0) depositAddresses(signature.slots.at(list).moves, <i32>operandAt(list).value);
   if (literal != 0) {

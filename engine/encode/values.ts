@@ -28,6 +28,13 @@ export function setValues(list: List<i32>): void {
   for (let at = 0; at < 4 * list.length; at += 16) v128.store(values + MODIFIERS + at, v128.load(list.start + at));
 }
 
+/** Adds a value to the words, from this bit on. */
+// @inline
+export function deposit(words: usize, bit: i32, value: i32): void {
+  const word = words + ((bit >> 5) << 2);
+  store<i32>(word, load<i32>(word) | (value << bit));
+}
+
 /** Adds the values to the words. */
 // @inline
 export function depositValues(transfers: List<Transfer>, words: usize): void {
@@ -38,7 +45,7 @@ export function depositValues(transfers: List<Transfer>, words: usize): void {
     const to = transfer.to;
     const bits = ((checkedAt(transfer.value) >> transfer.from) ^ transfer.inverted) & transfer.stored;
     if (to < 64) firstTwo |= (<u64>(<u32>bits)) << to;
-    else store<i32>(words + ((to >> 5) << 2), load<i32>(words + ((to >> 5) << 2)) | (bits << to));
+    else deposit(words, to, bits);
   }
   store<u64>(words, (<u64>load<u32>(words)) | ((<u64>load<u32>(words, 4)) << 32) | firstTwo);
 }

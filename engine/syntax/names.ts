@@ -3,6 +3,7 @@ import { DOT } from '../../src/syntax/characters';
 import { hashOfName } from '../base/hashing';
 import * as host from '../base/host';
 import { allocate, copyText, sameBytes } from '../base/memory';
+import { letter } from './numbers';
 import { byteAt, lowerCase, Token } from './scanner';
 
 /** Its bytes follow. */
@@ -24,7 +25,7 @@ export class Name {
 
   /** It starts with `.L`. */
   get isTemporary(): bool {
-    return this.length > 1 && load<u16>(this.start) == (DOT | (0x4c << 8));
+    return this.length > 1 && load<u16>(this.start) == (DOT | (letter('L') << 8));
   }
 
   quote(): void {

@@ -102,7 +102,7 @@ export function sameText(start: usize, end: usize, otherStart: usize, otherEnd: 
 
 /** A bit for each of 16 bytes that is this one. */
 // @inline
-export function placesOf(at: usize, byte: i32): i32 {
+function placesOf(at: usize, byte: i32): i32 {
   return i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(<i8>byte)));
 }
 

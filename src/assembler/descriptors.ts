@@ -42,7 +42,6 @@ function valuesOf(
 ): Map<string, Integer> | undefined {
   const values = new Map<string, Integer>();
   settings.forEach(({ value, position }, directive) => {
-    if (typeof value !== 'object') return void values.set(directive, value);
     const evaluation = evaluator.evaluate(value, position.at);
     if (evaluation.constant !== undefined) values.set(directive, evaluation.constant);
     else reporter.error(position, `directive should have resolvable expression: ${evaluation.cause}`);

@@ -9,7 +9,7 @@ import { isElf, readObject } from '../object/read';
 import type { InstructionSet } from '../target/instruction-set';
 import { selectTarget } from '../target/select';
 import { CommandError } from './command-error';
-import { type Content } from './files';
+import type { Content } from './files';
 import type { Flags } from './flags';
 import { sourceReader } from './input';
 import { readInstructionSet } from './load';

@@ -11,10 +11,9 @@ const STANDARD_INPUT = 0;
 const LEAST_STORED = 2 ** 16;
 const STORED_HEAD_SIZE = 2 ** 12;
 
-function readAll(descriptor: number, name: string): Uint8Array {
+function readAll(descriptor: number, name: string, size: number = fstatSync(descriptor).size): Uint8Array {
   const tooLarge = (): CommandError =>
     new CommandError(`${name}: the file is too large: the limit is ${LIMITS.sourceBytes / 2 ** 20} MiB`);
-  const { size } = fstatSync(descriptor);
   if (size > LIMITS.sourceBytes) throw tooLarge();
   let bytes = new Uint8Array(size === 0 ? 0x10000 : size + 1);
   for (let end = 0; ;) {
@@ -53,7 +52,7 @@ export function readSource(path: string | undefined): Uint8Array | StoredSource 
   return withFile(path, (descriptor) => {
     const status = fstatSync(descriptor);
     const { size } = status;
-    if (!status.isFile() || size < LEAST_STORED || size > LIMITS.sourceBytes) return readAll(descriptor, path);
+    if (!status.isFile() || size < LEAST_STORED || size > LIMITS.sourceBytes) return readAll(descriptor, path, size);
     const fill = (from: number, target: Uint8Array): Uint8Array => {
       if (fstatSync(from).size !== size || readSync(from, target, 0, target.length, 0) < target.length) {
         throw new CommandError(`${path}: the file changed while it was read`);
@@ -99,10 +98,7 @@ export const sourceReader =
 export function headOf(path: string, size: number): Uint8Array {
   const head = new Uint8Array(size);
   try {
-    if (!statSync(path).isFile()) return head;
-    const descriptor = openSync(path, 'r');
-    readSync(descriptor, head, 0, size, 0);
-    closeSync(descriptor);
+    if (isRegularFile(path)) withFile(path, (descriptor) => readSync(descriptor, head, 0, size, 0));
   } catch {
     return head;
   }
