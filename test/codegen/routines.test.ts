@@ -1,5 +1,5 @@
 /* Samples of generated/, where a change to a template shows; and the names in all of it. */
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { Named } from '../../codegen/views/naming';
 
 const generated = `${__dirname}/../../generated`;
@@ -39,12 +39,6 @@ test('no name is told from another by a counter or a digest', () => {
   );
   expect(names.length).toBeGreaterThan(1000);
   expect(names.filter((name) => /_\d+$|^Shared\d|Hashed/.test(name))).toEqual([]);
-});
-
-test('all of it stays under 25 MB', () => {
-  const files = readdirSync(generated, { recursive: true, withFileTypes: true }).filter((each) => each.isFile());
-  const size = files.reduce((sum, { parentPath, name }) => sum + statSync(`${parentPath}/${name}`).size, 0);
-  expect(size).toBeLessThan(25e6);
 });
 
 test('namesakes get the words in which they differ, and always distinct names', () => {

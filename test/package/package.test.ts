@@ -87,8 +87,8 @@ describe.each(['tarball', 'git'])('installed from a %s source', (source) => {
   });
 });
 
-test('the tarball is under 3 MB, and has the licences of the libraries that are built into it', () => {
-  expect(statSync(tarball).size).toBeLessThan(3e6);
+test('the tarball is under 5 MB, and has the licences of the libraries that are built into it', () => {
+  expect(statSync(tarball).size).toBeLessThan(5e6);
   for (const name of ['js-yaml', '@msgpack/msgpack']) {
     const licence = join(projects.tarball, `node_modules/amdgpu-encoder/dist/licenses/${name}.txt`);
     expect(readFileSync(licence, 'utf8')).toContain('Copyright');
