@@ -29,6 +29,7 @@ export interface ProcessorDefinition extends Omit<GenerationDefinition, 'follows
   readonly version: string;
   readonly elfMachine: string;
   readonly aliases?: readonly string[];
+  readonly members?: readonly string[];
 }
 
 export type FactDefinition = Computed | boolean | readonly number[];

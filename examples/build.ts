@@ -2,6 +2,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { loadTarget } from 'amdgpu-encoder';
+import { doubleBufferedGemm } from './double-buffered-gemm';
 import { matrixGemm } from './matrix-gemm';
 import { sgemm } from './sgemm';
 import { softmax } from './softmax';
@@ -14,6 +15,7 @@ async function main(folder: string): Promise<void> {
     'vector-add-gfx942.hsaco': await cdna(),
     'vector-add-gfx1100.hsaco': await rdna(),
     'scale-8-gfx942.hsaco': await tiledScale(8),
+    'double-buffered-gemm-gfx942.hsaco': doubleBufferedGemm(await loadTarget('gfx942')),
   };
   for (const processor of ['gfx942', 'gfx1100', 'gfx1201']) {
     const gpu = await loadTarget(processor);

@@ -57,6 +57,7 @@ export type {
   FunctionSpec,
   KernelBody,
   LdsArea,
+  LdsRange,
   Program,
   ProgramData,
   ProgramFunction,

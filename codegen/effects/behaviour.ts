@@ -2,13 +2,14 @@
 
 import type { HazardTexts, WaitInstruction } from '../../src/analysis/texts';
 import { BOTH_HALVES } from '../../src/decode/accesses';
-import { type Effect, type EffectTree, UNKNOWN_EFFECT } from '../../src/decode/effect';
+import { type Effect, type EffectTree, UNKNOWN_EFFECT, WRITES } from '../../src/decode/effect';
 import { RegisterNumbers } from '../../src/decode/register-numbers';
 import { Access, BEHAVIOUR_END, Flow, RegisterNumber, TABLES_END } from '../../src/engine/protocol';
 import { Image, type Pointer, remembering } from '../engine/image';
 import type { Context } from '../resolve/scope';
-import { addField, Conducts } from './conducts';
-import type { GenerationHazards } from './hazard';
+import { addField, bitsWhere, Conducts } from './conducts';
+import type { GenerationHazards, Span } from './hazard';
+import { Modes } from './modes';
 import { scalarCodesOf } from './scalar-codes';
 import { Tracks } from './tracks';
 
@@ -17,6 +18,7 @@ export class BehaviourWriter {
   private readonly root = this.image.reserve('Behaviour');
   private readonly numbers: RegisterNumbers;
   private readonly tracks: Tracks;
+  private readonly modes: Modes;
   private readonly conducts: Conducts;
   /** By the host's line. */
   private readonly effects = new Map<number, Pointer>();
@@ -43,13 +45,15 @@ export class BehaviourWriter {
   ) {
     this.numbers = new RegisterNumbers(scalarCodesOf(context));
     this.tracks = new Tracks(table.hazards);
-    this.conducts = new Conducts(this.image, table.hazards, this.tracks, plain);
+    this.modes = new Modes(table);
+    this.conducts = new Conducts(this.image, table.hazards, this.tracks, this.modes, plain);
   }
 
   /** Once every form has its choice. */
   finish(): Uint8Array {
-    const { image, tracks, conducts } = this;
-    const { waitInstructions, idle } = this.table;
+    const { image, tracks, modes, conducts } = this;
+    const { hazards, waitInstructions, idle, members } = this.table;
+    const startingAt = (place: Span['startsAt']): bigint => tracks.where(({ startsAt }) => startsAt === place);
     const rules = tracks.list.map(({ span, tellsProducers, companions }): Pointer =>
       image.record('TrackRule', {
         companions: tracks.of(companions),
@@ -62,6 +66,7 @@ export class BehaviourWriter {
         inPairs: span.inPairs === true,
         countsWaitStates: span.counts === undefined,
         tellsProducers,
+        lastsForClause: span.lastsForClause === true,
       }),
     );
     const values = {
@@ -69,14 +74,22 @@ export class BehaviourWriter {
       tracks: image.list(rules),
       waitInstructions: image.list(waitInstructions.map((each): Pointer => this.addWaitInstruction(each))),
       idle: conducts.of(this.plain(idle.mnemonic)),
-      once: tracks.where(({ once }): boolean => once === true),
-      unrelated: tracks.where(({ unrelated }): boolean => unrelated === true),
+      once: tracks.with('once'),
+      untilSilenced: tracks.with('untilSilenced'),
+      startAtKernel: startingAt('kernel'),
+      startAtShader: startingAt('shader'),
+      startInUnseenCode: startingAt('unseen-code'),
+      ldsCopies: tracks.of(hazards.flatMap(({ lds, span }): Span[] => (lds && span ? [span] : []))),
+      bareCalleeMode: modes.bareCallee,
+      initialModes: modes.initial,
+      calleeModes: modes.inCallee,
     };
     const texts: HazardTexts = {
       conditions: conducts.conditions.items,
       hazards: conducts.texts.items,
       waitInstructions,
       idle,
+      members,
     };
     const files = Array.from({ length: RegisterNumber.end }, (_, number): number =>
       conducts.files.items.reduce(
@@ -116,6 +129,7 @@ export class BehaviourWriter {
     const pointer = image.record('Effect', {
       index: this.effects.size,
       line,
+      writeUses: bitsWhere(effect.uses, ({ mode }): boolean => (mode & WRITES) !== 0),
       flow: Flow[effect.flow ?? 'none'],
       hasTarget: effect.hasTarget === true,
       implicit32: implicit(32),

@@ -3,32 +3,14 @@
 import type { HazardText } from '../../src/analysis/texts';
 import { meets } from '../../src/core/features';
 import { type Effect, type FieldBits, READS, type Use, WRITES } from '../../src/decode/effect';
-import { Cure, Extent } from '../../src/engine/protocol';
+import { Cure, Extent, LdsOverlap, OperandTest } from '../../src/engine/protocol';
 import { type Image, type Pointer, remembering } from '../engine/image';
 import { addMoves, movesOf } from '../engine/operands';
 import { wordsOf } from './definitions';
 import type { DistanceCase, Hazard, Party, Ways } from './hazard';
+import type { Modes } from './modes';
+import { Numbering } from './numbering';
 import type { Tracks } from './tracks';
-
-/** Gives each thing the next number when it is first met. */
-export class Numbering<Item> {
-  readonly items: Item[] = [];
-  private readonly numbers = new Map<string, number>();
-
-  /** @param most How many the engine has room for. */
-  constructor(
-    private readonly what: string,
-    private readonly most: number = Infinity,
-  ) {}
-
-  of(item: Item): number {
-    const key = JSON.stringify(item);
-    if (!this.numbers.has(key)) this.numbers.set(key, this.items.push(item) - 1);
-    if (this.items.length > this.most)
-      throw new Error(`the hazards of a generation name more than ${this.most} ${this.what}`);
-    return this.numbers.get(key)!;
-  }
-}
 
 const BITS = 32;
 
@@ -38,13 +20,22 @@ export const holds = (ways: Ways, { kinds }: Effect): boolean =>
 export const addField = (image: Image, bits: FieldBits | undefined): Pointer =>
   bits ? addMoves(image, movesOf(0, bits)) : 0;
 
-const bitsWhere = <Item>(items: readonly Item[], test: (item: Item) => boolean): number =>
+export const bitsWhere = <Item>(items: readonly Item[], test: (item: Item) => boolean): number =>
   items.reduce((bits, item, index): number => (test(item) ? bits | (1 << index) : bits), 0);
 
-function textOf({ kind, name, span, distances, remedy }: Hazard): HazardText {
-  const unit = span.counts ? `${span.counts[0][0].toUpperCase()} instruction` : 'wait state';
-  const isSource = span.producer.reads !== undefined;
-  return { kind, name, isSource, unit: distances && span.counter === undefined ? unit : undefined, remedy };
+function textOf({ kind, name, span, distances, consumers, remedy, remedyAtEntry, fault }: Hazard): HazardText {
+  const unit = span?.counts ? `${span.counts[0][0].toUpperCase()} instruction` : 'wait state';
+  return {
+    ...{ kind, name, remedy, remedyAtEntry, fault },
+    isSource: span?.producer?.reads !== undefined,
+    unit: distances && span?.counter === undefined ? unit : undefined,
+    needsLastVgpr: consumers.some(({ where }): boolean => where === 'lastAllocated') || undefined,
+  };
+}
+
+interface AddedCheck {
+  readonly pointer: Pointer;
+  readonly isUnrelated: boolean;
 }
 
 export class Conducts {
@@ -53,7 +44,6 @@ export class Conducts {
   /** The names of files and registers. */
   readonly files = new Numbering<string>('files and registers', BITS);
   private readonly counters = new Numbering<string>('counters', BITS - Cure.counter);
-  private readonly modes = new Numbering<string>('modes', BITS);
   /** What distances ask of their producers. */
   private readonly traits = new Numbering<Ways>('sorts of producer in their distances', BITS);
   /** Hazards and the conducts of their remedies point to each other. */
@@ -65,40 +55,39 @@ export class Conducts {
     private readonly image: Image,
     private readonly hazards: readonly Hazard[],
     private readonly tracks: Tracks,
+    private readonly modes: Modes,
     plain: (mnemonic: string) => Effect,
   ) {
     this.records = new Map(hazards.map((hazard) => [hazard, image.reserve('Hazard')]));
     for (const { producer } of hazards.flatMap(({ distances = [] }) => distances)) this.traits.of(producer);
-    const modes = hazards.map((hazard) => ({
-      modes: this.modeBit(hazard.in),
-      exceptModes: this.modeBit(hazard.notIn),
-    }));
-    hazards.forEach((hazard, place): void => {
-      const { span, remedy } = hazard;
+    for (const hazard of hazards) {
+      const { remedy, remedyAtEntry } = hazard;
       image.fill(this.records.get(hazard)!, 'Hazard', {
-        ...modes[place],
         also: tracks.of(hazard.also),
         needs: tracks.neededBy(hazard),
         index: this.texts.of(textOf(hazard)),
         condition: this.conditions.of(hazard.if),
+        modes: modes.neededBy(hazard),
+        lds: LdsOverlap[hazard.lds ?? 'any'],
         withResult: hazard.withResult === true,
-        cure: span.counter ? this.cureOf(span.counter) : remedy ? Cure.instruction : Cure.idle,
-        remedy: remedy ? this.of(plain(wordsOf(remedy)[0])) : 0,
+        cure: this.cureFor(hazard),
+        remedy: remedy && !remedyAtEntry ? this.of(plain(wordsOf(remedy)[0])) : 0,
       });
-    });
+    }
   }
 
   cureOf(counter: string): number {
     return Cure.counter + this.counters.of(counter);
   }
 
-  private modeBit(kind: string | undefined): number {
-    return kind === undefined ? 0 : 1 << this.modes.of(kind);
+  private cureFor({ span, remedy, fault }: Hazard): number {
+    if (fault !== undefined) return Cure.none;
+    return span?.counter ? this.cureOf(span.counter) : remedy ? Cure.instruction : Cure.idle;
   }
 
   /** None where the effect is not of the party, or cannot have such registers as that names. */
-  private select(effect: Effect, party: Party): Pointer[] {
-    if (!holds(party.is, effect)) return [];
+  private select(effect: Effect, party: Party | undefined): Pointer[] {
+    if (party === undefined || !holds(party.is, effect)) return [];
     const { role, exceptRole } = party;
     const filesOf = (use: Use, mode: number, names: string | undefined): number => {
       const hasRole = (role === undefined || use.role === role) && !wordsOf(exceptRole).includes(use.role ?? '');
@@ -113,7 +102,10 @@ export class Conducts {
     const files = isWhole
       ? []
       : effect.uses.map((use) => filesOf(use, READS, party.reads) | filesOf(use, WRITES, party.writes));
-    return isWhole || files.some(Boolean) ? [this.image.record('Selection', { files: this.image.list(files) })] : [];
+    if (!isWhole && !files.some(Boolean)) return [];
+    return [
+      this.image.record('Selection', { files: this.image.list(files), test: OperandTest[party.where ?? 'none'] }),
+    ];
   }
 
   private addDistances(effect: Effect, cases: readonly DistanceCase[]): Pointer {
@@ -135,7 +127,7 @@ export class Conducts {
   }
 
   /** Reads and writes are checked apart, so that a finding can say which it is. */
-  private addChecks(effect: Effect, hazard: Hazard): Pointer[] {
+  private addChecks(effect: Effect, hazard: Hazard): AddedCheck[] {
     const parties = hazard.consumers.flatMap((party): Party[] =>
       party.reads && party.writes
         ? [
@@ -144,15 +136,18 @@ export class Conducts {
           ]
         : [party],
     );
-    return parties.flatMap((party): Pointer[] =>
-      this.select(effect, party).map((selection): Pointer =>
-        this.image.record('Check', {
+    return parties.flatMap((party): AddedCheck[] =>
+      this.select(effect, party).map((selection): AddedCheck => {
+        const isUnrelated = party.unrelated === true;
+        const pointer = this.image.record('Check', {
           hazard: this.records.get(hazard)!,
           selection,
           writes: party.writes !== undefined,
+          isUnrelated,
           distances: hazard.distances ? this.addDistances(effect, hazard.distances) : 0,
-        }),
-      ),
+        });
+        return { pointer, isUnrelated };
+      }),
     );
   }
 
@@ -160,8 +155,16 @@ export class Conducts {
     const fields: [string | undefined, FieldBits][] = drainsAll ? [[undefined, []]] : Object.entries(waits);
     const records = fields.flatMap(([counter, bits]): Pointer[] => {
       const tracks = this.tracks.endedBy(counter);
-      const untilCounted = tracks & this.tracks.where((span): boolean => span.untilCounted === true);
-      const values = { tracks, untilCounted, count: addField(this.image, bits), most: 2 ** bits.length - 1 };
+      const [untilCounted, untilWaited] = (['untilCounted', 'untilWaited'] as const).map(
+        (flag) => tracks & this.tracks.with(flag),
+      );
+      const values = {
+        tracks,
+        untilCounted,
+        untilWaited,
+        count: addField(this.image, bits),
+        most: 2 ** bits.length - 1,
+      };
       return tracks === 0n ? [] : [this.image.record('Wait', values)];
     });
     return this.image.list(records);
@@ -169,8 +172,12 @@ export class Conducts {
 
   private addConduct(effect: Effect): Pointer {
     const { image, tracks } = this;
-    const checks = tracks.list.map((): Pointer[] => []);
-    for (const hazard of this.hazards) checks[tracks.placeOf(hazard.span)].push(...this.addChecks(effect, hazard));
+    const added = tracks.list.map((): AddedCheck[] => []);
+    const errata: AddedCheck[] = [];
+    for (const hazard of this.hazards)
+      (hazard.span ? added[tracks.placeOf(hazard.span)] : errata).push(...this.addChecks(effect, hazard));
+    const pointersOf = (list: readonly AddedCheck[]): Pointer[] => list.map(({ pointer }): Pointer => pointer);
+    const checks = added.map(pointersOf);
     const endings = tracks.list.map(({ span }): Pointer[] =>
       span.until.flatMap((party): Pointer[] =>
         this.select(effect, party).map((selection) =>
@@ -185,6 +192,8 @@ export class Conducts {
       image.list(lists.filter(({ length }): boolean => length > 0).map((list): Pointer => image.list(list)));
     return image.record('Conduct', {
       consumes: having(checks),
+      consumesRelated: tracks.where((_, place): boolean => added[place].some((each) => !each.isUnrelated)),
+      consumesUnrelated: tracks.where((_, place): boolean => added[place].some((each) => each.isUnrelated)),
       ends: having(endings),
       produces: having(productions),
       ticks: tracks.where(({ reach, counts = [[]] }): boolean => reach > 0 && holds(counts, effect)),
@@ -193,7 +202,9 @@ export class Conducts {
       productions: image.list(productions.flat()),
       waits: this.addWaits(effect),
       idles: addField(image, effect.idles),
-      enters: bitsWhere(this.modes.items, (kind): boolean => effect.kinds.includes(kind)),
+      errata: errata.length > 0 ? image.list(pointersOf(errata)) : 0,
+      clauseLength: addField(image, effect.clauseLength),
+      ...this.modes.changesOf(effect),
       passes: effect.passes ?? 0,
       traits: bitsWhere(this.traits.items, (ways): boolean => holds(ways, effect)),
     });

@@ -1,12 +1,13 @@
 /* `effects.json` and `hazards.json` as TypeScript sees them. Their schemas describe each property. */
 
+import type { PRECAUTIONS } from '../../src/analysis/texts';
 import type { Effect } from '../../src/decode/effect';
 import type { Conditional, Guarded, Placed } from '../definitions';
-import type { DistanceCase, Hazard, Party, SpanFlags } from './hazard';
+import type { DistanceCase, Hazard, Mode, Party, SpanFlags } from './hazard';
 
 export type FieldValues = Readonly<Record<string, number | readonly [number, number]>>;
 
-export interface EffectRule extends Conditional, Pick<Effect, 'passes' | 'flow' | 'drainsAll'> {
+export interface EffectRule extends Conditional, Pick<Effect, 'passes' | 'flow' | 'drainsAll' | 'computes'> {
   readonly family?: string;
   readonly format?: string;
   readonly mnemonic?: string;
@@ -28,6 +29,7 @@ export interface EffectRule extends Conditional, Pick<Effect, 'passes' | 'flow' 
   readonly idles?: string;
   readonly hardwareRegister?: string;
   readonly setsBanks?: string;
+  readonly clauseLength?: string;
 }
 
 export interface EffectDefinitions {
@@ -41,7 +43,7 @@ export type CaseDefinition = Omit<DistanceCase, 'if' | 'producer' | 'consumer'> 
   Partial<Record<'if' | 'producer' | 'consumer', string>>;
 
 export interface SpanDefinition extends SpanFlags {
-  readonly producer: PartyDefinition;
+  readonly producer?: PartyDefinition;
   readonly counts?: Guarded | readonly Guarded[];
   readonly until?: readonly PartyDefinition[];
   readonly counter?: Guarded | readonly Guarded[];
@@ -50,16 +52,27 @@ export interface SpanDefinition extends SpanFlags {
 }
 
 export interface HazardDefinition
-  extends SpanDefinition, Conditional, Pick<Hazard, 'name' | 'in' | 'notIn' | 'withResult'> {
-  readonly xnack?: true;
+  extends
+    SpanDefinition,
+    Conditional,
+    Pick<Hazard, 'name' | 'in' | 'notIn' | 'withResult' | 'lds' | 'remedyAtEntry' | 'fault'> {
+  readonly xnack?: true | 'open';
+  readonly unrelated?: true;
+  readonly precaution?: keyof typeof PRECAUTIONS;
+  readonly precautionIn?: string;
+  readonly atExits?: true;
   readonly consumer: PartyDefinition | readonly PartyDefinition[];
   readonly remedy?: Guarded | readonly Guarded[];
   readonly also?: readonly SpanDefinition[];
 }
 
+export type ExitDefinition = Pick<HazardDefinition, 'consumer' | 'in' | 'notIn' | 'precaution'>;
+
 export interface HazardDefinitions {
   readonly idle: string;
   readonly waitInstructions: readonly (Conditional & { readonly mnemonic: string; readonly before?: string })[];
+  readonly modes?: Readonly<Record<string, Mode>>;
+  readonly exits?: readonly ExitDefinition[];
   readonly waits: readonly HazardDefinition[];
   readonly hazards: readonly HazardDefinition[];
 }

@@ -12,13 +12,19 @@ import type { ResolvedForm } from '../resolve/instructions';
 import type { Resolved } from '../views/catalogue';
 import { parsedList } from '../views/source-text';
 import { BehaviourWriter } from './behaviour';
-import { Numbering } from './conducts';
 import { FormEffects } from './forms';
 import type { GenerationHazards } from './hazard';
 import { HazardResolver } from './hazards';
+import { Numbering } from './numbering';
 import { scalarCodesOf } from './scalar-codes';
 
-const NO_HAZARDS: GenerationHazards = { hazards: [], waitInstructions: [], idle: { mnemonic: '', most: 1 } };
+const NO_HAZARDS: GenerationHazards = {
+  hazards: [],
+  modes: {},
+  members: {},
+  waitInstructions: [],
+  idle: { mnemonic: '', most: 1 },
+};
 
 /** A string literal that holds JSON, which is parsed only if it is needed. */
 const quoted = (value: unknown): string => JSON.stringify(JSON.stringify(value));

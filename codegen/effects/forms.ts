@@ -23,6 +23,8 @@ import { type EffectDefinitions, type EffectRule, type FieldValues, wordsOf } fr
 const MODES = { reads: READS, writes: WRITES, updates: READS | WRITES, ignores: 0 } as const;
 const HALVES = { low: LOW_HALF, high: HIGH_HALF } as const;
 const IMPLICIT_ROLE = 'implicit';
+/** An operand of this name is the word that follows the instruction's fields. */
+const LITERAL_OPERAND = 'imm32';
 /** What the operands of each half of a pair have after their names. */
 const PAIR_SUFFIXES = ['X', 'Y'];
 
@@ -155,8 +157,9 @@ export class FormEffects {
       for (const kind of wordsOf(rule.not)) kinds.delete(kind);
       effect.flow = rule.flow ?? effect.flow;
       effect.passes = rule.passes ?? effect.passes;
+      effect.computes = rule.computes ?? effect.computes;
       effect.drainsAll ??= rule.drainsAll;
-      for (const key of ['idles', 'hardwareRegister', 'setsBanks'] as const) {
+      for (const key of ['idles', 'hardwareRegister', 'setsBanks', 'clauseLength'] as const) {
         if (rule[key] !== undefined) effect[key] = field(rule[key]);
       }
       const waits = [
@@ -182,10 +185,13 @@ export class FormEffects {
 }
 
 /** None where the form lacks one of the fields. */
-function testsOf(scope: Scope, { layout }: ResolvedSignature, values: FieldValues): Test[][] {
+function testsOf(scope: Scope, { layout, operands }: ResolvedSignature, values: FieldValues): Test[][] {
   const tests: Test[] = [];
+  const literal = Array.from({ length: 32 }, (_, bit): number => 8 * layout.size + bit);
   for (const [field, range] of Object.entries(values)) {
-    const bits = bitsOf(scope, layout, [field]);
+    const isLiteral = field.startsWith(`${LITERAL_OPERAND}[`);
+    if (isLiteral && !operands.some(({ name }): boolean => name === LITERAL_OPERAND)) return [];
+    const bits = bitsOf(scope, isLiteral ? { ...layout, fields: { [LITERAL_OPERAND]: literal } } : layout, [field]);
     if (bits === undefined) return [];
     const [least, most = least] = listOf(range);
     tests.push({ bits, least, most });

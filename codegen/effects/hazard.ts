@@ -1,6 +1,10 @@
 /* A generation's hazards. `defs/schema/hazards.schema.json` describes each part. */
 
 import type { HazardTexts } from '../../src/analysis/texts';
+import type { LdsOverlap, OperandTest } from '../../src/engine/protocol';
+
+/** The engine switches this mode on, and no instruction does. */
+export const BARE_CALLEE = 'bare-callee';
 
 /** It holds if all names of one list do. A name with `!` must be absent. */
 export type Ways = readonly (readonly string[])[];
@@ -11,6 +15,8 @@ export interface Party {
   readonly writes?: string;
   readonly role?: string;
   readonly exceptRole?: string;
+  readonly where?: keyof typeof OperandTest;
+  readonly unrelated?: true;
   readonly ends?: 'those' | 'older';
 }
 
@@ -19,7 +25,10 @@ export interface SpanFlags {
   readonly impliedBy?: string;
   readonly untilCounted?: true;
   readonly uncounted?: true;
-  readonly unrelated?: true;
+  readonly untilWaited?: true;
+  readonly untilSilenced?: true;
+  readonly startsAt?: 'kernel' | 'shader' | 'unseen-code';
+  readonly lastsForClause?: true;
   readonly inPairs?: true;
   readonly takesOver?: true;
   readonly keepsDistance?: true;
@@ -28,7 +37,7 @@ export interface SpanFlags {
 
 /** The stretch of code after a producer, in which something is still in flight. */
 export interface Span extends SpanFlags {
-  readonly producer: Party;
+  readonly producer?: Party;
   readonly counts?: Ways;
   readonly until: readonly Party[];
   readonly counter?: string;
@@ -56,15 +65,25 @@ export interface Hazard {
   readonly if: Ways;
   readonly in?: string;
   readonly notIn?: string;
-  readonly span: Span;
+  /** An erratum of one instruction has none. */
+  readonly span?: Span;
   readonly also: readonly Span[];
   readonly consumers: readonly Party[];
   readonly withResult?: true;
   /** Without any, it holds throughout its span. */
   readonly distances?: readonly DistanceCase[];
+  readonly lds?: keyof typeof LdsOverlap;
   readonly remedy?: string;
+  readonly remedyAtEntry?: true;
+  readonly fault?: string;
 }
 
-export interface GenerationHazards extends Pick<HazardTexts, 'waitInstructions' | 'idle'> {
+export interface Mode {
+  readonly leftBy?: string;
+  readonly inCallee?: true;
+}
+
+export interface GenerationHazards extends Pick<HazardTexts, 'waitInstructions' | 'idle' | 'members'> {
+  readonly modes: Readonly<Record<string, Mode>>;
   readonly hazards: readonly Hazard[];
 }

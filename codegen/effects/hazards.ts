@@ -1,12 +1,14 @@
 /* Resolves `hazards.json` for one generation. */
 
-import { type WaitInstruction, XNACK_ON } from '../../src/analysis/texts';
+import { type HazardTexts, PRECAUTIONS, REPLAY, type WaitInstruction } from '../../src/analysis/texts';
 import { type Effect, IMPLICIT_REGISTERS } from '../../src/decode/effect';
+import { NUMBERED_SGPR } from '../../src/decode/register-numbers';
 import { below, listOf, type Place, type Placed } from '../definitions';
 import { type Context, Scope, whereHolds } from '../resolve/scope';
 import { holds } from './conducts';
 import {
   type CaseDefinition,
+  type ExitDefinition,
   type HazardDefinition,
   type HazardDefinitions,
   type PartyDefinition,
@@ -14,10 +16,34 @@ import {
   wordsOf,
 } from './definitions';
 import type { FormEffects } from './forms';
-import type { DistanceCase, GenerationHazards, Hazard, Party, Span, Ways } from './hazard';
+import {
+  BARE_CALLEE,
+  type DistanceCase,
+  type GenerationHazards,
+  type Hazard,
+  type Party,
+  type Span,
+  type Ways,
+} from './hazard';
 import { MOST_REACH, MOST_TRACKS, Tracks } from './tracks';
 
 const FILES = ['any', 's', 'v', 'a', ...IMPLICIT_REGISTERS];
+/** The engine has a byte for each condition, with a bit for each. */
+const MOST_MEMBERS = 8;
+
+/** The plain rules that `precautionIn` and `atExits` stand for. */
+function variantsOf(hazard: HazardDefinition, exits: readonly ExitDefinition[]): HazardDefinition[] {
+  const { precautionIn, atExits } = hazard;
+  return [
+    ...(precautionIn
+      ? [
+          { ...hazard, notIn: precautionIn },
+          { ...hazard, precaution: 'fix' as const },
+        ]
+      : [hazard]),
+    ...(atExits ? exits.map((exit): HazardDefinition => ({ ...hazard, unrelated: true, ...exit })) : []),
+  ];
+}
 
 export class HazardResolver {
   private readonly effects: readonly Effect[];
@@ -34,7 +60,9 @@ export class HazardResolver {
   resolve({ value, place }: Placed<HazardDefinitions>): GenerationHazards {
     const hazardsIn = (section: 'waits' | 'hazards', kind: Hazard['kind']): Hazard[] =>
       value[section].flatMap((each, index): Hazard[] =>
-        this.hazardOf(this.scopeAt(below(place, section, index)), each, kind),
+        variantsOf(each, value.exits ?? []).flatMap((definition): Hazard[] =>
+          this.hazardOf(this.scopeAt(below(place, section, index)), definition, kind),
+        ),
       );
     const hazards = [...hazardsIn('waits', 'wait'), ...hazardsIn('hazards', 'hazard')];
     const waitInstructions = value.waitInstructions.flatMap((each, index): WaitInstruction[] => {
@@ -43,6 +71,7 @@ export class HazardResolver {
       return isThere ? [this.waitInstructionOf(scope, each.mnemonic, each.before ?? '')] : [];
     });
     for (const { name, span } of hazards) {
+      if (span === undefined) continue;
       const isWaitedFor = waitInstructions.some(({ fields }) => fields.some(({ counter }) => counter === span.counter));
       if (span.counter !== undefined && !isWaitedFor)
         this.scopeAt(place).fail(
@@ -54,7 +83,24 @@ export class HazardResolver {
     const idles =
       this.effectsOf.get(value.idle)?.[0].idles ??
       this.scopeAt(below(place, 'idle')).fail(`"${value.idle}" has no "idles"`);
-    return { hazards, waitInstructions, idle: { mnemonic: value.idle, most: 2 ** idles.length } };
+    const { modes = {} } = value;
+    for (const [mode, { leftBy = mode }] of Object.entries(modes))
+      this.kindsIn(this.scopeAt(below(place, 'modes', mode)), `${mode} || ${leftBy}`);
+    const idle = { mnemonic: value.idle, most: 2 ** idles.length };
+    return { hazards, modes, members: this.members(), waitInstructions, idle };
+  }
+
+  private members(): HazardTexts['members'] {
+    const { definitions, generation } = this.context;
+    const entries = generation.processors.flatMap(({ name }) => {
+      const { value, place } = definitions.processors.get(name)!;
+      const scope = this.scopeAt(place);
+      if ((value.members?.length ?? 0) > MOST_MEMBERS) scope.fail(`it has more than ${MOST_MEMBERS} members`);
+      const stray = value.members?.find((member) => !generation.processors.some((each) => each.name === member));
+      if (stray !== undefined) scope.fail(`its member "${stray}" is no processor of ${generation.name}`);
+      return value.members ? [[name, value.members] as const] : [];
+    });
+    return Object.fromEntries(entries);
   }
 
   private scopeAt(place: Place): Scope {
@@ -85,7 +131,8 @@ export class HazardResolver {
 
   private partyOf(scope: Scope, party: PartyDefinition): Party {
     const unknown = [...wordsOf(party.reads), ...wordsOf(party.writes)].find(
-      (name): boolean => !FILES.includes(name) && !this.context.definitions.registers.has(`src_${name}`),
+      (name): boolean =>
+        !FILES.includes(name) && !NUMBERED_SGPR.test(name) && !this.context.definitions.registers.has(`src_${name}`),
     );
     if (unknown !== undefined) scope.fail(`unknown register or file "${unknown}"`);
     this.checkRoles(scope, party.role, party.exceptRole);
@@ -113,8 +160,8 @@ export class HazardResolver {
   }
 
   private spanOf(scope: Scope, definition: SpanDefinition): Span {
-    const { producer, until = [], after, impliedBy, untilCounted, uncounted, unrelated, inPairs, once } = definition;
-    const { takesOver, keepsDistance } = definition;
+    const { producer, until = [], after, impliedBy, untilCounted, untilWaited, untilSilenced, uncounted } = definition;
+    const { inPairs, once, takesOver, keepsDistance, startsAt, lastsForClause } = definition;
     const [counter] = scope.all(definition.counter);
     const [counts] = scope.all(definition.counts);
     const mostPasses = Math.max(...this.effects.map(({ passes = 0 }): number => passes));
@@ -128,7 +175,7 @@ export class HazardResolver {
     if (reach > MOST_REACH) scope.fail(`a distance of ${reach} is more than ${MOST_REACH}`);
     if (impliedBy !== undefined) this.highestCount(scope, impliedBy);
     return {
-      producer: this.partyOf(scope, producer),
+      producer: producer && this.partyOf(scope, producer),
       counts: counts === undefined ? undefined : this.kindsIn(scope, counts),
       until: until.map((each): Party => this.partyOf(scope, each)),
       ...{
@@ -138,7 +185,10 @@ export class HazardResolver {
         impliedBy,
         untilCounted,
         uncounted,
-        unrelated,
+        untilWaited,
+        untilSilenced,
+        startsAt,
+        lastsForClause,
         inPairs,
         once,
         takesOver,
@@ -149,8 +199,9 @@ export class HazardResolver {
   }
 
   /** The checker inserts a remedy until the hazard is gone, so it must bring that nearer. */
-  private checkRemedy(scope: Scope, { span, distances, remedy }: Hazard): void {
-    if (span.counter !== undefined) return;
+  private checkRemedy(scope: Scope, { span, distances, remedy, fault }: Hazard): void {
+    if (fault !== undefined || span?.counter !== undefined) return;
+    if (span === undefined) scope.fail('needs a "producer", or a "fault" where one instruction has it');
     if (remedy === undefined) {
       if (distances === undefined || span.counts !== undefined)
         scope.fail('needs a "counter" or a "remedy", or a "distance" in wait states');
@@ -161,16 +212,21 @@ export class HazardResolver {
   }
 
   private hazardOf(scope: Scope, definition: HazardDefinition, kind: Hazard['kind']): Hazard[] {
-    const { name, xnack, also = [], consumer, distance, withResult } = definition;
+    const { name, xnack, precaution, also = [], consumer, unrelated, distance, producer, startsAt } = definition;
+    const { notIn, withResult, lds, remedyAtEntry, fault } = definition;
     const ways = whereHolds(this.context, scope.place, definition.if);
     if (ways.length === 0) return [];
-    const [mode, notIn] = [definition.in, definition.notIn].map((each) => this.kindsIn(scope, each)[0][0]);
+    for (const mode of [definition.in, notIn]) if (mode !== BARE_CALLEE) this.kindsIn(scope, mode);
+    const circumstances = [
+      ...(xnack ? [xnack === 'open' ? REPLAY.open : REPLAY.on] : []),
+      ...(precaution ? [PRECAUTIONS[precaution]] : []),
+    ];
     const hazard: Hazard = {
-      ...{ kind, name, in: mode, notIn, withResult },
-      if: xnack ? ways.map((way): string[] => [...way, XNACK_ON]) : ways,
-      span: this.spanOf(scope, definition),
+      ...{ kind, name, in: definition.in, notIn, withResult, lds, remedyAtEntry, fault },
+      if: ways.map((way): string[] => [...way, ...circumstances]),
+      span: (producer ?? startsAt) ? this.spanOf(scope, definition) : undefined,
       also: also.map((each): Span => this.spanOf(scope, each)),
-      consumers: listOf(consumer).map((each): Party => this.partyOf(scope, each)),
+      consumers: listOf(consumer).map((each): Party => this.partyOf(scope, { unrelated, ...each })),
       distances: this.casesOf(scope, distance),
       remedy: scope.binding({ register: '$register' }).all(definition.remedy)[0],
     };

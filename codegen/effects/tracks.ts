@@ -15,6 +15,7 @@ export interface Track {
   readonly companions: Span[];
 }
 
+const spansOf = ({ span, also }: Hazard): Span[] => (span ? [span, ...also] : []);
 const withEarlier = (span: Span | undefined): Span[] => (span ? [span, ...withEarlier(span.after)] : []);
 
 const dependsOnProducer = ({ distances = [], withResult }: Hazard): boolean =>
@@ -31,7 +32,7 @@ export class Tracks {
   constructor(hazards: readonly Hazard[]) {
     // A producer sees what came before it as it was, but a pair that it reads itself is marked first.
     const ranked = hazards.flatMap((hazard) =>
-      [hazard.span, ...hazard.also].flatMap((last) =>
+      spansOf(hazard).flatMap((last) =>
         withEarlier(last).map((span, depth) => ({ span, hazard, rank: span.inPairs ? -1 : depth })),
       ),
     );
@@ -60,8 +61,8 @@ export class Tracks {
   }
 
   /** All that must be followed for a hazard's sake. */
-  neededBy({ span, also }: Hazard): bigint {
-    return this.of([span, ...also].flatMap(withEarlier));
+  neededBy(hazard: Hazard): bigint {
+    return this.of(spansOf(hazard).flatMap(withEarlier));
   }
 
   /** Those that a wait for a counter can end. Without a counter, those that a wait for any can. */
@@ -69,6 +70,11 @@ export class Tracks {
     return this.where((span): boolean =>
       [span.counter, span.impliedBy].some((own): boolean => own !== undefined && own === (counter ?? own)),
     );
+  }
+
+  /** Those that have a flag. */
+  with(flag: keyof Span): bigint {
+    return this.where((span): boolean => span[flag] === true);
   }
 
   where(test: (span: Span, place: number) => boolean): bigint {

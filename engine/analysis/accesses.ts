@@ -1,6 +1,5 @@
 /* An operand's registers in one integer. `Access` has its layout. */
 import { Access } from '../../src/engine/protocol';
-import { behaviour, Selection } from '../base/behaviour';
 
 /** Stands for the registers of what concerns none. */
 export const NO_REGISTERS = 0;
@@ -35,13 +34,4 @@ export function overlap(one: i32, other: i32): bool {
 export function wholePairs(access: i32): i32 {
   const first = firstOf(access) & ~1;
   return accessTo(first, ((endOf(access) + 1) & ~1) - first);
-}
-
-export function isWhole(selection: Selection): bool {
-  return selection.files.length == 0;
-}
-
-/** The selection must not be of a whole instruction. */
-export function isSelected(selection: Selection, access: i32): bool {
-  return (selection.files.at(useOf(access)) & behaviour().files.at(firstOf(access))) != 0;
 }

@@ -2,10 +2,15 @@
 import { Extent } from '../../src/engine/protocol';
 import { behaviour, Conduct, Ending, Selection } from '../base/behaviour';
 import { List } from '../base/tables';
-import { isSelected, isWhole, NO_REGISTERS, registersOf, wholePairs } from './accesses';
+import { accessTo, NO_REGISTERS, registersOf, wholePairs } from './accesses';
 import { Instruction } from './listing';
+import { isSelected, isWhole } from './selection';
 import { endFrom, endTrack, endTracks, lowestOf, State, suspect, suspectsOf, trackAt, waitFor } from './state';
 import { TOKEN_SIZE, tokenAt, Track } from './track';
+
+/** Scalar registers have the codes below this. One token cannot hold them all. */
+const SCALAR_CODES = 128;
+const SCALARS_PER_TOKEN = 32;
 
 /** The place of a track's item, in a list that has one for each track of a set. */
 export function placeIn(set: u64, track: Track): i32 {
@@ -21,18 +26,19 @@ export function wait(instruction: Instruction, conduct: Conduct): void {
     waitFor(each.tracks, count);
     if (count == each.most) continue;
     State.spent |= each.untilCounted & State.live;
-    endTracks(each.untilCounted);
+    endTracks(each.untilCounted | each.untilWaited);
   }
 }
 
-/** @param start With `end`, where the instruction's accesses are. */
-function applyEndings(track: Track, endings: List<Ending>, start: usize, end: usize): void {
+/** @param instruction Null for that of a remedy, which has no registers that matter. */
+function applyEndings(track: Track, endings: List<Ending>, instruction: Instruction | null): void {
   for (let index = 0; index < endings.length; index++) {
     const ending = endings.at(index);
     if (isWhole(ending.selection)) return endTrack(track);
-    for (let at = start; at < end; at += 4) {
+    if (!instruction) continue;
+    for (let at = instruction.accesses, end = instruction.next.accesses; at < end; at += 4) {
       const access = load<i32>(at);
-      if (!isSelected(ending.selection, access)) continue;
+      if (!isSelected(ending.selection, instruction, access)) continue;
       if (ending.extent == Extent.those) track.dropOverlapping(access);
       else if (ending.extent == Extent.older) track.dropThrough(access);
       if (ending.extent == Extent.all || track.isEmpty) return endTrack(track);
@@ -40,8 +46,8 @@ function applyEndings(track: Track, endings: List<Ending>, start: usize, end: us
   }
 }
 
-function age(track: Track, conduct: Conduct, waitStates: i32, start: usize, end: usize): void {
-  if (conduct.ends & track.bit) applyEndings(track, conduct.endings.at(placeIn(conduct.ends, track)), start, end);
+function age(track: Track, conduct: Conduct, waitStates: i32, instruction: Instruction | null): void {
+  if (conduct.ends & track.bit) applyEndings(track, conduct.endings.at(placeIn(conduct.ends, track)), instruction);
   if (!(conduct.ticks & State.live & track.bit)) return;
   track.clock += track.rule.countsWaitStates ? waitStates : 1;
   endFrom(track, track.rule.reach);
@@ -76,11 +82,20 @@ function concerns(track: Track, access: i32): bool {
 function produce(track: Track, selection: Selection, instruction: Instruction): void {
   const rule = track.rule;
   if (rule.after >= 0 && trackAt(rule.after).isEmpty) return;
+  if (rule.lastsForClause) {
+    endTrack(track);
+    return add(
+      track,
+      NO_REGISTERS,
+      rule.reach - 1 - instruction.read(instruction.effect.conduct.clauseLength!),
+      instruction,
+    );
+  }
   if (isWhole(selection))
     return rule.takesOver ? takeOver(track, instruction) : add(track, NO_REGISTERS, 0, instruction);
   for (let at = instruction.accesses, end = instruction.next.accesses; at < end; at += 4) {
     const access = load<i32>(at);
-    if (!isSelected(selection, access)) continue;
+    if (!isSelected(selection, instruction, access)) continue;
     if (rule.takesOver) return takeOver(track, instruction);
     if (rule.after >= 0 && !concerns(trackAt(rule.after), access)) continue;
     add(track, rule.inPairs ? wholePairs(access) : registersOf(access), 0, instruction);
@@ -94,15 +109,28 @@ export function advance(instruction: Instruction, conduct: Conduct, followed: u6
   const produces = conduct.produces & followed & ~State.spent;
   for (let set = changes | produces; set != 0; set &= set - 1) {
     const track = lowestOf(set);
-    if (changes & track.bit) age(track, conduct, waitStates, instruction.accesses, instruction.next.accesses);
+    if (changes & track.bit) age(track, conduct, waitStates, instruction);
     if (produces & track.bit) produce(track, conduct.productions.at(placeIn(conduct.produces, track)), instruction);
   }
-  State.modes |= conduct.enters;
+  State.modes = (State.modes & ~conduct.clearsModes) | conduct.setsModes;
 }
 
-/** The same for an instruction of a remedy, which has no registers that matter. */
+/** Starts tracks that have no producer. A finding names `first` in its place. */
+export function startTracks(tracks: u64, first: Instruction): void {
+  for (let set = tracks; set != 0; set &= set - 1) add(lowestOf(set), NO_REGISTERS, 0, first);
+}
+
+/** Unseen code may have started these tracks for any scalar register. */
+export function assumeTracks(tracks: u64, boundary: Instruction): void {
+  for (let set = tracks; set != 0; set &= set - 1) {
+    for (let first = 0; first < SCALAR_CODES; first += SCALARS_PER_TOKEN)
+      add(lowestOf(set), accessTo(first, SCALARS_PER_TOKEN), 0, boundary);
+  }
+}
+
+/** Ends and ages tracks for an instruction of a remedy. */
 export function insert(conduct: Conduct, waitStates: i32): void {
   for (let set = (conduct.ends | conduct.ticks) & State.live; set != 0; set &= set - 1) {
-    age(lowestOf(set), conduct, waitStates, 0, 0);
+    age(lowestOf(set), conduct, waitStates, null);
   }
 }

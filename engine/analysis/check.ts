@@ -1,10 +1,11 @@
 /* What an instruction runs into in the present state. */
-import { Cure } from '../../src/engine/protocol';
+import { Cure, LdsOverlap, OperandTest } from '../../src/engine/protocol';
 import { behaviour, Check, Conduct, Distance, Effect, Hazard } from '../base/behaviour';
 import { List } from '../base/tables';
-import { BOTH_HALVES, isSelected, isWhole, NO_REGISTERS, overlap, registersOf, useOf } from './accesses';
+import { BOTH_HALVES, NO_REGISTERS, overlap, registersOf, useOf } from './accesses';
 import { placeIn } from './advance';
-import { Instruction, listing } from './listing';
+import { Instruction, ldsNoteOf, listing } from './listing';
+import { isSelected, isWhole } from './selection';
 import { acquit, lowestOf, State, suspectsOf } from './state';
 import { TOKEN_SIZE, tokenAt, Track } from './track';
 
@@ -26,7 +27,7 @@ export class Violation {
 
 const MOST_CURES = 32;
 const worst = memory.data(MOST_CURES * offsetof<Violation>(), 4);
-/** A byte for each of the behaviour's conditions: whether it holds. */
+/** A byte for each of the behaviour's conditions, with a bit for each processor on which the code may run and it holds. */
 let conditions: usize;
 /** A bit for each `Cure` that the present instruction needs. */
 let cures: i32;
@@ -36,6 +37,11 @@ export function worstFor(cure: i32): Violation {
   return changetype<Violation>(worst + cure * offsetof<Violation>());
 }
 
+// @inline
+function processorsWith(condition: i32): i32 {
+  return load<u8>(conditions + condition);
+}
+
 function tracksNeededBy(effect: Effect, produced: u64, modes: i32): u64 {
   const conduct = effect.conduct;
   let needed: u64 = 0;
@@ -43,22 +49,26 @@ function tracksNeededBy(effect: Effect, produced: u64, modes: i32): u64 {
     const checks = conduct.checks.at(placeIn(conduct.consumes, lowestOf(set)));
     for (let index = 0; index < checks.length; index++) {
       const hazard = checks.at(index).hazard;
-      if (load<bool>(conditions + hazard.condition) && !(hazard.modes & ~modes)) needed |= hazard.needs;
+      if (processorsWith(hazard.condition) && !(hazard.modes & ~modes)) needed |= hazard.needs;
     }
   }
   return needed;
 }
 
-/** Returns the tracks to follow: those of the target's hazards for which the code has a producer and a consumer. */
-export function startChecks(holding: usize): u64 {
+/**
+ * Returns the tracks to follow: those of the target's hazards for which the code has a producer and a consumer.
+ *
+ * @param entryModes The bits of modes with which any of the code starts.
+ */
+export function startChecks(holding: usize, entryModes: i32): u64 {
   conditions = holding;
   const effects = behaviour().effects;
-  let produced: u64 = 0;
-  let modes = 0;
+  let produced: u64 = behaviour().startAtKernel | behaviour().startAtShader;
+  let modes = entryModes;
   for (let index = 0; index < effects.length; index++) {
     if (!load<bool>(listing.present + index)) continue;
     produced |= effects.at(index).conduct.produces;
-    modes |= effects.at(index).conduct.enters;
+    modes |= effects.at(index).conduct.setsModes;
   }
   let followed: u64 = 0;
   for (let index = 0; index < effects.length; index++) {
@@ -67,34 +77,37 @@ export function startChecks(holding: usize): u64 {
   return followed;
 }
 
-function applies(hazard: Hazard): bool {
-  return (
-    load<bool>(conditions + hazard.condition) && !(hazard.modes & ~State.modes) && !(hazard.exceptModes & State.modes)
-  );
+export function applies(hazard: Hazard): bool {
+  return processorsWith(hazard.condition) != 0 && !(hazard.modes & ~State.modes);
 }
 
-function distanceOf(distances: List<Distance>, at: usize, consumer: Instruction, access: i32): i32 {
+/** On each processor the first case that fits holds, and code for a generic one needs the longest of those. */
+function distanceOf(check: Check, at: usize, consumer: Instruction, access: i32): i32 {
+  const distances = check.distances!;
   const token = tokenAt(at);
   const producer = token.producer.effect.conduct;
-  for (let index = 0; index < distances.length; index++) {
-    const each = distances.at(index);
+  let longest = 0;
+  for (let index = 0, open = processorsWith(check.hazard.condition); open != 0 && index < distances.length; index++) {
+    const each: Distance = distances.at(index);
     const fits =
       (each.passes == 0 || each.passes == producer.passes) &&
       (each.traits & ~producer.traits) == 0 &&
       ((each.uses >> useOf(access)) & 1) != 0 &&
       (!each.sameRegisters || token.registers == registersOf(access)) &&
       (!each.sameOpcode || token.producer.form!.mnemonic == consumer.form!.mnemonic) &&
-      load<bool>(conditions + each.condition);
-    if (fits) return each.distance + (each.plusPasses ? producer.passes : 0);
+      (processorsWith(each.condition) & open) != 0;
+    if (!fits) continue;
+    longest = max(longest, each.distance + (each.plusPasses ? producer.passes : 0));
+    open &= ~processorsWith(each.condition);
   }
-  return 0;
+  return longest;
 }
 
 /** Whether another of the consumer's selected operands has what the producer wrote, which is its first access. */
 function readsResult(check: Check, producer: Instruction, consumer: Instruction, access: i32): bool {
   for (let at = consumer.accesses; at < consumer.next.accesses; at += 4) {
     const other = load<i32>(at);
-    if (!isSelected(check.selection, other) || overlap(other, access)) continue;
+    if (!isSelected(check.selection, consumer, other) || overlap(other, access)) continue;
     if (overlap(other, load<i32>(producer.accesses))) return true;
   }
   return false;
@@ -108,7 +121,7 @@ function isWorse(check: Check, amount: i32, producer: Instruction, other: Violat
 
 function judge(check: Check, track: Track, at: usize, consumer: Instruction, access: i32): void {
   const age = track.ageAt(at);
-  const needed = check.distances ? distanceOf(check.distances!, at, consumer, access) : 0;
+  const needed = check.distances ? distanceOf(check, at, consumer, access) : 0;
   if (check.distances && age >= needed) return;
   const token = tokenAt(at);
   if (check.hazard.withResult && !readsResult(check, token.producer, consumer, access)) return;
@@ -135,37 +148,50 @@ function allHave(tracks: u64, access: i32): bool {
 function examine(track: Track, checks: List<Check>, consumer: Instruction, access: i32): void {
   for (let index = 0; index < checks.length; index++) {
     const check = checks.at(index);
-    if (!isSelected(check.selection, access) || !applies(check.hazard)) continue;
+    if (check.isUnrelated || !isSelected(check.selection, consumer, access) || !applies(check.hazard)) continue;
+    const reached = check.selection.test == OperandTest.eitherHalf ? access | BOTH_HALVES : access;
     let isSuspect = false;
     for (let at = track.head; at < track.tail; at += TOKEN_SIZE) {
       const registers = tokenAt(at).registers;
       if (!overlap(registers, access | BOTH_HALVES)) continue;
       isSuspect = true;
-      if (overlap(registers, access) && allHave(check.hazard.also, access)) judge(check, track, at, consumer, access);
+      if (overlap(registers, reached) && allHave(check.hazard.also, access)) judge(check, track, at, consumer, access);
     }
     if (!isSuspect) return acquit(track, access);
   }
 }
 
+/** The youngest token whose load fills what the consumer uses of LDS, or 0. */
+function youngestOverlapping(track: Track, lds: LdsOverlap, consumer: Instruction): usize {
+  const used = ldsNoteOf(consumer);
+  for (let at = track.tail; at > track.head; at -= TOKEN_SIZE) {
+    const filled = ldsNoteOf(tokenAt(at - TOKEN_SIZE).producer);
+    if (lds == LdsOverlap.certain ? filled.certain & used.certain : filled.possible & used.possible)
+      return at - TOKEN_SIZE;
+  }
+  return 0;
+}
+
 function examineUnrelated(track: Track, checks: List<Check>, consumer: Instruction): void {
-  const youngest = track.tail - TOKEN_SIZE;
   for (let index = 0; index < checks.length; index++) {
     const check = checks.at(index);
-    if (!applies(check.hazard)) continue;
+    if (!check.isUnrelated || !applies(check.hazard)) continue;
+    const lds = check.hazard.lds;
+    const youngest = lds == LdsOverlap.any ? track.tail - TOKEN_SIZE : youngestOverlapping(track, lds, consumer);
+    if (youngest == 0) continue;
     if (isWhole(check.selection)) {
       judge(check, track, youngest, consumer, NO_REGISTERS);
       continue;
     }
     for (let at = consumer.accesses; at < consumer.next.accesses; at += 4) {
-      if (isSelected(check.selection, load<i32>(at))) judge(check, track, youngest, consumer, load<i32>(at));
+      if (isSelected(check.selection, consumer, load<i32>(at))) judge(check, track, youngest, consumer, load<i32>(at));
     }
   }
 }
 
 /** Returns a bit for each `Cure` that the instruction needs. */
 export function check(instruction: Instruction, conduct: Conduct): i32 {
-  const open: u64 = conduct.consumes & State.live;
-  const related = open & ~behaviour().unrelated;
+  const related: u64 = conduct.consumesRelated & State.live;
   cures = 0;
   for (let at = instruction.accesses, end = instruction.next.accesses; related != 0 && at < end; at += 4) {
     const access = load<i32>(at);
@@ -174,7 +200,7 @@ export function check(instruction: Instruction, conduct: Conduct): i32 {
       examine(track, conduct.checks.at(placeIn(conduct.consumes, track)), instruction, access);
     }
   }
-  for (let set = open & ~related; set != 0; set &= set - 1) {
+  for (let set: u64 = conduct.consumesUnrelated & State.live; set != 0; set &= set - 1) {
     const track = lowestOf(set);
     examineUnrelated(track, conduct.checks.at(placeIn(conduct.consumes, track)), instruction);
   }

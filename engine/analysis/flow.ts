@@ -4,15 +4,16 @@
  * loops at once.
  */
 import { Flow, Noted } from '../../src/engine/protocol';
+import { behaviour } from '../base/behaviour';
 import { allocate, create } from '../base/memory';
 import { List } from '../base/tables';
-import { advance, wait } from './advance';
+import { advance, assumeTracks, startTracks, wait } from './advance';
 import { check, startChecks } from './check';
 import { Instruction, listing, noteAt } from './listing';
 import { Queue } from './queue';
-import { mend, Remedies, Remedy } from './remedies';
+import { mend, noteErrata, Remedies, Remedy } from './remedies';
 import { Snapshot } from './snapshot';
-import { forget, startState, State } from './state';
+import { endTracks, forget, startState, State } from './state';
 
 /** It is entered only at its start, but conditional branches may leave it anywhere. */
 @unmanaged
@@ -22,8 +23,11 @@ class Block {
   /** How many its last run has needed. */
   remedies: i32;
   firstRemedy: Remedy | null;
-  /** Whether it has run with its present state. */
-  isSettled: i32;
+  /** The block from which the code was entered when a state first came to this one. */
+  root: Block | null;
+  isQueued: i32;
+  /** Whether a function starts here that returns. */
+  isCallee: i32;
 }
 
 /** As `create` lays them out. */
@@ -41,17 +45,28 @@ function blockAt(index: i32): Block {
   return changetype<Block>(blocks + <usize>index * BLOCK_SIZE);
 }
 
-function findBlocks(): void {
+/** Returns whether the code has a function that does not start with a wait, as those of compilers do. */
+function findBlocks(): bool {
   blocks = allocate(0);
   blockCount = 0;
   let flow = Flow.end;
+  /** The last block at which code starts that no branch leads to. */
+  let routine = blockAt(0);
+  let hasBareCallee = false;
   for (let instruction = listing.first; instruction != listing.end; instruction = instruction.next) {
-    if (flow == Flow.jump || flow == Flow.end || noteAt(instruction.offset).flags & (Noted.label | Noted.entry)) {
+    const flags = noteAt(instruction.offset).flags;
+    if (flow == Flow.jump || flow == Flow.end || flags & (Noted.label | Noted.entry)) {
       const block = create<Block>();
       block.first = instruction;
       blockCount++;
+      if (flags & Noted.entry || !(flags & Noted.label)) routine = block;
     }
     flow = instruction.effect.flow;
+    if (flow != Flow.jump || instruction.effect.hasTarget) continue;
+    const start = noteAt(routine.first.offset).flags;
+    if (start & Noted.kernel || !(start & Noted.entry || routine.first.offset > 0)) continue;
+    routine.isCallee = 1;
+    if (routine.first.effect.conduct.waits.length == 0) hasBareCallee = true;
   }
   const end = create<Block>();
   end.first = listing.end;
@@ -59,6 +74,7 @@ function findBlocks(): void {
     const block = blockAt(index);
     block.entering = create<Snapshot>();
   }
+  return hasBareCallee;
 }
 
 /** The block that starts at an offset, or -1. */
@@ -73,27 +89,53 @@ function blockFor(offset: i32): i32 {
   return low < blockCount && blockAt(low).first.offset == offset ? low : -1;
 }
 
-function leadTo(index: i32, from: i32): void {
+function isEntry(block: Block): bool {
+  return (noteAt(block.first.offset).flags & Noted.entry) != 0;
+}
+
+function leadTo(index: i32, from: i32, root: Block): void {
   if (index < 0) return;
   const block = blockAt(index);
-  if (!block.entering.join() || !block.isSettled) return;
-  block.isSettled = 0;
+  // Dead code knows nothing of the modes of the code that it leads into.
+  const isChanged = block.entering.join(!block.root || block.root == root || isEntry(root));
+  if (block.isQueued || (block.root != null && !isChanged)) return;
+  if (!block.root) block.root = root;
+  block.isQueued = 1;
   queue.push(((index > from ? sweep : sweep + 1) << 32) | index);
+}
+
+/** Gives a block the state in which a kernel or a function starts. */
+function enter(index: i32, modes: i32): void {
+  const block = blockAt(index);
+  const rules = behaviour();
+  endTracks(State.live);
+  State.spent = 0;
+  State.modes = modes | (block.isCallee ? rules.calleeModes : 0);
+  if (block.isCallee) assumeTracks(rules.startInUnseenCode & followed, block.first);
+  else startTracks(rules.startAtShader & followed, block.first);
+  if (noteAt(block.first.offset).flags & Noted.kernel) startTracks(rules.startAtKernel & followed, block.first);
+  leadTo(index, -1, block);
 }
 
 /** Each remedy counts as inserted for what follows it, so one fault is reported once. */
 function step(instruction: Instruction): void {
   const conduct = instruction.effect.conduct;
+  const flags = noteAt(instruction.offset).flags;
+  if (flags & Noted.afterSilencer) endTracks(behaviour().untilSilenced);
   if (conduct.waits.length > 0) wait(instruction, conduct);
-  const cures = conduct.consumes & State.live ? check(instruction, conduct) : 0;
-  if (cures != 0 && !(noteAt(instruction.offset).flags & Noted.silenced)) mend(instruction, conduct, cures);
+  if (!(flags & Noted.silenced)) {
+    const cures = conduct.consumes & State.live ? check(instruction, conduct) : 0;
+    if (cures != 0) mend(instruction, conduct, cures);
+    if (conduct.errata) noteErrata(instruction, conduct.errata!);
+  }
   advance(instruction, conduct, followed);
+  if (flags & Noted.silenced) endTracks(behaviour().untilSilenced);
 }
 
 function run(index: i32): void {
   const block = blockAt(index);
   const end = blockAt(index + 1).first;
-  block.isSettled = 1;
+  block.isQueued = 0;
   block.entering.restore();
   Remedies.count = 0;
   Remedies.link = changetype<usize>(block) + offsetof<Block>('firstRemedy');
@@ -102,30 +144,35 @@ function run(index: i32): void {
     step(instruction);
     flow = instruction.effect.flow;
     if (flow == Flow.none || flow == Flow.end) continue;
-    leadTo(blockFor(noteAt(instruction.offset).target), index);
-    if (flow == Flow.call) forget();
+    leadTo(blockFor(noteAt(instruction.offset).target), index, block.root!);
+    if (flow != Flow.call) continue;
+    forget();
+    assumeTracks(behaviour().startInUnseenCode & followed, instruction);
   }
   block.remedies = Remedies.count;
   const fallsThrough = flow != Flow.jump && flow != Flow.end && end != listing.end;
-  if (fallsThrough && !(noteAt(end.offset).flags & Noted.entry)) leadTo(index + 1, index);
+  if (fallsThrough && !(noteAt(end.offset).flags & Noted.entry)) leadTo(index + 1, index, block.root!);
 }
 
 /**
  * What the listed code lacks, by ascending offset.
  *
- * @param conditions A byte for each of the behaviour's conditions: whether it holds.
+ * @param conditions A byte for each of the behaviour's conditions: on which processors it holds.
  */
 export function findRemedies(conditions: usize): List<Remedy> {
   startState();
-  followed = startChecks(conditions);
-  findBlocks();
+  const modes = behaviour().initialModes | (findBlocks() ? behaviour().bareCalleeMode : 0);
+  followed = startChecks(conditions, modes | behaviour().calleeModes);
   queue = Queue.withRoom(blockCount);
   sweep = 0;
-  for (let index = 0; index < blockCount; index++) run(index);
-  while (queue.length > 0) {
-    const next = queue.take();
-    sweep = next >> 32;
-    run(<i32>next);
+  for (let index = 0; index < blockCount; index++) {
+    if (blockAt(index).root && !isEntry(blockAt(index))) continue;
+    enter(index, modes);
+    while (queue.length > 0) {
+      const next = queue.take();
+      sweep = next >> 32;
+      run(<i32>next);
+    }
   }
 
   let count = 0;

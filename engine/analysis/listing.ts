@@ -45,6 +45,14 @@ export class Note {
   target: i32;
 }
 
+/** Which loads to LDS concern an instruction. Each distinct destination has a bit, which the loads to it have too. */
+@unmanaged
+export class LdsNote {
+  /** The destinations that it may overlap, and those that it certainly does. */
+  possible: i32;
+  certain: i32;
+}
+
 @unmanaged
 export class Listing {
   code: usize;
@@ -55,6 +63,10 @@ export class Listing {
   end: Instruction;
   /** A byte for each of the generation's effects: whether it occurs. */
   present: usize;
+  /** Whether the code has a load to LDS. The host then notes what each access to LDS overlaps. */
+  copiesLds: i32;
+  /** An `LdsNote` for each instruction, where the code has such a load. */
+  ldsNotes: usize;
 }
 
 export let listing = changetype<Listing>(0);
@@ -64,6 +76,14 @@ let banks: i32;
 
 export function noteAt(offset: i32): Note {
   return changetype<Note>(listing.notes + <usize>(offset >> 2) * offsetof<Note>());
+}
+
+function indexOf(instruction: Instruction): usize {
+  return (changetype<usize>(instruction) - changetype<usize>(listing.first)) / offsetof<Instruction>();
+}
+
+export function ldsNoteOf(instruction: Instruction): LdsNote {
+  return changetype<LdsNote>(listing.ldsNotes + indexOf(instruction) * offsetof<LdsNote>());
 }
 
 /**
@@ -164,4 +184,10 @@ export function listData(start: i32, end: i32): void {
 
 export function endListing(): void {
   listing.end.offset = listing.size;
+  const effects = behaviour().effects;
+  for (let index = 0; index < effects.length; index++) {
+    if (load<bool>(listing.present + index) && effects.at(index).conduct.produces & behaviour().ldsCopies)
+      listing.copiesLds = 1;
+  }
+  if (listing.copiesLds) listing.ldsNotes = allocate(indexOf(listing.end) * offsetof<LdsNote>());
 }

@@ -1,10 +1,13 @@
 /* Chooses the weakest wait and the fewest nops that are enough. */
 import { Cure } from '../../src/engine/protocol';
-import { behaviour, Conduct, WaitInstruction } from '../base/behaviour';
+import { behaviour, Check, Conduct, WaitInstruction } from '../base/behaviour';
 import { create } from '../base/memory';
+import { List } from '../base/tables';
+import { NO_REGISTERS } from './accesses';
 import { insert } from './advance';
-import { check, Violation, worstFor } from './check';
+import { applies, check, Violation, worstFor } from './check';
 import { Instruction } from './listing';
+import { isSelected, isWhole } from './selection';
 import { endTrack, waitFor } from './state';
 
 /** What to insert before an instruction, and the worst of what that mends. */
@@ -80,11 +83,33 @@ function applyRemedy(consumer: Instruction, cures: i32): void {
     if (suits(waits.at(index), cures)) return waitWith(consumer, index, cures);
   }
   const isIdle = cures == 1 << Cure.idle;
-  const violation = worstFor(isIdle ? Cure.idle : Cure.instruction);
+  const violation = worstFor(isIdle ? Cure.idle : (cures >> Cure.none) & 1 ? Cure.none : Cure.instruction);
+  const remedy = violation.check.hazard.remedy;
   if (isIdle) insert(behaviour().idle, violation.amount);
-  else for (let left = violation.amount; left > 0; left--) insert(violation.check.hazard.remedy, 1);
-  if (violation.needed == 0) endTrack(violation.track);
+  else if (remedy) for (let left = violation.amount; left > 0; left--) insert(remedy, 1);
+  if (violation.needed == 0 || !(isIdle || remedy)) endTrack(violation.track);
   note(consumer, violation, -1, 0);
+}
+
+function noteErratum(instruction: Instruction, erratum: Check, access: i32): void {
+  const violation = worstFor(Cure.none);
+  violation.check = erratum;
+  violation.producer = instruction;
+  violation.access = violation.registers = access;
+  note(instruction, violation, -1, 0);
+}
+
+/** Notes what an instruction gets wrong by itself. No insertion helps there. */
+export function noteErrata(instruction: Instruction, errata: List<Check>): void {
+  for (let index = 0; index < errata.length; index++) {
+    const erratum = errata.at(index);
+    if (!applies(erratum.hazard)) continue;
+    if (isWhole(erratum.selection)) noteErratum(instruction, erratum, NO_REGISTERS);
+    else
+      for (let at = instruction.accesses; at < instruction.next.accesses; at += 4) {
+        if (isSelected(erratum.selection, instruction, load<i32>(at))) noteErratum(instruction, erratum, load<i32>(at));
+      }
+  }
 }
 
 /** Mends what `check` has just found, and leaves the state as if the remedies were there. */

@@ -1,8 +1,9 @@
 /* The state at a label, in which the paths that lead there are joined. */
 import { Access } from '../../src/engine/protocol';
+import { behaviour } from '../base/behaviour';
 import { allocate } from '../base/memory';
 import { registersOf } from './accesses';
-import { Instruction } from './listing';
+import { Instruction, ldsNoteOf } from './listing';
 import { endTracks, lowestOf, State, suspect, trackAt } from './state';
 import { TOKEN_SIZE, tokenAt, Track } from './track';
 
@@ -26,6 +27,7 @@ function savedAt(address: usize): Saved {
 
 function isAlike(track: Track, one: Instruction, other: Instruction): bool {
   const rule = track.rule;
+  if (track.bit & behaviour().ldsCopies) return ldsNoteOf(one).possible == ldsNoteOf(other).possible;
   if (!rule.tellsProducers) return true;
   if (one.effect != other.effect || one.form != other.form) return false;
   // Where the registers are taken over from another track, the producer's result may matter too.
@@ -34,6 +36,7 @@ function isAlike(track: Track, one: Instruction, other: Instruction): bool {
 
 @unmanaged
 export class Snapshot {
+  /** As in `State`, but inverted for the tracks that hold `once`: those go on if they do on any path. */
   spent: u64;
   modes: i32;
   start: usize;
@@ -42,22 +45,28 @@ export class Snapshot {
 
   restore(): void {
     endTracks(State.live);
-    State.spent = this.spent;
+    State.spent = this.spent ^ behaviour().once;
     State.modes = this.modes;
     for (let at = this.start; at < this.end; at += SAVED_SIZE) {
       const key = savedAt(at).key;
       const track = trackAt(key >> TRACK_SHIFT);
-      if (this.spent & track.bit) continue;
+      if (State.spent & track.bit) continue;
       track.push(registersOf(key), (~key & YOUTH_BITS) >> YOUTH_SHIFT, savedAt(at).producer);
       suspect(track, key);
     }
   }
 
-  /** Adds the present state, and says whether that has changed anything. Each token keeps its least age. */
-  join(): bool {
-    let isChanged = (State.spent & ~this.spent) != 0 || (State.modes & ~this.modes) != 0;
-    this.spent |= State.spent;
-    this.modes |= State.modes;
+  /**
+   * Adds the present state, and says whether that has changed anything. Each token keeps its least age.
+   *
+   * @param withModes Whether it also takes the modes, and which tracks have ended for good.
+   */
+  join(withModes: bool): bool {
+    const spent = withModes ? State.spent ^ behaviour().once : this.spent;
+    const modes = withModes ? State.modes : this.modes;
+    let isChanged = (spent & ~this.spent) != 0 || (modes & ~this.modes) != 0;
+    this.spent |= spent;
+    this.modes |= modes;
     const known = this.end - this.start;
     let from: usize = 0;
     for (let set = State.live; set != 0; set &= set - 1) {
@@ -76,6 +85,8 @@ export class Snapshot {
   private joinTrack(index: u32, from: usize, to: usize): bool {
     const track = trackAt(index);
     let isChanged = false;
+    // A track that holds `once` ends with its oldest token, so there a younger one cannot stand for it.
+    const compared: u32 = track.bit & behaviour().once ? ~0 : ~YOUTH_BITS;
     // Paths mostly have their tokens in the same order, so each search goes on where the last one ended.
     let place = from;
     for (let at = track.head; at < track.tail; at += TOKEN_SIZE) {
@@ -84,7 +95,7 @@ export class Snapshot {
       let left = to - from;
       for (; left > 0; left -= SAVED_SIZE) {
         const saved = savedAt(this.start + place);
-        if (((saved.key ^ key) & ~YOUTH_BITS) == 0 && isAlike(track, saved.producer, token.producer)) break;
+        if (((saved.key ^ key) & compared) == 0 && isAlike(track, saved.producer, token.producer)) break;
         place = place + SAVED_SIZE == to ? from : place + SAVED_SIZE;
       }
       const twin = left > 0 ? savedAt(this.start + place) : this.append();

@@ -10,7 +10,7 @@ export class State {
   static live: u64;
   /** The tracks that have ended for good. */
   static spent: u64;
-  /** Those that have been switched on, on some path. */
+  /** For each mode, a bit that says that it may be on, and one that it may be off. */
   static modes: i32;
 }
 

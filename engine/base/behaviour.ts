@@ -3,7 +3,7 @@
  *
  * A track follows one sort of producer, such as loads from LDS. A set of tracks has a bit for each.
  */
-import { Extent, Flow, TABLES_END } from '../../src/engine/protocol';
+import { Extent, Flow, LdsOverlap, OperandTest, TABLES_END } from '../../src/engine/protocol';
 import { List, Move, Text } from './tables';
 
 @unmanaged
@@ -21,9 +21,21 @@ export class Behaviour {
   waitInstructions: List<WaitInstruction>;
   /** That of the instruction that spends wait states. */
   idle: Conduct;
-  /** The tracks that hold only until they have ended once, and those whose consumers need no register in common. */
+  /** The tracks that hold only until they have ended once, and those that `hazard-ok` ends. */
   once: i64;
-  unrelated: i64;
+  untilSilenced: i64;
+  /** The tracks that start at a kernel's entry, and at the start of any code that is not called. */
+  startAtKernel: i64;
+  startAtShader: i64;
+  /** The tracks that unseen code may have started: a function's caller, or the callee of a call. */
+  startInUnseenCode: i64;
+  /** Those whose hazards depend on addresses in LDS. */
+  ldsCopies: i64;
+  /** A mode has a bit for "may be on" and one for "may be off". These are set where code starts, and in a callee. */
+  initialModes: i32;
+  calleeModes: i32;
+  /** The bit that is set where a function may be called that does not start with a wait. */
+  bareCalleeMode: i32;
 }
 
 export function behaviour(): Behaviour {
@@ -46,6 +58,8 @@ export class Effect {
   /** Its place among the generation's effects, and among the host's. */
   index: i32;
   line: i32;
+  /** A bit for each of its uses that is a write. */
+  writeUses: i32;
   flow: Flow;
   hasTarget: i32;
   /** The accesses to its implicit registers, for waves of 32 and of 64 lanes. */
@@ -71,6 +85,9 @@ export class Refinement {
 @unmanaged
 export class Conduct {
   consumes: i64;
+  /** Of those, the tracks with a check that needs a register in common, and those with one that needs none. */
+  consumesRelated: i64;
+  consumesUnrelated: i64;
   ends: i64;
   produces: i64;
   /** Those on which it makes distance. */
@@ -79,10 +96,15 @@ export class Conduct {
   endings: List<List<Ending>>;
   productions: List<Selection>;
   waits: List<Wait>;
+  /** What the instruction gets wrong by itself. */
+  errata: List<Check> | null;
   /** How many more wait states than one it takes. */
   idles: List<Move> | null;
-  /** The modes that it switches on. */
-  enters: i32;
+  /** How many more instructions than one its clause has. */
+  clauseLength: List<Move> | null;
+  /** The bits of modes that it clears, and then those that it sets. */
+  clearsModes: i32;
+  setsModes: i32;
   /** For distances that depend on the producer: its passes, and a bit for each of their tests that it passes. */
   passes: i32;
   traits: i32;
@@ -93,6 +115,7 @@ export class Conduct {
 export class Selection {
   /** By use: the files that count. It is empty where the instruction is meant as a whole. */
   files: List<i32>;
+  test: OperandTest;
 }
 
 @unmanaged
@@ -106,6 +129,8 @@ export class Wait {
   /** The tracks that it ends by its count, and those that end for good if that leaves any of them. */
   tracks: i64;
   untilCounted: i64;
+  /** The tracks that it ends whatever its count. */
+  untilWaited: i64;
   count: List<Move>;
   /** The count that stands for no wait. */
   most: i32;
@@ -117,6 +142,8 @@ export class Check {
   selection: Selection;
   /** Whether those accesses are writes. */
   writes: i32;
+  /** Whether producer and consumer need no register in common. */
+  isUnrelated: i32;
   /** The first that fits holds. Without a list, the hazard lasts as long as its track does. */
   distances: List<Distance> | null;
 }
@@ -143,15 +170,15 @@ export class Hazard {
   /** Its place among the host's texts. */
   index: i32;
   condition: i32;
-  /** The modes that it needs, and those that rule it out. */
+  /** The bits of modes that it needs. */
   modes: i32;
-  exceptModes: i32;
+  lds: LdsOverlap;
   /** Whether the consumer must read the producer's result too, in another operand. */
   withResult: i32;
   /** A `Cure`. */
   cure: i32;
-  /** That of the instruction that mends it, where that is no wait. */
-  remedy: Conduct;
+  /** That of the instruction that mends it, where that is no wait and goes before the consumer. */
+  remedy: Conduct | null;
 }
 
 @unmanaged
@@ -172,6 +199,8 @@ export class TrackRule {
   countsWaitStates: i32;
   /** Whether a hazard depends on which instruction the producer was. */
   tellsProducers: i32;
+  /** Whether it lasts for as many instructions as its producer's clause has. */
+  lastsForClause: i32;
 }
 
 @unmanaged

@@ -1,17 +1,20 @@
 /* Finds missing waits and hazards in machine code, and plans what mends them. `docs/known-hazards.md` has the model. */
 
 import type { CodeLayout } from '../decode/engine-listing';
-import { catalogueOf, Listing } from '../decode/listing';
+import type { Listing } from '../decode/listing';
 import type { InstructionSet } from '../target/instruction-set';
+import type { Purpose } from './conditions';
 import { type Finding, findingOf } from './finding';
-import { type OnListed, type Remedy, visitRemedies } from './remedies';
+import { type Remedy, withRemedies } from './remedies';
 
-export type { CodeLayout, Finding };
+export type { CodeLayout, Finding, Purpose };
 
 export interface Mend {
   readonly offset: number;
   /** The assembly to insert directly before the instruction at `offset`, after its labels. */
   readonly lines: readonly string[];
+  /** Whether they are to run once, where the code starts. */
+  readonly isAtEntry: boolean;
 }
 
 /**
@@ -22,44 +25,49 @@ const FAR_BACK = 1024;
 
 /** By ascending offset. Each takes the remedies of those before it as inserted. */
 export function findHazards(set: InstructionSet, code: Uint8Array, layout: CodeLayout = {}): Finding[] {
-  const findings: Finding[] = [];
   /** By the name of a wait: where it was last reported. */
   const reported = new Map<string, number>();
-  visitRemedies(set, code, layout, (remedy): void => {
+  const isNews = (remedy: Remedy): boolean => {
     const { kind, name } = remedy.hazard;
-    if (kind === 'wait') {
-      const [producer, consumer] = [remedy.offsetOf('producer'), remedy.offsetOf('consumer')];
-      if (consumer - producer > FAR_BACK && producer < (reported.get(name) ?? 0)) return;
-      reported.set(name, consumer);
-    }
-    findings.push(findingOf(remedy));
-  });
-  return findings;
+    if (kind !== 'wait') return true;
+    const [producer, consumer] = [remedy.offsetOf('producer'), remedy.offsetOf('consumer')];
+    if (consumer - producer > FAR_BACK && producer < (reported.get(name) ?? 0)) return false;
+    reported.set(name, consumer);
+    return true;
+  };
+  return withRemedies(set, code, layout, 'check', (remedies) => remedies.filter(isNews).map(findingOf));
 }
 
-/** By ascending offset, one for each. With all of them inserted, no finding is left. */
-export function planMends(set: InstructionSet, code: Uint8Array, layout: CodeLayout = {}, onListed?: OnListed): Mend[] {
-  const mends: { offset: number; lines: string[] }[] = [];
-  const visit = (remedy: Remedy): void => {
-    const offset = remedy.offsetOf('consumer');
-    if (mends.at(-1)?.offset === offset) mends.at(-1)!.lines.push(...remedy.lines);
-    else mends.push({ offset, lines: remedy.lines });
-  };
-  visitRemedies(set, code, layout, visit, onListed);
+/** By ascending offset, one for each. */
+function mendsOf(remedies: readonly Remedy[]): Mend[] {
+  const mends: { offset: number; lines: string[]; isAtEntry: boolean }[] = [];
+  for (const { offset, lines, hazard } of remedies) {
+    if (mends.at(-1)?.offset === offset) mends.at(-1)!.lines.push(...lines);
+    else if (lines.length > 0) mends.push({ offset, lines, isAtEntry: hazard.remedyAtEntry === true });
+  }
   return mends;
 }
 
+/** With all of them inserted, only the findings are left for which no insertion helps. */
+export const planMends = (
+  set: InstructionSet,
+  code: Uint8Array,
+  layout: CodeLayout = {},
+  purpose: Purpose = 'fix',
+): Mend[] => withRemedies(set, code, layout, purpose, mendsOf);
+
 export interface Plan {
   readonly mends: readonly Mend[];
+  /** What no insertion helps. */
+  readonly errata: readonly Finding[];
   /** Of the code as it is. */
   readonly listing: Listing;
 }
 
-/** Decoding is a third of the work, so this does it once for both. */
-export function planWithListing(set: InstructionSet, code: Uint8Array, layout: CodeLayout): Plan {
-  let listing!: Listing;
-  const mends = planMends(set, code, layout, (...listed): void => {
-    listing = new Listing(catalogueOf(set), code, layout.data, listed);
-  });
-  return { mends, listing };
-}
+/** Decoding is a third of the work, so this does it once for all three. */
+export const planWithListing = (set: InstructionSet, code: Uint8Array, layout: CodeLayout, purpose: Purpose): Plan =>
+  withRemedies(set, code, layout, purpose, (remedies, listed) => ({
+    mends: mendsOf(remedies),
+    errata: remedies.filter(({ hazard }): boolean => hazard.fault !== undefined).map(findingOf),
+    listing: listed(),
+  }));

@@ -1,22 +1,38 @@
 /* Has the engine check some code, and reads what it would insert. */
 
-import { BehaviourFields, FormFields, InstructionFields, RemedyFields } from '../../generated/engine/layout';
-import { meets } from '../core/features';
+import {
+  BehaviourFields,
+  FormFields,
+  InstructionFields,
+  LdsNoteFields,
+  ListingFields,
+  RemedyFields,
+} from '../../generated/engine/layout';
+import { onDemand } from '../core/on-demand';
 import { accessTo, firstOf } from '../decode/accesses';
-import { type CodeLayout, withListing } from '../decode/engine-listing';
+import { type CodeLayout, flowNotesOf, withListing } from '../decode/engine-listing';
+import { catalogueOf, Listing } from '../decode/listing';
 import { RegisterNames } from '../decode/register-names';
 import { mnemonicNameAt } from '../decode/outline';
 import type { Engine } from '../engine/engine';
 import type { Address } from '../engine/exports';
 import { TABLES_END } from '../engine/protocol';
 import type { InstructionSet } from '../target/instruction-set';
-import { type HazardText, type HazardTexts, XNACK_ON } from './texts';
+import { conditionsFor, type Purpose } from './conditions';
+import type * as LastVgpr from './last-vgpr';
+import type * as LdsOverlaps from './lds-overlaps';
+import type { HazardText, HazardTexts } from './texts';
+
+const ldsOverlaps = onDemand((): typeof LdsOverlaps => require('./lds-overlaps'));
+const lastVgpr = onDemand((): typeof LastVgpr => require('./last-vgpr'));
+
+/** Its last field is `certain`. */
+const LDS_NOTE_SIZE = LdsNoteFields.certain + 4;
 
 /** What is worked out once for a target. */
 interface Known {
   readonly texts: HazardTexts;
-  /** A byte for each condition: whether it holds. */
-  readonly conditions: Uint8Array;
+  readonly conditions: Partial<Record<Purpose, Uint8Array>>;
   readonly names: RegisterNames;
   /** By the address of a form. */
   readonly mnemonics: Map<Address, string>;
@@ -27,12 +43,7 @@ const knownTargets = new WeakMap<InstructionSet, Known>();
 function knownOf(engine: Engine, set: InstructionSet): Known {
   if (!knownTargets.has(set)) {
     const texts = JSON.parse(engine.textAt(engine.int(TABLES_END + BehaviourFields.texts))) as HazardTexts;
-    const features = new Set(set.target.features);
-    if (set.target.xnack === 'on') features.add(XNACK_ON);
-    const conditions = Uint8Array.from(texts.conditions, (ways) =>
-      Number(ways.some((way): boolean => meets(features, way))),
-    );
-    knownTargets.set(set, { texts, conditions, names: new RegisterNames(set), mnemonics: new Map() });
+    knownTargets.set(set, { texts, conditions: {}, names: new RegisterNames(set), mnemonics: new Map() });
   }
   return knownTargets.get(set)!;
 }
@@ -49,14 +60,20 @@ export class Remedy {
     return this.known.texts.hazards[this.field('hazard')];
   }
 
-  /** The assembly to insert. */
+  /** Of the instruction before which it goes. */
+  get offset(): number {
+    return this.offsetOf(this.hazard.remedyAtEntry ? 'producer' : 'consumer');
+  }
+
+  /** The assembly to insert. There is none where no insertion helps. */
   get lines(): string[] {
+    if (this.hazard.fault !== undefined) return [];
     if (this.field('wait') >= 0) return [this.waitLine()];
     const amount = this.field('amount');
     const { remedy } = this.hazard;
     if (remedy !== undefined) {
       const register = this.nameOf(accessTo(firstOf(this.field('access')), 1));
-      return new Array<string>(amount).fill(remedy.replaceAll('$register', register));
+      return new Array<string[]>(amount).fill(remedy.replaceAll('$register', register).split('\n')).flat();
     }
     const { mnemonic, most } = this.known.texts.idle;
     const lines: string[] = [];
@@ -98,22 +115,55 @@ export class Remedy {
   }
 }
 
-/** It gets the engine's listing of the code, before that is checked. */
-export type OnListed = (engine: Engine, listing: Address) => void;
+function noteLdsOverlaps(engine: Engine, listing: Address, { possible, certain }: LdsOverlaps.LdsOverlaps): void {
+  const notes = engine.int(listing + ListingFields.ldsNotes);
+  for (let instruction = 0; instruction < possible.length; instruction++) {
+    engine.setInt(notes + instruction * LDS_NOTE_SIZE + LdsNoteFields.possible, possible[instruction]);
+    engine.setInt(notes + instruction * LDS_NOTE_SIZE + LdsNoteFields.certain, certain[instruction]);
+  }
+}
 
-/** By ascending offset. Each takes those before it as inserted, and lasts only while it is visited. */
-export function visitRemedies(
+/** The engine gives a remedy for an entry wherever it finds the need, and so once for each path. */
+function inOrder(remedies: Remedy[]): Remedy[] {
+  if (!remedies.some(({ hazard }) => hazard.remedyAtEntry)) return remedies;
+  const atEntries = new Map<string, Remedy>();
+  for (const each of remedies.filter(({ hazard }) => hazard.remedyAtEntry).reverse())
+    atEntries.set(`${each.offset} ${each.hazard.name}`, each);
+  const others = remedies.filter(({ hazard }): boolean => !hazard.remedyAtEntry);
+  return [...atEntries.values(), ...others].sort((one, other): number => one.offset - other.offset);
+}
+
+/**
+ * Gives `use` the remedies by ascending offset. Each takes those before it as inserted, and lasts only for that call.
+ * It also gets a way to the listing of the code, which spares decoding that again.
+ */
+export function withRemedies<Result>(
   set: InstructionSet,
   code: Uint8Array,
   layout: CodeLayout,
-  visit: (remedy: Remedy) => void,
-  onListed?: OnListed,
-): void {
-  withListing(set, code, layout, (engine, listing): void => {
-    onListed?.(engine, listing);
+  purpose: Purpose,
+  use: (remedies: readonly Remedy[], listed: () => Listing) => Result,
+): Result {
+  return withListing(set, code, layout, (engine, listing): Result => {
     const known = knownOf(engine, set);
-    const list = engine.exports.findRemedies(engine.put(known.conditions)[0]);
-    for (let index = 0, count = engine.int(list); index < count; index++)
-      visit(new Remedy(engine, known, engine.item(list, index)));
+    const listed = onDemand(() => new Listing(catalogueOf(set), code, layout.data, [engine, listing]));
+    if (engine.int(listing + ListingFields.copiesLds)) {
+      const overlaps = ldsOverlaps().findLdsOverlaps(
+        listed(),
+        flowNotesOf(engine, listing),
+        layout,
+        purpose !== 'check',
+      );
+      noteLdsOverlaps(engine, listing, overlaps);
+    }
+    const conditions = (known.conditions[purpose] ??= conditionsFor(known.texts, set.target, purpose));
+    const list = engine.exports.findRemedies(engine.put(conditions)[0]);
+    const isLastVgpr = onDemand(() => lastVgpr().lastVgprTest(listed(), layout));
+    const remedies: Remedy[] = [];
+    for (let index = 0, count = engine.int(list); index < count; index++) {
+      const remedy = new Remedy(engine, known, engine.item(list, index));
+      if (!remedy.hazard.needsLastVgpr || isLastVgpr()(remedy.offset, remedy.field('access'))) remedies.push(remedy);
+    }
+    return use(inOrder(remedies), listed);
   });
 }

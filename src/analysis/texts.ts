@@ -1,7 +1,10 @@
 /* What the host needs of a generation's hazards. `codegen/effects/` stores it in the behaviour, as JSON. */
 
-/** Stands among the features of a condition where the target has replay switched on. */
-export const XNACK_ON = 'xnack+';
+/** These stand among the features of a condition where the target has replay on, and where it does not rule it out. */
+export const REPLAY = { on: 'replays', open: 'may-replay' } as const;
+
+/** These stand among them for the rules that are applied without proof: where code is fixed, and in a program. */
+export const PRECAUTIONS = { fix: 'fixing', program: 'fixing-program' } as const;
 
 export interface HazardText {
   readonly kind: 'wait' | 'hazard';
@@ -10,8 +13,14 @@ export interface HazardText {
   readonly isSource: boolean;
   /** What its distance counts, where it is mended by distance. */
   readonly unit?: string;
-  /** The line to insert, where that is neither a wait nor `idle`. */
+  /** The lines to insert, where that is neither a wait nor `idle`. */
   readonly remedy?: string;
+  /** Whether they go at the entry of the code, and not before the consumer. */
+  readonly remedyAtEntry?: true;
+  /** Where no insertion helps: what the consumer gets wrong, and what to write. */
+  readonly fault?: string;
+  /** Whether it holds only if the consumer's register is the last VGPR that the wave has. */
+  readonly needsLastVgpr?: true;
 }
 
 export interface WaitInstruction {
@@ -28,4 +37,6 @@ export interface HazardTexts {
   readonly waitInstructions: readonly WaitInstruction[];
   /** The instruction that spends wait states, and the most that one spends. */
   readonly idle: { readonly mnemonic: string; readonly most: number };
+  /** By generic processor: those on which its code runs. */
+  readonly members: Readonly<Record<string, readonly string[]>>;
 }

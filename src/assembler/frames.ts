@@ -109,6 +109,18 @@ export class Frames {
     return matches;
   }
 
+  /** The text from one position to a later one, in the innermost frame that has both or the calls that led to them. */
+  textBetween(first: Position, second: Position): string {
+    const callsOf = (position: Position): Position[] =>
+      this.isOutermost(position.frame) ? [position] : [position, ...callsOf(this.callOf(position.frame))];
+    const starts = callsOf(first);
+    for (const { frame, at } of callsOf(second)) {
+      const start = starts.find((each): boolean => each.frame === frame);
+      if (start) return this.engine.text(start.at, Math.max(start.at, at));
+    }
+    return '';
+  }
+
   /** Filling in arguments adds no lines, so a line of an expansion is known by the line of the body. */
   private placeOf(position: Position): Place {
     let lines = 0;

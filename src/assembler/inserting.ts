@@ -2,6 +2,7 @@
 
 import { Placement, Refusal } from '../mend/code';
 import { Mender } from '../mend/mender';
+import { instructionSetFor } from '../target/instruction-set';
 import type { Assembler, Job } from './assembler';
 import { fileError } from './diagnostic';
 import { type PieceEdits, startEditing } from './editor';
@@ -31,8 +32,13 @@ class PartMender {
     first: Round,
     labelPrefix: string,
   ) {
-    const { set, job } = first.assembler;
-    this.mender = new Mender(set!, part.codeIn(first), job.options, `${labelPrefix}${part.number}.`);
+    const { target, job } = first.assembler;
+    this.mender = new Mender(
+      instructionSetFor(target),
+      part.codeIn(first),
+      job.options,
+      `${labelPrefix}${part.number}.`,
+    );
     this.offsets = part.original.offsets(part.originalSize);
   }
 

@@ -9,10 +9,12 @@ import { quoteName } from '../syntax/name';
 import type { Assembler } from './assembler';
 import { forEachBranch } from './branches';
 import { DISTANCES } from './fixups';
+import type { Position } from './frames';
 import type { SectionPieces } from './pieces';
 
 /** A comment with this word silences the findings of its line, and of all that the line's macro call brings. */
 const SILENCER = /(?:;|\/\/|\/\*).*\bhazard-ok\b/;
+const LONE_SILENCER = /^\s*(?:;|\/\/|\/\*).*\bhazard-ok\b/m;
 
 interface SectionBranches {
   readonly targets: Map<number, number | undefined>;
@@ -29,7 +31,7 @@ export class SectionCode {
     private readonly assembler: Assembler,
     object: ObjectFile,
   ) {
-    this.layouts = layoutsIn(object);
+    this.layouts = layoutsIn(assembler.target, object);
     this.hasSilencers = assembler.job.frames.anyFileHas('hazard-ok');
     forEachBranch(assembler, (section, offset, target, symbol): void => {
       const { targets, symbols } = this.branchesOf(section);
@@ -40,7 +42,7 @@ export class SectionCode {
 
   of(section: Section, pieces: SectionPieces): Code {
     const { bytes, relocations } = section;
-    const { entries, data } = this.layouts.get(section)!;
+    const { entries, vgprs, data } = this.layouts.get(section)!;
     const { targets, symbols } = this.branchesOf(section);
     // A `.reloc` can stand on a branch that is filled in here.
     const isLeft = ({ offset, type }: Relocation): boolean =>
@@ -51,9 +53,11 @@ export class SectionCode {
     return {
       bytes,
       entries,
+      kernels: [...vgprs.keys()],
+      vgprs,
       targets,
       data: [...data, ...unreachedData(this.assembler.set!, bytes, runs, [...entries, ...targets.values()])],
-      silenced: this.hasSilencers ? this.silenced(pieces) : undefined,
+      ...(this.hasSilencers && this.silencersIn(pieces)),
       relocations: new Map(
         relocations.map(({ offset, type, addend }) => [
           offset,
@@ -74,15 +78,18 @@ export class SectionCode {
     return this.branches.get(section)!;
   }
 
-  private silenced(pieces: SectionPieces): Set<number> {
+  private silencersIn(pieces: SectionPieces): Pick<Code, 'silenced' | 'afterSilencer'> {
     const { frames } = this.assembler.job;
     const isSilenced = frames.lineMatcher(SILENCER);
-    const offsets = new Set<number>();
+    const [silenced, afterSilencer] = [new Set<number>(), new Array<number>()];
+    let previous: Position | undefined;
     for (let index = 0; index < pieces.numbers.length; index++) {
-      const offset = pieces.offsetOf(index);
+      const [offset, position] = [pieces.offsetOf(index), pieces.positionOf(index)];
       const isEmpty = index + 1 < pieces.numbers.length && pieces.offsetOf(index + 1) === offset;
-      if (!isEmpty && isSilenced(pieces.positionOf(index))) offsets.add(offset);
+      if (!isEmpty && isSilenced(position)) silenced.add(offset);
+      if (previous && LONE_SILENCER.test(frames.textBetween(previous, position))) afterSilencer.push(offset);
+      previous = position;
     }
-    return offsets;
+    return { silenced, afterSilencer };
   }
 }

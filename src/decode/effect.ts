@@ -21,6 +21,20 @@ export interface Use {
   readonly bank?: number;
 }
 
+export type Arithmetic =
+  | 'copy'
+  | 'add'
+  | 'multiply'
+  | 'and'
+  | 'or'
+  | 'xor'
+  | 'shiftLeft'
+  | 'shiftLeftReversed'
+  | 'shiftRight'
+  | 'shiftRightReversed'
+  | 'shiftLeftAdd'
+  | 'countLanes';
+
 export interface Effect {
   readonly kinds: readonly string[];
   /** One for each operand, then the implicit registers. */
@@ -29,6 +43,7 @@ export interface Effect {
   /** Its last operand is where it goes. */
   readonly hasTarget?: true;
   readonly passes?: number;
+  readonly computes?: Arithmetic;
   /** By counter: the field with the count that it waits for. */
   readonly waits?: Readonly<Record<string, FieldBits>>;
   readonly drainsAll?: true;
@@ -36,6 +51,8 @@ export interface Effect {
   readonly idles?: FieldBits;
   readonly hardwareRegister?: FieldBits;
   readonly setsBanks?: FieldBits;
+  /** How many more instructions than one its clause has. */
+  readonly clauseLength?: FieldBits;
 }
 
 /** Where the effect depends on a field: that for values from `least` to `most`, and that for others. */

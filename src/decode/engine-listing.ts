@@ -11,16 +11,31 @@ import { FatalError } from '../engine/source-error';
 import { printingHost } from '../print/host';
 import { type InstructionSet, withHalves } from '../target/instruction-set';
 
+/** The instructions from `start` up to `end` use no LDS outside of these areas. */
+export interface LdsUse {
+  readonly start: number;
+  readonly end: number;
+  readonly areas: readonly { readonly offset: number; readonly size: number }[];
+}
+
 /** What the bytes do not say of some code. All offsets are in bytes. */
 export interface CodeLayout {
   /** Where kernels and functions start. There, and wherever nothing leads, nothing is pending. */
   readonly entries?: readonly number[];
+  /** Where kernels start, whether they are among the entries or not. */
+  readonly kernels?: readonly number[];
+  /** By entry: how many VGPRs its code has, where that is known. */
+  readonly vgprs?: ReadonlyMap<number, number>;
   /** Ranges that are no code. */
   readonly data?: readonly (readonly [start: number, end: number])[];
   /** By a branch's offset: its target where its bits do not say it. `undefined` is unknown. */
   readonly targets?: ReadonlyMap<number, number | undefined>;
   /** The instructions at which nothing is reported or inserted. */
   readonly silenced?: ReadonlySet<number>;
+  /** The instructions before which a line has nothing but `hazard-ok`. */
+  readonly afterSilencer?: readonly number[];
+  /** What the author says of LDS, by ascending offset. */
+  readonly ldsUses?: readonly LdsUse[];
 }
 
 /** The engine's records of more code would not fit its memory. */
@@ -43,7 +58,7 @@ function addNotes(
   engine: Engine,
   notes: Address,
   size: number,
-  { entries = [], targets = new Map(), silenced = new Set() }: CodeLayout,
+  { entries = [], kernels = [], targets = new Map(), silenced = new Set(), afterSilencer = [] }: CodeLayout,
 ): void {
   const note = (offset: number, flag: Noted, target: number = 0): void => {
     if (!(offset >= 0 && offset < size)) return;
@@ -52,6 +67,8 @@ function addNotes(
     if (flag === Noted.target) engine.setInt(at + NoteFields.target, target);
   };
   for (const offset of entries) note(offset, Noted.entry);
+  for (const offset of kernels) note(offset, Noted.entry | Noted.kernel);
+  for (const offset of afterSilencer) note(offset, Noted.afterSilencer);
   for (const offset of silenced) note(offset, Noted.silenced);
   for (const [offset, target] of targets) note(offset, Noted.target, target ?? -1);
 }
@@ -72,6 +89,23 @@ function list(engine: Engine, code: Uint8Array, layout: CodeLayout): Address {
   exports.listCode(offset, code.length);
   exports.endListing();
   return listing;
+}
+
+/** What the engine has found out about the flow of control, by an instruction's offset. */
+export interface FlowNotes {
+  /** Whether a branch leads there. */
+  isLabelled(offset: number): boolean;
+  /** Where the branch or the call there leads, or -1. */
+  targetOf(offset: number): number;
+}
+
+export function flowNotesOf(engine: Engine, listing: Address): FlowNotes {
+  const notes = engine.int(listing + ListingFields.notes);
+  const field = (offset: number, at: number): number => engine.int(notes + (offset >> 2) * NOTE_SIZE + at);
+  return {
+    isLabelled: (offset) => (field(offset, NoteFields.flags) & Noted.label) !== 0,
+    targetOf: (offset) => field(offset, NoteFields.target),
+  };
 }
 
 const tooLarge = (cause: string): EncodeError =>

@@ -4,6 +4,7 @@ import { RegisterNumber } from '../engine/protocol';
 import { accessTo, BOTH_HALVES } from './accesses';
 import type { ScalarCodes } from './effect';
 
+export const NUMBERED_SGPR = /^s\d+$/;
 const LANE_MASKS = ['vcc', 'exec'];
 
 export class RegisterNumbers {
@@ -31,6 +32,7 @@ export class RegisterNumbers {
   has(name: string, number: number): boolean {
     if (name === 's')
       return number < this.ranges.get('exec')![0] && !this.has('vcc', number) && !this.has('m0', number);
+    if (NUMBERED_SGPR.test(name)) return number === Number(name.slice(1));
     const [first, count] = this.ranges.get(name) ?? [0, 0];
     return number >= first && number < first + count;
   }

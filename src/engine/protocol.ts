@@ -4,7 +4,7 @@
 export const TABLES_START = 0x400;
 export const TABLES_END = 0xc0000;
 /** What its instructions do follows them, once analysis has asked for it. */
-export const BEHAVIOUR_END = 0xf0000;
+export const BEHAVIOUR_END = 0x110000;
 
 /** Of the tables as text. The digits avoid the two characters that JSON escapes. */
 export enum Packing {
@@ -251,13 +251,38 @@ export enum Noted {
   entry = 2,
   silenced = 4,
   target = 8,
+  /** The entry is a kernel's. */
+  kernel = 16,
+  /** A line with nothing but `hazard-ok` stands before the instruction. */
+  afterSilencer = 32,
 }
 
 /** What mends a hazard. From `counter` on, each number stands for one counter. */
 export enum Cure {
+  /** No insertion helps. */
+  none,
   idle,
   instruction,
   counter,
+}
+
+/** What a hazard asks of an operand beyond its file. `defs/schema/hazards.schema.json` describes each. */
+export enum OperandTest {
+  none,
+  single,
+  several,
+  inResult,
+  acrossResult,
+  sameParity,
+  lastAllocated,
+  eitherHalf,
+}
+
+/** How an access to LDS must relate to the destination of a load, for a hazard between the two. */
+export enum LdsOverlap {
+  any,
+  possible,
+  certain,
 }
 
 /** What an instruction ends: all of a hazard, what concerns its own registers, or that and all that is older. */

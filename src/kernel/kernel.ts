@@ -5,6 +5,7 @@ import type { Sgpr } from '../core/operand-types';
 import { s, ttmp } from '../core/register-files';
 import type { MendOptions } from '../mend/mender';
 import type * as Mending from '../mend/typed';
+import { totalVgprs } from '../object/descriptor';
 import { hardwareOf } from '../target/hardware';
 import type { InstructionSet } from '../target/instruction-set';
 import { invalidKernel } from './arguments';
@@ -41,7 +42,10 @@ export interface Kernel<Argument extends string = string> {
   readonly argumentsSize: number;
   /** The pair that holds the address of the arguments at the kernel's start. */
   readonly argumentPointer: Sgpr<2>;
-  /** The register with the work-group's ID in each dimension. From gfx12 on, y and z are the halves of one register. */
+  /**
+   * The register with the work-group's ID in each dimension. From gfx12 on, y and z are the halves of one register. In a
+   * launch with clusters it has the cluster's ID.
+   */
   readonly workgroupId: readonly Sgpr<1>[];
   /** All that is wrong with the kernel if it has this code. For a sound one it is `[]`. */
   check(code: CodeBuffer | Uint8Array, registers?: RegisterCounts): KernelFinding[];
@@ -73,7 +77,8 @@ class KernelBuilder {
   build(source: CodeBuffer | Uint8Array, options: BuildOptions): Uint8Array {
     const { set, launch } = this;
     const { name, codeObjectVersion } = launch.spec;
-    const isStrict = options?.hazards === 'check';
+    // With `fix` too, since no insertion helps against some errata.
+    const isStrict = options?.hazards !== undefined;
     const { code, counts, descriptor, findings, lacksPreloadEntry } = this.examine(source, options, isStrict);
     const refused = findings.filter((each) => isFatal(each) || each.code === 'missing-wait' || each.code === 'hazard');
     if (refused.length > 0) throw new KernelError(`kernel ${show(name)}`, refused);
@@ -91,7 +96,8 @@ class KernelBuilder {
       throw invalidKernel(this.launch.spec.name, `the code is ${cause}`);
     }
     if (wanted !== 'fix' && !(isBuffer && source.longBranches)) return isBuffer ? source.view() : source;
-    return mending().mendCode(this.set, source, { hazards: wanted === 'fix' ? wanted : undefined, longBranches }).bytes;
+    const options = { hazards: wanted === 'fix' ? wanted : undefined, longBranches, kernels: [0], leavesErrata: true };
+    return mending().mendCode(this.set, source, options).bytes;
   }
 
   private examine(source: CodeBuffer | Uint8Array, options: BuildOptions, findsHazards: boolean): Examined {
@@ -117,6 +123,11 @@ class KernelBuilder {
     // What such code seems to do would only mislead.
     if (isForeign) return examined(foreign);
     if (code.length === 0) return examined([{ code: 'empty-code', message: 'the code is empty' }]);
+    const layout = {
+      data: found.data,
+      kernels: [0],
+      vgprs: new Map([[0, totalVgprs(target, counts.vgprs, counts.agprs)]]),
+    };
     const isCounted = options.sgprs !== undefined && options.vgprs !== undefined;
     return examined([
       ...descriptorFindings(problems),
@@ -124,7 +135,7 @@ class KernelBuilder {
       ...flowFindings(target, found, 's_endpgm', isCounted ? undefined : 'pass { sgprs, vgprs } to build it anyway'),
       ...memoryFindings(launch, found.operations),
       ...registerFindings(launch, counts),
-      ...(findsHazards ? hazards().hazardFindings(set, code, found.data) : []),
+      ...(findsHazards ? hazards().hazardFindings(set, code, layout) : []),
     ]);
   }
 }

@@ -2,8 +2,12 @@ import type { Finding } from '../analysis';
 
 /** What goes wrong, and the instructions to add. */
 export function describeFinding({ message, remedy }: Finding): string {
-  const counts = new Map<string, number>();
-  for (const line of remedy.split('\n')) counts.set(line, (counts.get(line) ?? 0) + 1);
-  const lines = Array.from(counts, ([line, count]): string => (count === 1 ? `'${line}'` : `'${line}' ${count} times`));
+  if (remedy === '') return message;
+  const counts: [line: string, count: number][] = [];
+  for (const line of remedy.split('\n')) {
+    if (counts.at(-1)?.[0] === line) counts.at(-1)![1]++;
+    else counts.push([line, 1]);
+  }
+  const lines = counts.map(([line, count]): string => (count === 1 ? `'${line}'` : `'${line}' ${count} times`));
   return `${message}; add ${lines.join(' and ')} before it`;
 }

@@ -3,7 +3,7 @@
  * and shows the result, until nothing changes: only it knows its alignments and what follows its labels.
  */
 
-import { type Mend, type Plan, planMends, planWithListing } from '../analysis';
+import { type Finding, type Mend, type Plan, planMends, planWithListing, type Purpose } from '../analysis';
 import type { Listing } from '../decode/listing';
 import type { InstructionSet } from '../target/instruction-set';
 import { Addresses } from './addresses';
@@ -20,6 +20,14 @@ export interface MendOptions {
   readonly longBranches?: boolean;
 }
 
+/** What only the builders of kernels ask for. */
+export interface BuilderOptions {
+  /** Whether it takes a program's precautions. */
+  readonly isProgram?: boolean;
+  /** Whether the caller sees to the errata for which no insertion helps. Otherwise they are refused. */
+  readonly leavesErrata?: boolean;
+}
+
 /** Real code settles in a few. */
 const MOST_ROUNDS = 64;
 
@@ -28,6 +36,7 @@ export class Mender {
   private readonly islands: Islands;
   private readonly branches: Branches;
   private readonly adjusts: boolean;
+  private readonly purpose: Purpose;
   private knownAddresses: Addresses | undefined = undefined;
   private knownRemedies: Remedies | undefined = undefined;
   /** The author's own, where they are not to be mended. */
@@ -39,11 +48,12 @@ export class Mender {
   constructor(
     set: InstructionSet,
     code: Code,
-    private readonly options: MendOptions,
+    private readonly options: MendOptions & BuilderOptions,
     labelPrefix: string = '',
   ) {
     this.adjusts = options.hazards === 'fix' || Boolean(options.longBranches);
-    this.firstPlan = options.hazards === 'fix' ? planWithListing(set, code.bytes, code) : undefined;
+    this.purpose = options.hazards !== 'fix' ? 'check' : options.isProgram ? 'program' : 'fix';
+    this.firstPlan = options.hazards === 'fix' ? planWithListing(set, code.bytes, code, this.purpose) : undefined;
     this.draft = new Draft(set, code, this.firstPlan?.listing);
     this.islands = new Islands(this.draft, () => this.addresses.extents());
     this.branches = new Branches(this.draft, this.islands, this.adjusts, labelPrefix);
@@ -56,6 +66,11 @@ export class Mender {
   /** The original offsets of the branches that are left at the distance that gfx10.1 gets wrong. */
   get faultyBranches(): readonly number[] {
     return this.branches.stillFaulty;
+  }
+
+  /** What is wrong with the original code, and no insertion helps. */
+  get errata(): readonly Finding[] {
+    return this.firstPlan?.errata ?? [];
   }
 
   /** Of the original code. */
@@ -80,6 +95,8 @@ export class Mender {
         `insertions still need more of them after ${MOST_ROUNDS} rounds`,
       );
     }
+    const [erratum] = this.errata;
+    if (erratum && !options.leavesErrata) throw new Refusal(erratum.offset, erratum.message);
     if (!this.adjusts) return branches.pad(placed);
     if (isFirst && this.firstPlan && this.mend(placed, this.firstPlan)) return true;
     if (branches.reach(placed, Boolean(options.longBranches)) || branches.pad(placed)) return true;
@@ -104,16 +121,20 @@ export class Mender {
   private isToBeMended(origin: number): boolean {
     if (this.options.hazards === 'fix') return true;
     const { set, code } = this.draft;
-    this.ownFaults ??= new Set(planMends(set, code.bytes, code).map(({ offset }: Mend): number => offset));
+    this.ownFaults ??= new Set(planMends(set, code.bytes, code, 'check').map(({ offset }: Mend): number => offset));
     return !this.ownFaults.has(origin);
   }
 
   private mend({ code, placement }: Placed, plan?: Plan): boolean {
     const { draft } = this;
     let isChanged = false;
-    for (const { offset, lines } of plan?.mends ?? planMends(draft.set, code.bytes, code)) {
+    for (const { offset, lines, isAtEntry } of plan?.mends ?? planMends(draft.set, code.bytes, code, this.purpose)) {
       const origin = placement.originOf(offset);
       if (!this.isToBeMended(origin)) continue;
+      if (isAtEntry && this.branches.known.some(({ target }): boolean => target === origin)) {
+        const cause = `a branch leads back to the start of this code, where '${lines.join("' and '")}' must run once`;
+        throw new Refusal(origin, `${cause}: put an s_nop before the branch's label`);
+      }
       this.remedies.add(
         draft.listing.find(origin),
         lines.map((line) => draft.encode(line)),

@@ -1,6 +1,6 @@
 /* Checks and mends code that is bytes already: a `CodeBuffer`, or raw code. */
 
-import { type Finding, findHazards } from '../analysis';
+import { type CodeLayout, type Finding, findHazards } from '../analysis';
 import { CodeBuffer } from '../core/code-buffer';
 import { EncodeError } from '../core/errors';
 import { type Alignment, type Insertion, splice } from '../core/splice';
@@ -10,7 +10,7 @@ import { lastAtOrBefore } from '../object/address-map';
 import type { InstructionSet } from '../target/instruction-set';
 import { withAddend } from './addresses';
 import { type Added, type Code, type Edits, type Placed, Placement, Refusal, WORD } from './code';
-import { Mender, type MendOptions } from './mender';
+import { type BuilderOptions, Mender, type MendOptions } from './mender';
 import { type DataRun, unreachedData } from './unreached';
 
 export interface CheckOptions {
@@ -19,6 +19,9 @@ export interface CheckOptions {
   /** Where functions start, beside the start of the code. Nothing is pending there. */
   readonly entries?: readonly number[];
 }
+
+/** What the builders of kernels know of their code. */
+type KnownLayout = Pick<CodeLayout, 'kernels' | 'ldsUses'>;
 
 export interface MendedCode {
   readonly bytes: Uint8Array;
@@ -29,6 +32,10 @@ export interface MendedCode {
 }
 
 export interface ListedCode extends MendedCode {
+  /** What is known of the code as it is now. */
+  readonly layout: CodeLayout;
+  /** With `leavesErrata`: whether it may have any. */
+  readonly hasErrata: boolean;
   /** Where the code has no data and has only got remedies: the listing of it as it was, and where each offset is now. */
   readonly original: { readonly listing: Listing; startOf(offset: number): number } | undefined;
 }
@@ -43,8 +50,9 @@ function rawRuns({ raws }: CodeBuffer): DataRun[] {
   return runs;
 }
 
-function codeOf(set: InstructionSet, source: CodeBuffer | Uint8Array, { ignore, entries = [] }: CheckOptions): Code {
-  const common = { entries, silenced: new Set(ignore) };
+function codeOf(set: InstructionSet, source: CodeBuffer | Uint8Array, options: CheckOptions & KnownLayout): Code {
+  const { ignore, entries = [], kernels, ldsUses } = options;
+  const common = { entries, kernels, ldsUses, silenced: new Set(ignore) };
   if (!(source instanceof CodeBuffer)) return { ...common, bytes: source };
   const bytes = source.unlinked();
   const { alignments, farBranches = new Map<number, never>() } = source;
@@ -86,6 +94,12 @@ function layOut(set: InstructionSet, code: Code, edits: Edits, alignments: reado
     code: {
       bytes,
       entries: code.entries?.map((entry): number => placement.labelOf(entry)),
+      kernels: code.kernels?.map((entry): number => placement.labelOf(entry)),
+      ldsUses: code.ldsUses?.map(({ start, end, areas }) => ({
+        start: placement.startOf(start),
+        end: placement.labelOf(end),
+        areas,
+      })),
       data: code.data?.map(([start, end]) => [placement.startOf(start), placement.labelOf(end)] as const),
       silenced: new Set(Array.from(code.silenced ?? [], (offset): number => placement.startOf(offset))),
     },
@@ -104,19 +118,21 @@ export function checkCode(set: InstructionSet, source: CodeBuffer | Uint8Array, 
 export function mendCode(
   set: InstructionSet,
   source: CodeBuffer | Uint8Array,
-  options: MendOptions & CheckOptions = {},
+  options: MendOptions & CheckOptions & BuilderOptions & KnownLayout = {},
 ): ListedCode {
   const buffer = source instanceof CodeBuffer ? source : undefined;
-  const { hazards } = options;
+  const { hazards, isProgram, leavesErrata } = options;
   const longBranches = options.longBranches ?? buffer?.longBranches ?? false;
   if (!longBranches) buffer?.view();
   const original = codeOf(set, source, options);
   const size = original.bytes.length;
   let placed: Placed = { code: original, placement: new Placement([0, size], [0, size], new Map()) };
   let listing: Listing | undefined;
+  let hasErrata = false;
   try {
     if (hazards === 'fix' || original.targets?.size) {
-      const mender = new Mender(set, original, { hazards, longBranches });
+      const mender = new Mender(set, original, { hazards, longBranches, isProgram, leavesErrata });
+      hasErrata = mender.errata.length > 0;
       while (mender.revise(placed)) placed = layOut(set, original, mender.edits, buffer?.alignments ?? []);
       if (mender.hasOnlyRemedies && !buffer?.alignments.length && !original.data?.length) listing = mender.listing;
     }
@@ -129,6 +145,8 @@ export function mendCode(
   const { code, placement } = placed;
   return {
     bytes: code.bytes,
+    layout: code,
+    hasErrata,
     findings: hazards === 'check' ? findHazards(set, code.bytes, code) : [],
     offsetOf: (offset) => placement.labelOf(offset),
     original: listing && { listing, startOf: (offset) => placement.startOf(offset) },

@@ -124,7 +124,8 @@ export class Allocator {
     throw this.misuse(`${show(register)} is no SGPR, VGPR or AGPR`);
   }
 
-  private limitOf(file: File): number {
+  /** How many registers of a file may be used, as things stand. */
+  limitOf(file: File): number {
     const { budget, used } = this;
     if (file === 's') return budget.s;
     const unit = hardwareOf(this.target).agprOffsetUnit;

@@ -5,16 +5,18 @@ import { show } from '../core/errors';
 import type { Operation } from '../decode/listing';
 import type { Reference } from '../kernel/code-object';
 import { flowFindings, isFatal, type KernelFinding, originFindings } from '../kernel/findings';
-import { hazardFindings } from '../kernel/hazards';
+import { errataFindings, hazardFindings } from '../kernel/hazards';
 import { KernelError } from '../kernel/kernel-error';
 import type { RegisterCounts } from '../kernel/spec';
 import { type Survey, survey } from '../kernel/survey';
 import { type ListedCode, mendCode, type MendedCode } from '../mend/typed';
+import { totalVgprs } from '../object/descriptor';
 import { RelocationType } from '../object/model';
 import type { InstructionSet } from '../target/instruction-set';
 import type { File } from './allocator';
 import { addressOf, call, type Callees } from './calls';
 import { barrier, execOf, laneId, laneMask, repeat, settle, vccOf, when } from './control';
+import { usingLds } from './lds-uses';
 import type { Body } from './types';
 import type { Writer } from './writer';
 
@@ -38,7 +40,9 @@ export function commonMembers(writer: Writer, callees: Callees): Members<Body> {
     scope: (write: () => void) => registers.within(() => writer.run(write)),
     when: (mask: unknown, write: () => void) => when(writer, mask, write),
     repeat: (count: unknown, write: () => void) => repeat(writer, count, write),
-    barrier: () => barrier(writer),
+    inLds: (areas: unknown, write: () => void) => usingLds(writer, 'inLds', [areas].flat(), write),
+    barrier: (...areas: unknown[]) =>
+      usingLds(writer, 'barrier', areas.length > 0 ? areas : undefined, () => barrier(writer)),
     settle: () => settle(writer),
     laneId: () => laneId(writer),
     addressOf: (place: unknown) => addressOf(writer, callees, place),
@@ -80,34 +84,67 @@ function referencesOf(writer: Writer, name: string, { offsetOf }: MendedCode, st
 }
 
 /** A remedy names no further register and leads nowhere, so the code need not be decoded again for it. */
-function surveyOf(set: InstructionSet, { bytes, original }: ListedCode): Survey {
-  if (!original) return survey(set, bytes, [0], true);
+function surveyOf(set: InstructionSet, { bytes, original, offsetOf }: ListedCode, start: number): Survey {
+  if (!original) return survey(set, bytes, [offsetOf(start)], true);
   const { listing, startOf } = original;
-  const found = survey(set, listing.code, [0], true, listing);
+  const found = survey(set, listing.code, [start], true, listing);
   const moved = (offset: number | undefined): number | undefined => (offset === undefined ? offset : startOf(offset));
   return {
     ...found,
     operations: new Map(Array.from(found.operations, ([operation, offset]) => [operation, startOf(offset)])),
-    data: found.data.map(([start, end]) => [startOf(start), startOf(end - 1) + 1]),
+    data: found.data.map(([first, end]) => [startOf(first), startOf(end - 1) + 1]),
     runsOff: moved(found.runsOff),
     undecoded: moved(found.undecoded),
   };
 }
 
-/** @param ending What every path must come to, for messages. */
-export function finish(writer: Writer, name: string, callees: Callees, ending: string, start: number = 0): Finished {
-  const { code, registers, context } = writer;
+/** Some errata strike only a wave's last VGPR. Where one more VGPR avoids them and there is room, it is taken. */
+function withSpareVgpr(
+  writer: Writer,
+  counts: Required<RegisterCounts>,
+  findingsWith: (vgprs: number) => KernelFinding[],
+): [vgprs: number, findings: KernelFinding[]] {
+  const { target } = writer.context.set;
+  const [tight, roomy] = [counts.vgprs, counts.vgprs + 1].map((vgprs) => totalVgprs(target, vgprs, counts.agprs));
+  const findings = findingsWith(tight);
+  if (findings.length === 0 || counts.vgprs >= writer.registers.limitOf('v')) return [counts.vgprs, findings];
+  const fewer = findingsWith(roomy);
+  return fewer.length < findings.length ? [counts.vgprs + 1, fewer] : [counts.vgprs, findings];
+}
+
+/** @param start Where the code is in its symbol. */
+export function finish(
+  writer: Writer,
+  name: string,
+  callees: Callees,
+  kind: 'kernel' | 'function',
+  start: number = 0,
+): Finished {
+  const { code, registers, context, ldsUses, bodyStart } = writer;
   const { set, options } = context;
   const foreign = originFindings(set.target, code.origins);
   if (foreign.some(isFatal)) throw new KernelError(writer.subject, foreign);
   const mends = options.hazards !== 'check';
-  const mended = mendCode(set, code, { hazards: mends ? 'fix' : undefined });
+  const entry = kind === 'kernel' ? { kernels: [0] } : { entries: [0] };
+  const mended = mendCode(set, code, {
+    hazards: mends ? 'fix' : undefined,
+    isProgram: true,
+    leavesErrata: true,
+    ldsUses,
+    ...entry,
+  });
   const bytes = mended.bytes.slice();
-  const found = surveyOf(set, mended);
+  const found = surveyOf(set, mended, bodyStart);
   const called = [...callees.values()];
-  const [sgprs, vgprs, agprs] = (['s', 'v', 'a'] as const).map((file): number =>
+  const [sgprs, named, agprs] = (['s', 'v', 'a'] as const).map((file): number =>
     Math.max(found.counts[`${file}gprs`], registers.used[file]),
   );
+  const data = found.data.filter(([, end]): boolean => end > mended.offsetOf(bodyStart));
+  const [vgprs, faults] = withSpareVgpr(writer, { sgprs, vgprs: named, agprs }, (allocated): KernelFinding[] => {
+    const layout = { data, ldsUses: mended.layout.ldsUses, ...entry, vgprs: new Map([[0, allocated]]) };
+    return !mends ? hazardFindings(set, bytes, layout) : mended.hasErrata ? errataFindings(set, bytes, layout) : [];
+  });
+  const ending = kind === 'kernel' ? 's_endpgm' : 'a return';
   return {
     bytes,
     alignment: code.alignments.reduce((most, { alignment }): number => Math.max(most, alignment), WORD),
@@ -120,7 +157,7 @@ export function finish(writer: Writer, name: string, callees: Callees, ending: s
     findings: [
       ...foreign,
       ...flowFindings(set.target, found, ending, 'a program holds only instructions where a wave can come'),
-      ...(mends ? [] : hazardFindings(set, bytes, found.data)),
+      ...faults,
     ],
   };
 }

@@ -48,7 +48,7 @@ export function writeFunction(
     { ...commonMembers(writer, callees), returnToCaller: () => returnTo(writer, returnAddress) },
     registers,
   );
-  const { bytes, alignment, references, counts, operations, ...finished } = finish(writer, name, callees, 'a return');
+  const { bytes, alignment, references, counts, operations, ...finished } = finish(writer, name, callees, 'function');
   const findings = [...finished.findings, ...budgetFindings(counts, budget)];
   refuseUnlessAllowed(writer, findings);
   return {

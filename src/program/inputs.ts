@@ -18,6 +18,9 @@ export const INPUT_FIELDS: Readonly<Record<string, string>> = {
 
 const AXES: readonly unknown[] = ['x', 'y', 'z'];
 const WORD = 4;
+const CLUSTER_BITS = 4;
+/** The second source of `s_bfe` has a field's first bit, and from here on its width. */
+const BFE_WIDTH_SHIFT = 16;
 
 export class Inputs {
   /** By the name of a descriptor's field, or `workgroup` or `workitem`. */
@@ -83,7 +86,27 @@ export class Inputs {
     const id = registers.allocate('s', `the work-group ID in ${name}`);
     if (x === undefined || axis === 0) emit.sMovB32(code, id, source);
     else extract(this.writer, id, source, { name: '', offset: 2 * (axis - 1), size: 2 });
+    if (hardware.clusterTtmp) registers.within(() => this.addPlaceInCluster(id, axis));
     return id;
+  }
+
+  /** In a launch with clusters, the ID that the launch gives is the cluster's. */
+  private addPlaceInCluster(id: Register, axis: number): void {
+    const { code, emit, registers, hardware } = this.writer;
+    const [scaled, part] = ['the first work-group of the cluster', 'a field of the cluster'].map((name) =>
+      registers.allocate('s', name),
+    );
+    const cluster = tuple('ttmp', hardware.clusterTtmp, 1);
+    const fieldOf = (index: number): number => (CLUSTER_BITS << BFE_WIDTH_SHIFT) | (index * CLUSTER_BITS);
+    emit.sBfeU32(code, part, cluster, fieldOf(AXES.length + axis));
+    emit.sAddU32(code, part, part, 1);
+    emit.sMulI32(code, scaled, id, part);
+    emit.sBfeU32(code, part, cluster, fieldOf(axis));
+    emit.sAddU32(code, scaled, scaled, part);
+    const [register, offset, size] = hardware.clusterIdField;
+    emit.sGetregB32(code, part, { id: register, offset, size });
+    emit.sCmpEqU32(code, part, 0);
+    emit.sCselectB32(code, id, id, scaled);
   }
 
   workitemId(name: unknown): Register {

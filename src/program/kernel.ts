@@ -3,6 +3,7 @@
 import { special } from '../../generated/registers';
 import { occupancy } from '../capabilities/occupancy';
 import { show } from '../core/errors';
+import { tuple } from '../core/register';
 import { invalidKernel, layOutArguments } from '../kernel/arguments';
 import { kernelPieces, type Piece } from '../kernel/code-object';
 import { descriptorFindings, type KernelFinding, memoryFindings, registerFindings } from '../kernel/findings';
@@ -60,7 +61,19 @@ function launchSpec({ set: { target }, options }: Context, spec: ProgramKernelSp
   return { ...spec, codeObjectVersion: options.codeObjectVersion, descriptor: { ...descriptor, ...spec.descriptor } };
 }
 
-function emitPrologue({ code, emit, hardware }: Writer): void {
+/** The launch fills no SGPR of this pair, and the code is free to use it afterwards. */
+function emitEntrySequence(writer: Writer): void {
+  const { code, emit, hardware } = writer;
+  const address = tuple('s', hardware.entryPrefetchSgpr, 2);
+  emit.sMovB64(code, address, 0);
+  emit.vNop(code);
+  emit.globalPrefetchB8(code, tuple('v', 0, 1), address, { scope: 'SCOPE_SE' });
+  writer.bodyStart = code.offset;
+}
+
+function emitPrologue(writer: Writer): void {
+  const { code, emit, hardware } = writer;
+  if (hardware.entryPrefetchSgpr > 0) emitEntrySequence(writer);
   for (const offset of hardware.modeBitsAtEntry) emit.sSetregImm32B32(code, { id: MODE_REGISTER, offset, size: 1 }, 1);
   if (hardware.ldsLimitIsM0) emit.sMovB32(code, special.m0, -1);
 }
@@ -121,11 +134,13 @@ export function writeKernel(
   writer.run(write, membersOf(writer, start, callees, lds));
 
   const entrySize = preloadEntrySize(start);
-  const { alignment, references, ...finished } = finish(writer, name, callees, 's_endpgm', entrySize);
+  const { alignment, references, ...finished } = finish(writer, name, callees, 'kernel', entrySize);
   const bytes = entrySize > 0 ? withPreloadEntry(set, start, finished.bytes) : finished.bytes;
   const launch = finalLaunch(start, lds, bytes.length);
   const counts = launch.countsFor(finished.counts);
-  const descriptor = launch.descriptor(counts);
+  // The entry sequence's pair counts for no budget, as every wave there gets all SGPRs.
+  const named = launch.countsFor(counts, { sgprs: writer.bodyStart > 0 ? writer.hardware.entryPrefetchSgpr + 2 : 0 });
+  const descriptor = launch.descriptor(named);
   const resources = {
     ...counts,
     sgprs: counts.sgprs + launch.extraSgprs,
@@ -146,6 +161,6 @@ export function writeKernel(
   return {
     handle: { name, ...counts, findings, offsets, argumentsSize: layout.size, ldsSize: lds.size, occupancy: reached },
     pieces: kernelPieces({ name, bytes, alignment, references }, descriptor.bytes),
-    metadata: launch.metadata(counts),
+    metadata: launch.metadata(named),
   };
 }

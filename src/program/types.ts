@@ -57,6 +57,9 @@ export interface LdsArea {
   readonly size: number;
 }
 
+/** An area, or any other stretch of LDS. */
+export type LdsRange = Pick<LdsArea, 'offset' | 'size'>;
+
 export type Arguments = Readonly<Record<string, ArgumentType>>;
 export type Axis = 'x' | 'y' | 'z';
 export type LaunchInput = 'dispatchPacket' | 'queue' | 'dispatchId';
@@ -150,8 +153,16 @@ export interface Body {
   when(mask: Sgpr<1> | Sgpr<2>, write: () => void): void;
   /** A scope whose code runs `count` times, with `index` from 0 up. It changes SCC. */
   repeat(count: number | Sgpr, write: (index: Sgpr) => void): void;
-  /** Waits for the work-group's other waves, whose stores to LDS can then be read. */
-  barrier(): void;
+  /**
+   * Says that the loads to LDS and the accesses to LDS that `write` emits stay within these areas. An access then waits
+   * only for the loads that fill its own.
+   */
+  inLds(areas: LdsRange | readonly LdsRange[], write: () => void): void;
+  /**
+   * Waits for the work-group's other waves, whose stores and loads to LDS can then be read. With areas, loads to other
+   * areas may stay in flight, unless the code reads those before its next barrier.
+   */
+  barrier(...areas: LdsRange[]): void;
   /** Waits until nothing is pending, as code must before it jumps through a register. Calls and returns do it. */
   settle(): void;
   /** A new VGPR with the lane's number in its wave. */
@@ -187,7 +198,7 @@ export interface KernelBody<Args = Arguments, Hidden extends HiddenArgument = ne
   ): Pick<ArgumentRegisters<Args, Hidden>, Name>;
   /** New SGPRs with fields of the dispatch packet, which must be among the `inputs`. */
   loadDispatch<Name extends DispatchField>(...names: [Name, ...Name[]]): Record<Name, Sgpr>;
-  /** A new SGPR with the work-group's ID. */
+  /** A new SGPR with the work-group's ID in the grid, with clusters or without. It may change SCC. */
   workgroupId(axis: Axis): Sgpr;
   /** A new VGPR with the work-item's ID in its work-group. */
   workitemId(axis: Axis): Vgpr;

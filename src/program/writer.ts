@@ -2,6 +2,7 @@
 
 import type { Functions } from '../core/api';
 import { CodeBuffer, type Label } from '../core/code-buffer';
+import type { LdsUse } from '../decode/engine-listing';
 import type { ObjectError } from '../object/object-error';
 import { type Hardware, hardwareOf } from '../target/hardware';
 import type { InstructionSet } from '../target/instruction-set';
@@ -32,6 +33,11 @@ export class Writer {
   readonly registers: Allocator;
   readonly hardware: Hardware;
   readonly addresses: AddressUse[] = [];
+  readonly ldsUses: LdsUse[] = [];
+  /** The areas of the innermost `inLds`, and where the code starts that they have not been noted for yet. */
+  openLds: Omit<LdsUse, 'end'> | undefined = undefined;
+  /** Where the code starts whose registers count: after a kernel's entry sequence. */
+  bodyStart = 0;
 
   /** @param subject The kernel or function, as messages name it. */
   constructor(

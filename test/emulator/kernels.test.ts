@@ -6,6 +6,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { doubleBufferedGemm } from '../../examples/double-buffered-gemm';
 import { matrixGemm } from '../../examples/matrix-gemm';
 import { sgemm } from '../../examples/sgemm';
 import { softmax } from '../../examples/softmax';
@@ -46,6 +47,23 @@ const product = (m: number, n: number, k: number, a: (row, at) => number, b: (at
 const HALVES = [0, 0x3c00, 0x4000, 0x4200, 0x4400];
 const halves = (values: number[]) =>
   Uint16Array.from(values, (value) => HALVES[Math.abs(value)] | (value < 0 ? 0x8000 : 0));
+
+test.each(['gfx942', 'gfx950'])('the double-buffered GEMM on %s', async (processor) => {
+  const [m, n, k] = [32, 64, 96];
+  const [a, b] = [integers(m * k, 6), integers(n * k, 7)];
+  const c = new Float32Array(m * n).fill(NaN);
+  const object = doubleBufferedGemm(await loadTarget(processor));
+  launch(object, 'double_buffered_gemm', [n / 32, m / 32], [256], [halves(a), halves(b), c, n, k]);
+  expect([...c]).toEqual(
+    product(
+      m,
+      n,
+      k,
+      (row, at) => a[row * k + at],
+      (at, column) => b[column * k + at],
+    ),
+  );
+});
 
 describe.each(['gfx942', 'gfx1100', 'gfx1201'])('on %s', (processor) => {
   test('the tiled SGEMM', async () => {
