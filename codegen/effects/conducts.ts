@@ -28,7 +28,7 @@ function textOf({ kind, name, span, distances, consumers, remedy, remedyAtEntry,
   return {
     ...{ kind, name, remedy, remedyAtEntry, fault },
     isSource: span?.producer?.reads !== undefined,
-    unit: distances && span?.counter === undefined ? unit : undefined,
+    unit: distances && span?.counter === undefined && (!remedy || span?.counts) ? unit : undefined,
     needsLastVgpr: consumers.some(({ where }): boolean => where === 'lastAllocated') || undefined,
   };
 }

@@ -9,6 +9,7 @@ import { applies, check, Violation, worstFor } from './check';
 import { Instruction } from './listing';
 import { isSelected, isWhole } from './selection';
 import { endTrack, waitFor } from './state';
+import { Track } from './track';
 
 /** What to insert before an instruction, and the worst of what that mends. */
 @unmanaged
@@ -76,6 +77,13 @@ function waitWith(consumer: Instruction, place: i32, cures: i32): void {
   note(consumer, worstFor(first), place, counts);
 }
 
+/** Returns how many it has taken, since one may end the hazard outright. */
+function insertUpTo(most: i32, remedy: Conduct, track: Track): i32 {
+  let count = 0;
+  for (; count < most && !track.isEmpty; count++) insert(remedy, 1);
+  return count;
+}
+
 /** Waits go first and nops last, because every instruction that is inserted is a wait state too. */
 function applyRemedy(consumer: Instruction, cures: i32): void {
   const waits = behaviour().waitInstructions;
@@ -86,7 +94,7 @@ function applyRemedy(consumer: Instruction, cures: i32): void {
   const violation = worstFor(isIdle ? Cure.idle : (cures >> Cure.none) & 1 ? Cure.none : Cure.instruction);
   const remedy = violation.check.hazard.remedy;
   if (isIdle) insert(behaviour().idle, violation.amount);
-  else if (remedy) for (let left = violation.amount; left > 0; left--) insert(remedy, 1);
+  else if (remedy) violation.amount = insertUpTo(violation.amount, remedy, violation.track);
   if (violation.needed == 0 || !(isIdle || remedy)) endTrack(violation.track);
   note(consumer, violation, -1, 0);
 }

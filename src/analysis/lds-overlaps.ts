@@ -1,7 +1,7 @@
 /*
  * Works out which loads to LDS concern each access to LDS and each barrier. Every distinct destination of a load has a
  * bit. An overlap is possible unless the bounds of the addresses rule it out, or the areas that the author has named. It
- * is certain if the first work-item uses what its own wave loads, or if all loads have one destination.
+ * is certain if the first work-item uses what its own wave loads, or if each load only refills one buffer.
  */
 
 import { firstOf, useOf } from '../decode/accesses';
@@ -93,15 +93,18 @@ class Finder {
 
   noteAccesses(reaches: readonly Reach[], destinations: readonly Reach[]): void {
     const { possible, certain } = this.overlaps;
-    const [load, ...otherLoads] = reaches.filter(({ isLoad }): boolean => isLoad);
-    const isOneBuffer = load?.address !== undefined && otherLoads.every(({ address }) => address === load.address);
+    const load = reaches.find(({ isLoad }): boolean => isLoad);
+    const isRefill = (each: Reach, index: number): boolean =>
+      each.address === load!.address && !reaches[index - 1]?.isLoad;
+    const isOneBuffer =
+      load?.address !== undefined && reaches.every((each, index) => !each.isLoad || isRefill(each, index));
     const accesses = reaches.filter(({ isLoad }): boolean => !isLoad);
     const stored = new Set(accesses.filter((each) => !this.readsLds(each.instruction)).map(({ address }) => address));
     for (const { instruction, outer, inner, address } of accesses) {
       possible[instruction] = bitsWhere(destinations, (each) => meet(each.outer, outer)) | (1 << LAST_BIT);
       certain[instruction] = bitsWhere(destinations, (each) => meet(each.inner, inner));
-      const isUndecided = isOneBuffer && (inner.length === 0 || load.inner.length === 0) && !stored.has(address);
-      if (isUndecided) certain[instruction] |= certain[load.instruction] & possible[instruction];
+      const isUndecided = isOneBuffer && (inner.length === 0 || load!.inner.length === 0) && !stored.has(address);
+      if (isUndecided) certain[instruction] |= certain[load!.instruction] & possible[instruction];
     }
   }
 

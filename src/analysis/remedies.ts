@@ -123,6 +123,10 @@ function noteLdsOverlaps(engine: Engine, listing: Address, { possible, certain }
   }
 }
 
+/** Several operands of one instruction can have the same erratum. */
+const repeatsFault = (remedy: Remedy, last: Remedy | undefined): boolean =>
+  remedy.hazard.fault !== undefined && remedy.hazard.name === last?.hazard.name && remedy.offset === last.offset;
+
 /** The engine gives a remedy for an entry wherever it finds the need, and so once for each path. */
 function inOrder(remedies: Remedy[]): Remedy[] {
   if (!remedies.some(({ hazard }) => hazard.remedyAtEntry)) return remedies;
@@ -162,6 +166,7 @@ export function withRemedies<Result>(
     const remedies: Remedy[] = [];
     for (let index = 0, count = engine.int(list); index < count; index++) {
       const remedy = new Remedy(engine, known, engine.item(list, index));
+      if (repeatsFault(remedy, remedies.at(-1))) continue;
       if (!remedy.hazard.needsLastVgpr || isLastVgpr()(remedy.offset, remedy.field('access'))) remedies.push(remedy);
     }
     return use(inOrder(remedies), listed);

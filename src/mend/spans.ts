@@ -120,16 +120,26 @@ export class Remedies {
     return { bytes };
   }
 
-  /** A clause ends before the first insertion. If too little is left of it, an idle instruction takes its place. */
+  /**
+   * A clause ends before the first insertion. If too little is left of it, an idle instruction takes its place, unless
+   * the insertion is one itself: a clause may hold that.
+   */
   private fitClause(head: number): Uint8Array {
     const original = this.draft.bytesOf(head);
     for (let member = head + 1, last = lastInSpan(this.draft, head); member <= last; member++) {
-      if (!this.placed.has(member)) continue;
-      const length = member - head - 1;
+      const [inserted] = this.placed.get(member) ?? [];
+      if (inserted === undefined) continue;
+      const members = member - head - 1;
+      const length = members === 1 && this.isIdle(inserted) ? SHORTEST_CLAUSE : members;
       if (length < SHORTEST_CLAUSE) return this.draft.plain('idle').bytes;
       return withImmediate(original, (immediateAt(original, 0) & ~CLAUSE_LENGTH) | (length - 1));
     }
     return original;
+  }
+
+  private isIdle({ bytes }: Added): boolean {
+    const idle = this.draft.plain('idle').bytes;
+    return bytes.length === idle.length && bytes.every((byte, at): boolean => byte === idle[at]);
   }
 
   private isInClause(instruction: number): boolean {

@@ -1,6 +1,7 @@
 /*
  * Each block of cases/ starts with `# TARGETS: NAMES: what it shows`. Its lines with `+` are what the mender must insert
- * for the findings with those names; `sound` stands for none.
+ * for the findings with those names; `sound` stands for none. No insertion helps a line with `!`. A name with `fix/` or
+ * `program/` before it is a precaution for that purpose, and has no finding.
  */
 import { readdirSync, readFileSync } from 'node:fs';
 import definitions from '../../defs/hazards.json';
@@ -15,32 +16,37 @@ const cases = readdirSync(`${__dirname}/cases`).flatMap((file) =>
       const [targets, names] = title.split(': ').map((part) => part.split(' '));
       return targets.map((target) => ({
         target,
-        title: title.slice(title.indexOf(':')),
+        title: title.slice(title.indexOf(': ')),
         names: names.filter((name) => name !== 'sound'),
         lines,
       }));
     }),
 );
 
+const bare = (name: string) => name.replace(/^\w+\//, '');
+
 test.each(cases)('$target$title', async ({ target, names, lines }) => {
-  const { findings, mended } = await analyse(
-    target,
-    lines.filter((line) => !line.startsWith('+')),
-  );
+  const purpose = names.some((name) => name.startsWith('program/')) ? 'program' : 'fix';
+  const source = withInsertions(lines.filter((line) => !line.startsWith('+')));
+  const { findings, applied, mended } = await analyse(target, source, purpose);
   expect(mended).toEqual(lines);
-  expect([...new Set(findings.map(({ name }) => name))]).toEqual(names);
-  expect((await analyse(target, withInsertions(lines))).findings).toEqual([]);
+  expect(new Set(applied)).toEqual(new Set(names.map(bare)));
+  expect([...new Set(findings.map(({ name }) => name))]).toEqual(names.filter((name) => name === bare(name)));
+  if (purpose === 'program') expect((await analyse(target, source)).mended).toEqual(source);
+  const again = await analyse(target, withInsertions(lines), purpose);
+  expect(again.mended).toEqual(lines.map((line) => line.replace(/^\+ /, '')));
 });
 
 const defined = [...new Set([...definitions.waits, ...definitions.hazards].map(({ name }) => name))];
 
 test('every hazard has a case', () => {
-  expect(defined.filter((name) => !cases.some(({ names }) => names.includes(name)))).toEqual([]);
+  expect(defined.filter((name) => !cases.some(({ names }) => names.map(bare).includes(name)))).toEqual([]);
 });
 
 test('the manual lists exactly the known hazards', () => {
   const page = readFileSync(`${__dirname}/../../docs/known-hazards.md`, 'utf8');
-  const listed = Array.from(page.matchAll(/^\| ((?:`[a-z0-9-]+`,? )+) *\|/gm), ([, cell]) =>
+  const known = page.slice(0, page.indexOf('## What is not known'));
+  const listed = Array.from(known.matchAll(/^\| ((?:`[a-z0-9-]+`,? )+) *\|/gm), ([, cell]) =>
     cell.match(/[a-z0-9-]+/g)!,
   ).flat();
   expect([...new Set(listed)].sort()).toEqual(defined.sort());

@@ -75,7 +75,7 @@ describe('a layout', () => {
   }
 
   const TWO_USES = 'ds_read_b32 v1, v0; v_mov_b32 v9, v1; v_mov_b32 v9, v1';
-  const JUMP = 'ds_read_b32 v1, v0; s_setpc_b64 s[0:1]; v_mov_b32 v9, v1';
+  const JUMP = 'ds_read_b32 v1, v0; s_branch 100; v_mov_b32 v9, v1';
   const BRANCH = 'ds_read_b32 v1, v0; s_branch 0; v_mov_b32 v9, v1';
 
   test.each<[string, string, CodeLayout, number[]]>([

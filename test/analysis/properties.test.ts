@@ -104,7 +104,7 @@ test.each([
   fc.assert(
     fc.asyncProperty(programsOf([...EVERYWHERE, ...own, ...own]), async (lines) => {
       const mended = withInsertions((await analyse(target, lines)).mended);
-      expect(await analyse(target, mended)).toEqual({ findings: [], mended });
+      expect(await analyse(target, mended)).toEqual({ findings: [], mended, applied: [] });
       // Typed code relies on that, and is not checked again.
       const gpu = await load(target);
       const bytesOf = (source: string[]) => gpu.assemble(source.join('\n'), { output: 'bin' }).bytes;

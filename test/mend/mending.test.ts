@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { CodeBuffer } from '../../src';
 import { bytesOf, loading, messagesOf, targets } from './support';
 
-loading('gfx900', 'gfx1030', 'gfx1100', 'gfx1250');
+loading('gfx900', 'gfx1010', 'gfx1030', 'gfx1100', 'gfx1250');
 
 const FIX = { hazards: 'fix' } as const;
 const LOAD = 'global_load_dword v1, v[2:3], off';
@@ -63,6 +63,11 @@ const PLAIN = [
     'the third of a clause',
     'gfx1030',
     `${load(7)}|-s_clause 3|+s_clause 1|${load(1)}|${load(2)}|+s_waitcnt vmcnt(2)|${load(3, 7)}|${load(4)}`,
+  ],
+  [
+    'a clause that must not be replayed as a whole',
+    'gfx1010',
+    '-s_clause 2|+s_clause 1|s_load_dword s0, s[0:1]|+s_nop 0|s_load_dword s2, s[4:5]|s_load_dword s3, s[4:5]',
   ],
   ['a clause that depends on itself', 'gfx1030', `-s_clause 1|+s_nop 0|${load(1)}|+${WAIT}|${load(2, 1)}`],
   ['the instruction of a delay', 'gfx1100', `${LOAD}|+${WAIT}|${delay('instid0(VALU_DEP_1)')}|${USE}`],
