@@ -27,6 +27,25 @@ const DEBUG_OPTIONS: OptionRules<DebugOptions> = {
   prefixMap: 'record',
 };
 
+/** Why an option would have no effect, if one would have none. */
+function idleOption({
+  output = 'obj',
+  debug,
+  hazards,
+  warnings,
+  system,
+  codeObjectVersion,
+}: AssembleOptions): string | undefined {
+  const asksForDebug = debug && (debug.lines || debug.version || debug.directory || debug.mainFile || debug.prefixMap);
+  if (asksForDebug && (output === 'asm' || output === 'bin'))
+    return `debug goes with output: 'obj' or 'hsaco', and '${output}' has no debug information`;
+  if (hazards === 'check' && warnings === 'ignore')
+    return "hazards: 'check' gives warnings, and warnings: 'ignore' would drop them";
+  if (codeObjectVersion && system && system !== 'amdhsa')
+    return `codeObjectVersion goes with system: 'amdhsa', and this is '${system}'`;
+  return undefined;
+}
+
 /** Assembles a source. A fault in it is a diagnostic in the result, and only a wrong argument throws. */
 export function assemble(set: InstructionSet, source: Source, options: AssembleOptions = {}): AssembleResult {
   if (typeof source !== 'string' && !(ArrayBuffer.isView(source) && source.BYTES_PER_ELEMENT === 1)) {
@@ -37,5 +56,10 @@ export function assemble(set: InstructionSet, source: Source, options: AssembleO
   }
   checkOptions('assemble', options, OPTIONS);
   checkOptions('assemble: debug', options.debug ?? {}, DEBUG_OPTIONS);
-  return assembleSource(set, source, options, []).result;
+  const idle = idleOption(options);
+  if (idle) throw new EncodeError('invalid-argument', `assemble: ${idle}`);
+  const { result } = assembleSource(set, source, options, []);
+  if (!options.showEncoding || options.output === 'asm') return result;
+  const { listing } = assembleSource(set, source, { ...options, output: 'asm', debug: undefined }, []).result;
+  return { ...result, listing };
 }

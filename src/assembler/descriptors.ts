@@ -1,40 +1,10 @@
 /** Packs the kernel descriptors, once all their values are known. */
-import { StretchFields, SymbolRecordFields } from '../../generated/engine/layout';
-import type { Address } from '../engine/exports';
 import { SymbolSort } from '../engine/protocol';
-import { type HighestRegisters, packKernelDescriptor } from '../object/descriptor';
-import { SymbolType } from '../object/model';
+import { packKernelDescriptor } from '../object/descriptor';
 import type { Integer } from '../syntax/integer';
 import type { Assembler, Descriptor } from './assembler';
-import { checkPlacement } from './launch-checks';
-import type { SourceSymbol } from './symbols';
-
-type Highest = Record<keyof HighestRegisters, number>;
-
-/** The highest registers of each kernel, whose code reaches up to the next kernel or function of its section. */
-function registersOfKernels({ engine, symbols, descriptors }: Assembler): Map<SourceSymbol, HighestRegisters> {
-  const stretches: Address[] = [];
-  for (let each = engine.exports.lastStretch(); each !== 0; each = engine.int(each + StretchFields.previous)) {
-    stretches.push(each);
-  }
-  const kernels = new Set(descriptors.map(({ code }) => code.address));
-  const used = new Map<SourceSymbol, Highest>();
-  const open = new Map<number, Highest | undefined>();
-  for (let stretch = stretches.pop(); stretch !== undefined; stretch = stretches.pop()) {
-    const label = engine.int(stretch + StretchFields.label);
-    const section = engine.int(label + SymbolRecordFields.section);
-    if (kernels.has(label)) {
-      open.set(section, { s: -1, v: -1, a: -1 });
-      used.set(symbols.at(label), open.get(section)!);
-    } else if (symbols.attributesOf(label)?.type === SymbolType.function) open.delete(section);
-    const highest = open.get(section);
-    if (!highest) continue;
-    highest.s = Math.max(highest.s, engine.int(stretch + StretchFields.s) - 1);
-    highest.v = Math.max(highest.v, engine.int(stretch + StretchFields.v) - 1);
-    highest.a = Math.max(highest.a, engine.int(stretch + StretchFields.a) - 1);
-  }
-  return used;
-}
+import { registersOfKernels, withinSize } from './kernel-registers';
+import { checkPlacement, launchSeverity } from './launch-checks';
 
 function valuesOf(
   { evaluator, reporter }: Assembler,
@@ -52,7 +22,10 @@ function valuesOf(
 /** Writes each descriptor into its section, which is closed. */
 export function packDescriptors(assembler: Assembler): void {
   const { descriptors, reporter, target } = assembler;
-  const used = registersOfKernels(assembler);
+  const used = registersOfKernels(
+    assembler,
+    descriptors.map(({ code }) => code),
+  );
   for (const descriptor of descriptors) {
     const { code, position, settings, section, offset, end } = descriptor;
     if (code.sort === SymbolSort.undefined) {
@@ -61,9 +34,15 @@ export function packDescriptors(assembler: Assembler): void {
     const values = valuesOf(assembler, descriptor);
     if (!values) continue;
     checkPlacement(assembler, descriptor);
-    const { bytes, problems } = packKernelDescriptor(target, values, used.get(code));
+    const named = used.get(code);
+    const packed = packKernelDescriptor(target, values, named);
+    const { bytes, problems } = packed.problems.some(({ unallocated }) => unallocated)
+      ? packKernelDescriptor(target, values, withinSize(assembler, code, named!))
+      : packed;
     section.bytes.set(bytes, offset);
-    for (const { severity, directive, contradicts, message } of problems) {
+    for (const problem of problems) {
+      const { directive, contradicts, unallocated, message } = problem;
+      const severity = unallocated ? launchSeverity(assembler) : problem.severity;
       const setting = settings.get(directive ?? '')?.position;
       if (!contradicts || !setting) reporter.report(severity, setting ?? end, message);
       else

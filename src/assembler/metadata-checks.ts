@@ -1,12 +1,13 @@
-/* Warns where the metadata, from which the runtime launches a kernel, and its descriptor say different things. */
+/* Reports where the metadata, from which the runtime launches a kernel, and its descriptor say different things. */
 
-import { SymbolSort } from '../engine/protocol';
+import { DESCRIPTOR_SIZE } from '../object/descriptor';
 import { descriptorFields } from '../object/descriptor-fields';
 import type { MetadataNode } from '../object/metadata/tree';
 import { alignUp } from '../object/model';
 import { hardwareOf } from '../target/hardware';
 import type { Assembler, Descriptor } from './assembler';
 import type { Position } from './frames';
+import { launchSeverity, visibilityFault } from './launch-checks';
 
 const childOf = (node: MetadataNode, key: string): MetadataNode | undefined =>
   node.kind === 'map' ? node.entries.get(key) : undefined;
@@ -17,9 +18,6 @@ function endOfArguments(kernel: MetadataNode): number {
   const last = list?.kind === 'list' ? list.items.at(-1) : undefined;
   return last ? numberOf(childOf(last, '.offset')) + numberOf(childOf(last, '.size')) : NaN;
 }
-
-/** Sound kernels often raise the descriptor's count a little and leave the metadata's, which only informs. */
-const LEAST_SHARE_OF_VGPRS = 0.75;
 
 /** Says why a number of the metadata contradicts the descriptor, if it does. */
 type Comparison = (stated: number) => string | undefined;
@@ -41,14 +39,13 @@ function comparisons(
       return !Number.isNaN(value) && contradicts(stated, value) ? `${directive} is ${value}` : undefined;
     };
   const waveSize = valueOf('.amdhsa_wavefront_size32') === 1 ? 32 : 64;
-  const { vgprBlock, sgprBlock, sgprsForFlatScratch } = hardwareOf(target);
+  const { vgprBlock, sgprBlock, sgprsForFlatScratch, fixedSgprs } = hardwareOf(target);
   const block = (vgprBlock * 64) / waveSize;
-  // Both are often rounded up, and the metadata's SGPRs may or may not include those for vcc and the like.
-  const sgprsDiffer = (stated: number, value: number): boolean =>
-    alignUp(stated, sgprBlock) < value || stated > alignUp(value + sgprsForFlatScratch, sgprBlock);
-  // A count of 0 says nothing.
-  const vgprsDiffer = (stated: number, value: number): boolean =>
-    stated > alignUp(value || 1, block) || (stated > 0 && alignUp(stated, block) < LEAST_SHARE_OF_VGPRS * value);
+  // The metadata counts the registers that are used, and a descriptor may allocate more, as clang's do to limit
+  // occupancy. Both are often rounded up, and the metadata's SGPRs may include those for vcc and the like.
+  const sgprsExceed = (stated: number, value: number): boolean =>
+    sgprBlock > 0 && stated > Math.max(fixedSgprs, alignUp(value + sgprsForFlatScratch, sgprBlock));
+  const vgprsExceed = (stated: number, value: number): boolean => stated > alignUp(value || 1, block);
   // A descriptor may leave the size open, or have room to spare after all the arguments that the metadata lists.
   const argumentsDiffer = (stated: number, value: number): boolean =>
     value > 0 && (stated > value || (stated < value && stated !== endOfArguments(kernel)));
@@ -57,12 +54,18 @@ function comparisons(
     '.private_segment_fixed_size': against('.amdhsa_private_segment_fixed_size', (stated, value) => stated !== value),
     '.kernarg_segment_size': against('.amdhsa_kernarg_size', argumentsDiffer),
     '.wavefront_size': (stated) => (stated === waveSize ? undefined : `it is for wave${waveSize}`),
-    '.vgpr_count': against('.amdhsa_next_free_vgpr', vgprsDiffer),
-    '.sgpr_count': against(
-      '.amdhsa_next_free_sgpr',
-      (stated, value) => sgprBlock > 0 && stated > 0 && sgprsDiffer(stated, value),
-    ),
+    '.vgpr_count': against('.amdhsa_next_free_vgpr', vgprsExceed),
+    '.sgpr_count': against('.amdhsa_next_free_sgpr', sgprsExceed),
   };
+}
+
+/** Why a `.symbol` that names no `.amdhsa_kernel` block is no descriptor that is written as data either. */
+function symbolFault({ symbols }: Assembler, name: string, lacksSuffix: boolean): string | undefined {
+  const label = name.endsWith('.kd') ? symbols.find(name) : undefined;
+  if (label?.section && label.offset + DESCRIPTOR_SIZE <= label.section.size)
+    return visibilityFault(label, `add .globl ${name}`);
+  const hint = lacksSuffix ? `; did you mean ${name}.kd?` : ', so the runtime cannot load the kernel';
+  return `.symbol '${name}' names no kernel descriptor${hint}`;
 }
 
 /** @param positionOf Gives the place in the source of an offset into the block's text. */
@@ -81,12 +84,8 @@ export function checkAgainstDescriptors(
     const name = String(symbol.value);
     const descriptor = descriptors.get(name);
     if (!descriptor) {
-      // A descriptor may be written as data.
-      if (name.endsWith('.kd') && assembler.symbols.find(name)?.sort === SymbolSort.label) continue;
-      const hint = descriptors.has(`${name}.kd`)
-        ? `; did you mean ${name}.kd?`
-        : ', so the runtime cannot load the kernel';
-      warn(symbol, `.symbol '${name}' names no kernel descriptor${hint}`);
+      const fault = symbolFault(assembler, name, descriptors.has(`${name}.kd`));
+      if (fault) assembler.reporter.report(launchSeverity(assembler), positionOf(symbol.at), fault);
     } else if (!descriptor.faulty) {
       for (const [key, compare] of Object.entries(comparisons(assembler, descriptor, kernel))) {
         const node = childOf(kernel, key);

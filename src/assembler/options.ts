@@ -32,7 +32,7 @@ export interface AssembleOptions extends MendOptions {
   readonly output?: 'obj' | 'hsaco' | 'bin' | 'asm' | 'null';
   /** What diagnostics call the source. */
   readonly fileName?: string;
-  /** Whether the listing has each instruction's bytes. */
+  /** Whether the listing has each instruction's bytes. It gives a listing beside any other output too. */
   readonly showEncoding?: boolean;
   readonly include?: IncludeResolver;
   /** Symbols that are defined before the first line, as by `--defsym`. */
@@ -68,7 +68,7 @@ export interface AssembleResult {
   readonly ok: boolean;
   /** The object or the code. Empty after an error, and for `asm` and `null`. */
   readonly bytes: Uint8Array;
-  /** For `asm`: every statement that has no error. */
+  /** For `asm` or `showEncoding`: every statement that has no error. */
   readonly listing: string;
   /** What `.print` printed. */
   readonly printed: string;

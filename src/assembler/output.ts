@@ -8,14 +8,27 @@ import { buildObject, type BuiltObject } from './build-object';
 import { fileError } from './diagnostic';
 import type { AssembleResult, MappedLabel, MappedLine } from './options';
 import { type Translation, withinLimits } from './translate';
+import type * as DataDescriptors from './data-descriptors';
+import type * as Launch from '../object/launch';
 import type * as Link from '../object/link';
 import type * as Plain from '../object/plain-symbols';
 import type * as Relocatable from '../object/relocatable';
 
+function loadable(assembler: Assembler, { object, plain }: BuiltObject): Uint8Array {
+  const { unlinkedKernels, prepareForLoading } = require('../object/launch') as typeof Launch;
+  const kernels = unlinkedKernels(object);
+  if (kernels.length > assembler.descriptors.length)
+    (require('./data-descriptors') as typeof DataDescriptors).checkDataDescriptors(assembler, kernels);
+  prepareForLoading(kernels);
+  return (require('../object/link') as typeof Link).writeSharedObject(object, plain);
+}
+
 /** Each is loaded only for its kind of output. */
-const WRITERS: Partial<Record<string, (built: BuiltObject) => Uint8Array>> = {
-  obj: ({ object, plain }) => (require('../object/relocatable') as typeof Relocatable).writeRelocatable(object, plain),
-  hsaco: ({ object, plain }) => (require('../object/link') as typeof Link).writeSharedObject(object, plain),
+const WRITERS: Partial<Record<string, (assembler: Assembler, built: BuiltObject) => Uint8Array | undefined>> = {
+  obj: (_, { object, plain }) =>
+    (require('../object/relocatable') as typeof Relocatable).writeRelocatable(object, plain),
+  hsaco: loadable,
+  bin: rawCode,
 };
 
 /** Raw code is one section that needs no linker. */
@@ -34,9 +47,8 @@ function rawCode({ reporter, job }: Assembler, { object, relocations }: BuiltObj
 
 function writeBytes(assembler: Assembler, built: BuiltObject): Uint8Array | undefined {
   const { options, file } = assembler.job;
-  if (options.output === 'bin') return rawCode(assembler, built);
   try {
-    return WRITERS[options.output ?? 'obj']?.(built);
+    return WRITERS[options.output ?? 'obj']?.(assembler, built);
   } catch (error) {
     if (!(error instanceof ObjectError)) throw error;
     assembler.reporter.add(fileError(file.name, error.message));

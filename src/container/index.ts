@@ -9,13 +9,13 @@ import type { Container } from './types';
 export type { BundleOptions } from './create';
 export type { LinkOptions, LinkResult } from './link';
 export type { ByteSource } from './region';
-export type { CodeObject, Container, KernelResources, ObjectChoice } from './types';
+export type { CodeObject, Container, KernelResources, ObjectChoice, ReplacedFile } from './types';
 
 /** Finds the code objects in an offload bundle, in a host's object, program or library, or in a file that is one. */
 export const openContainer = (file: Uint8Array | ByteSource): Promise<Container> =>
   (require('./open') as typeof Open).openContainer(file);
 
-/** An offload bundle of code objects for different targets. */
+/** An offload bundle of code objects for different targets, and of the entries of other bundles. */
 export const createBundle = (objects: readonly Uint8Array[], options?: Create.BundleOptions): Promise<Uint8Array> =>
   (require('./create') as typeof Create).createBundle(objects, options);
 

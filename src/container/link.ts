@@ -6,10 +6,13 @@ import { checkOptions } from '../core/known-options';
 import { checkBytes } from '../decode/decode';
 import { codeObjectVersion, objectTarget } from '../disassembler/target';
 import { OS_ABI, targetId } from '../object/header';
+import { prepareForLoading, unlinkedKernels } from '../object/launch';
 import { writeSharedObject } from '../object/link';
 import { type LinkInput, mergeObjects } from '../object/merge';
 import { ObjectError } from '../object/object-error';
 import { readObject } from '../object/read';
+import { generations, instructionSetFor } from '../target/instruction-set';
+import { checkLaunch, type InstructionSetSource } from './launch-checks';
 import { invalid } from './region';
 
 export interface LinkOptions {
@@ -37,12 +40,20 @@ function readInput(name: string, bytes: Uint8Array): LinkInput {
   return { name, object, description: `${targetId(objectTarget(object))} (${kind})` };
 }
 
-export function link(objects: readonly Uint8Array[], options: LinkOptions = {}): LinkResult {
+/** The library loads a processor only where it can wait. */
+const ifLoaded: InstructionSetSource = (target) =>
+  generations.has(target.processor.generation) ? instructionSetFor(target) : undefined;
+
+export function link(
+  objects: readonly Uint8Array[],
+  options: LinkOptions = {},
+  setFor: InstructionSetSource = ifLoaded,
+): LinkResult {
   checkOptions('link', options, { names: 'strings', noUndefined: 'boolean' });
   if (!Array.isArray(objects) || objects.length === 0) {
     throw new EncodeError('invalid-argument', `link takes a list of objects, and got ${show(objects)}`);
   }
-  const diagnostics: Diagnostic[] = [];
+  let diagnostics: Diagnostic[] = [];
   const attempt = <Result>(file: string, step: () => Result): Result | undefined => {
     try {
       return step();
@@ -61,6 +72,9 @@ export function link(objects: readonly Uint8Array[], options: LinkOptions = {}):
   if (!hasErrors(diagnostics)) {
     const { object, problems } = mergeObjects(inputs, !options.noUndefined);
     for (const { severity, file, message } of problems) diagnostics.push({ ...fileError(file, message), severity });
+    const kernels = unlinkedKernels(object);
+    if (!hasErrors(diagnostics)) diagnostics = diagnostics.concat(checkLaunch(inputs, object, kernels, setFor));
+    prepareForLoading(kernels);
     if (!hasErrors(diagnostics))
       bytes = attempt(inputs.map(({ name }) => name).join(', '), () => writeSharedObject(object));
   }

@@ -8,16 +8,22 @@ import { type BundleEntry, checkObjectCount, readBundle } from './bundle';
 import { expandBundle } from './compressed';
 import { CONTAINER_LIMITS } from './limits';
 import { type ByteSource, invalid, Region } from './region';
-import { checkReplacement, patched, patchesFor, type Place } from './replace';
+import { checkReplacement, type Patch, patched, patchesFor } from './replace';
 import { kernelResources } from './resources';
 import { type FileKind, type FoundBundle, scanFile } from './scan';
 import { readTables } from './tables';
 import { isGpuEntry, overlaps, targetOfEntry } from './target-id';
-import type { CodeObject, Container, KernelResources, ObjectChoice } from './types';
+import type { CodeObject, Container, KernelResources, ObjectChoice, ReplacedFile } from './types';
+
+/** Which entry of which bundle a code object is. */
+interface Place {
+  readonly bundle: FoundBundle;
+  readonly index: number;
+}
 
 class OpenContainer implements Container {
   readonly objects: CodeObject[] = [];
-  private readonly places = new Map<CodeObject, { bundle: FoundBundle; index: number }>();
+  private readonly places = new Map<CodeObject, Place>();
   /** Only the last is kept, since all together may not fit in memory. */
   private expanded: { bundle: FoundBundle; entries: readonly BundleEntry[] } | undefined;
 
@@ -42,13 +48,13 @@ class OpenContainer implements Container {
         if (!isBare && (contents.size === 0 || !isGpuEntry(id))) continue;
         const target = targetOfEntry(id) ?? (isBare ? targetId(objectTarget(readTables(contents))) : id);
         const where = 'compressed' in bundle ? { compression: bundle.compressed.method } : { offset: contents.start };
-        const object = {
+        const object = Object.freeze({
           number: this.objects.length + 1,
           target,
           size: contents.size,
           ...(isBare ? {} : { bundle: position + 1, id }),
           ...where,
-        };
+        });
         checkObjectCount(this.objects.push(object));
         this.places.set(object, { bundle, index });
       }
@@ -94,20 +100,60 @@ class OpenContainer implements Container {
   }
 
   async extract(object: CodeObject): Promise<Uint8Array> {
-    return (await this.contentsOf(object)).bytes();
+    return new Uint8Array((await this.contentsOf(object)).bytes());
   }
 
   async kernels(object: CodeObject): Promise<KernelResources[]> {
     return kernelResources(readTables(await this.contentsOf(object)));
   }
 
-  async replace(object: CodeObject, bytes: Uint8Array): Promise<Iterable<Uint8Array>> {
-    checkBytes('replace', bytes);
-    const place = await this.placeOf(object);
-    checkReplacement(place.entry.contents, object.target, bytes);
-    if (this.kind === 'code object') return [bytes];
-    const patches = await patchesFor(place, bytes, this.kind === 'bundle' && this.bundles.length === 1);
-    return { [Symbol.iterator]: () => patched(this.file, patches) };
+  async replace(object: CodeObject, bytes: Uint8Array): Promise<ReplacedFile> {
+    return this.replaceAll([[object, bytes]]);
+  }
+
+  async replaceAll(replacements: readonly (readonly [CodeObject, Uint8Array])[]): Promise<ReplacedFile> {
+    const patches: Patch[] = [];
+    const warnings: string[] = [];
+    for (const [bundle, changed] of this.byBundle(replacements)) {
+      const entries = await this.entriesOf(bundle);
+      const replaced = new Map<BundleEntry, Uint8Array>();
+      for (const [object, bytes] of changed) {
+        const entry = entries[this.placeOf(object).index];
+        warnings.push(...checkReplacement(entry.contents, object, bytes));
+        replaced.set(entry, bytes);
+        if (this.kind === 'code object') patches.push({ start: 0, size: this.file.size, bytes });
+      }
+      if (this.kind === 'code object') continue;
+      const canGrow = this.kind === 'bundle' && this.bundles.length === 1;
+      for (const patch of await patchesFor({ bundle, entries, replaced }, canGrow)) patches.push(patch);
+    }
+    return { warnings, [Symbol.iterator]: () => patched(this.file, patches) };
+  }
+
+  /** With the host's, and those for other machines. */
+  async allEntries(): Promise<BundleEntry[]> {
+    const all: (readonly BundleEntry[])[] = [];
+    for (const bundle of this.bundles) all.push(await this.entriesOf(bundle));
+    return all.flat();
+  }
+
+  /** It copies the bytes, which the caller may change before the new file is read. */
+  private byBundle(
+    replacements: readonly (readonly [CodeObject, Uint8Array])[],
+  ): Map<FoundBundle, Map<CodeObject, Uint8Array>> {
+    if (!Array.isArray(replacements) || !replacements.every((pair) => Array.isArray(pair))) {
+      const cause = `replaceAll takes a list of [object, bytes], and got ${show(replacements)}`;
+      throw new EncodeError('invalid-argument', cause);
+    }
+    const bundles = new Map<FoundBundle, Map<CodeObject, Uint8Array>>();
+    for (const [object, bytes] of replacements) {
+      checkBytes('replace', bytes);
+      const { bundle } = this.placeOf(object);
+      const changed = bundles.get(bundle) ?? new Map<CodeObject, Uint8Array>();
+      if (changed.has(object)) throw invalid(`code object ${object.number} would be replaced twice`);
+      bundles.set(bundle, changed.set(object, new Uint8Array(bytes)));
+    }
+    return bundles;
   }
 
   private async entriesOf(bundle: FoundBundle): Promise<readonly BundleEntry[]> {
@@ -118,22 +164,22 @@ class OpenContainer implements Container {
     return entries;
   }
 
-  private async placeOf(object: CodeObject): Promise<Place> {
+  private placeOf(object: CodeObject): Place {
     const found = this.places.get(object);
     if (!found) throw new EncodeError('invalid-argument', `${show(object)} is none of this container's objects`);
-    const entries = await this.entriesOf(found.bundle);
-    return { bundle: found.bundle, entries, entry: entries[found.index] };
+    return found;
   }
 
   private async contentsOf(object: CodeObject): Promise<Region> {
-    return (await this.placeOf(object)).entry.contents;
+    const { bundle, index } = this.placeOf(object);
+    return (await this.entriesOf(bundle))[index].contents;
   }
 }
 
 export const targetsOf = (objects: readonly CodeObject[]): string =>
   [...new Set(objects.map(({ target }) => target))].join(', ');
 
-export async function openContainer(input: Uint8Array | ByteSource): Promise<Container> {
+async function open(input: Uint8Array | ByteSource): Promise<OpenContainer> {
   const isSource =
     typeof (input as ByteSource | undefined)?.read === 'function' && Number.isSafeInteger((input as ByteSource).size);
   if (!isSource) checkBytes('openContainer', input as Uint8Array);
@@ -143,3 +189,8 @@ export async function openContainer(input: Uint8Array | ByteSource): Promise<Con
   await container.findObjects();
   return container;
 }
+
+export const openContainer: (input: Uint8Array | ByteSource) => Promise<Container> = open;
+
+/** Every entry of every bundle in a file. */
+export const entriesIn = async (bytes: Uint8Array): Promise<BundleEntry[]> => (await open(bytes)).allEntries();

@@ -2,27 +2,31 @@
 
 import { FileType, setInt64, viewOf } from '../object/elf-image';
 import { ObjectError } from '../object/object-error';
+import { readObject, type ReadObject } from '../object/read';
 import { type BundleEntry, writeBundle } from './bundle';
 import { writeCompressed } from './compressed';
+import { lossesOf } from './losses';
 import type { Region } from './region';
 import type { FoundBundle } from './scan';
+import { readTables } from './tables';
 import { covers, targetOfObject } from './target-id';
+import type { CodeObject } from './types';
 
 const COPY_STEP = 2 ** 24;
 
 /** Other bytes for a range of the file. */
-interface Patch {
+export interface Patch {
   readonly start: number;
   readonly size: number;
   readonly bytes: Uint8Array;
 }
 
-/** A code object, where it was found. */
-export interface Place {
+/** The new bytes for some entries of one bundle. */
+export interface Changes {
   readonly bundle: FoundBundle;
-  /** All of its bundle, expanded if need be. */
+  /** All of the bundle, expanded if need be. */
   readonly entries: readonly BundleEntry[];
-  readonly entry: BundleEntry;
+  readonly replaced: ReadonlyMap<BundleEntry, Uint8Array>;
 }
 
 const refuse = (cause: string): ObjectError =>
@@ -31,13 +35,33 @@ const refuse = (cause: string): ObjectError =>
 const isRelocatable = (head: Uint8Array): boolean =>
   head.length >= 18 && viewOf(head).getUint16(16, true) === FileType.relocatable;
 
-export function checkReplacement(old: Region, target: string, bytes: Uint8Array): void {
+/** An object that is damaged, or not compiled yet, can still be replaced. */
+function readIfSound(object: Region): ReadObject | undefined {
+  try {
+    return readTables(object);
+  } catch (error) {
+    if (error instanceof ObjectError) return undefined;
+    throw error;
+  }
+}
+
+/** Returns the warnings. */
+export function checkReplacement(old: Region, { number, target }: CodeObject, bytes: Uint8Array): string[] {
   const offered = targetOfObject(bytes);
   if (!covers(offered, target))
     throw refuse(`it is for ${offered}, and the one that it would replace is for ${target}`);
   if (isRelocatable(bytes) && !isRelocatable(old.peek(0, 18))) {
     throw refuse('it is relocatable, which no runtime loads; link it into an .hsaco');
   }
+  const before = readIfSound(old);
+  const { kernels, variables, debugSections } = before ? lossesOf(before, readObject(bytes)) : {};
+  if (kernels) {
+    const advice = 'a replacement stands for the whole object, so make it from the disassembly of all its kernels';
+    throw refuse(`it lacks ${kernels} of code object ${number}; ${advice}`);
+  }
+  return [variables, debugSections].flatMap((lost) =>
+    lost ? [`code object ${number} loses ${lost}, which its replacement lacks`] : [],
+  );
 }
 
 function padded(start: number, size: number, bytes: Uint8Array, what: string): Patch {
@@ -47,7 +71,7 @@ function padded(start: number, size: number, bytes: Uint8Array, what: string): P
   return { start, size, bytes: whole };
 }
 
-function inPlace({ bundle: { room }, entries, entry }: Place, bytes: Uint8Array): Patch[] {
+function inPlace({ bundle: { room }, entries }: Changes, entry: BundleEntry, bytes: Uint8Array): Patch[] {
   const { start } = entry.contents;
   const others = entries.filter((other) => other !== entry && other.contents.size > 0).map(({ contents }) => contents);
   if (others.some((other) => other.start <= start && start < other.start + other.size)) {
@@ -63,24 +87,27 @@ function inPlace({ bundle: { room }, entries, entry }: Place, bytes: Uint8Array)
 }
 
 /** @param canGrow Whether the bundle is the whole file. In any other, things have addresses and cannot move. */
-export async function patchesFor(place: Place, bytes: Uint8Array, canGrow: boolean): Promise<Patch[]> {
-  const { bundle, entries, entry } = place;
-  if (!('compressed' in bundle) && (!canGrow || bytes.length === entry.contents.size)) return inPlace(place, bytes);
+export async function patchesFor(changes: Changes, canGrow: boolean): Promise<Patch[]> {
+  const { bundle, entries, replaced } = changes;
+  const keepsSizes = [...replaced].every(([{ contents }, bytes]) => bytes.length === contents.size);
+  if (!('compressed' in bundle) && (!canGrow || keepsSizes))
+    return [...replaced].flatMap(([entry, bytes]) => inPlace(changes, entry, bytes));
   const { start, size } = bundle.room;
   const plain = writeBundle(
-    entries.map((each) => ({ id: each.id, bytes: each === entry ? bytes : each.contents.bytes() })),
+    entries.map((each) => ({ id: each.id, bytes: replaced.get(each) ?? each.contents.bytes() })),
   );
   if (!('compressed' in bundle)) return [{ start, size, bytes: plain }];
   const packed = await writeCompressed(plain, bundle.compressed, canGrow ? Infinity : size);
   return [canGrow ? { start, size, bytes: packed } : padded(start, size, packed, 'compressed, its bundle has')];
 }
 
+/** Each part is a copy, so that changing it changes neither the old file nor a later pass. */
 export function* patched(file: Region, patches: readonly Patch[]): Generator<Uint8Array> {
   let at = 0;
   const end = { start: file.size, size: 0, bytes: new Uint8Array(0) };
   for (const { start, size, bytes } of [...patches.toSorted((one, other) => one.start - other.start), end]) {
-    for (; at < start; at += COPY_STEP) yield file.peek(at, Math.min(COPY_STEP, start - at));
-    yield bytes;
+    for (; at < start; at += COPY_STEP) yield new Uint8Array(file.peek(at, Math.min(COPY_STEP, start - at)));
+    yield new Uint8Array(bytes);
     at = start + size;
   }
 }

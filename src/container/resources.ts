@@ -1,35 +1,18 @@
 /* What each kernel of a code object takes from the GPU. */
 
-import { decode } from '@msgpack/msgpack';
 import { occupancy } from '../capabilities/occupancy';
-import { type Descriptor, findDescriptors, findKernelCode, kernelName } from '../disassembler/kernels';
+import { findKernelCode } from '../disassembler/kernels';
 import { objectTarget } from '../disassembler/target';
 import { lastAtOrBefore } from '../object/address-map';
 import { extraSgprs, isWave32Descriptor, unpackKernelDescriptor } from '../object/descriptor';
 import { KERNEL_CODE_SIZE, unpackKernelCode } from '../object/kernel-code';
-import { type ObjectSymbol, SectionType, SymbolType } from '../object/model';
-import { noteRecords } from '../object/note';
+import { kernelMetadata } from '../object/kernel-notes';
+import { type Descriptor, findDescriptors, kernelName } from '../object/kernel-symbols';
+import { type ObjectSymbol, SymbolType } from '../object/model';
 import type { ReadObject } from '../object/read';
 import { hardwareOf } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
 import type { KernelResources } from './types';
-
-type KernelMetadata = Readonly<Record<string, unknown>>;
-
-/** By the symbol of each descriptor. Without it a kernel is still listed, so a note that cannot be read is passed over. */
-function metadataOf({ sections }: ReadObject): Map<unknown, KernelMetadata> {
-  const notes = sections.flatMap(({ type, bytes }) => (type === SectionType.note ? [...noteRecords(bytes)] : []));
-  return new Map(
-    notes.flatMap(({ metadata }) => {
-      try {
-        const kernels = metadata ? (decode(metadata) as Record<string, KernelMetadata[]>)['amdhsa.kernels'] : [];
-        return kernels.map((kernel) => [kernel['.symbol'], kernel] as const);
-      } catch {
-        return [];
-      }
-    }),
-  );
-}
 
 /** The size of each kernel's code. Where its symbol has none, it reaches to the next kernel or function. */
 function sizesOf(symbols: readonly ObjectSymbol[], kernels: readonly Descriptor[]): number[] {
@@ -71,7 +54,7 @@ export function kernelResources(object: ReadObject): KernelResources[] {
     (one, other) => one.offset - other.offset,
   );
   const sizes = sizesOf(object.symbols, kernels);
-  const notes = metadataOf(object);
+  const notes = kernelMetadata(object.sections);
   return kernels.map((kernel, index): KernelResources => {
     const { target, value, sgprs: allocatedSgprs } = allocationOf(common, kernel);
     const old = kernel.symbol.type === SymbolType.kernel ? unpackKernelCode(kernel.bytes) : undefined;

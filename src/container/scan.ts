@@ -1,6 +1,7 @@
 /* Finds the bundles of a file. It reads headers, and nothing of the code objects. */
 
 import { SECTION_HEADER_SIZE } from '../object/elf-image';
+import { foreignFormat, KPACK_ADVICE } from '../object/foreign';
 import { SectionType } from '../object/model';
 import { isElf } from '../object/read';
 import { type BundleEntry, checkObjectCount, readBundle } from './bundle';
@@ -10,6 +11,8 @@ import { BUNDLE_MAGIC, COMPRESSED_MAGIC, HEAD_SIZE, isBundle, isHostFile, starts
 import { invalid, type Region } from './region';
 
 const FAT_BINARY = '.hip_fatbin';
+/** It names the archives to which a ROCm library's code has been moved. */
+const KPACK_REFERENCE = '.rocm_kpack_ref';
 const PADDING_STEP = 4096;
 /** Where a section header has the section's size. */
 const SECTION_SIZE_FIELD = 32;
@@ -49,13 +52,16 @@ function bundlesIn(region: Region): FoundBundle[] {
 
 function bundlesOfHost(file: Region): FoundBundle[] {
   const { table, sections } = sectionTable(file);
+  const moved = sections.some(({ name }) => name === KPACK_REFERENCE)
+    ? `its code has been moved to a ROCm kpack archive, which ${KPACK_REFERENCE} names; ${KPACK_ADVICE}`
+    : undefined;
   let total = 0;
   const bundles = sections.flatMap(({ name, type, offset, size }, index): FoundBundle[] => {
     // With -fgpu-rdc, clang gives each entry a section of its own.
     const isEntry = name.startsWith(BUNDLE_MAGIC);
     if (name !== FAT_BINARY && !isEntry) return [];
     if (type === SectionType.nobits) {
-      throw invalid(`the section ${name} has no contents: its code has been moved to another file`);
+      throw invalid(`the section ${name} has no contents: ${moved ?? 'its code has been moved to another file'}`);
     }
     const room = file.part(`the section ${name}`, offset, size);
     if ((total += size) > file.size) throw invalid('damaged ELF file: its sections overlap');
@@ -68,17 +74,18 @@ function bundlesOfHost(file: Region): FoundBundle[] {
   const cause = sections.some(({ name }) => name === '.llvm.offloading')
     ? 'its GPU code is in .llvm.offloading and is yet to be linked; llvm-offload-binary extracts that'
     : `it is an ELF file for another machine, and has no bundle in a ${FAT_BINARY} section`;
-  throw invalid(`no AMD GPU code object is in this file: ${cause}`);
+  throw invalid(`no AMD GPU code object is in this file: ${moved ?? cause}`);
 }
 
 export function scanFile(file: Region): { kind: FileKind; bundles: FoundBundle[] } {
   const head = file.peek(0, HEAD_SIZE);
   if (isBundle(head)) return { kind: 'bundle', bundles: bundlesIn(file) };
+  const foreign = foreignFormat(head);
+  if (foreign) throw invalid(foreign);
   if (isHostFile(head)) return { kind: 'host file', bundles: bundlesOfHost(file) };
   if (isElf(head))
     return { kind: 'code object', bundles: [{ room: file, entries: [{ id: '', contents: file, sizeField: -1 }] }] };
-  const hint = startsWith(head, '!<arch>\n') ? ': it is an archive, whose members `ar x` unpacks' : '';
   throw invalid(
-    `this is no code object, offload bundle or ELF file with bundles${file.size === 0 ? ': it is empty' : hint}`,
+    `this is no code object, offload bundle or ELF file with bundles${file.size === 0 ? ': it is empty' : ''}`,
   );
 }

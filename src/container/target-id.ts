@@ -10,6 +10,8 @@ const ENTRY_ID = /^\w+-amdgcn-\w*-\w*-(?:[a-z]*-)?(.*)$/s;
 
 export const isGpuEntry = (id: string): boolean => /^\w+-(?:amdgcn|spirv64)-/.test(id);
 
+export const isHostEntry = (id: string): boolean => id.startsWith('host-');
+
 export const targetOfEntry = (id: string): string | undefined => ENTRY_ID.exec(id)?.[1] || undefined;
 
 export const targetOfObject = (bytes: Uint8Array): string => targetId(objectTarget(readObject(bytes)));

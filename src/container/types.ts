@@ -40,16 +40,24 @@ export interface ObjectChoice {
   readonly kernel?: string;
 }
 
+/** A new file, in parts, which are read from the old one one at a time. */
+export interface ReplacedFile extends Iterable<Uint8Array> {
+  /** Each names debug sections or variables that an old object had, and its replacement lacks. */
+  readonly warnings: readonly string[];
+}
+
 /** A file with code objects. Where one cannot be read or replaced, a method rejects with an `ObjectError`. */
 export interface Container {
   readonly kind: 'code object' | 'bundle' | 'host file';
   readonly objects: readonly CodeObject[];
   /** The objects that fit all that is given. It is an error if none does. */
   select(choice: ObjectChoice): Promise<CodeObject[]>;
-  /** An object's bytes, as they are. */
+  /** A copy of an object's bytes. */
   extract(object: CodeObject): Promise<Uint8Array>;
   /** It reads none of the code. */
   kernels(object: CodeObject): Promise<KernelResources[]>;
-  /** A copy of the file with other bytes for this object, in parts, which are read from the file one at a time. */
-  replace(object: CodeObject, bytes: Uint8Array): Promise<Iterable<Uint8Array>>;
+  /** A copy of the file with other bytes for this object. They must have all of its kernels. */
+  replace(object: CodeObject, bytes: Uint8Array): Promise<ReplacedFile>;
+  /** The same for several objects at once. */
+  replaceAll(replacements: readonly (readonly [object: CodeObject, bytes: Uint8Array])[]): Promise<ReplacedFile>;
 }

@@ -11,7 +11,7 @@ import { withFlips } from './editable';
 import { encodingComment } from './encodings';
 import { type ByteReading, type ByteRun, type HexProblem, readNumbers } from './hex-numbers';
 import { hexOfListing, type Place, readHex } from './hex-text';
-import type { SourceOptions } from './options';
+import { needsObject, type SourceOptions } from './options';
 
 /** Of text in any other form than llvm-mc's. */
 const MOST_PASTED_BYTES = 16 * 2 ** 20;
@@ -140,7 +140,8 @@ export function disassembleHex(
     bytes: new Uint8Array(0),
     diagnostics: [fileError(name, cause)],
   });
-  if (options.kernel !== undefined) return refusal('only a code object names its kernels');
+  const lack = needsObject(options);
+  if (lack) return refusal(lack);
   const text = singleByte.decode(withoutByteOrderMark(source));
   const reading = read(set, text.endsWith('\n') ? text : `${text}\n`);
   if (!reading)

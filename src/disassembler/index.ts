@@ -1,8 +1,10 @@
 /** Disassembly as the library offers it. The command loads the parts by themselves. */
 import { type Diagnostic, fileError, hasErrors } from '../assembler/diagnostic';
 import { bytesOf } from '../assembler/source-file';
+import { EncodeError } from '../core/errors';
 import { checkOptions } from '../core/known-options';
 import { checkBytes } from '../decode/decode';
+import { foreignFormat } from '../object/foreign';
 import { isBundle } from '../object/magic';
 import { ObjectError } from '../object/object-error';
 import { isElf, readObject } from '../object/read';
@@ -93,10 +95,13 @@ export function disassemble(
   options: DisassembleOptions = {},
 ): DisassembleResult {
   checkOptions('disassemble', options, { ...COMMON_OPTIONS, raw: 'boolean' });
+  if (typeof input === 'string' && options.raw)
+    throw new EncodeError('invalid-argument', 'disassemble: raw goes with bytes, and a string is read as hex');
   if (typeof input === 'string') return withFindings(set, fromText(set, input, options), options);
   checkBytes('disassemble', input);
   try {
-    if ((isElf(input) || isBundle(input)) && !options.raw) return fromObject(set, input, options);
+    if ((isElf(input) || isBundle(input) || foreignFormat(input)) && !options.raw)
+      return fromObject(set, input, options);
     return withFindings(set, success(disassembleCode(set, input, options)), options);
   } catch (error) {
     return failure(error, options.fileName);

@@ -9,18 +9,18 @@ import {
   unpackKernelDescriptor,
 } from '../object/descriptor';
 import { viewOf } from '../object/elf-image';
+import {
+  type Descriptor,
+  DESCRIPTOR_SUFFIX,
+  descriptorAt,
+  findDescriptors,
+  kernelName,
+} from '../object/kernel-symbols';
 import { type ObjectSymbol, RelocationType, type Section, SymbolType, Visibility } from '../object/model';
 import type { InstructionSet } from '../target/instruction-set';
 import type { Names } from './names';
 import type { References } from './references';
 import type * as KernelCode from './kernel-code';
-
-const SUFFIX = '.kd';
-
-export interface Descriptor extends Location {
-  readonly symbol: ObjectSymbol;
-  readonly bytes: Uint8Array;
-}
 
 export interface FoundKernel extends Descriptor {
   /** Its first instruction. */
@@ -36,26 +36,11 @@ export interface FoundKernel extends Descriptor {
 /** Only Mesa's objects and those of version 2 load it. */
 export const kernelCode = onDemand((): typeof KernelCode => require('./kernel-code'));
 
-function descriptorAt(symbol: ObjectSymbol, size: number): Descriptor[] {
-  const { place: section, value: offset } = symbol;
-  if (typeof section === 'string' || typeof offset !== 'number' || offset < 0) return [];
-  const bytes = section.bytes.subarray(offset, offset + size);
-  return bytes.length === size ? [{ symbol, section, offset, bytes }] : [];
-}
-
-export const findDescriptors = (symbols: readonly ObjectSymbol[]): Descriptor[] =>
-  symbols
-    .filter(({ name, type, size }) => type === SymbolType.object && size === DESCRIPTOR_SIZE && name.endsWith(SUFFIX))
-    .flatMap((symbol) => descriptorAt(symbol, DESCRIPTOR_SIZE));
-
 /** Each `amd_kernel_code_t`. */
 export const findKernelCode = (symbols: readonly ObjectSymbol[]): Descriptor[] =>
   symbols
     .filter(({ type }) => type === SymbolType.kernel)
     .flatMap((symbol) => descriptorAt(symbol, kernelCode().KERNEL_CODE_SIZE));
-
-export const kernelName = ({ symbol: { name, type } }: Descriptor): string =>
-  type === SymbolType.kernel ? name : name.slice(0, -SUFFIX.length);
 
 export function entryOf(descriptor: Descriptor, references: References): Location | undefined {
   if (references.isExplicit(descriptor.section, descriptor.offset + DESCRIPTOR_ENTRY_OFFSET)) return undefined;
@@ -111,7 +96,7 @@ export function findKernels(
       code?.binding === descriptor.symbol.binding &&
       // The block would make it protected.
       code.visibility !== Visibility.default &&
-      unquoted(code) + SUFFIX === unquoted(descriptor.symbol) &&
+      unquoted(code) + DESCRIPTOR_SUFFIX === unquoted(descriptor.symbol) &&
       !hasOtherRelocations(descriptor, references);
     const directives = [...values].map(([directive, value]) => `${directive} ${value}`);
     return {

@@ -23,6 +23,7 @@ import { type Contents, isCode, SectionWriter } from './section';
 import { inMemory, type Pieces, type Shelf } from './section-text';
 import { codeObjectVersion } from './target';
 import type * as OneKernel from './one-kernel';
+import type * as Pointers from './pointers';
 import type * as SourceLines from './source-lines';
 
 /** Debug information would be wrong after the first edit. The others are made anew, or only name the old tools. */
@@ -104,6 +105,8 @@ export function sourceOfObject(
   shelf: Shelf = inMemory,
 ): Pieces {
   const linked = object.addresses !== undefined;
+  if (object.addresses && object.sections.some(({ relocations }) => relocations.length > 0))
+    (require('./pointers') as typeof Pointers).nameAmbiguousPointers(object, object.addresses);
   const gaps =
     options.kernel === undefined
       ? undefined

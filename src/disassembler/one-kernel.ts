@@ -1,6 +1,8 @@
 /** Cuts an object down to one kernel, and to the functions and data that it refers to. */
 import { decode, encode } from '@msgpack/msgpack';
 import { lastAtOrBefore, type Location } from '../object/address-map';
+import { DESCRIPTOR_SIZE } from '../object/descriptor';
+import { type Descriptor, findDescriptors, kernelName } from '../object/kernel-symbols';
 import { type ObjectSymbol, type Section, SectionType, SymbolType } from '../object/model';
 import { metadataNote, noteRecords } from '../object/note';
 import { ObjectError } from '../object/object-error';
@@ -10,7 +12,7 @@ import { nearest } from '../target/suggest';
 import { CodeWriter } from './code';
 import { DataWriter } from './data';
 import type { Island } from './islands';
-import { type Descriptor, entryOf, findDescriptors, findKernelCode, kernelCode, kernelName } from './kernels';
+import { entryOf, findKernelCode, kernelCode } from './kernels';
 import { Names } from './names';
 import { References } from './references';
 import { inMemory } from './section-text';
@@ -43,7 +45,14 @@ class Reach {
     this.references = new References(sections, this.names, addresses, set.target);
     const descriptors = findDescriptors(symbols).map((each) => [each, entryOf(each, this.references)] as const);
     const bounds = new Map(sections.map((section) => [section, new Set([0, section.size])]));
-    for (const [, entry] of descriptors) if (entry) bounds.get(entry.section)?.add(entry.offset);
+    for (const [{ section, offset }, entry] of descriptors) {
+      // Its symbol may have neither type nor size.
+      bounds
+        .get(section)
+        ?.add(offset)
+        .add(offset + DESCRIPTOR_SIZE);
+      if (entry) bounds.get(entry.section)?.add(entry.offset);
+    }
     for (const { place, type, value, size } of symbols.filter(isPlaced)) {
       // Code may run on past a label, and padding belongs to the code before it.
       if (type !== SymbolType.none) bounds.get(place)?.add(Number(value));
@@ -129,7 +138,8 @@ function findKernel({ symbols }: ReadObject, name: string): Descriptor {
   const found = kernels.find((kernel) => kernelName(kernel) === name);
   if (found) return found;
   const names = kernels.map(kernelName);
-  const near = names.find((each) => each.includes(name)) ?? nearest(name, names)[0];
+  const near =
+    names.find((each) => each.includes(name)) ?? nearest(name, names, Math.min(2, Math.floor(name.length / 3)))[0];
   const hint =
     near === undefined ? `-list names the ${names.length} that there are` : `did you mean ${JSON.stringify(near)}?`;
   throw new ObjectError('invalid-object', `there is no kernel ${JSON.stringify(name)}; ${hint}`);

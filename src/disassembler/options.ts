@@ -11,3 +11,9 @@ export interface SourceOptions {
   /** The same, with each line's text. It is asked for each file that the table names and does not hold. */
   readonly source?: (path: string) => string | undefined;
 }
+
+/** Why these options need a code object, if they do. */
+export function needsObject({ kernel, lineNumbers, source }: SourceOptions): string | undefined {
+  if (kernel !== undefined) return 'only a code object names its kernels';
+  return lineNumbers || source ? 'only a code object has a table of lines' : undefined;
+}

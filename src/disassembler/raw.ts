@@ -5,7 +5,7 @@ import { CodeWriter } from './code';
 import { DataWriter } from './data';
 import { oddBitsHint } from './islands';
 import { Names } from './names';
-import type { SourceOptions } from './options';
+import { needsObject, type SourceOptions } from './options';
 import { References } from './references';
 import { inMemory, joinPieces, type Pieces, type Shelf } from './section-text';
 
@@ -16,7 +16,8 @@ export function sourceOfCode(
   options: SourceOptions = {},
   shelf: Shelf = inMemory,
 ): Pieces {
-  if (options.kernel !== undefined) throw new ObjectError('invalid-object', 'only a code object names its kernels');
+  const refusal = needsObject(options);
+  if (refusal) throw new ObjectError('invalid-object', refusal);
   const section = createSection('.text', SectionType.progbits, SectionFlag.alloc | SectionFlag.execute, 4, bytes);
   const names = new Names([section], [], false);
   const references = new References([section], names, undefined, set.target);

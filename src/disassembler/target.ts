@@ -9,10 +9,11 @@ import {
   XNACK_SHIFT,
   XNACK_V3,
 } from '../object/header';
+import { findDescriptors } from '../object/kernel-symbols';
 import type { ObjectFile, ObjectHeader } from '../object/model';
 import { ObjectError } from '../object/object-error';
 import { selectTarget, type TargetChoice } from '../target/select';
-import { findDescriptors, findKernelCode, kernelCode } from './kernels';
+import { findKernelCode, kernelCode } from './kernels';
 
 const MACHINE_MASK = 0xff;
 
@@ -59,10 +60,11 @@ export function objectTarget(object: ObjectFile, attributes: readonly string[] =
     descriptors.length > 0 &&
     !descriptors.some((descriptor) => isWave32Descriptor(descriptor.bytes)) &&
     !attributes.some((attribute) => attribute.includes('wavefrontsize'));
-  return selectTarget(processor.name, [
-    ...(isWave64 ? ['+wavefrontsize64'] : []),
-    ...attributes,
-    ...supported('xnack', XNACK_SHIFT, XNACK_V3),
-    ...supported('sramecc', SRAMECC_SHIFT, SRAMECC_V3),
-  ]);
+  const settings = [...supported('xnack', XNACK_SHIFT, XNACK_V3), ...supported('sramecc', SRAMECC_SHIFT, SRAMECC_V3)];
+  for (const setting of settings) {
+    const asked = attributes.findLast((each) => each.replace(/^[+-]/, '').toLowerCase() === setting.slice(1));
+    if (asked && asked.startsWith('-') !== setting.startsWith('-'))
+      throw new ObjectError('invalid-object', `the object is built with ${setting}, which contradicts ${asked}`);
+  }
+  return selectTarget(processor.name, [...(isWave64 ? ['+wavefrontsize64'] : []), ...attributes, ...settings]);
 }

@@ -5,6 +5,7 @@ import { firstOf, widthOf } from '../decode/accesses';
 import { catalogueOf, Listing, type Operation } from '../decode/listing';
 import { registerUse } from '../decode/register-use';
 import { RegisterNumber } from '../engine/protocol';
+import type { HighestRegisters } from '../object/descriptor';
 import type { InstructionSet } from '../target/instruction-set';
 import type { RegisterCounts } from './spec';
 
@@ -128,6 +129,16 @@ class Walk {
     } else if (effect.flow !== 'call' || !this.callsLeave) this.mayEnd = this.isOpen = true;
     return effect.flow === 'branch' || effect.flow === 'call';
   }
+}
+
+/**
+ * The highest registers of the instructions that branches lead to from the start, where data cannot be taken for code.
+ * After a word that does not decode nothing is certain, and none are counted.
+ */
+export function reachableRegisters(set: InstructionSet, code: Uint8Array): HighestRegisters {
+  const { counts, undecoded } = new Walk(set, code, [0], true, undefined);
+  if (undecoded !== undefined) return { s: -1, v: -1, a: -1 };
+  return { s: counts.sgprs - 1, v: counts.vgprs - 1, a: counts.agprs - 1 };
 }
 
 function unmarked(marks: Uint8Array, size: number): [number, number][] {

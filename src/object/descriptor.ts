@@ -19,8 +19,12 @@ const RESERVE_VCC = '.amdhsa_reserve_vcc';
 const RESERVE_FLAT_SCRATCH = '.amdhsa_reserve_flat_scratch';
 const RESERVE_XNACK = '.amdhsa_reserve_xnack_mask';
 const PRELOAD_LENGTH = '.amdhsa_user_sgpr_kernarg_preload_length';
+const SHARED_VGPR_COUNT = '.amdhsa_shared_vgpr_count';
 
 const VCC_WIDTH = 2;
+const SHARED_VGPR_BLOCK = 8;
+/** No processor hands out SGPRs in larger steps. */
+const LARGEST_SGPR_GRANULE = 16;
 
 /** The highest register of each file that some code names, or -1. */
 export interface HighestRegisters {
@@ -35,6 +39,8 @@ export interface DescriptorProblem {
   readonly directive?: string;
   /** That directive only contradicts others, so the fault is the whole block's. */
   readonly contradicts?: boolean;
+  /** A warning of a register that the wave does not have, even with its count rounded up. */
+  readonly unallocated?: boolean;
   readonly message: string;
 }
 
@@ -168,13 +174,12 @@ class DescriptorPacker {
     if (count > most * granule) return this.outOfRange(NEXT_FREE_VGPR, most * granule);
     this.put(bits, blocks(count, granule));
 
-    const sharedDirective = '.amdhsa_shared_vgpr_count';
-    const shared = this.value(sharedDirective);
+    const shared = this.value(SHARED_VGPR_COUNT);
     if (shared > 0 && wave32 && this.values.has('.amdhsa_wavefront_size32')) {
-      this.error(sharedDirective, 'shared_vgpr_count directive not valid on wavefront size 32');
+      this.error(SHARED_VGPR_COUNT, 'shared_vgpr_count directive not valid on wavefront size 32');
     } else if (shared * 2 + blocks(count, granule) >= most) {
       const message = 'shared_vgpr_count*2 + compute_pgm_rsrc1.GRANULATED_WORKITEM_VGPR_COUNT cannot exceed 63';
-      this.error(sharedDirective, message);
+      this.error(SHARED_VGPR_COUNT, message);
     }
     this.packAgprOffset();
   }
@@ -206,20 +211,20 @@ class DescriptorPacker {
   }
 
   private checkUse(used: HighestRegisters): void {
-    const warn = (directive: string, register: string, detail: string = ''): void => {
-      const message = `the kernel uses ${register}, but ${directive} is ${this.value(directive)}${detail}`;
-      this.problems.push({ severity: 'warning', directive, message });
+    const allocated = allocationOf(this.target, this.bytes);
+    const warn = (directive: string, file: keyof HighestRegisters, detail: string = ''): void => {
+      const message = `the kernel uses ${file}${used[file]}, but ${directive} is ${this.value(directive)}${detail}`;
+      this.problems.push({ severity: 'warning', directive, unallocated: used[file] >= allocated[file], message });
     };
     const vgprs = this.value(NEXT_FREE_VGPR);
     const accumOffset = hardwareOf(this.target).agprOffsetUnit > 0 ? this.value(ACCUM) : 0;
-    if (used.v >= vgprs) warn(NEXT_FREE_VGPR, `v${used.v}`);
-    else if (used.a >= 0 && accumOffset > 0 && used.v >= accumOffset) warn(ACCUM, `v${used.v}`, ', where a0 is');
-    else if (used.a >= 0 && accumOffset + used.a >= vgprs) {
-      warn(NEXT_FREE_VGPR, `a${used.a}`, accumOffset > 0 ? ` and AGPRs start at ${accumOffset}` : '');
-    }
-    if (hardwareOf(this.target).sgprBlock > 0 && used.s >= this.value(NEXT_FREE_SGPR)) {
-      warn(NEXT_FREE_SGPR, `s${used.s}`);
-    }
+    const agprs = Math.max(0, vgprs - accumOffset);
+    if (used.v >= vgprs + sharedVgprs(this.target, this.bytes)) warn(NEXT_FREE_VGPR, 'v');
+    else if (used.a >= 0 && used.a < agprs && accumOffset > 0 && used.v >= accumOffset)
+      warn(ACCUM, 'v', ', where a0 is');
+    if (used.a >= agprs)
+      warn(NEXT_FREE_VGPR, 'a', accumOffset > 0 ? ` and AGPRs start at ${accumOffset}, which leaves ${agprs}` : '');
+    if (hardwareOf(this.target).sgprBlock > 0 && used.s >= this.value(NEXT_FREE_SGPR)) warn(NEXT_FREE_SGPR, 's');
   }
 }
 
@@ -243,6 +248,37 @@ function readBits(descriptor: Uint8Array, { word, shift, width }: Bits): number 
 }
 
 export const isWave32Descriptor = (descriptor: Uint8Array): boolean => readBits(descriptor, WAVE32_BITS) === 1;
+
+/** A wave64 may have these after its own. */
+function sharedVgprs(target: TargetChoice, descriptor: Uint8Array): number {
+  const { bits, refusal } = descriptorFields(target).get(SHARED_VGPR_COUNT)!;
+  return refusal || isWave32Descriptor(descriptor) ? 0 : SHARED_VGPR_BLOCK * readBits(descriptor, bits!);
+}
+
+/** How many registers of each file the hardware gives a wave. */
+function allocationOf(target: TargetChoice, descriptor: Uint8Array): HighestRegisters {
+  const { vgprGranule, agprOffsetUnit, sgprBlock } = hardwareOf(target);
+  const count = (directive: string, unit: number): number =>
+    unit && (readBits(descriptor, bitsOfField(target, directive)) + 1) * unit;
+  const wave32 = isWave32Descriptor(descriptor) && target.processor.waveSizes.includes(32);
+  const vgprs = alignUp(count(NEXT_FREE_VGPR, vgprBlock(target, wave32)), vgprGranule * (wave32 ? 2 : 1));
+  return {
+    s: alignUp(count(NEXT_FREE_SGPR, sgprBlock), LARGEST_SGPR_GRANULE) || target.processor.registers.s,
+    v: vgprs + sharedVgprs(target, descriptor),
+    a: Math.max(0, vgprs - count(ACCUM, agprOffsetUnit)),
+  };
+}
+
+/** Names each file in which some code goes past what a descriptor allocates. */
+export function allocationFaults(target: TargetChoice, descriptor: Uint8Array, used: HighestRegisters): string[] {
+  const allocated = allocationOf(target, descriptor);
+  return (['v', 'a', 's'] as const)
+    .filter((file) => used[file] >= allocated[file])
+    .map(
+      (file) =>
+        `the kernel uses ${file}${used[file]}, but its descriptor allocates ${allocated[file]} ${file.toUpperCase()}GPRs`,
+    );
+}
 
 /**
  * The bits do not say which of the allocated SGPRs are reserved. This reserves all that the code leaves room for, so

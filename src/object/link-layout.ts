@@ -1,6 +1,6 @@
 /** Where a shared object's sections go, in memory and in the file. The choices are `ld.lld`'s. */
 import { FILE_HEADER_SIZE, OutputSection, type Segment, SEGMENT_HEADER_SIZE } from './elf-image';
-import { alignUp, SectionFlag, SectionType } from './model';
+import { alignUp, type Section, SectionFlag, SectionType } from './model';
 
 const PAGE_SIZE = 0x1000;
 const SegmentType = { load: 1, dynamic: 2, note: 4, headers: 6, stack: 0x6474e551, relro: 0x6474e552 } as const;
@@ -8,12 +8,42 @@ const Permission = { execute: 1, write: 2, read: 4 } as const;
 
 export const RELRO_PADDING = '.relro_padding';
 /** `.text.f` is a part of `.text`. A longer name comes before its prefix. */
-const GATHERED = /^\.(?:text|rodata|data\.rel\.ro|data|bss\.rel\.ro|bss|init_array|fini_array)(?=\.|$)/;
+const GATHERED = /^\.(?:text|rodata|data\.rel\.ro|data|bss\.rel\.ro|bss|init_array|fini_array|[cd]tors)(?=\.|$)/;
 /** Written by the loader, and read-only from then on. */
 const RELRO = /^\.(?:dynamic|got|data\.rel\.ro|bss\.rel\.ro|(?:pre)?init_array|fini_array|[cd]tors|relro_padding)$/;
 
 export const outputName = (name: string): string => GATHERED.exec(name)?.[0] ?? name;
 export const isLoaded = (section: { flags: number }): boolean => (section.flags & SectionFlag.alloc) !== 0;
+
+export const isDiscarded = (section: Section): boolean =>
+  Boolean(section.flags & SectionFlag.exclude || section.name === '.note.GNU-stack');
+
+/** A place in the output. */
+export interface Position {
+  readonly section: OutputSection;
+  readonly offset: number;
+}
+
+/** The place of a symbol that the linker defines. It is none of the object's sections, and is known after the layout. */
+export interface Boundary extends Section {
+  locate(sections: readonly OutputSection[]): Position;
+}
+
+export const isBoundary = (place: Section | string): place is Boundary =>
+  typeof place !== 'string' && 'locate' in place;
+
+const PRIORITY = /^\.(?:init_array|fini_array|([cd]tors))(?:\.(?:.*\.)?(\d+)$|\.|$)/;
+const NO_PRIORITY = 2 ** 16;
+
+/**
+ * Where a section goes among those of its output. `.init_array.5` runs before `.init_array.10`, and both before
+ * `.init_array`. `.ctors` without a number comes first.
+ */
+export function priorityOf({ name }: Section): number {
+  const [isOrdered, isOldStyle, number] = PRIORITY.exec(name) ?? [];
+  if (!isOrdered) return 0;
+  return number === undefined ? (isOldStyle ? -1 : NO_PRIORITY) : Number(number);
+}
 
 enum Region {
   readOnly,

@@ -9,6 +9,7 @@ import {
   RelocationType,
   type Section,
   SectionFlag,
+  SymbolType,
   usesGot,
   Visibility,
 } from './model';
@@ -20,13 +21,27 @@ const { abs32, abs32Lo, abs32Hi, abs64, rel16, rel32Lo, rel32Hi, rel64, gotPcRel
 export const isExported = ({ binding, visibility }: ObjectSymbol): boolean =>
   binding !== Binding.local && (visibility === Visibility.default || visibility === Visibility.protected);
 
-/** Whether the loader looks it up by name. */
+/** Whether another object could stand in for it. */
 export const isPreemptible = (symbol: ObjectSymbol): boolean =>
   symbol.binding !== Binding.local && symbol.visibility === Visibility.default;
 
+const TYPES_OF_DEFINITIONS: readonly number[] = [SymbolType.object, SymbolType.function, SymbolType.kernel];
+
+/**
+ * Whether the loader is given the symbol, and not an address within the object. ROCm's takes any symbol without a type
+ * for an import, even one that the object defines, and any with a type for an address within the object.
+ */
+export const isLookedUp = (symbol: ObjectSymbol): boolean =>
+  isPreemptible(symbol) &&
+  (symbol.place === 'undefined' || (symbol.place !== 'absolute' && TYPES_OF_DEFINITIONS.includes(symbol.type)));
+
 /** Whether its address depends on where the object is loaded. */
 export const needsLoader = (symbol: ObjectSymbol): boolean =>
-  isPreemptible(symbol) || (symbol.place !== 'absolute' && symbol.place !== 'undefined');
+  symbol.place === 'undefined' ? isPreemptible(symbol) : symbol.place !== 'absolute';
+
+/** Of two visibilities. Apart from the default, a lower number is stricter. */
+export const stricter = (one: number, other: number): number =>
+  one === Visibility.default || other === Visibility.default ? one + other : Math.min(one, other);
 
 const isAbsolute = (type: number): boolean => type === abs64 || type === abs32 || type === abs32Lo || type === abs32Hi;
 
@@ -52,7 +67,7 @@ export function treatment(section: Section, relocation: Relocation): 'static' | 
     if (symbol.place !== 'undefined') return 'static';
     throw refuse('the symbol is undefined; one that the loader supplies is reached with @gotpcrel32@lo and @hi');
   }
-  if (!symbol || !needsLoader(symbol) || (symbol.place === 'absolute' && type !== abs64)) return 'static';
+  if (!symbol || !needsLoader(symbol)) return 'static';
   if (type === abs64 && section.flags & SectionFlag.write) return 'dynamic';
   throw refuse('its address is known only when loaded; use @rel32@lo and @hi, or a .quad in a writable section');
 }

@@ -13,8 +13,18 @@ import {
   SPECIAL_INDEX,
   SYMBOL_SIZE,
 } from './elf-image';
-import { isLoaded, outputName, placeLoadedSections, RELRO_PADDING, sortSections } from './link-layout';
-import { applyRelocation, isExported, isPreemptible, needsLoader, treatment } from './link-relocations';
+import {
+  isBoundary,
+  isDiscarded,
+  isLoaded,
+  outputName,
+  placeLoadedSections,
+  type Position,
+  priorityOf,
+  RELRO_PADDING,
+  sortSections,
+} from './link-layout';
+import { applyRelocation, isExported, isLookedUp, isPreemptible, needsLoader, treatment } from './link-relocations';
 import {
   Binding,
   createSection,
@@ -27,11 +37,13 @@ import {
   type Section,
   SectionFlag,
   SectionType,
+  SymbolType,
   usesGot,
   Visibility,
 } from './model';
 import { countOf, NO_PLAIN_SYMBOLS, type PlainSymbols, withPlainSymbols, writePlainSymbols } from './plain-symbols';
 import { hashSymbols } from './symbol-hashes';
+import type * as LinkSymbols from './link-symbols';
 
 const { alloc, write, merge, strings } = SectionFlag;
 const DynamicTag = {
@@ -44,21 +56,17 @@ const DynamicTag = {
   relocationSize: 9,
   stringsSize: 10,
   symbolSize: 11,
-  initArray: 25,
-  finiArray: 26,
-  initArraySize: 27,
-  finiArraySize: 28,
   gnuHash: 0x6ffffef5,
   relativeCount: 0x6ffffff9,
 } as const;
+/** The tags for the address and the size of each array of functions. */
+const ARRAY_TAGS = [
+  ['.preinit_array', 32, 33],
+  ['.init_array', 25, 27],
+  ['.fini_array', 26, 28],
+] as const;
 const DYNAMIC_ENTRY_SIZE = 16;
 const NO_BYTES = new Uint8Array(0);
-
-/** A place in the output. */
-interface Position {
-  readonly section: OutputSection;
-  readonly offset: number;
-}
 
 /** An address that the loader stores. */
 interface Pointer extends Position {
@@ -67,9 +75,6 @@ interface Pointer extends Position {
 }
 
 const addressOf = ({ section, offset }: Position): number => section.address + offset;
-
-const isDiscarded = (section: Section): boolean =>
-  Boolean(section.flags & SectionFlag.exclude || section.name === '.note.GNU-stack');
 
 class Linker {
   private readonly outputs = new Map<string, OutputSection>();
@@ -127,7 +132,7 @@ class Linker {
 
     const image = this.layOut();
     const indices = new Map(hashes.order.map((symbol, index) => [symbol, index + 1]));
-    const indexOf = (symbol: ObjectSymbol): number => (isPreemptible(symbol) ? (indices.get(symbol) ?? 0) : 0);
+    const indexOf = (symbol: ObjectSymbol): number => (isLookedUp(symbol) ? (indices.get(symbol) ?? 0) : 0);
     exported.forEach((symbol, at) =>
       this.writeSymbol(image, this.dynamicSymbols, indices.get(symbol) ?? 0, exportedNames[at], symbol),
     );
@@ -155,9 +160,11 @@ class Linker {
       const room = createSection('.bss', SectionType.nobits, alloc | write, Number(symbol.value), NO_BYTES);
       this.positions.set(symbol, this.gather({ ...room, size: Number(symbol.size) }));
     }
-    for (const section of this.object.sections) {
-      if (!isDiscarded(section)) this.positions.set(section, this.gather(section));
-    }
+    const kept = this.object.sections.filter((section) => !isDiscarded(section));
+    // The outputs are in the order in which they are first named, whatever the order within each.
+    for (const section of kept) this.outputFor(section);
+    for (const section of kept.sort((one, other) => priorityOf(one) - priorityOf(other)))
+      this.positions.set(section, this.gather(section));
     // An empty record ends the frames. Those of a disassembly, which have no relocations, have it already.
     const hasFrames = this.object.sections.some(
       ({ name, relocations }) => name === '.eh_frame' && relocations.length > 0,
@@ -165,11 +172,15 @@ class Linker {
     if (hasFrames) this.outputs.get('.eh_frame')?.add(4);
   }
 
+  private outputFor({ name: inputName, type, entrySize }: Section): OutputSection {
+    const name = outputName(inputName);
+    if (!this.outputs.has(name)) this.outputs.set(name, new OutputSection(name, type, 0, 1, entrySize));
+    return this.outputs.get(name)!;
+  }
+
   private gather(input: Section): Position {
-    const name = outputName(input.name);
+    const section = this.outputFor(input);
     const flags = input.flags & ~(SectionFlag.group | SectionFlag.linkOrder);
-    let section = this.outputs.get(name);
-    if (!section) this.outputs.set(name, (section = new OutputSection(name, input.type, flags, 1, input.entrySize)));
     if (section.type !== input.type) section.type = SectionType.progbits;
     const isUniform = section.entrySize === input.entrySize;
     section.flags = (section.flags | flags) & (isUniform ? ~0 : ~(merge | strings));
@@ -192,8 +203,11 @@ class Linker {
         } else this.resolvedNow.push({ section, position, relocation });
       }
     }
-    // Global symbols get their slots first, in the order of the symbol table.
-    const globals = [...this.symbols].filter((symbol) => inGot.has(symbol) && !isLocalSymbol(symbol));
+    // Global symbols get their slots first, in the order of the symbol table. One that is given to the loader as an
+    // address counts as local, which it is in a disassembly.
+    const isGlobal = (symbol: ObjectSymbol): boolean =>
+      isPreemptible(symbol) && needsLoader(symbol) ? isLookedUp(symbol) : !isLocalSymbol(symbol);
+    const globals = [...this.symbols].filter((symbol) => inGot.has(symbol) && isGlobal(symbol));
     for (const symbol of new Set([...globals, ...inGot])) {
       const slot = { section: this.got, offset: this.got.add(8) };
       this.gotSlots.set(symbol, slot);
@@ -206,8 +220,10 @@ class Linker {
     const dynamic = { ...createSymbol('_DYNAMIC', 'absolute', 0), visibility: Visibility.hidden };
     this.positions.set(dynamic, { section: this.dynamic, offset: 0 });
     const hasAddress = ({ place }: ObjectSymbol): boolean =>
-      typeof place === 'string' ? place !== 'lds' : this.positions.has(place);
-    return localsFirst([...this.symbols, dynamic].filter(hasAddress), (symbol) => !isExported(symbol));
+      typeof place === 'string' ? place !== 'lds' : this.positions.has(place) || isBoundary(place);
+    const listed = [...this.symbols].filter(hasAddress);
+    if (!listed.some(({ name }) => name === dynamic.name)) listed.push(dynamic);
+    return localsFirst(listed, (symbol) => !isExported(symbol));
   }
 
   private sizeSymbolTable(table: OutputSection, names: OutputSection, count: number, locals: number): void {
@@ -230,6 +246,7 @@ class Linker {
       sections.map(({ name }) => name),
     );
     const { segments, end } = placeLoadedSections(sections.filter(isLoaded), this.dynamic);
+    for (const { place } of this.symbols) if (isBoundary(place)) this.positions.set(place, place.locate(sections));
     return new ElfImage({
       type: FileType.shared,
       header: this.object.header,
@@ -248,7 +265,7 @@ class Linker {
     const entries: [number, number][] = [];
     if (this.pointers.length > 0) {
       const { address, size } = this.dynamicRelocations;
-      const relative = this.pointers.filter(({ symbol }) => !isPreemptible(symbol)).length;
+      const relative = this.pointers.filter(({ symbol }) => !isLookedUp(symbol)).length;
       entries.push([DynamicTag.relocations, address], [DynamicTag.relocationsSize, size]);
       entries.push([DynamicTag.relocationSize, RELOCATION_SIZE]);
       if (relative > 0) entries.push([DynamicTag.relativeCount, relative]);
@@ -256,10 +273,10 @@ class Linker {
     entries.push([DynamicTag.symbols, this.dynamicSymbols.address], [DynamicTag.symbolSize, SYMBOL_SIZE]);
     entries.push([DynamicTag.strings, this.dynamicStrings.address], [DynamicTag.stringsSize, this.dynamicStrings.size]);
     entries.push([DynamicTag.gnuHash, this.gnuHash.address], [DynamicTag.hash, this.hash.address]);
-    const init = this.outputs.get('.init_array');
-    if (init) entries.push([DynamicTag.initArray, init.address], [DynamicTag.initArraySize, init.size]);
-    const fini = this.outputs.get('.fini_array');
-    if (fini) entries.push([DynamicTag.finiArray, fini.address], [DynamicTag.finiArraySize, fini.size]);
+    for (const [name, addressTag, sizeTag] of ARRAY_TAGS) {
+      const array = this.outputs.get(name);
+      if (array) entries.push([addressTag, array.address], [sizeTag, array.size]);
+    }
     entries.push([DynamicTag.end, 0]);
     return entries;
   }
@@ -277,7 +294,9 @@ class Linker {
     const section =
       this.positionOf(symbol)?.section.index ?? (symbol.place === 'absolute' ? SPECIAL_INDEX.absolute : 0);
     const entry = isExported(symbol) || isLocalSymbol(symbol) ? symbol : { ...symbol, binding: Binding.local };
-    image.symbol(table, index, name, entry, section, this.valueOf(symbol));
+    // ROCm's loader would take an import with a type for a definition.
+    const written = symbol.place === 'undefined' ? { ...entry, type: SymbolType.none } : entry;
+    image.symbol(table, index, name, written, section, this.valueOf(symbol));
   }
 
   /** Relative relocations come first, as `DT_RELACOUNT` promises. They have symbol 0. */
@@ -309,6 +328,8 @@ class Linker {
 
 /** The loadable code object that `ld.lld -shared` would make of one object. Throws an `ObjectError`. */
 export function writeSharedObject(object: ObjectFile, plain: PlainSymbols = NO_PLAIN_SYMBOLS): Uint8Array {
+  if (object.symbols.some(({ place, name }) => place === 'undefined' && name.startsWith('_')))
+    (require('./link-symbols') as typeof LinkSymbols).defineLinkerSymbols(object);
   // Symbols go with their section.
   if (!object.sections.some(isDiscarded)) return new Linker(object, plain).link();
   return new Linker(withPlainSymbols(object, plain), NO_PLAIN_SYMBOLS).link();

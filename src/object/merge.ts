@@ -2,22 +2,13 @@
 
 import { FEATURE_SETTINGS, OS_ABI, SRAMECC_SHIFT, XNACK_SHIFT } from './header';
 import { isLoaded } from './link-layout';
-import { treatment } from './link-relocations';
-import {
-  Binding,
-  type ObjectFile,
-  type ObjectHeader,
-  type ObjectSymbol,
-  type Relocation,
-  type Section,
-  Visibility,
-} from './model';
+import { stricter, treatment } from './link-relocations';
+import { defineLinkerSymbols } from './link-symbols';
+import { Binding, type ObjectFile, type ObjectHeader, type ObjectSymbol, type Relocation, type Section } from './model';
 import { ObjectError } from './object-error';
 
 const MACHINE_MASK = 0xff;
 const ANY = FEATURE_SETTINGS.indexOf('any');
-/** `.init_array.5` runs before `.init_array.10`, and both before `.init_array`. */
-const PRIORITY = /^\.(?:init|fini)_array(?:\.(\d+))?$/;
 
 export interface LinkInput {
   readonly name: string;
@@ -61,10 +52,6 @@ function strengthOf({ place, binding }: ObjectSymbol): Strength {
       ? Strength.weak
       : Strength.strong;
 }
-
-/** Apart from the default, a lower number is stricter. */
-const stricter = (one: number, other: number): number =>
-  one === Visibility.default || other === Visibility.default ? one + other : Math.min(one, other);
 
 class Merger {
   readonly problems: LinkProblem[] = [];
@@ -173,11 +160,6 @@ class Merger {
   }
 }
 
-function priorityOf({ name }: Section): number {
-  const match = PRIORITY.exec(name);
-  return match ? Number(match[1] ?? 2 ** 16) : -1;
-}
-
 /** It changes the inputs' relocations. The object means nothing if there is an error. */
 export function mergeObjects(
   inputs: readonly LinkInput[],
@@ -197,8 +179,8 @@ export function mergeObjects(
   }
   if (problems.length === 0) {
     for (const input of inputs) merger.add(input);
+    defineLinkerSymbols(merger);
     for (const input of inputs) merger.bind(input, allowsUndefined);
   }
-  sections.sort((one, other) => priorityOf(one) - priorityOf(other));
   return { object: { header, sections, symbols }, problems };
 }

@@ -27,6 +27,7 @@ import {
   SymbolType,
 } from './model';
 import { ObjectError } from './object-error';
+import type * as Foreign from './foreign';
 import type * as ImplicitAddends from './implicit-addends';
 
 const implicitAddends = onDemand((): typeof ImplicitAddends => require('./implicit-addends'));
@@ -67,16 +68,18 @@ export const isElf = (bytes: Uint8Array): boolean =>
 
 function readHeader(bytes: Uint8Array): ObjectHeader {
   if (isBundle(bytes)) throw invalid('this is an offload bundle; openContainer gives the code objects in it');
-  if (!isElf(bytes)) throw invalid('not an ELF file');
+  const refusal = (cause: string): ObjectError =>
+    invalid((require('./foreign') as typeof Foreign).foreignFormat(bytes) ?? cause);
+  if (!isElf(bytes)) throw refusal('not an ELF file');
   if (bytes.length < FILE_HEADER_SIZE) {
     throw invalid(`truncated ELF file: its header takes ${FILE_HEADER_SIZE} bytes, and the file has ${bytes.length}`);
   }
-  if (bytes[4] !== 2 || bytes[5] !== 1) throw invalid('not an AMD GPU code object: not 64-bit little-endian ELF');
+  if (bytes[4] !== 2 || bytes[5] !== 1) throw refusal('not an AMD GPU code object: not 64-bit little-endian ELF');
   const view = viewOf(bytes);
   const machine = view.getUint16(18, true);
   if (machine !== EM_AMDGPU) {
     const hint = 'openContainer gives the code objects in a program or library';
-    throw invalid(`not an AMD GPU code object: its ELF machine is ${machine}, not EM_AMDGPU (${EM_AMDGPU}); ${hint}`);
+    throw refusal(`not an AMD GPU code object: its ELF machine is ${machine}, not EM_AMDGPU (${EM_AMDGPU}); ${hint}`);
   }
   return { osAbi: bytes[7], abiVersion: bytes[8], flags: view.getUint32(48, true) };
 }

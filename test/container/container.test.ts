@@ -159,7 +159,7 @@ describe('is refused:', () => {
 
   test.each<[string, () => Uint8Array | Promise<Uint8Array>]>([
     ['it is empty', () => new Uint8Array(0)],
-    ['it is an archive', () => Buffer.from('!<arch>\n')],
+    ['this is an archive', () => Buffer.from('!<arch>\n')],
     ['has no bundle in a .hip_fatbin section', () => hostFile({})],
     ['its bundles are for other machines', () => writeBundle([{ id: 'hip-nvptx64-nvidia-cuda--sm_80', bytes: plain }])],
     ['a table of 4000000000 entries would end at byte', () => changed(plain, 24, 4e9)],

@@ -4,6 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { processors } from '../../generated/processors';
+import { link } from '../../src';
+import { assemble } from '../../src/assembler/assemble';
 import { objectTarget } from '../../src/disassembler/target';
 import { defineKernel } from '../../src/kernel/kernel';
 import { checkKernelDirective, packKernelDescriptor } from '../../src/object/descriptor';
@@ -86,15 +88,58 @@ describe.each(GENERATIONS)("clang's output for %s", (id) => {
   });
 });
 
+describe.each(['gfx900', 'gfx942', 'gfx1100', 'gfx1250'])("clang's output for %s", (id) => {
+  const compile = (name: string, ...flags: string[]) =>
+    run('clang', [
+      '--target=amdgcn-amd-amdhsa',
+      `-mcpu=${id}`,
+      '-nogpulib',
+      '-O2',
+      ...flags,
+      `${__dirname}/sources/${name}`,
+      '-o',
+      '-',
+    ]);
+
+  test('with constructors is linked as ld.lld links it, and comes back from its source', async () => {
+    const set = await load(id);
+    const object = compile('constructors.cpp', '-c');
+    const { bytes, diagnostics } = link([object]);
+    expect(diagnostics).toEqual([]);
+    expect(loadedBytes(bytes)).toBe(loadedBytes(lld(object)));
+    const source = String(compile('constructors.cpp', '-S'));
+    expect(loadedBytes(build(set, source))).toBe(loadedBytes(lld(build(set, source, 'obj'))));
+    expect(loadedBytes(build(set, sourceOf(set, bytes)))).toBe(loadedBytes(bytes));
+  });
+
+  test('has no warning where LDS limits its occupancy', async () => {
+    const source = compile('much-lds.cl', '-S', '-w', '-cl-std=CL2.0');
+    expect(assemble(await load(id), source, { output: 'hsaco' }).diagnostics).toEqual([]);
+  });
+});
+
 describe('our own objects', () => {
   const sample = readFileSync(`${__dirname}/../object/sample.s`, 'utf8');
   const many = Array.from({ length: 40 }, (_, index) => `.globl f${index}\nf${index}: s_endpgm\n`).join('');
-  const arrays = '.section .init_array,"aw",@init_array\n.quad helper\n.comm shared, 24, 4\n';
+  const arrays = (names: string[]) =>
+    names.map((name, index) => `.section ${name},"aw"\n.quad ${index + 1}\n`).join('');
+  const through = (...names: string[]) => names.map((name) => `s_mov_b32 s0, ${name}@gotpcrel32@lo\n`).join('');
+  const SEGMENT_BOUNDS = ['_etext', '_edata', '__bss_start', '_end'];
+  const constructor = '.section .init_array,"aw",@init_array\n.quad helper\n.comm shared, 24, 4\n';
 
   test.each([
     ['the sample', sample],
     ['many symbols', many],
-    ['constructors and a common symbol', sample + arrays],
+    ['constructors and a common symbol', sample + constructor],
+    ['arrays out of order', arrays(['.fini_array', '.init_array.10', '.data.rel.ro', '.init_array', '.init_array.9'])],
+    ['old arrays', arrays(['.ctors.00200', '.dtors.3', '.ctors', '.ctors.00100', '.dtors', '.preinit_array'])],
+    ['the bounds of missing arrays', through('__init_array_start', '__fini_array_end', '__preinit_array_end')],
+    ['the bounds of the file', through('__ehdr_start', '__executable_start', '__dso_handle', '_DYNAMIC')],
+    ['the bounds of a section', through('__start_tab', '__stop_tab', '__start_none') + arrays(['tab'])],
+    [
+      'the bounds of the segments',
+      `${SEGMENT_BOUNDS.map((name) => `.hidden ${name}\n`).join('')}${through(...SEGMENT_BOUNDS)}.bss\n.zero 8`,
+    ],
     ['nothing', ''],
   ])('of %s are what ld.lld makes of them, and llvm-readelf reads them', async (_, source) => {
     const set = await load('gfx900');

@@ -82,6 +82,7 @@ export function loadAsRocm(file: Uint8Array, base = 0x7f00_0000_0000n, imports: 
       const symbol = symbolsOf(sections[word(section + 40)])[word(at + 12)];
       const isRelative = word(at + 8) === 13;
       if (!isRelative && word(at + 8) !== 3) throw new Error(`the loader has no relocation ${word(at + 8)}`);
+      if (!isRelative && ![0, 1, 2, 10].includes(symbol.type)) throw new Error(`"${symbol.name}" has a wrong type`);
       const address = isRelative ? base : symbol.type === 0 ? imports[symbol.name] : base + BigInt(symbol.address);
       if (address === undefined) throw new Error(`symbol "${symbol.name}" is undefined`);
       memory.writeBigUInt64LE(address + elf.readBigInt64LE(at + 16), word(at));

@@ -1,0 +1,58 @@
+/* What a loadable object needs, so that a runtime can find each kernel and the hardware can start it. */
+
+import type { Location } from './address-map';
+import { DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_SIZE, KERNEL_ALIGNMENT } from './descriptor';
+import { viewOf } from './elf-image';
+import { type Descriptor, findDescriptors } from './kernel-symbols';
+import { type ObjectFile, type Relocation, RelocationType, type Section, SectionFlag, SymbolType } from './model';
+
+/** A kernel of an object that is not linked yet. */
+export interface UnlinkedKernel extends Descriptor {
+  /** Its first instruction, if the object has that. */
+  readonly entry: Location | undefined;
+}
+
+function entryOf({ section, offset, bytes }: Descriptor, relocation: Relocation | undefined): Location | undefined {
+  if (!relocation) {
+    const distance = Number(viewOf(bytes).getBigInt64(DESCRIPTOR_ENTRY_OFFSET, true));
+    return { section, offset: offset + distance };
+  }
+  const { symbol, type, addend } = relocation;
+  if (!symbol || type !== RelocationType.rel64 || typeof symbol.place === 'string') return undefined;
+  return { section: symbol.place, offset: Number(symbol.value) + Number(addend) - DESCRIPTOR_ENTRY_OFFSET };
+}
+
+export function unlinkedKernels({ symbols }: ObjectFile): UnlinkedKernel[] {
+  const relocations = new Map<Section, Map<number, Relocation>>();
+  return findDescriptors(symbols).map((descriptor): UnlinkedKernel => {
+    const { section, offset, symbol, bytes } = descriptor;
+    if (!relocations.has(section))
+      relocations.set(section, new Map(section.relocations.map((each) => [each.offset, each])));
+    const entry = entryOf(descriptor, relocations.get(section)!.get(offset + DESCRIPTOR_ENTRY_OFFSET));
+    return { section, offset, symbol, bytes, entry };
+  });
+}
+
+/** Why the hardware would not start a kernel at its first instruction. */
+export function placementFaults(descriptor: Location, entry: Location | undefined): string[] {
+  const misplaced = (what: string, { section, offset }: Location, alignment: number): string[] =>
+    offset % alignment === 0
+      ? []
+      : [
+          `the kernel's ${what} is not aligned to ${alignment} bytes: it is at offset ${offset} of ${section.name}; put .p2align ${Math.log2(alignment)} before it`,
+        ];
+  const entryFaults = (start: Location): string[] =>
+    start.section.flags & SectionFlag.execute
+      ? misplaced('entry', start, KERNEL_ALIGNMENT)
+      : [`the kernel's entry is in ${start.section.name}, which is not executable; put .text before its code`];
+  return [...(entry ? entryFaults(entry) : []), ...misplaced('descriptor', descriptor, DESCRIPTOR_SIZE)];
+}
+
+/** Supplies what moves nothing within a section: the section's own alignment, and the type that the loader looks for. */
+export function prepareForLoading(kernels: readonly UnlinkedKernel[]): void {
+  for (const { section, symbol, entry } of kernels) {
+    symbol.type = SymbolType.object;
+    section.alignment = Math.max(section.alignment, DESCRIPTOR_SIZE);
+    if (entry) entry.section.alignment = Math.max(entry.section.alignment, KERNEL_ALIGNMENT);
+  }
+}
