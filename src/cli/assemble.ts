@@ -3,6 +3,7 @@ import { fileError } from '../assembler/diagnostic';
 import type { AssembleOptions } from '../assembler/options';
 import type { StoredSource } from '../assembler/source-file';
 import { findProcessorIn } from '../assembler/translate';
+import { HEAD_SIZE } from '../object/magic';
 import { instructionSetFor } from '../target/instruction-set';
 import { selectTarget } from '../target/select';
 import { CommandError } from './command-error';
@@ -10,6 +11,7 @@ import type { Flags } from './flags';
 import { includeResolver } from './input';
 import { readEngine, readInstructionSet } from './load';
 import { inputName, type Outcome } from './outcome';
+import type * as Foreign from '../object/foreign';
 import type * as Inspect from './inspect';
 
 const inspects = ({ explain, fileType }: Flags): boolean => explain || fileType === 'ts';
@@ -39,7 +41,15 @@ function oldestProcessor(flags: Flags): string {
   return flags.system === 'amdhsa' ? 'gfx700' : 'gfx600';
 }
 
+/** What a binary file is, where that can be told. */
+function foreignFormatOf(source: Uint8Array | StoredSource): string | undefined {
+  const head = (source instanceof Uint8Array ? source : source.head).subarray(0, HEAD_SIZE);
+  return head.includes(0) ? (require('../object/foreign') as typeof Foreign).foreignFormat(head) : undefined;
+}
+
 export function assembleInput(flags: Flags, source: Uint8Array | StoredSource): Outcome {
+  const foreign = foreignFormatOf(source);
+  if (foreign) return { diagnostics: [fileError(inputName(flags), foreign)] };
   const { fileType, attributes } = flags;
   const options = assembleOptions(flags);
   readEngine();
@@ -64,5 +74,5 @@ export function assembleInput(flags: Flags, source: Uint8Array | StoredSource): 
   if (!result.ok || fileType === 'null') return { printed, diagnostics };
   if (!inspects(flags)) return { output: result.bytes, printed, diagnostics };
   const { inspectObject } = require('./inspect') as typeof Inspect;
-  return { output: inspectObject(flags, instructionSetFor(target), object()!, result.labels), diagnostics };
+  return { output: inspectObject(flags, instructionSetFor(target), object()!, result.labels), printed, diagnostics };
 }

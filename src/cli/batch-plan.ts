@@ -1,9 +1,12 @@
 /* Where each file of `-out-dir` goes. */
 
-import { realpathSync, type Stats, statSync } from 'node:fs';
-import { join, parse, resolve } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join, parse, resolve } from 'node:path';
 import { CommandError } from './command-error';
-import type { FileType, Flags } from './flags';
+import { followLinks } from './files';
+import type { FileType } from './flag-names';
+import type { Flags } from './flags';
+import { refuseIfRead } from './overwriting';
 
 const EXTENSIONS: Readonly<Record<FileType, string>> = {
   asm: '.s',
@@ -24,36 +27,33 @@ export function extensionOf({ explain, json, disassemble, fileType }: Flags): st
 export const outputOf = (flags: Flags, directory: string, input: string): string =>
   join(directory, parse(input).name + extensionOf(flags));
 
-/** A file that cannot be read gets its error in its turn. */
-function statusOf(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
+export interface PlannedOutput {
+  /** What messages call the file or code object that it is made from. */
+  readonly input: string;
+  readonly output: string;
 }
 
 /** The file systems of these take names that differ in case for one. */
 const folded = (path: string): string => (['darwin', 'win32'].includes(process.platform) ? path.toLowerCase() : path);
 
-const identityOf = (path: string): string =>
-  folded(statusOf(path)?.isFile() ? realpathSync.native(path) : resolve(path));
-
-/** Refuses a list of inputs in which one file would take another's place. Returns their size in all. */
-export function checkInputs(flags: Flags, directory: string): number {
-  const { inputs } = flags;
-  if (flags.fileType !== 'null') {
-    const sources = new Map(inputs.map((input) => [identityOf(input), input]));
-    const owners = new Map<string, string>();
-    for (const input of inputs) {
-      const output = outputOf(flags, directory, input);
-      const identity = identityOf(output);
-      const rival = owners.get(identity);
-      if (rival !== undefined) throw new CommandError(`${rival} and ${input} would both be written to ${output}`);
-      if (sources.has(identity))
-        throw new CommandError(`the output for ${input} would replace the input ${sources.get(identity)}`);
-      owners.set(identity, input);
-    }
+/** One name for all the ways to a place, where no file need be yet. A path that leads nowhere gets its error in its turn. */
+function placeOf(path: string): string {
+  try {
+    const end = followLinks(path);
+    return folded(join(realpathSync.native(dirname(end)), basename(end)));
+  } catch {
+    return folded(resolve(path));
   }
-  return inputs.reduce((size, input): number => size + (statusOf(input)?.size ?? 0), 0);
+}
+
+/** Refuses a plan in which one file would take another's place. */
+export function checkPlan(plan: readonly PlannedOutput[]): void {
+  const owners = new Map<string, string>();
+  for (const { input, output } of plan) {
+    const place = placeOf(output);
+    const rival = owners.get(place);
+    if (rival !== undefined) throw new CommandError(`${rival} and ${input} would both be written to ${output}`);
+    refuseIfRead(output, `the output for ${input}`);
+    owners.set(place, input);
+  }
 }

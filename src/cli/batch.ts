@@ -1,15 +1,29 @@
 /* `-out-dir`: each file on its own. Every thread, the first too, takes the next file that nobody has. */
 
+import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { type Diagnostic, hasErrors } from '../assembler/diagnostic';
 import { provideEngine } from '../engine/pool';
-import { checkInputs, outputOf } from './batch-plan';
+import { HEAD_SIZE, startsWith } from '../object/magic';
+import { outputOf } from './batch-plan';
 import { convert, deliver, diagnosticOf } from './convert';
-import { makeDirectory, print, STANDARD_ERROR, STANDARD_OUTPUT } from './files';
+import {
+  commit,
+  discard,
+  makeDirectory,
+  print,
+  stage,
+  type StagedFile,
+  STANDARD_ERROR,
+  STANDARD_OUTPUT,
+  writeOutput,
+} from './files';
 import type { Flags } from './flags';
+import { headOf, isRegularFile } from './input';
 import { holdInterrupts } from './interrupts';
 import { readEngine } from './load';
+import { noteRead, refuseIfRead, takeReadFiles } from './overwriting';
 import { printDiagnostics, takesControlCodes } from './terminal';
 
 /** A thread takes about as long to start and warm up as this much source takes to assemble. */
@@ -28,6 +42,8 @@ const REPORTED = 1;
 interface Work {
   readonly flags: Flags;
   readonly directory: string;
+  /** Some output is there already, and a source may include it. So none is moved into place until all are read. */
+  readonly isStaged: boolean;
   /** In shared memory. */
   readonly counts: Int32Array;
   /** Shared too, so that V8 optimises it once for all threads. */
@@ -38,18 +54,26 @@ interface Report {
   readonly index: number;
   readonly printed: string | undefined;
   readonly diagnostics: readonly Diagnostic[];
+  readonly staged?: StagedFile;
+  readonly filesRead: readonly (string | undefined)[];
 }
 
-function convertNext({ flags, directory, counts }: Work): Report | undefined {
+function convertNext({ flags, directory, counts, isStaged }: Work): Report | undefined {
   const index = Atomics.add(counts, TAKEN, 1);
   if (index >= flags.inputs.length) return undefined;
   const input = flags.inputs[index];
   const own = { ...flags, input, output: outputOf(flags, directory, input) };
   try {
     const { printed, ...outcome } = convert(own);
-    return { index, printed, diagnostics: deliver(own, outcome) };
+    let staged: StagedFile | undefined;
+    const diagnostics = deliver(
+      own,
+      outcome,
+      isStaged ? (path, content) => (staged = stage(path, content)) : writeOutput,
+    );
+    return { index, printed, diagnostics, staged, filesRead: takeReadFiles() };
   } catch (error) {
-    return { index, printed: undefined, diagnostics: [diagnosticOf(error)] };
+    return { index, printed: undefined, diagnostics: [diagnosticOf(error)], filesRead: takeReadFiles() };
   }
 }
 
@@ -60,6 +84,8 @@ const isFarAhead = ({ flags, counts }: Work): boolean =>
 /** Prints the reports in the order of the files, with a line of progress below them on a terminal. */
 class Reports {
   hasFailed: boolean = false;
+  readonly staged: StagedFile[] = [];
+  readonly filesRead = new Set<string | undefined>();
   /** Called after each report. */
   onProgress: () => void = () => {};
   private readonly waiting = new Map<number, Report>();
@@ -75,6 +101,8 @@ class Reports {
 
   add(report: Report): void {
     const { flags, counts } = this.work;
+    if (report.staged) this.staged.push(report.staged);
+    for (const path of report.filesRead) this.filesRead.add(path);
     this.waiting.set(report.index, report);
     for (; this.waiting.has(this.next); this.waiting.delete(this.next++)) {
       const { printed, diagnostics } = this.waiting.get(this.next)!;
@@ -98,11 +126,42 @@ class Reports {
   }
 }
 
+/** Moves the outputs into place, unless one is a file that was read. Returns whether all have been moved. */
+function commitAll({ staged, filesRead }: Reports, colour: boolean | undefined): boolean {
+  for (const path of filesRead) noteRead(path);
+  for (const { path } of staged) refuseIfRead(path);
+  const faults = staged.splice(0).flatMap((file) => {
+    try {
+      commit(file);
+      return [];
+    } catch (error) {
+      return [diagnosticOf(error)];
+    }
+  });
+  printDiagnostics(faults, colour);
+  return faults.length === 0;
+}
+
+/** A flag for sources is obeyed if any input is one, so the objects beside it do not refuse it. */
+const forEachFile = (flags: Flags): Flags =>
+  flags.sourceFlags.length > 0 && flags.inputs.some((input) => !startsWith(headOf(input, HEAD_SIZE), '\x7fELF'))
+    ? { ...flags, sourceFlags: [] }
+    : flags;
+
 /** Returns the exit status. */
 export async function convertAll(flags: Flags, directory: string): Promise<number> {
-  const size = checkInputs(flags, directory) * (flags.disassemble ? TEXT_PER_CODE_BYTE : 1);
+  const inputSize = flags.inputs.reduce((sum, input) => sum + (isRegularFile(input) ? statSync(input).size : 0), 0);
+  const size = inputSize * (flags.disassemble ? TEXT_PER_CODE_BYTE : 1);
   if (flags.fileType !== 'null') makeDirectory(directory);
-  const work: Work = { flags, directory, counts: new Int32Array(new SharedArrayBuffer(8)), engine: readEngine() };
+  const work: Work = {
+    flags: forEachFile(flags),
+    directory,
+    isStaged:
+      (!flags.disassemble || flags.source) &&
+      flags.inputs.some((input) => isRegularFile(outputOf(flags, directory, input))),
+    counts: new Int32Array(new SharedArrayBuffer(8)),
+    engine: readEngine(),
+  };
   const reports = new Reports(work);
   const threads = Math.min(availableParallelism(), flags.inputs.length, Math.ceil(size / SOURCE_BYTES_PER_THREAD));
   let crash: unknown;
@@ -128,7 +187,10 @@ export async function convertAll(flags: Flags, directory: string): Promise<numbe
       // The other threads' reports arrive in between.
       await new Promise<void>((resolve) => (report ? setImmediate(resolve) : (reports.onProgress = resolve)));
     }
+    reports.clearProgress();
+    if (wanted === flags.inputs.length && !commitAll(reports, flags.colour)) return 1;
   } finally {
+    for (const file of reports.staged) discard(file);
     release();
     reports.clearProgress();
     for (const worker of workers) void worker.terminate();

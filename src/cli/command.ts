@@ -1,5 +1,5 @@
 import { version } from '../../package.json';
-import { type Diagnostic, hasErrors } from '../assembler/diagnostic';
+import { type Diagnostic, fileError, hasErrors, underPolicy } from '../assembler/diagnostic';
 import { HEAD_SIZE, isContainer } from '../object/magic';
 import { CommandError } from './command-error';
 import { COMMAND_NAME, convert, deliver, diagnosticOf } from './convert';
@@ -7,12 +7,13 @@ import { STANDARD_OUTPUT } from './files';
 import { type Flags, parseFlags } from './flags';
 import { headOf, readInput } from './input';
 import type { Outcome } from './outcome';
+import { noteRead, refuseIfRead } from './overwriting';
 import { isTerminal, printDiagnostics } from './terminal';
 import type * as Ask from './ask';
-import type * as Batch from './batch';
 import type * as Containers from './containers';
 import type * as Help from './help';
 import type * as Link from './link';
+import type * as Many from './many';
 
 const containers = (): typeof Containers => require('./containers');
 const linking = (): typeof Link => require('./link');
@@ -32,15 +33,15 @@ const readsObject = ({ disassemble, fileType }: Flags): boolean => disassemble &
 const needsOpening = (flags: Flags, input: string | undefined): boolean =>
   flags.list ||
   flags.extract ||
-  flags.replace !== undefined ||
+  flags.replacements.length > 0 ||
   flags.object !== undefined ||
   (readsObject(flags) && input !== undefined && isContainer(headOf(input, HEAD_SIZE)));
 
-function checkDestination({ disassemble, extract, replace, fileType, output }: Flags): void {
+function checkDestination({ disassemble, extract, replacements, fileType, output }: Flags): void {
   const isBinary = !disassemble && ['obj', 'hsaco', 'bundle', 'bin'].includes(fileType);
   const cause = extract
     ? '-extract'
-    : replace !== undefined
+    : replacements.length > 0
       ? '-replace'
       : isBinary
         ? `-filetype=${fileType}`
@@ -53,6 +54,7 @@ function checkDestination({ disassemble, extract, replace, fileType, output }: F
 /** Writes the one output, and returns the diagnostics. */
 async function writeOne(flags: Flags): Promise<readonly Diagnostic[]> {
   checkDestination(flags);
+  if (flags.output !== undefined) refuseIfRead(flags.output);
   if (needsOpening(flags, flags.input)) return containers().convertContainer(flags);
   if (flags.fileType === 'bundle') return deliver(flags, await linking().bundleInputs(flags));
   if (flags.inputs.length > 1) return deliver(flags, linking().linkInputs(flags));
@@ -62,14 +64,23 @@ async function writeOne(flags: Flags): Promise<readonly Diagnostic[]> {
 }
 
 /** `-out-dir`. Returns the exit status. */
-async function writeMany(flags: Flags, directory: string): Promise<number> {
-  if (flags.list) throw new CommandError('-list writes one text: name its file with -o');
-  const opened = new Set(flags.inputs.filter((input) => needsOpening(flags, input)));
-  const inputs = flags.inputs.filter((input) => !opened.has(input));
-  const status = opened.size > 0 ? await containers().unpackAll(flags, directory, [...opened]) : 0;
-  return inputs.length > 0
-    ? (await (require('./batch') as typeof Batch).convertAll({ ...flags, inputs }, directory)) || status
-    : status;
+function writeMany(flags: Flags, directory: string): Promise<number> {
+  const containers = flags.inputs.filter((input) => needsOpening(flags, input));
+  return (require('./many') as typeof Many).writeMany(flags, directory, containers);
+}
+
+function noteInputs({ inputs, replacements }: Flags): void {
+  for (const path of inputs.length > 0 ? inputs : ['-']) noteRead(path === '-' ? undefined : path);
+  for (const { path } of replacements) noteRead(path);
+}
+
+/** llvm-mc takes this one where it has no effect, and builds rely on that. Returns whether to go on. */
+function warnOfIdleFlag({ showEncoding, disassemble, fileType, warnings, colour }: Flags): boolean {
+  if (!showEncoding || disassemble || fileType === 'asm') return true;
+  const message = `-show-encoding has no effect with -filetype=${fileType}, which writes no listing`;
+  const diagnostic = underPolicy({ ...fileError(COMMAND_NAME, message), severity: 'warning' }, warnings);
+  if (diagnostic) printDiagnostics([diagnostic], colour);
+  return diagnostic?.severity !== 'error';
 }
 
 /** Runs the command, and returns its exit status. */
@@ -79,8 +90,12 @@ export async function runCommand(words: readonly string[]): Promise<number> {
   try {
     flags = parseFlags(words);
     if (flags.help || flags.version || isQuestion(flags)) diagnostics = deliver(flags, await answer(flags));
-    else if (flags.outputDirectory !== undefined) return await writeMany(flags, flags.outputDirectory);
-    else diagnostics = await writeOne(flags);
+    else {
+      if (!warnOfIdleFlag(flags)) return 1;
+      noteInputs(flags);
+      if (flags.outputDirectory !== undefined) return await writeMany(flags, flags.outputDirectory);
+      diagnostics = await writeOne(flags);
+    }
   } catch (error) {
     diagnostics = [diagnosticOf(error)];
   }

@@ -6,10 +6,11 @@ import { EncodeError } from '../core/errors';
 import { startsWith } from '../object/magic';
 import { ObjectError } from '../object/object-error';
 import { CommandError } from './command-error';
-import { print, STANDARD_ERROR, STANDARD_OUTPUT, writeOutput } from './files';
+import { type Content, print, STANDARD_ERROR, STANDARD_OUTPUT, writeOutput } from './files';
 import type { Flags } from './flags';
 import { readInput, readSource } from './input';
 import { inputName, type Outcome } from './outcome';
+import { refuseIfRead } from './overwriting';
 import type * as Assemble from './assemble';
 import type * as Check from './check-disassembly';
 import type * as Disassemble from './disassemble';
@@ -39,16 +40,29 @@ export function convert(flags: Flags, given?: Uint8Array): Outcome {
   return flags.hazards ? (require('./check-disassembly') as typeof Check).withFindings(flags, outcome) : outcome;
 }
 
+/** Which files a source includes is only known once it has been read. */
+function writeUnlessRead(path: string, content: Content): void {
+  refuseIfRead(path);
+  writeOutput(path, content);
+}
+
 /** Writes what there is to write, and returns the diagnostics, with any that writing has added. */
-export function deliver(flags: Flags, { output, printed, diagnostics: given = [] }: Outcome): readonly Diagnostic[] {
+export function deliver(
+  flags: Flags,
+  { output, printed, diagnostics: given = [] }: Outcome,
+  write: (path: string, content: Content) => void = writeUnlessRead,
+): readonly Diagnostic[] {
   const diagnostics = given.flatMap((each) => underPolicy(each, flags.warnings) ?? []);
-  const toFile = flags.output !== undefined;
+  const path = flags.output;
   try {
-    // What `.print` says must not end up within an object.
-    const isBinary = output instanceof Uint8Array && !toFile;
-    if (printed) print(isBinary ? STANDARD_ERROR : STANDARD_OUTPUT, printed);
-    if (output !== undefined && flags.fileType !== 'null' && !((toFile || isBinary) && hasErrors(diagnostics))) {
-      writeOutput(flags.output, output);
+    const isBinary = output instanceof Uint8Array || flags.replacements.length > 0;
+    // What `.print` says must not end up within an object, a module or JSON.
+    const isApart = path === undefined && (isBinary || flags.json || flags.fileType === 'ts');
+    if (printed) print(isApart ? STANDARD_ERROR : STANDARD_OUTPUT, printed);
+    if (output !== undefined && flags.fileType !== 'null') {
+      const isSound = !hasErrors(diagnostics);
+      if (path !== undefined && isSound) write(path, output);
+      else if (path === undefined && (isSound || !isBinary)) print(STANDARD_OUTPUT, output);
     }
     return diagnostics;
   } catch (error) {

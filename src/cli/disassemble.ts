@@ -13,7 +13,9 @@ import type { Content } from './files';
 import type { Flags } from './flags';
 import { sourceReader } from './input';
 import { readInstructionSet } from './load';
+import { checkProcessor, checkSystem } from './object-flags';
 import { inputName, type Outcome } from './outcome';
+import type * as Foreign from '../object/foreign';
 import type * as Hex from '../disassembler/hex';
 import type * as Inspect from './inspect';
 import type * as FileShelf from './shelf';
@@ -47,10 +49,8 @@ const textOf = ({ length }: Uint8Array, disassemble: (shelf?: Shelf) => Pieces):
 function fromObject(flags: Flags, bytes: Uint8Array): Outcome {
   const object = readObject(bytes);
   const target = objectTarget(object, flags.attributes);
-  const { processor } = target;
-  if (flags.processor !== undefined && selectTarget(flags.processor).processor !== processor) {
-    throw new CommandError(`${inputName(flags)}: the object is for ${processor.name}, and -mcpu is ${flags.processor}`);
-  }
+  checkProcessor(flags, inputName(flags), target);
+  checkSystem(flags, inputName(flags), object.header);
   const set = readInstructionSet(target);
   if (!inspects(flags))
     return { output: textOf(bytes, (shelf) => sourceOfObject(set, object, optionsOf(flags), shelf)) };
@@ -74,9 +74,9 @@ function fromHexText(flags: Flags, set: InstructionSet, source: Uint8Array): Out
 
 /** What a binary file is, that is none that we read. */
 function strangerIn(bytes: Uint8Array): string {
-  const head = String.fromCharCode(...bytes.subarray(0, 8));
-  if (head === '!<arch>\n') return 'this is an archive; unpack its members with `ar x`';
-  if (head.startsWith('BC\xc0\xde')) return 'this is LLVM bitcode, which has yet to be compiled';
+  const foreign = (require('../object/foreign') as typeof Foreign).foreignFormat(bytes);
+  if (foreign) return foreign;
+  const head = String.fromCharCode(...bytes.subarray(0, 2));
   if (/^(?:\xff\xfe|\xfe\xff)/.test(head)) return 'this is UTF-16 text, which must be saved as UTF-8';
   return 'this is no ELF file, offload bundle or bytes as text; raw code needs -filetype=bin and -mcpu';
 }

@@ -96,35 +96,60 @@ function writeFile(path: string, flags: string, content: Content): void {
 }
 
 /** Where a symbolic link leads, even if nothing is there yet. A loop of links has failed `stat` already. */
-function followLinks(path: string): string {
+export function followLinks(path: string): string {
   if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
   const target = readlinkSync(path);
   // Joining would drop a `..` with the directory before it, which may be a link too.
   return followLinks(isAbsolute(target) ? target : `${dirname(path)}/${target}`);
 }
 
-/** A file is written under another name and then moved into place, so that nobody ever sees a part of it. */
-export function writeOutput(path: string | undefined, content: Content): void {
-  if (path === undefined) return print(STANDARD_OUTPUT, content);
-  onFile(path, () => {
+/** An output that is whole, and still under another name. */
+export interface StagedFile {
+  readonly path: string;
+  readonly temporary: string;
+  readonly destination: string;
+}
+
+export const discard = ({ temporary }: StagedFile): void => rmSync(temporary, { force: true });
+
+/** Runs a step of writing a file, and leaves nothing behind if it fails. */
+function orDiscard(file: StagedFile, step: () => void): void {
+  try {
+    onFile(file.path, step);
+  } catch (error) {
+    discard(file);
+    throw error;
+  }
+}
+
+/** A device or a pipe cannot be replaced, nor can the file behind /dev/stdout. Those are written at once. */
+export function stage(path: string, content: Content): StagedFile | undefined {
+  return onFile(path, () => {
     const existing = statSync(path, { throwIfNoEntry: false });
-    // A device or a pipe cannot be replaced, nor can the file behind /dev/stdout.
     if (existing && (!existing.isFile() || /^\/(dev\/(fd\/|std)|proc\/)/.test(path)))
-      return writeFile(path, 'w', content);
+      return void writeFile(path, 'w', content);
     const destination = followLinks(path);
     const temporary = `${dirname(destination)}/.amdgpu-mc-${process.pid}-${Math.random().toString(36).slice(2)}`;
+    const file = { path, temporary, destination };
     const release = holdInterrupts();
     try {
-      writeFile(temporary, 'wx', content);
-      if (existing) chmodSync(temporary, existing.mode);
-      renameSync(temporary, destination);
-    } catch (error) {
-      rmSync(temporary, { force: true });
-      throw error;
+      orDiscard(file, () => {
+        writeFile(temporary, 'wx', content);
+        if (existing) chmodSync(temporary, existing.mode);
+      });
     } finally {
       release();
     }
+    return file;
   });
+}
+
+export const commit = (file: StagedFile): void => orDiscard(file, () => renameSync(file.temporary, file.destination));
+
+/** A file is written under another name and then moved into place, so that nobody ever sees a part of it. */
+export function writeOutput(path: string, content: Content): void {
+  const file = stage(path, content);
+  if (file) commit(file);
 }
 
 export const makeDirectory = (path: string): unknown => onFile(path, () => mkdirSync(path, { recursive: true }));

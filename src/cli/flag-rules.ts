@@ -1,53 +1,119 @@
-/* Refuses a flag for containers, disassembly or linking that would be ignored where it stands. */
+/* Which kinds of work each flag takes part in. Anywhere else it would be ignored, and is refused. */
 
 import { CommandError } from './command-error';
+import { FILE_TYPES, type FileType, type FlagName } from './flag-names';
 
-const ACTIONS = ['list', 'disassemble', 'extract', 'replace'] as const;
+/** A kind of work. A file type stands for assembling to it, and `inspect` for `-explain` or `-filetype=ts` on bytes. */
+type Mode = FileType | 'explain' | 'disassemble' | 'inspect' | 'list file' | 'extract' | 'replace' | 'question';
 
-type Name =
-  | (typeof ACTIONS)[number]
-  | 'filetype'
-  | 'explain'
-  | 'out-dir'
-  | 'object'
-  | 'kernel'
-  | 'editable'
-  | 'line-numbers'
-  | 'source'
-  | 'compress'
-  | 'no-undefined';
+const ASSEMBLING: readonly Mode[] = [...FILE_TYPES, 'explain', 'replace'];
+const DISASSEMBLING: readonly Mode[] = ['disassemble', 'inspect'];
+const CHOOSING: readonly Mode[] = [...DISASSEMBLING, 'list file', 'extract', 'replace'];
 
-export function checkCombination(isUsed: (name: Name) => boolean, fileType: string, files: readonly string[]): void {
-  const demand = (holds: boolean, message: string): void => {
-    if (!holds) throw new CommandError(message);
-  };
-  const actions = ACTIONS.filter(isUsed);
-  for (const name of ['extract', 'replace'] as const) {
-    if (!isUsed(name)) continue;
-    demand(actions.length === 1, `${actions.map((each) => `-${each}`).join(' and ')} exclude each other`);
-    demand(
-      !isUsed('filetype') && !isUsed('explain'),
-      `-${name} writes no other form, so it takes neither -filetype nor -explain`,
-    );
+export const DEBUG_FLAGS: readonly FlagName[] = [
+  'g',
+  'dwarf-version',
+  'fdebug-compilation-dir',
+  'fdebug-prefix-map',
+  'main-file-name',
+];
+
+/** Some flags, the modes that take them, and what to say after a flag's name in any other. */
+type Rule = readonly [flags: readonly FlagName[], modes: readonly Mode[], reason: string];
+
+const RULES: readonly Rule[] = [
+  [['assemble', 'defsym', 'amdhsa-code-object-version'], ASSEMBLING, 'goes with a source that is assembled'],
+  [
+    ['fix-hazards', 'long-branches'],
+    ASSEMBLING,
+    'changes code as it is assembled: disassemble first, then assemble with it',
+  ],
+  [
+    DEBUG_FLAGS,
+    ['obj', 'hsaco', 'bundle', 'null', 'replace'],
+    'is for the debug information of an object: -filetype=obj, hsaco or bundle',
+  ],
+  [
+    ['check-hazards'],
+    [...ASSEMBLING, 'disassemble', 'list file', 'extract'],
+    'needs a source or the lines of a disassembly',
+  ],
+  [['I'], [...ASSEMBLING, 'disassemble'], 'goes with a source that is assembled, or with -source'],
+  [['triple'], [...ASSEMBLING, ...DISASSEMBLING], 'goes with assembling or -disassemble'],
+  // LLVM's own tests pass it with an object and with no output.
+  [['show-encoding'], ['asm', 'disassemble', 'obj', 'null'], 'goes with a listing or a disassembly'],
+  [
+    ['object', 'kernel'],
+    CHOOSING,
+    'chooses within a file of code objects, for -list, -disassemble, -extract or -replace',
+  ],
+  [['editable', 'line-numbers', 'source'], DISASSEMBLING, 'goes with -disassemble'],
+  [
+    ['kernel', 'editable', 'line-numbers', 'source'],
+    CHOOSING.filter((mode) => mode !== 'inspect'),
+    'changes the text of a disassembly, which neither -explain nor -filetype=ts writes',
+  ],
+  [['compress'], ['bundle'], 'goes with -filetype=bundle'],
+  [['no-undefined'], ['hsaco'], 'goes with -filetype=hsaco'],
+];
+
+const ACTIONS = ['list', 'describe', 'disassemble', 'extract', 'replace'] as const;
+
+function refuse(message: string): never {
+  throw new CommandError(message);
+}
+
+function modeOf(used: ReadonlySet<FlagName>, fileType: FileType, hasFiles: boolean): Mode {
+  if (used.has('disassemble')) return used.has('explain') || fileType === 'ts' ? 'inspect' : 'disassemble';
+  if (used.has('list') && hasFiles) return 'list file';
+  if (used.has('list') || used.has('describe')) return 'question';
+  return (['extract', 'replace', 'explain'] as const).find((name) => used.has(name)) ?? fileType;
+}
+
+/** The flags that say what to do, and how many files that takes and gives. */
+function checkAction(used: ReadonlySet<FlagName>, fileType: FileType, files: readonly string[]): void {
+  const actions = ACTIONS.filter((name) => used.has(name));
+  const [action] = actions;
+  if (actions.length > 1) refuse(`-${action} and -${actions[1]} exclude each other`);
+  if (action === 'disassemble') {
+    if (used.has('assemble')) refuse('-assemble and -disassemble exclude each other');
+    if (['obj', 'hsaco', 'bundle'].includes(fileType))
+      refuse(`-disassemble writes text, not -filetype=${fileType}; it knows an object file by its contents`);
+  } else if (action && (used.has('filetype') || used.has('explain')))
+    refuse(`-${action} writes no other form, so it takes neither -filetype nor -explain`);
+  if (used.has('explain') && fileType !== 'asm' && !(fileType === 'bin' && action === 'disassemble'))
+    refuse(`-explain and -filetype=${fileType} exclude each other`);
+  if (action === 'describe' && files.length > 0) refuse(`-describe reads no file, and got ${files[0]}`);
+  const writesOne = fileType === 'bundle' || action === 'replace' || action === 'list' || action === 'describe';
+  if (writesOne && used.has('out-dir')) refuse(`-${action ?? 'filetype=bundle'} writes one file: name it with -o`);
+}
+
+/** Flags that have an effect only beside another, or none beside it. */
+function checkCompanions(used: ReadonlySet<FlagName>, mode: Mode, fileType: FileType): void {
+  const has = (name: FlagName): boolean => used.has(name);
+  if (has('json') && !has('explain') && !has('list') && !has('describe'))
+    refuse('-json goes with -explain, -list or -describe');
+  if (has('I') && mode === 'disassemble' && !has('source')) refuse('-I goes with -source in a disassembly');
+  if (has('mattr') && mode === 'question' && !has('mcpu')) refuse('-mattr goes with -mcpu here');
+  if (has('mattr') && (mode === 'list file' || mode === 'extract') && !has('check-hazards'))
+    refuse('-mattr chooses no object: a target ID does, as in -mcpu=gfx90a:xnack-');
+  for (const name of ['object', 'kernel', 'line-numbers', 'source'] as const) {
+    if (has(name) && fileType === 'bin') refuse(`-${name} needs a code object, and -filetype=bin reads raw code`);
   }
-  demand(!isUsed('replace') || !isUsed('out-dir'), '-replace writes one file: name it with -o');
-  demand(fileType !== 'bundle' || !isUsed('out-dir'), '-filetype=bundle writes one file: name it with -o');
+  for (const name of ['check-hazards', 'fatal-warnings'] as const) {
+    // What is left after mending is no warning that the user has asked for.
+    const isIdle = has(name) && !(name === 'check-hazards' && has('fix-hazards'));
+    if (isIdle && (has('no-warn') || has('W'))) refuse(`-${name} needs the warnings that -no-warn drops`);
+  }
+}
 
-  const opensFile = actions.length > 0 && !(isUsed('list') && files.length === 0) && fileType !== 'bin';
-  for (const name of ['object', 'kernel'] as const) {
-    demand(
-      !isUsed(name) || opensFile,
-      `-${name} chooses within a file of code objects, for -list, -disassemble, -extract or -replace`,
-    );
+/** @param used The flags with a value, and the switches that are on. */
+export function checkCombination(used: ReadonlySet<FlagName>, fileType: FileType, files: readonly string[]): void {
+  checkAction(used, fileType, files);
+  const mode = modeOf(used, fileType, files.length > 0);
+  for (const [flags, modes, reason] of RULES) {
+    const name = modes.includes(mode) ? undefined : flags.find((each) => used.has(each));
+    if (name) refuse(`-${name} ${reason}`);
   }
-  for (const name of ['kernel', 'editable', 'line-numbers', 'source'] as const) {
-    if (!isUsed(name)) continue;
-    demand(name === 'kernel' || isUsed('disassemble'), `-${name} goes with -disassemble`);
-    demand(
-      !isUsed('explain') && fileType !== 'ts',
-      `-${name} changes the text of a disassembly, which neither -explain nor -filetype=ts writes`,
-    );
-  }
-  demand(!isUsed('compress') || fileType === 'bundle', '-compress goes with -filetype=bundle');
-  demand(!isUsed('no-undefined') || fileType === 'hsaco', '-no-undefined goes with -filetype=hsaco');
+  checkCompanions(used, mode, fileType);
 }

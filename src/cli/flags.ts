@@ -1,87 +1,26 @@
 import { parseArgs } from 'node:util';
 import type { DebugOptions } from '../assembler/options';
 import { type OperatingSystem, systemNamed } from '../object/header';
-import { nearest } from '../target/suggest';
 import { expandArgumentFiles } from './argument-files';
 import { CommandError } from './command-error';
-import type * as FlagRules from './flag-rules';
+import { FILE_TYPES, type FileType, type FlagName, OPTIONS } from './flag-names';
+import { checkCombination, DEBUG_FLAGS } from './flag-rules';
+import type * as UnknownFlag from './unknown-flag';
 
-const VALUE = { type: 'string' } as const;
-const SWITCH = { type: 'boolean' } as const;
-const OPTIONS = {
-  mcpu: VALUE,
-  mattr: VALUE,
-  triple: VALUE,
-  arch: VALUE,
-  filetype: VALUE,
-  o: VALUE,
-  'out-dir': VALUE,
-  I: VALUE,
-  defsym: VALUE,
-  describe: VALUE,
-  'show-encoding': SWITCH,
-  'check-hazards': SWITCH,
-  'fix-hazards': SWITCH,
-  'long-branches': SWITCH,
-  color: SWITCH,
-  assemble: SWITCH,
-  disassemble: SWITCH,
-  explain: SWITCH,
-  list: SWITCH,
-  json: SWITCH,
-  object: VALUE,
-  kernel: VALUE,
-  extract: SWITCH,
-  replace: VALUE,
-  compress: VALUE,
-  editable: SWITCH,
-  'line-numbers': SWITCH,
-  source: SWITCH,
-  'no-undefined': SWITCH,
-  'amdhsa-code-object-version': VALUE,
-  'fatal-warnings': SWITCH,
-  'no-warn': SWITCH,
-  W: SWITCH,
-  g: SWITCH,
-  'dwarf-version': VALUE,
-  'fdebug-compilation-dir': VALUE,
-  'fdebug-prefix-map': VALUE,
-  'main-file-name': VALUE,
-  'compress-debug-sections': VALUE,
-  'output-asm-variant': VALUE,
-  // In llvm-mc, none of these changes what a GPU loads, or the instructions of a listing.
-  'incremental-linker-compatible': SWITCH,
-  'large-code-model': SWITCH,
-  'mc-relax-all': SWITCH,
-  n: SWITCH,
-  'no-deprecated-warn': SWITCH,
-  'no-exec-stack': SWITCH,
-  'no-type-check': SWITCH,
-  'position-independent': SWITCH,
-  'preserve-comments': SWITCH,
-  'print-imm-hex': SWITCH,
-  help: SWITCH,
-  version: SWITCH,
-} as const;
-type FlagName = keyof typeof OPTIONS;
+/** What says which code object of a file is meant. */
+export interface Choice {
+  readonly processor: string | undefined;
+  /** The number of a code object in its file. */
+  readonly object: number | undefined;
+  readonly kernel: string | undefined;
+}
 
-/** Those that only some kinds of work take. */
-const RESTRICTED = [
-  'object',
-  'kernel',
-  'extract',
-  'replace',
-  'compress',
-  'editable',
-  'line-numbers',
-  'source',
-  'no-undefined',
-] as const;
+export interface Replacement extends Choice {
+  /** The file with the new code object. */
+  readonly path: string;
+}
 
-const FILE_TYPES = ['asm', 'obj', 'hsaco', 'bundle', 'bin', 'ts', 'null'] as const;
-export type FileType = (typeof FILE_TYPES)[number];
-
-export interface Flags {
+export interface Flags extends Choice {
   /** Absent for standard input. */
   readonly input: string | undefined;
   /** All of them, for `-out-dir`, for linking and for a bundle. */
@@ -89,7 +28,6 @@ export interface Flags {
   readonly outputDirectory: string | undefined;
   /** Absent for standard output. */
   readonly output: string | undefined;
-  readonly processor: string | undefined;
   readonly attributes: readonly string[];
   readonly system: OperatingSystem | undefined;
   readonly fileType: FileType;
@@ -104,12 +42,8 @@ export interface Flags {
   readonly explain: boolean;
   readonly list: boolean;
   readonly json: boolean;
-  /** The number of a code object in its file. */
-  readonly object: number | undefined;
-  readonly kernel: string | undefined;
   readonly extract: boolean;
-  /** The file with the new code object. */
-  readonly replace: string | undefined;
+  readonly replacements: readonly Replacement[];
   readonly compression: 'zlib' | 'zstd' | undefined;
   readonly editable: boolean;
   readonly lineNumbers: boolean;
@@ -118,6 +52,8 @@ export interface Flags {
   readonly codeObjectVersion: 4 | 5 | 6 | undefined;
   readonly warnings: 'error' | 'ignore' | undefined;
   readonly debug: DebugOptions;
+  /** Those that are given, and that only a source can obey. */
+  readonly sourceFlags: readonly FlagName[];
   readonly help: boolean;
   readonly version: boolean;
 }
@@ -158,12 +94,8 @@ function readWords(words: readonly string[]): { given: Map<FlagName, string[]>; 
   const given = new Map<FlagName, string[]>();
   for (const token of tokens) {
     if (token.kind !== 'option') continue;
-    if (!Object.hasOwn(OPTIONS, token.name)) {
-      const [near] = nearest(token.name, Object.keys(OPTIONS));
-      refuse(
-        `Unknown command line argument '-${token.name}'; ${near ? `did you mean -${near}?` : '-help lists the flags'}`,
-      );
-    }
+    if (!Object.hasOwn(OPTIONS, token.name))
+      refuse((require('./unknown-flag') as typeof UnknownFlag).unknownFlag(token.name, Object.keys(OPTIONS)));
     const name = token.name as FlagName;
     const isSwitch = OPTIONS[name].type === 'boolean';
     const value = token.value ?? (isSwitch ? 'true' : refuse(`-${name} requires a value`));
@@ -202,6 +134,38 @@ function checkMany(directory: string, files: readonly string[], namesOutput: boo
     refuse('-out-dir names each output after its input, so it needs files');
 }
 
+function parseObject(number: string | undefined): number | undefined {
+  if (number === undefined) return undefined;
+  if (!/^[1-9]\d*$/.test(number)) refuse(`-object is a number that -list shows, from 1 on, and not '${number}'`);
+  return Number(number);
+}
+
+const CHOICE_FLAGS: readonly FlagName[] = ['mcpu', 'object', 'kernel'];
+
+/** Of llvm-mc's settings the last counts, so that a build can overrule its defaults. These name work, which would be lost. */
+function checkRepeats(given: ReadonlyMap<FlagName, string[]>, used: ReadonlySet<FlagName>): void {
+  const choosesByProcessor = used.has('list') || used.has('extract') || used.has('replace');
+  const replacements = given.get('replace')?.length;
+  for (const name of ['o', 'out-dir', 'describe', 'compress', 'object', 'kernel', 'mcpu'] as const) {
+    const values = given.get(name) ?? [];
+    if (new Set(values).size < 2 || (name === 'mcpu' && !choosesByProcessor)) continue;
+    const isChoice = replacements !== undefined && CHOICE_FLAGS.includes(name);
+    if (isChoice && values.length === replacements) continue;
+    refuse(
+      `-${name} can be given once${isChoice ? ', or once for each -replace' : ''}, and is ${values.join(' and ')}`,
+    );
+  }
+}
+
+const SOURCE_FLAGS: readonly FlagName[] = [
+  'I',
+  'defsym',
+  'amdhsa-code-object-version',
+  'long-branches',
+  'mattr',
+  ...DEBUG_FLAGS,
+];
+
 export function parseFlags(words: readonly string[]): Flags {
   const { given, files } = readWords(expandArgumentFiles(words, takesValue));
   const all = (name: FlagName): string[] => given.get(name) ?? [];
@@ -217,29 +181,22 @@ export function parseFlags(words: readonly string[]): Flags {
   const fileType =
     FILE_TYPES.find((type) => type === (last('filetype') ?? 'asm')) ??
     refuse(`-filetype cannot be '${last('filetype')}'; the types are ${FILE_TYPES.join(', ')}`);
-  if (isOn('disassemble') && isOn('assemble')) refuse('-assemble and -disassemble exclude each other');
-  if (isOn('disassemble') && ['obj', 'hsaco', 'bundle'].includes(fileType)) {
-    refuse(`-disassemble writes text, not -filetype=${fileType}; it knows an object file by its contents`);
+  const used = new Set([...given.keys()].filter((name) => OPTIONS[name].type === 'string' || isOn(name)));
+  const attributes = all('mattr').flatMap((list) => list.split(','));
+  const system = parseSystem(last('triple'), last('arch'));
+  // A request for help is answered whatever else is on the line.
+  if (!isOn('help') && !isOn('version') && last('mcpu') !== 'help' && !attributes.includes('help')) {
+    checkCombination(used, fileType, files);
+    checkRepeats(given, used);
+    if (fileType === 'null' && !['-', '/dev/null'].includes(last('o') ?? '-'))
+      refuse('-filetype=null writes nothing, so it takes no -o');
+    if (given.has('amdhsa-code-object-version') && system !== undefined && system !== 'amdhsa')
+      refuse('-amdhsa-code-object-version goes with a -triple for amdhsa');
   }
-  if (isOn('explain') && fileType !== 'asm' && !(fileType === 'bin' && isOn('disassemble'))) {
-    refuse(`-explain and -filetype=${fileType} exclude each other`);
-  }
-  for (const name of ['fix-hazards', 'long-branches'] as const) {
-    if (isOn(name) && isOn('disassemble'))
-      refuse(`-${name} changes code as it is assembled: disassemble first, then assemble with it`);
-  }
-  if (isOn('check-hazards') && isOn('disassemble') && (isOn('explain') || fileType === 'ts')) {
-    refuse(
-      `-check-hazards needs the lines of a disassembly, which ${isOn('explain') ? '-explain' : '-filetype=ts'} does not write`,
-    );
-  }
-  if (isOn('json') && !isOn('explain') && !isOn('list') && !given.has('describe')) {
-    refuse('-json goes with -explain, -list or -describe');
-  }
-  const isUsed = (name: FlagName): boolean => (OPTIONS[name].type === 'boolean' ? isOn(name) : given.has(name));
-  if (RESTRICTED.some((name) => given.has(name)) || fileType === 'bundle') {
-    (require('./flag-rules') as typeof FlagRules).checkCombination(isUsed, fileType, files);
-  }
+  const choiceFor = (index: number): Choice => {
+    const own = (name: FlagName): string | undefined => all(name).at(index) ?? last(name);
+    return { processor: own('mcpu') || undefined, object: parseObject(own('object')), kernel: own('kernel') };
+  };
   const choice = <Value extends string | number>(name: FlagName, values: readonly Value[]): Value | undefined =>
     given.has(name)
       ? (values.find((value) => String(value) === last(name)) ??
@@ -247,16 +204,16 @@ export function parseFlags(words: readonly string[]): Flags {
       : undefined;
   choice('output-asm-variant', [0]);
   choice('compress-debug-sections', ['none']);
-  if (!/^[1-9]\d*$/.test(last('object') ?? '1'))
-    refuse(`-object is a number that -list shows, from 1 on, and not '${last('object')}'`);
   return {
     input: named(files[0]),
     inputs: files,
     outputDirectory: last('out-dir'),
     output: named(last('o')),
-    processor: last('mcpu') || undefined,
-    attributes: all('mattr').flatMap((list) => list.split(',')),
-    system: parseSystem(last('triple'), last('arch')),
+    ...choiceFor(-1),
+    ...(fileType === 'bundle' &&
+      last('mcpu') !== 'help' && { processor: [...new Set(all('mcpu'))].join() || undefined }),
+    attributes,
+    system,
     fileType,
     includeDirectories: all('I'),
     symbols: Object.fromEntries(all('defsym').map(parseSymbol)),
@@ -269,10 +226,8 @@ export function parseFlags(words: readonly string[]): Flags {
     explain: isOn('explain'),
     list: isOn('list'),
     json: isOn('json'),
-    object: given.has('object') ? Number(last('object')) : undefined,
-    kernel: last('kernel'),
     extract: isOn('extract'),
-    replace: last('replace'),
+    replacements: all('replace').map((path, index) => ({ path, ...choiceFor(index) })),
     compression: choice('compress', ['zlib', 'zstd']),
     editable: isOn('editable'),
     lineNumbers: isOn('line-numbers'),
@@ -287,6 +242,8 @@ export function parseFlags(words: readonly string[]): Flags {
       mainFile: last('main-file-name'),
       prefixMap: Object.fromEntries(all('fdebug-prefix-map').map(parsePrefix)),
     },
+    // The check of an object reads its code with the features of -mattr.
+    sourceFlags: SOURCE_FLAGS.filter((name) => used.has(name) && !(name === 'mattr' && isOn('check-hazards'))),
     help: isOn('help'),
     version: isOn('version'),
   };

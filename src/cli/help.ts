@@ -41,7 +41,7 @@ Assembling
   -long-branches      Reach labels more than 128 KiB away, through islands of s_branch.
 
 Waits and hazards
-  -check-hazards      Warn at each instruction that lacks a wait or wait states. It works with -disassemble too.
+  -check-hazards      Warn at each instruction that lacks a wait or wait states, in a source or an object.
   -fix-hazards        Insert what is missing. A comment with hazard-ok exempts its line from both.
 
 Taking apart
@@ -53,6 +53,7 @@ Taking apart
   -object=NUMBER      Take this one of a file's code objects. -mcpu and -kernel choose too, and -out-dir takes all.
   -extract            Write the chosen code object as it is.
   -replace NEW        Write a copy of FILE with the code object or source NEW in place of the chosen object.
+                      It can be repeated, and NEW must have all the kernels of the object that it replaces.
   -explain            Show the bit fields of each instruction, of source or, with -disassemble, of bytes.
 
 Asking

@@ -6,8 +6,8 @@ import type { IncludeResolver } from '../assembler/options';
 import type { StoredSource } from '../assembler/source-file';
 import { CommandError } from './command-error';
 import { onFile, whenReady } from './files';
+import { noteRead, STANDARD_INPUT } from './overwriting';
 
-const STANDARD_INPUT = 0;
 const LEAST_STORED = 2 ** 16;
 const STORED_HEAD_SIZE = 2 ** 12;
 
@@ -30,6 +30,7 @@ function readAll(descriptor: number, name: string, size: number = fstatSync(desc
 }
 
 function withFile<Result>(path: string, read: (descriptor: number) => Result): Result {
+  noteRead(path);
   return onFile(path, () => {
     const descriptor = openSync(path, 'r');
     try {
@@ -64,7 +65,7 @@ export function readSource(path: string | undefined): Uint8Array | StoredSource 
   });
 }
 
-function isRegularFile(path: string): boolean {
+export function isRegularFile(path: string): boolean {
   try {
     return statSync(path).isFile();
   } catch {

@@ -11,7 +11,7 @@ export function workFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'amdgpu-mc-'));
   afterAll(() => rmSync(folder, { recursive: true }));
   function mc(flags: string, input: string | Uint8Array = '') {
-    const options = { input, cwd: folder, env, timeout: 20_000 };
+    const options = { input, cwd: folder, env, timeout: 20_000, maxBuffer: 2 ** 26 };
     const done = spawnSync(process.execPath, [command, ...flags.split(' ')], options);
     return { status: done.status, out: String(done.stdout), bytes: done.stdout, err: String(done.stderr) };
   }
