@@ -2,9 +2,9 @@
 
 import { allocationFaults } from '../object/descriptor';
 import { kernelName } from '../object/kernel-symbols';
-import { placementFaults, type UnlinkedKernel } from '../object/launch';
+import { LAYOUT_WARNING, placementFaults, type UnlinkedKernel } from '../object/launch';
 import type { Assembler } from './assembler';
-import { fileError } from './diagnostic';
+import { type Diagnostic, fileError } from './diagnostic';
 import { registersOfKernels, withinSize } from './kernel-registers';
 
 export function checkDataDescriptors(assembler: Assembler, kernels: readonly UnlinkedKernel[]): void {
@@ -22,6 +22,8 @@ export function checkDataDescriptors(assembler: Assembler, kernels: readonly Unl
     const faults = placementFaults(kernel, entry);
     if (named && allocationFaults(target, kernel.bytes, named).length > 0)
       faults.push(...allocationFaults(target, kernel.bytes, withinSize(assembler, label, named)));
-    for (const fault of faults) reporter.add(fileError(job.file.name, `${kernelName(kernel)}: ${fault}`));
+    const errorOf = (fault: string): Diagnostic => fileError(job.file.name, `${kernelName(kernel)}: ${fault}`);
+    for (const fault of faults) reporter.add(errorOf(fault));
+    if (kernel.assumesLayout) reporter.add({ ...errorOf(LAYOUT_WARNING), severity: 'warning' });
   });
 }

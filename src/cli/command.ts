@@ -10,13 +10,13 @@ import type { Outcome } from './outcome';
 import { noteRead, refuseIfRead } from './overwriting';
 import { isTerminal, printDiagnostics } from './terminal';
 import type * as Ask from './ask';
+import type * as Bundle from './bundle';
 import type * as Containers from './containers';
 import type * as Help from './help';
 import type * as Link from './link';
 import type * as Many from './many';
 
 const containers = (): typeof Containers => require('./containers');
-const linking = (): typeof Link => require('./link');
 
 const isQuestion = ({ list, inputs, describe, processor, attributes }: Flags): boolean =>
   (list && inputs.length === 0) || describe !== undefined || processor === 'help' || attributes.includes('help');
@@ -56,8 +56,9 @@ async function writeOne(flags: Flags): Promise<readonly Diagnostic[]> {
   checkDestination(flags);
   if (flags.output !== undefined) refuseIfRead(flags.output);
   if (needsOpening(flags, flags.input)) return containers().convertContainer(flags);
-  if (flags.fileType === 'bundle') return deliver(flags, await linking().bundleInputs(flags));
-  if (flags.inputs.length > 1) return deliver(flags, linking().linkInputs(flags));
+  if (flags.fileType === 'bundle')
+    return deliver(flags, await (require('./bundle') as typeof Bundle).bundleInputs(flags));
+  if (flags.inputs.length > 1) return deliver(flags, (require('./link') as typeof Link).linkInputs(flags));
   const input = readsObject(flags) ? readInput(flags.input) : undefined;
   if (input && isContainer(input)) return containers().convertContainer(flags, input);
   return deliver(flags, convert(flags, input));

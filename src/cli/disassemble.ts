@@ -13,11 +13,11 @@ import type { Content } from './files';
 import type { Flags } from './flags';
 import { sourceReader } from './input';
 import { readInstructionSet } from './load';
-import { checkProcessor, checkSystem } from './object-flags';
 import { inputName, type Outcome } from './outcome';
 import type * as Foreign from '../object/foreign';
 import type * as Hex from '../disassembler/hex';
 import type * as Inspect from './inspect';
+import type * as ObjectFlags from './object-flags';
 import type * as FileShelf from './shelf';
 
 const inspects = ({ explain, fileType }: Flags): boolean => explain || fileType === 'ts';
@@ -49,8 +49,11 @@ const textOf = ({ length }: Uint8Array, disassemble: (shelf?: Shelf) => Pieces):
 function fromObject(flags: Flags, bytes: Uint8Array): Outcome {
   const object = readObject(bytes);
   const target = objectTarget(object, flags.attributes);
-  checkProcessor(flags, inputName(flags), target);
-  checkSystem(flags, inputName(flags), object.header);
+  if (flags.processor !== undefined || flags.system !== undefined) {
+    const { checkProcessor, checkSystem } = require('./object-flags') as typeof ObjectFlags;
+    checkProcessor(flags, inputName(flags), target);
+    checkSystem(flags, inputName(flags), object.header);
+  }
   const set = readInstructionSet(target);
   if (!inspects(flags))
     return { output: textOf(bytes, (shelf) => sourceOfObject(set, object, optionsOf(flags), shelf)) };

@@ -61,3 +61,11 @@ export type FlagName = keyof typeof OPTIONS;
 
 export const FILE_TYPES = ['asm', 'obj', 'hsaco', 'bundle', 'bin', 'ts', 'null'] as const;
 export type FileType = (typeof FILE_TYPES)[number];
+
+export const DEBUG_FLAGS: readonly FlagName[] = [
+  'g',
+  'dwarf-version',
+  'fdebug-compilation-dir',
+  'fdebug-prefix-map',
+  'main-file-name',
+];

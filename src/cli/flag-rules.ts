@@ -1,7 +1,8 @@
 /* Which kinds of work each flag takes part in. Anywhere else it would be ignored, and is refused. */
 
+import type { OperatingSystem } from '../object/header';
 import { CommandError } from './command-error';
-import { FILE_TYPES, type FileType, type FlagName } from './flag-names';
+import { DEBUG_FLAGS, FILE_TYPES, type FileType, type FlagName } from './flag-names';
 
 /** A kind of work. A file type stands for assembling to it, and `inspect` for `-explain` or `-filetype=ts` on bytes. */
 type Mode = FileType | 'explain' | 'disassemble' | 'inspect' | 'list file' | 'extract' | 'replace' | 'question';
@@ -9,14 +10,6 @@ type Mode = FileType | 'explain' | 'disassemble' | 'inspect' | 'list file' | 'ex
 const ASSEMBLING: readonly Mode[] = [...FILE_TYPES, 'explain', 'replace'];
 const DISASSEMBLING: readonly Mode[] = ['disassemble', 'inspect'];
 const CHOOSING: readonly Mode[] = [...DISASSEMBLING, 'list file', 'extract', 'replace'];
-
-export const DEBUG_FLAGS: readonly FlagName[] = [
-  'g',
-  'dwarf-version',
-  'fdebug-compilation-dir',
-  'fdebug-prefix-map',
-  'main-file-name',
-];
 
 /** Some flags, the modes that take them, and what to say after a flag's name in any other. */
 type Rule = readonly [flags: readonly FlagName[], modes: readonly Mode[], reason: string];
@@ -107,8 +100,34 @@ function checkCompanions(used: ReadonlySet<FlagName>, mode: Mode, fileType: File
   }
 }
 
-/** @param used The flags with a value, and the switches that are on. */
-export function checkCombination(used: ReadonlySet<FlagName>, fileType: FileType, files: readonly string[]): void {
+const CHOICE_FLAGS: readonly FlagName[] = ['mcpu', 'object', 'kernel'];
+
+/** Of llvm-mc's settings the last counts, so that a build can overrule its defaults. These name work, which would be lost. */
+function checkRepeats(given: ReadonlyMap<FlagName, string[]>, used: ReadonlySet<FlagName>): void {
+  const choosesByProcessor = used.has('list') || used.has('extract') || used.has('replace');
+  const replacements = given.get('replace')?.length;
+  for (const name of ['o', 'out-dir', 'describe', 'compress', 'object', 'kernel', 'mcpu'] as const) {
+    const values = given.get(name) ?? [];
+    if (new Set(values).size < 2 || (name === 'mcpu' && !choosesByProcessor)) continue;
+    const isChoice = replacements !== undefined && CHOICE_FLAGS.includes(name);
+    if (isChoice && values.length === replacements) continue;
+    refuse(
+      `-${name} can be given once${isChoice ? ', or once for each -replace' : ''}, and is ${values.join(' and ')}`,
+    );
+  }
+}
+
+export interface CommandLine {
+  /** Each flag's values in order. */
+  readonly given: ReadonlyMap<FlagName, string[]>;
+  /** The flags with a value, and the switches that are on. */
+  readonly used: ReadonlySet<FlagName>;
+  readonly fileType: FileType;
+  readonly system: OperatingSystem | undefined;
+  readonly files: readonly string[];
+}
+
+export function checkFlags({ given, used, fileType, system, files }: CommandLine): void {
   checkAction(used, fileType, files);
   const mode = modeOf(used, fileType, files.length > 0);
   for (const [flags, modes, reason] of RULES) {
@@ -116,4 +135,9 @@ export function checkCombination(used: ReadonlySet<FlagName>, fileType: FileType
     if (name) refuse(`-${name} ${reason}`);
   }
   checkCompanions(used, mode, fileType);
+  checkRepeats(given, used);
+  if (fileType === 'null' && !['-', '/dev/null'].includes(given.get('o')?.at(-1) ?? '-'))
+    refuse('-filetype=null writes nothing, so it takes no -o');
+  if (used.has('amdhsa-code-object-version') && system !== undefined && system !== 'amdhsa')
+    refuse('-amdhsa-code-object-version goes with a -triple for amdhsa');
 }

@@ -3,8 +3,8 @@ import type { DebugOptions } from '../assembler/options';
 import { type OperatingSystem, systemNamed } from '../object/header';
 import { expandArgumentFiles } from './argument-files';
 import { CommandError } from './command-error';
-import { FILE_TYPES, type FileType, type FlagName, OPTIONS } from './flag-names';
-import { checkCombination, DEBUG_FLAGS } from './flag-rules';
+import { DEBUG_FLAGS, FILE_TYPES, type FileType, type FlagName, OPTIONS } from './flag-names';
+import type * as FlagRules from './flag-rules';
 import type * as UnknownFlag from './unknown-flag';
 
 /** What says which code object of a file is meant. */
@@ -140,21 +140,20 @@ function parseObject(number: string | undefined): number | undefined {
   return Number(number);
 }
 
-const CHOICE_FLAGS: readonly FlagName[] = ['mcpu', 'object', 'kernel'];
+const ALWAYS: readonly FlagName[] = ['mcpu', 'mattr', 'triple', 'arch', 'o', 'out-dir'];
+const FOR_ASSEMBLING: readonly FlagName[] = [...ALWAYS, 'filetype', 'I', 'defsym'];
+const FOR_DISASSEMBLING: readonly FlagName[] = [...ALWAYS, 'disassemble'];
 
-/** Of llvm-mc's settings the last counts, so that a build can overrule its defaults. These name work, which would be lost. */
-function checkRepeats(given: ReadonlyMap<FlagName, string[]>, used: ReadonlySet<FlagName>): void {
-  const choosesByProcessor = used.has('list') || used.has('extract') || used.has('replace');
-  const replacements = given.get('replace')?.length;
-  for (const name of ['o', 'out-dir', 'describe', 'compress', 'object', 'kernel', 'mcpu'] as const) {
-    const values = given.get(name) ?? [];
-    if (new Set(values).size < 2 || (name === 'mcpu' && !choosesByProcessor)) continue;
-    const isChoice = replacements !== undefined && CHOICE_FLAGS.includes(name);
-    if (isChoice && values.length === replacements) continue;
-    refuse(
-      `-${name} can be given once${isChoice ? ', or once for each -replace' : ''}, and is ${values.join(' and ')}`,
-    );
-  }
+/** Nearly every line of a build is such that no rule can refuse it, and need not load them. */
+function isPlain(given: ReadonlyMap<FlagName, string[]>, fileType: FileType): boolean {
+  const plain = given.has('disassemble') ? FOR_DISASSEMBLING : FOR_ASSEMBLING;
+  const hasOneOutput = (given.get('o') ?? given.get('out-dir') ?? []).length <= 1;
+  return (
+    hasOneOutput &&
+    fileType !== 'bundle' &&
+    fileType !== 'null' &&
+    [...given.keys()].every((name) => plain.includes(name))
+  );
 }
 
 const SOURCE_FLAGS: readonly FlagName[] = [
@@ -185,14 +184,9 @@ export function parseFlags(words: readonly string[]): Flags {
   const attributes = all('mattr').flatMap((list) => list.split(','));
   const system = parseSystem(last('triple'), last('arch'));
   // A request for help is answered whatever else is on the line.
-  if (!isOn('help') && !isOn('version') && last('mcpu') !== 'help' && !attributes.includes('help')) {
-    checkCombination(used, fileType, files);
-    checkRepeats(given, used);
-    if (fileType === 'null' && !['-', '/dev/null'].includes(last('o') ?? '-'))
-      refuse('-filetype=null writes nothing, so it takes no -o');
-    if (given.has('amdhsa-code-object-version') && system !== undefined && system !== 'amdhsa')
-      refuse('-amdhsa-code-object-version goes with a -triple for amdhsa');
-  }
+  const asksForHelp = isOn('help') || isOn('version') || last('mcpu') === 'help' || attributes.includes('help');
+  if (!asksForHelp && !isPlain(given, fileType))
+    (require('./flag-rules') as typeof FlagRules).checkFlags({ given, used, fileType, system, files });
   const choiceFor = (index: number): Choice => {
     const own = (name: FlagName): string | undefined => all(name).at(index) ?? last(name);
     return { processor: own('mcpu') || undefined, object: parseObject(own('object')), kernel: own('kernel') };

@@ -6,7 +6,7 @@ import { reachableRegisters } from '../kernel/survey';
 import { allocationFaults } from '../object/descriptor';
 import { kernelMetadata } from '../object/kernel-notes';
 import { kernelName } from '../object/kernel-symbols';
-import { placementFaults, type UnlinkedKernel } from '../object/launch';
+import { LAYOUT_WARNING, placementFaults, type UnlinkedKernel } from '../object/launch';
 import { isExported } from '../object/link-relocations';
 import type { LinkInput } from '../object/merge';
 import type { ObjectFile, Section } from '../object/model';
@@ -59,7 +59,11 @@ export function checkLaunch(
       misplaced.length === 0 && set && code
         ? allocationFaults(target, kernel.bytes, reachableRegisters(set, code))
         : misplaced;
-    return faults.map((fault) => fileError(files.get(kernel.section)!, `${kernelName(kernel)}: ${fault}`));
+    const errorOf = (fault: string): Diagnostic =>
+      fileError(files.get(kernel.section)!, `${kernelName(kernel)}: ${fault}`);
+    return faults
+      .map(errorOf)
+      .concat(kernel.assumesLayout ? [{ ...errorOf(LAYOUT_WARNING), severity: 'warning' }] : []);
   });
   if (kernels.length > 0 && !set) {
     const message = `the kernels' registers are not checked: call loadTarget('${target.processor.name}') before link`;

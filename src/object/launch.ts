@@ -10,12 +10,17 @@ import { type ObjectFile, type Relocation, RelocationType, type Section, Section
 export interface UnlinkedKernel extends Descriptor {
   /** Its first instruction, if the object has that. */
   readonly entry: Location | undefined;
+  /** Its entry is a plain number that leads out of its section, and so counts on where the linker puts things. */
+  readonly assumesLayout: boolean;
 }
+
+export const LAYOUT_WARNING =
+  'the descriptor gives its entry as a fixed distance, which is right for one layout only; write .quad NAME@rel64+16';
 
 function entryOf({ section, offset, bytes }: Descriptor, relocation: Relocation | undefined): Location | undefined {
   if (!relocation) {
-    const distance = Number(viewOf(bytes).getBigInt64(DESCRIPTOR_ENTRY_OFFSET, true));
-    return { section, offset: offset + distance };
+    const entry = offset + Number(viewOf(bytes).getBigInt64(DESCRIPTOR_ENTRY_OFFSET, true));
+    return entry >= 0 && entry < section.size ? { section, offset: entry } : undefined;
   }
   const { symbol, type, addend } = relocation;
   if (!symbol || type !== RelocationType.rel64 || typeof symbol.place === 'string') return undefined;
@@ -28,8 +33,9 @@ export function unlinkedKernels({ symbols }: ObjectFile): UnlinkedKernel[] {
     const { section, offset, symbol, bytes } = descriptor;
     if (!relocations.has(section))
       relocations.set(section, new Map(section.relocations.map((each) => [each.offset, each])));
-    const entry = entryOf(descriptor, relocations.get(section)!.get(offset + DESCRIPTOR_ENTRY_OFFSET));
-    return { section, offset, symbol, bytes, entry };
+    const relocation = relocations.get(section)!.get(offset + DESCRIPTOR_ENTRY_OFFSET);
+    const entry = entryOf(descriptor, relocation);
+    return { section, offset, symbol, bytes, entry, assumesLayout: !relocation && !entry };
   });
 }
 
@@ -50,8 +56,9 @@ export function placementFaults(descriptor: Location, entry: Location | undefine
 
 /** Supplies what moves nothing within a section: the section's own alignment, and the type that the loader looks for. */
 export function prepareForLoading(kernels: readonly UnlinkedKernel[]): void {
-  for (const { section, symbol, entry } of kernels) {
-    symbol.type = SymbolType.object;
+  for (const { symbol } of kernels) symbol.type = SymbolType.object;
+  if (kernels.some(({ assumesLayout }) => assumesLayout)) return;
+  for (const { section, entry } of kernels) {
     section.alignment = Math.max(section.alignment, DESCRIPTOR_SIZE);
     if (entry) entry.section.alignment = Math.max(entry.section.alignment, KERNEL_ALIGNMENT);
   }

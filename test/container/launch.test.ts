@@ -1,6 +1,6 @@
 /* A kernel that could not run is refused alike from a source and from an object. */
 import { disassembleObject, link, loadTarget, openContainer } from '../../src';
-import { loadAsRocm } from '../object/support';
+import { loadAsRocm, sectionOf } from '../object/support';
 
 const block = (fields: Record<string, number>, name = 'k') =>
   `.rodata\n.p2align 6\n.amdhsa_kernel ${name}\n${Object.entries({ next_free_sgpr: 8, ...fields })
@@ -88,6 +88,14 @@ test.each([
 ])('is refused: %s', async (message, source) => {
   for (const result of await bothWays('gfx900', source))
     expect(errorsOf(result)).toEqual([expect.stringContaining(message)]);
+});
+
+test('a fixed distance to the entry gets a warning, and the layout stays as it is', async () => {
+  const source = code('') + asData('').replace('k@rel64+16', '0x1040');
+  for (const { bytes, diagnostics } of await bothWays('gfx900', source)) {
+    expect(diagnostics).toMatchObject([{ severity: 'warning', message: expect.stringContaining('a fixed distance') }]);
+    expect(sectionOf(bytes, '.rodata').alignment).toBe(1);
+  }
 });
 
 test('metadata may name the descriptor of another input', async () => {
