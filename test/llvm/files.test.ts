@@ -77,7 +77,7 @@ describe.each(['', ' -compress'])('clang-offload-bundler%s', (flag) => {
 });
 
 test('several objects are linked as ld.lld links them', async () => {
-  const other = `${kernelSource('k', 's_add_u32 s0, s0, counter@rel32@lo')}.data\n.globl imported\nimported: .long 1\n.weak counter\ncounter: .long 2`;
+  const other = `${kernelSource('k', 's_add_u32 s0, s0, counter@rel32@lo')}.data\n.globl imported\n.type imported,@object\nimported: .long 1\n.weak counter\ncounter: .long 2`;
   const objects = [
     await objectFor('gfx900', other, { output: 'obj' }),
     compile('--target=amdgcn-amd-amdhsa -O2 -g -c'),
