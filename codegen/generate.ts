@@ -138,7 +138,8 @@ export function generate(loaded: Loaded, only?: readonly string[]): Files {
     render('generations', { names: generations.map(({ context }): string => context.generation.name) }),
   );
   const names = generations.map(({ context }): string => context.generation.name);
-  for (const list of ['engine-generations', 'command-generations']) files.set(`${list}.ts`, render(list, { names }));
+  for (const list of ['engine-generations', 'command-generations', 'generations-at-once'])
+    files.set(`${list}.ts`, render(list, { names }));
   files.set('registers.ts', render('registers', { registers: registersView(definitions) }));
   files.set(
     'tables.ts',

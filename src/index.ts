@@ -23,6 +23,7 @@ export {
   type LinkResult,
   type ObjectChoice,
   openContainer,
+  type ReplacedFile,
 } from './container';
 export {
   type DisassembleObjectOptions,

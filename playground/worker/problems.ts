@@ -50,10 +50,13 @@ export function problemOf(diagnostic: Diagnostic, rows: readonly string[], proce
   const shown = Math.min(place.line, rows.length);
   const problem = { line: shown, ...spanOf(place, rows[shown - 1]), severity, message };
   if (!hazard) return problem;
+  const withoutTag = (added: string): string => message.replace(/ \[\w+\](?=$| \(in the macro)/, added);
+  // An erratum has no earlier instruction, and no line to add.
+  if (hazard.remedy === '') return { ...problem, message: withoutTag('') };
   const producerLine = Math.min(callAmong(notes.slice(hazard.producer))!.line, rows.length);
   return {
     ...problem,
-    message: message.replace(/ \[\w+\](?=$| \(in the macro)/, `. The earlier instruction is on line ${producerLine}`),
+    message: withoutTag(`. The earlier instruction is on line ${producerLine}`),
     hazard: { line, producerLine, remedy: hazard.remedy },
   };
 }

@@ -13,7 +13,7 @@ import type { ObjectFile, Section } from '../object/model';
 import type { InstructionSet } from '../target/instruction-set';
 import type { TargetChoice } from '../target/select';
 
-export type InstructionSetSource = (target: TargetChoice) => InstructionSet | undefined;
+export type InstructionSetSource = (target: TargetChoice) => InstructionSet;
 
 /** Each kernel's code, up to the next kernel of its section. */
 function codeOfKernels(kernels: readonly UnlinkedKernel[]): Map<UnlinkedKernel, Uint8Array> {
@@ -50,14 +50,13 @@ export function checkLaunch(
 ): Diagnostic[] {
   const files = new Map(inputs.flatMap(({ name, object }) => object.sections.map((section) => [section, name])));
   const target = objectTarget(merged);
-  const set = kernels.length > 0 ? setFor(target) : undefined;
   const codes = codeOfKernels(kernels);
   const diagnostics = kernels.flatMap((kernel) => {
     const code = codes.get(kernel);
     const misplaced = placementFaults(kernel, kernel.entry);
     const faults =
-      misplaced.length === 0 && set && code
-        ? allocationFaults(target, kernel.bytes, reachableRegisters(set, code))
+      misplaced.length === 0 && code
+        ? allocationFaults(target, kernel.bytes, reachableRegisters(setFor(target), code))
         : misplaced;
     const errorOf = (fault: string): Diagnostic =>
       fileError(files.get(kernel.section)!, `${kernelName(kernel)}: ${fault}`);
@@ -65,10 +64,6 @@ export function checkLaunch(
       .map(errorOf)
       .concat(kernel.assumesLayout ? [{ ...errorOf(LAYOUT_WARNING), severity: 'warning' }] : []);
   });
-  if (kernels.length > 0 && !set) {
-    const message = `the kernels' registers are not checked: call loadTarget('${target.processor.name}') before link`;
-    diagnostics.push({ ...fileError(inputs[0].name, message), severity: 'warning' });
-  }
   // Of descriptors that share a name, the runtime sees the one that is exported.
   const byRank = kernels.toSorted((one, other) => Number(isExported(one.symbol)) - Number(isExported(other.symbol)));
   const descriptors = new Map(byRank.map((kernel) => [kernel.symbol.name, kernel]));

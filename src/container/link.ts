@@ -14,6 +14,7 @@ import { readObject } from '../object/read';
 import { generations, instructionSetFor } from '../target/instruction-set';
 import { checkLaunch, type InstructionSetSource } from './launch-checks';
 import { invalid } from './region';
+import type * as AtOnce from '../target/load-at-once';
 
 export interface LinkOptions {
   /** What diagnostics call each object. */
@@ -40,14 +41,16 @@ function readInput(name: string, bytes: Uint8Array): LinkInput {
   return { name, object, description: `${targetId(objectTarget(object))} (${kind})` };
 }
 
-/** The library loads a processor only where it can wait. */
-const ifLoaded: InstructionSetSource = (target) =>
-  generations.has(target.processor.generation) ? instructionSetFor(target) : undefined;
+const loadedAtOnce: InstructionSetSource = (target) => {
+  const { generation } = target.processor;
+  if (!generations.has(generation)) (require('../target/load-at-once') as typeof AtOnce).loadGeneration(generation);
+  return instructionSetFor(target);
+};
 
 export function link(
   objects: readonly Uint8Array[],
   options: LinkOptions = {},
-  setFor: InstructionSetSource = ifLoaded,
+  setFor: InstructionSetSource = loadedAtOnce,
 ): LinkResult {
   checkOptions('link', options, { names: 'strings', noUndefined: 'boolean' });
   if (!Array.isArray(objects) || objects.length === 0) {

@@ -7,7 +7,7 @@ import { compiledEngine, provideEngine } from '../engine/pool';
 import { generations, type InstructionSet, instructionSetFor } from './instruction-set';
 import type { TargetChoice } from './select';
 
-function bytesOf({ base64 }: { base64: string }): Uint8Array<ArrayBuffer> {
+export function bytesOf({ base64 }: { base64: string }): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);

@@ -98,6 +98,12 @@ test('a fixed distance to the entry gets a warning, and the layout stays as it i
   }
 });
 
+test('link counts registers in a process that has loaded no processor', async () => {
+  const { bytes } = (await loadTarget('gfx900')).assemble(code(move('v40')) + FOUR);
+  jest.resetModules();
+  expect(errorsOf(require('../../src').link([bytes]))).toEqual([expect.stringContaining('uses v40')]);
+});
+
 test('metadata may name the descriptor of another input', async () => {
   const gpu = await loadTarget('gfx900');
   const objects = [metadata('k.kd'), code('') + FOUR].map((source) => gpu.assemble(source).bytes);

@@ -45,7 +45,9 @@ const attribute =
     });
 
 /** One of another visibility is left to the linker, which refuses it if it stays undefined. */
-function warnIfImported({ reporter }: Assembler, symbol: SourceSymbol, position: Position): void {
+function warnIfImported({ reporter, job }: Assembler, symbol: SourceSymbol, position: Position): void {
+  // Our own linker drops the type.
+  if (job.options.output === 'hsaco') return;
   if (symbol.sort !== SymbolSort.undefined || symbol.attributes?.visibility !== Visibility.default) return;
   const effect = "ROCm's loader takes it for a definition, and crashes; an import must have no .type";
   reporter.report('warning', position, `'${symbol.name}' has a type and is not defined: ${effect}`);

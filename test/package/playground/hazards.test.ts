@@ -34,6 +34,12 @@ test('a missing wait is marked as one types, with its producer, and a click mend
   await addressHolds(`  ${LOAD}\n  s_nop 0\n  ${USE}`);
 });
 
+test('what no added line mends has no button', async () => {
+  await open('v_mad_u64_u32 v[6:7], null, v6, v3, v[8:9]', 'gfx1100');
+  await shown('#status', /Line 1: warning: .*give the result registers of its own$/);
+  expect(await page.isHidden('#mend')).toBe(true);
+});
+
 const DELAY = 's_delay_alu instid0(VALU_DEP_1)';
 
 test.each([
