@@ -252,6 +252,9 @@ export interface Placed<T> {
 
 export type Definitions = { readonly [Name in keyof Sections]: ReadonlyMap<string, Placed<Sections[Name]>> };
 
+/** What `version` says in every file. `npm run migrate` converts the files of earlier ones. */
+export const FORMAT_VERSION = 2;
+
 export class DefinitionError extends Error {
   constructor(place: Place, cause: string) {
     super(`${place.file}: ${place.path || '/'}: ${cause}`);

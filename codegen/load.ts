@@ -18,6 +18,7 @@ const SCHEMAS = path.join(__dirname, '../defs/schema');
 const SYMBOLS_FILE = 'symbols.json';
 /** Each is a file that may be absent, with a schema of its name. */
 const BEHAVIOUR_PARTS: readonly (keyof Behaviour)[] = ['effects', 'hazards'];
+const REQUIRED_SECTIONS: readonly (keyof Sections)[] = ['hardware', 'descriptorFields'];
 const OWN_SCHEMA = [SYMBOLS_FILE, ...BEHAVIOUR_PARTS.map((part): string => `${part}.json`)];
 
 export function definitionFiles(folder: string): string[] {
@@ -28,7 +29,7 @@ export function definitionFiles(folder: string): string[] {
 }
 
 /** `JSON.parse` gives no line for an error, and keeps the last of two equal keys in silence. */
-function parse(file: string): unknown {
+export function parseJson(file: string): unknown {
   const text = new TextDecoder().decode(readFileSync(file));
   const open: Set<string>[] = [];
   visit(
@@ -65,7 +66,12 @@ function explain({ keyword, message, params, propertyName }: ErrorObject): strin
 }
 
 function read(file: string, validate: ValidateFunction): unknown {
-  const content = parse(file);
+  const content = parseJson(file);
+  if ((content as { version?: unknown } | null)?.version === 1)
+    throw new DefinitionError(
+      { file, path: '/version' },
+      'is that of an earlier release: `npm run migrate -- FOLDER` converts it',
+    );
   if (validate(content)) return content;
   const [error] = validate.errors!;
   throw new DefinitionError({ file, path: error.instancePath }, explain(error));
@@ -74,7 +80,7 @@ function read(file: string, validate: ValidateFunction): unknown {
 export function load(folder: string): Loaded {
   const ajv = new Ajv({ allowUnionTypes: true, strictTypes: false });
   const compile = (name: string): ValidateFunction =>
-    ajv.compile(parse(path.join(SCHEMAS, `${name}.schema.json`)) as object);
+    ajv.compile(parseJson(path.join(SCHEMAS, `${name}.schema.json`)) as object);
   const validate = compile('definitions');
   const schema = validate.schema as { properties: object };
   const sections = new Map(Object.keys(schema.properties).map((name) => [name, new Map<string, Placed<unknown>>()]));
@@ -93,6 +99,10 @@ export function load(folder: string): Loaded {
       }
     }
   }
+
+  const missing = REQUIRED_SECTIONS.find((name): boolean => sections.get(name)!.size === 0);
+  if (missing !== undefined)
+    throw new DefinitionError({ file: folder, path: '' }, `no file has the section "${missing}"`);
 
   const file = path.join(folder, SYMBOLS_FILE);
   const symbols = read(file, compile('symbols')) as SymbolDefinitions;

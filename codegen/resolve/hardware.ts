@@ -42,10 +42,8 @@ class ProcessorScope {
   readonly ancestry: readonly string[];
   private readonly lineage: readonly string[];
 
-  /** @param source Has the facts, and so decides which names they may use. */
   constructor(
-    definitions: Definitions,
-    private readonly source: Definitions,
+    private readonly definitions: Definitions,
     readonly processor: Processor,
   ) {
     this.lineage = lineageOf(definitions.generations, processor.generation, 'follows');
@@ -79,7 +77,7 @@ class ProcessorScope {
   }
 
   private test(name: string): Constant {
-    const { generations, processors } = this.source;
+    const { generations, processors } = this.definitions;
     if (name.endsWith('+') && generations.has(name.slice(0, -1))) return this.lineage.includes(name.slice(0, -1));
     if (generations.has(name)) return this.processor.generation === name;
     const isFeature = [...generations.values(), ...processors.values()].some(({ value }) =>
@@ -89,10 +87,12 @@ class ProcessorScope {
   }
 }
 
-function resolveFacts(source: Definitions, scope: ProcessorScope): void {
-  for (const [name, { value: definition, place }] of source.hardware) {
+function resolveFacts(definitions: Definitions, scope: ProcessorScope): void {
+  for (const [name, { value: definition, place }] of definitions.hardware) {
     const { value, values = {} } = definition;
-    const stray = Object.keys(values).find((key) => !source.generations.has(key) && !source.processors.has(key));
+    const stray = Object.keys(values).find(
+      (key) => !definitions.generations.has(key) && !definitions.processors.has(key),
+    );
     if (stray !== undefined) throw new DefinitionError(below(place, 'values', stray), 'is no processor or generation');
     const nearest = scope.ancestry.find((key): boolean => Object.hasOwn(values, key));
     const given: FactDefinition | undefined = nearest === undefined ? value : values[nearest];
@@ -102,14 +102,14 @@ function resolveFacts(source: Definitions, scope: ProcessorScope): void {
 }
 
 function resolveField(
-  source: Definitions,
+  definitions: Definitions,
   scope: ProcessorScope,
   [name, { value, place }]: [string, Placed<DescriptorFieldDefinition>],
 ): ResolvedField {
   const { initial = 0, userSgprs = 0, derived = false, refusals = {} } = value;
-  if (value.word !== undefined && !source.descriptorWords.has(value.word))
+  if (value.word !== undefined && !definitions.descriptorWords.has(value.word))
     throw new DefinitionError(below(place, 'word'), `"${value.word}" is not defined`);
-  if (typeof initial === 'string' && !source.switchableFeatures.has(initial.replace(/^!/, '')))
+  if (typeof initial === 'string' && !definitions.switchableFeatures.has(initial.replace(/^!/, '')))
     throw new DefinitionError(below(place, 'initial'), `"${initial}" is no switchable feature`);
   const [bits] =
     listOf(value.bits)
@@ -121,7 +121,7 @@ function resolveField(
   const width = high - low + 1;
   return {
     name,
-    word: source.descriptorWords.get(value.word ?? '')?.value ?? 0,
+    word: definitions.descriptorWords.get(value.word ?? '')?.value ?? 0,
     shift: low,
     width,
     maximum: Number(scope.evaluate(place, value.maximum ?? 2 ** Math.max(width, 1) - 1)),
@@ -132,7 +132,7 @@ function resolveField(
   };
 }
 
-function checkDisjoint(source: Definitions, processor: Processor, fields: readonly ResolvedField[]): void {
+function checkDisjoint(definitions: Definitions, processor: Processor, fields: readonly ResolvedField[]): void {
   const present = fields.filter(({ refusal, width }): boolean => refusal === undefined && width > 0);
   present.forEach(({ name, word, shift, width }, index): void => {
     const rival = present
@@ -140,17 +140,18 @@ function checkDisjoint(source: Definitions, processor: Processor, fields: readon
       .find((other) => other.word === word && other.shift < shift + width && shift < other.shift + other.width);
     if (rival)
       throw new DefinitionError(
-        source.descriptorFields.get(name)!.place,
+        definitions.descriptorFields.get(name)!.place,
         `overlaps ${rival.name} on ${processor.name}`,
       );
   });
 }
 
-/** @param source The definitions that have the sections `hardware` and `descriptorFields`. */
-export function resolveHardware(definitions: Definitions, source: Definitions, processor: Processor): ResolvedHardware {
-  const scope = new ProcessorScope(definitions, source, processor);
-  resolveFacts(source, scope);
-  const fields = [...source.descriptorFields].map((entry): ResolvedField => resolveField(source, scope, entry));
-  checkDisjoint(source, processor, fields);
+export function resolveHardware(definitions: Definitions, processor: Processor): ResolvedHardware {
+  const scope = new ProcessorScope(definitions, processor);
+  resolveFacts(definitions, scope);
+  const fields = [...definitions.descriptorFields].map((entry): ResolvedField =>
+    resolveField(definitions, scope, entry),
+  );
+  checkDisjoint(definitions, processor, fields);
   return { facts: scope.facts, fields };
 }
