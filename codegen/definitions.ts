@@ -95,6 +95,7 @@ export interface OperandKindDefinition {
   readonly refusals?: Readonly<Record<string, Guarded | readonly Guarded[]>>;
   readonly syntax?: 'immediate' | 'branch' | 'symbolic' | 'choice' | 'attribute' | 'list';
   readonly range?: readonly [Computed, Computed];
+  readonly signExtends?: boolean;
   readonly print?: 'decimal' | 'hex' | 'auto' | 'optional';
   readonly symbolic?: string;
   readonly values?: Readonly<Record<string, number>>;

@@ -31,6 +31,7 @@ export { findRemedies } from './analysis/flow';
 export { endListing, listCode, listData, startListing } from './analysis/listing';
 export { clearTarget, setTarget } from './base/target';
 export { unpackTables } from './base/unpack';
+export { needsSuffix } from './decode/decoder';
 export { countRegisters, encodeDecoded, writeCode } from './print/code';
 export { takeForeignBlock } from './source/blocks';
 export { firstBranch, listBranches } from './source/branches';

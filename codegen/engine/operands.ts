@@ -94,6 +94,7 @@ export class OperandRecords {
       least,
       most,
       mask: 2 ** size - 1,
+      signExtends: kind.signExtends ?? false,
       radix: Radix[print as keyof typeof Radix],
       symbolic: symbolicNumber(kind.symbolic),
       choices: addChoices(image, Object.entries(kind.values ?? {})),

@@ -115,7 +115,7 @@ class TableWriter {
       opcode2: later === 0 ? 0 : words[later] & opcodeMaskOf(signature)[later],
       effects: this.effects.get(form)!,
     });
-    this.forms.set(form, pointer);
+    if (!signature.synonym) this.forms.set(form, pointer);
     return pointer;
   }
 

@@ -12,7 +12,7 @@ import {
 import { type Bits, bitsOf, deposit, type Layout, resolveLayout } from './formats';
 import { type ResolvedModifier, resolveModifiers } from './modifiers';
 import { type ResolvedOperand, resolveOperand } from './operands';
-import { overModifiers, refusalsOf, type ResolvedRule, resolveRule, type RuleSubject } from './rules';
+import { overModifiers, type ResolvedRule, resolveRule, type RuleSubject } from './rules';
 import type { Scope } from './scope';
 
 export interface ResolvedSignature {
@@ -195,7 +195,7 @@ export function resolveSignature(className: string, halves: readonly (readonly L
       ...each,
       decode: each.decode === undefined ? undefined : overModifiers(scope, subject, each.decode),
     })),
-    rules: rules.flatMap((rule): ResolvedRule[] => refusalsOf(rule, subject)),
+    rules: rules.filter(({ warns }): boolean => warns !== true),
     cautions: rules.filter(({ warns }): boolean => warns === true),
     fixedMask,
     fixedBits,

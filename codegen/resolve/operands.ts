@@ -19,6 +19,7 @@ export interface ResolvedKind {
   readonly range?: readonly [number, number];
   /** How many bits an immediate has. */
   readonly size?: number;
+  readonly signExtends?: boolean;
   readonly print?: string;
   readonly symbolic?: string;
   readonly values?: Readonly<Record<string, number>>;
@@ -148,6 +149,7 @@ function resolveKind(
     traits: [],
     range: range ?? [0, 2 ** size - 1],
     size,
+    signExtends: kind.signExtends,
     print: kind.print,
     symbolic: kind.symbolic,
     values: kind.values,

@@ -1,7 +1,8 @@
 /* Turns the rules of a class into conditions on its checked operands. A rule that cannot be broken is left out. */
 
 import type jsep from 'jsep';
-import { BUS, BY_VALUE, CODE, WIDTH_SHIFT } from '../../src/core/operand-bits';
+import { FLOAT_LITERAL } from '../../src/core/constant-bits';
+import { BUS, CODE, WIDTH_SHIFT } from '../../src/core/operand-bits';
 import * as ruleFunctions from '../../src/core/rules';
 import { camelCase } from '../../src/core/names';
 import { type Definitions, listOf } from '../definitions';
@@ -77,6 +78,7 @@ class RuleNames implements Names {
   }
 
   call(name: string, parameters: readonly jsep.Expression[]): Folded {
+    if (name === 'isFloatLiteral') return this.isFloatLiteral(foldNode(parameters[0], this));
     const callee = (ruleFunctions as Record<string, unknown>)[name];
     if (typeof callee !== 'function') throw new ExpressionError(`"${name}" is no function of src/core/rules.ts`);
     if (name === 'overflowsBus') {
@@ -96,6 +98,12 @@ class RuleNames implements Names {
     const values = this.scope.context.definitions.tables.get(table)?.value;
     if (values === undefined) throw new ExpressionError(`unknown table "${table}"`);
     return isKnown(index) ? values[Number(index)] : { kind: 'lookup', table, index };
+  }
+
+  private isFloatLiteral(source: Folded): Folded {
+    if (isKnown(source) || source.kind !== 'operand') return false;
+    if (!this.subject.operands.some((each): boolean => each.name === source.name && mayBeLiteral(each))) return false;
+    return { kind: 'binary', operator: '&', left: source, right: treeOf(FLOAT_LITERAL) };
   }
 
   /** Leaves out the sources that cannot count, and the whole check where too few remain to break it. */
@@ -145,19 +153,7 @@ export function resolveRule(user: Scope, id: string, subject: RuleSubject): Reso
       : undefined;
   const sized = rule.is === undefined ? undefined : { operand, width: overModifiers(scope, subject, rule.is) };
   const at = names.blamed ?? [rule.at ?? ''];
-  return { id, condition: folded, message: scope.text(rule.message), at, sized, ...(rule.warn && { warns: true }) };
-}
-
-/**
- * A typed call has no way to warn. Where a warning is about an inline float, a call that gave the float's value is
- * refused, and one that gave its bits is taken at its word.
- */
-export function refusalsOf(rule: ResolvedRule, { operands }: RuleSubject): ResolvedRule[] {
-  if (!rule.warns) return [rule];
-  const [name] = rule.at;
-  if (!operands.some((operand): boolean => operand.name === name)) return [];
-  const isValue: Tree = { kind: 'binary', operator: '&', left: { kind: 'operand', name }, right: treeOf(BY_VALUE) };
-  return [
-    { ...rule, warns: false, condition: { kind: 'binary', operator: '&&', left: isValue, right: rule.condition } },
-  ];
+  // An operand that the hardware misreads is refused, also where the definitions ask only for a warning.
+  const warns = rule.warn !== undefined && !subject.operands.some(({ name }): boolean => name === rule.at);
+  return { id, condition: folded, message: scope.text(rule.message), at, sized, ...(warns && { warns }) };
 }

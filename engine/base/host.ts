@@ -21,6 +21,8 @@ export declare function abandon(at: usize, message: string): void;
 export declare function exceed(at: usize, what: string, limit: i32): void;
 export declare function report(frame: usize, at: usize, message: string): void;
 export declare function warn(at: usize, message: string): void;
+/** Throws unless the bytes are UTF-8. */
+export declare function checkText(start: usize, end: usize, at: usize): void;
 
 /* Faults of an instruction, which the host words from the statement's records. They throw. */
 

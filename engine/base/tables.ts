@@ -270,6 +270,8 @@ export class Kind {
   least: i32;
   most: i32;
   mask: i32;
+  /** Whether the hardware extends an immediate with its sign. */
+  signExtends: i32;
   radix: Radix;
   symbolic: Symbolic;
   choices: List<Choice>;

@@ -6,10 +6,10 @@ import { OperandSort, Suffix, Symbolic, Verdict } from '../../src/engine/protoco
 import { isSymbolic } from '../base/host';
 import { hashOfWord } from '../base/hashing';
 import { sameBytes } from '../base/memory';
-import { operandAt, Statement } from '../base/statement';
+import { modifierAt, operandAt, Statement } from '../base/statement';
 import { Form, List, Opcode, Signature, tables } from '../base/tables';
 import { holds } from '../base/target';
-import { Doubt, Doubts } from '../encode/doubts';
+import { ALWAYS_MISREAD, Doubts } from '../encode/doubts';
 import { encodeAs, Encoded, words } from '../encode/encoder';
 import { evaluate } from '../encode/rules';
 import { checkedAt, gatherValues } from '../encode/values';
@@ -90,23 +90,34 @@ export function decodeAs(form: Form, start: usize): bool {
   return true;
 }
 
-/** Whether the first form to take the statement, of all or of those with this form's suffix, gives the words back. */
-function encodesBack(form: Form, withSuffix: bool): bool {
+/** Encodes the statement in the first form that takes it, of all up to this one or of those with its suffix. */
+function encodeUpTo(form: Form, withSuffix: bool): bool {
   const forms = form.mnemonic.forms;
   for (let index = 0; index < forms.length; index++) {
     const rival = forms.at(index);
     const signature = rival.signature;
     const isTried = holds(rival.condition) && (!withSuffix || signature.suffix == form.signature.suffix);
-    if (isTried && signature.slots.length == Statement.operandCount && encodeAs(rival)) {
-      return (
-        Encoded.size == Decoded.size &&
-        !(Doubts.raised & Doubt.truncated) &&
-        sameBytes(words, Decoding.start, Decoded.size)
-      );
-    }
+    if (isTried && signature.slots.length == Statement.operandCount && encodeAs(rival)) return true;
     if (rival == form) break;
   }
   return false;
+}
+
+/** Whether the statement gives the words back that were decoded. */
+export function encodesBack(form: Form, withSuffix: bool): bool {
+  return (
+    encodeUpTo(form, withSuffix) &&
+    Encoded.size == Decoded.size &&
+    !(Doubts.raised & ALWAYS_MISREAD) &&
+    sameBytes(words, Decoding.start, Decoded.size)
+  );
+}
+
+/** Whether the statement last decoded would get another encoding, unless it has a suffix that is seldom printed. */
+export function needsSuffix(): bool {
+  const signature = Decoded.form.signature;
+  if (signature.printsSuffix || signature.suffix == Suffix.none) return false;
+  return encodeUpTo(Decoded.form, false) && Encoded.form.signature.suffix != signature.suffix;
 }
 
 /** The parser of such an operand would refuse some numbers, such as an export target that the processor lacks. */
@@ -129,6 +140,27 @@ function judge(form: Form): Verdict {
   return signature.suffix == Suffix.none ? Verdict.exact : Verdict.exactWithSuffix;
 }
 
+/** More than any instruction has. */
+const ALL_BITS = 0x100;
+
+/**
+ * How badly the statement last decoded fits its words. A form that a flag such as `lds` selects comes before one that
+ * takes the flag's bit for unused. Among the rest the one wins that leaves fewer bits unexplained, or else that reads
+ * each address from its own field.
+ */
+function misfit(form: Form): i32 {
+  const signature = form.signature;
+  let bits = ALL_BITS - i32(signature.addressList >= 0);
+  if (encodeAs(form)) {
+    bits = 0;
+    for (let at = 0; at < signature.size; at += 4)
+      bits += popcnt(load<i32>(words + at) ^ load<i32>(Decoding.start + at));
+  }
+  for (let index = 0; index < Statement.modifierCount; index++)
+    if (modifierAt(index).spelling.must > 0) bits -= 2 * ALL_BITS;
+  return bits;
+}
+
 /**
  * Reads the instruction at `start`, which must end by `end`. It takes an exact reading if there is one, else the best.
  * Without `verify`, a reading that has no rival is taken on trust, and not called exact.
@@ -140,14 +172,20 @@ export function decode(start: usize, end: usize, verify: bool): Verdict {
   if (!verify) sole = soleForm(forms, start);
   if (sole) return decodeAs(sole, start) && start + Decoded.size <= end ? Verdict.inexact : Verdict.none;
   let best: Form | null = null;
+  let leastMisfit = 0;
   for (let index = 0; index < forms.length; index++) {
     const form = forms.at(index);
     if (!holds(form.condition) || !matches(form, start)) continue;
     if (!decodeAs(form, start) || start + Decoded.size > end) continue;
-    if (!verify && index == forms.length - 1) return Verdict.inexact;
+    if (!verify && !best && index == forms.length - 1) return Verdict.inexact;
     const verdict = judge(form);
     if (verdict != Verdict.inexact) return verdict;
-    if (!best) best = form;
+    // A longer form, such as DPP, is a shorter one with a special source, and comes first.
+    if (best && form.signature.size < best.signature.size) continue;
+    const own = misfit(form);
+    if (best && own >= leastMisfit) continue;
+    best = form;
+    leastMisfit = own;
   }
   return best && decodeAs(best, start) ? Verdict.inexact : Verdict.none;
 }

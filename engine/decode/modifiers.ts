@@ -17,7 +17,7 @@ function give(record: ModifierRecord, sort: ValueSort, value: i32): bool {
 function spell(record: ModifierRecord, spelling: Spelling, number: i32): bool {
   switch (spelling.syntax) {
     case SpellingSyntax.flag:
-      return give(record, ValueSort.flag, i32(number == 1));
+      return (spelling.must < 0 || spelling.must == number) && give(record, ValueSort.flag, i32(number == 1));
     case SpellingSyntax.word:
       return number == spelling.base && give(record, ValueSort.flag, 1);
     case SpellingSyntax.onOff:

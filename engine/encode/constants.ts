@@ -8,6 +8,7 @@ import {
   CONSTANT,
   DEFERRED,
   FIRST_INLINE_FLOAT,
+  FLOAT_LITERAL,
   INLINE_MINUS_ZERO,
   INLINE_ZERO,
   LIT,
@@ -38,7 +39,7 @@ import { Doubt, Doubts } from './doubts';
 const FORCED = LIT | LIT64;
 const SIGN = 1 << 31;
 /** No float has these bits, since NaN cannot be written. */
-const OUT_OF_RANGE = -1;
+export const OUT_OF_RANGE = -1;
 /** How assembly spells 1/(2π). */
 const INVERSE_TWO_PI = 0.15915494;
 
@@ -156,7 +157,7 @@ function roundTo16Bits(value: f64, mantissaBits: i32): i32 {
 }
 
 /** Rounds to nearest, ties to even. As in LLVM, precision may be lost, but overflow and underflow are refused. */
-function roundFloat(value: f64, format: FloatFormat): i32 {
+export function roundFloat(value: f64, format: FloatFormat): i32 {
   if (format == FloatFormat.f32) return roundToSingle(value);
   if (format == FloatFormat.f16) return roundTo16Bits(value, 10);
   // The hardware's bf16 constant is the f32 one cut short, which is not the nearest.
@@ -167,7 +168,6 @@ function fromFloat64(bits: i64, flags: i32, accepts: i32, type: ValueType): i32 
   if (type.plain != Plain.float) return (flags & FORCED ? 0 : inlineCode(bits, type)) || REFUSED;
   const whole = fromDouble(bits, flags, accepts, type);
   if (whole >= 0 || !(accepts & TRAIT_LITERAL)) return whole;
-  // A double in assembly loses its low half, with a warning, where the typed API refuses it.
   Doubts.raised |= Doubt.truncated;
   return fromDouble((bits >> 32) << 32, flags, accepts, type);
 }
@@ -183,8 +183,11 @@ function fromFloat(given: f64, flags: i32, accepts: i32, type: ValueType): i32 {
     }
   }
   const word = roundFloat(value, type.format);
-  if (type.size == 16 && word >>> 16 != 0) Doubts.raised |= Doubt.halvedFloat;
-  return word == OUT_OF_RANGE ? REFUSED : fromWord(word, flags, accepts, type);
+  if (word == OUT_OF_RANGE) return REFUSED;
+  const bits = fromWord(word, flags, accepts, type);
+  if (type.size == 32) return bits;
+  if (word >>> 16 != 0) Doubts.raised |= Doubt.halvedFloat;
+  return bits & LITERAL ? bits | FLOAT_LITERAL : bits;
 }
 
 function fromDeferred(flags: i32, accepts: i32, type: ValueType): i32 {

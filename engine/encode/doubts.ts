@@ -12,7 +12,12 @@ export enum Doubt {
   narrowLiteral = 8,
   /** A rule of `defs/` warns. */
   caution = 16,
+  /** The hardware takes the top bit of an immediate for its sign. */
+  signedImmediate = 32,
 }
+
+/** The doubts that are an error however the operand is spelled. */
+export const ALWAYS_MISREAD = Doubt.truncated | Doubt.halvedFloat;
 
 export class Doubts {
   /** A set of `Doubt`, since the encoder began on its last form. */

@@ -1,7 +1,7 @@
 /* Passes over a window of code, which the host has filled: to write it as text, or to count its registers. */
 import { OperandSort, OperandSyntax, RegisterFile, Role, SHORTEST_REPEAT, Verdict } from '../../src/engine/protocol';
 import { listedAt, operandAt, OperandRecord, Statement } from '../base/statement';
-import { decode, Decoded } from '../decode/decoder';
+import { decode, Decoded, needsSuffix } from '../decode/decoder';
 import { encodeAs, Encoded, words } from '../encode/encoder';
 import { LONGEST_LINE, putInstruction } from './instruction';
 import { put, putHex } from './text';
@@ -95,7 +95,7 @@ function writeLine(pass: Pass, at: usize, end: usize, stop: usize, firstTarget: 
   let to = put(text + pass.textSize, '\n\t');
   if (!isExact) to = putWords(to, at, size);
   if (verdict == Verdict.inexact) {
-    to = putInstruction(put(to, ' ; '), false, false);
+    to = putInstruction(put(to, ' ; '), needsSuffix(), false);
     // Zeros between functions are padding.
     if (load<u32>(at) != 0) pass.inexact++;
   }

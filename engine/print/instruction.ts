@@ -13,8 +13,8 @@ import {
 import { CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET, SPACE } from '../../src/syntax/characters';
 import { copyText } from '../base/memory';
 import { modifierAt, ModifierRecord, operandAt, OperandRecord, Statement } from '../base/statement';
-import { Kind } from '../base/tables';
-import { decodeAs, Decoded } from '../decode/decoder';
+import { Form, Kind } from '../base/tables';
+import { decodeAs, Decoded, encodesBack, needsSuffix } from '../decode/decoder';
 import { Encoded, words } from '../encode/encoder';
 import { putOperand } from './operands';
 import { putSymbolic } from './symbolic';
@@ -54,11 +54,11 @@ function putSuffix(to: usize, suffix: Suffix): usize {
 }
 
 /** @param hasSymbol Whether a placeholder is to stand for the literal or the branch target. */
-export function putInstruction(to: usize, needsSuffix: bool, hasSymbol: bool): usize {
+export function putInstruction(to: usize, withSuffix: bool, hasSymbol: bool): usize {
   const mnemonic = Decoded.form.mnemonic;
   const signature = Decoded.form.signature;
   let at = putText(to, mnemonic.name);
-  if (signature.printsSuffix || needsSuffix) at = putSuffix(at, signature.suffix);
+  if (signature.printsSuffix || withSuffix) at = putSuffix(at, signature.suffix);
   let needsComma = false;
   for (let position = 0; position < signature.slots.length; position++) {
     const kind = signature.slots.at(position).kind;
@@ -103,16 +103,16 @@ function hasListModifier(): bool {
   return false;
 }
 
-/**
- * The instruction that was last assembled, as llvm-mc lists it. Only in the long encodings does it spell out the `op_sel`
- * that 16-bit halves imply.
- */
-export function putListing(to: usize): usize {
+/** A copy of the encoder's words, which checking a listing overwrites. */
+const assembled = memory.data(32, 8);
+
+/** Makes the statement that llvm-mc lists. Only in the long encodings does it spell out the `op_sel` that 16-bit halves imply. */
+function decodeAsListed(form: Form): void {
   const count = Statement.operandCount;
-  const slots = Encoded.form.signature.slots;
+  const slots = form.signature.slots;
   for (let position = 0; position < count; position++) writtenAt(position).copy(operandAt(position));
-  const listsOpSel = Encoded.form.signature.suffix != Suffix.none || hasListModifier();
-  decodeAs(Encoded.form, words);
+  const listsOpSel = form.signature.suffix != Suffix.none || hasListModifier();
+  decodeAs(form, assembled);
   for (let index = 0; index < Statement.modifierCount && !listsOpSel; index++) {
     const modifier = modifierAt(index);
     if (modifier.sort == ValueSort.list && !modifier.isDefault) modifier.isPrinted = 0;
@@ -121,5 +121,19 @@ export function putListing(to: usize): usize {
     const slot = slots.at(position);
     if (count == slots.length || !slot.optional) keepAsWritten(operandAt(position), writtenAt(next++), slot.kind);
   }
-  return putInstruction(to, false, Statement.term != 0);
+}
+
+/** The instruction that was last assembled: as llvm-mc lists it if that gives the same bits, and else as it is disassembled. */
+export function putListing(to: usize): usize {
+  const form = Encoded.form;
+  const size = Encoded.size;
+  memory.copy(assembled, words, 32);
+  decodeAsListed(form);
+  let hasSuffix: bool = false;
+  if (!encodesBack(form, form.signature.printsSuffix != 0)) {
+    if (!encodesBack(form, true)) decodeAs(form, assembled);
+    hasSuffix = needsSuffix();
+  }
+  Encoded.size = size;
+  return putInstruction(to, hasSuffix, Statement.term != 0);
 }

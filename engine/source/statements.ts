@@ -39,8 +39,8 @@ import { Directive, directiveAt } from './directives';
 import { Input, keepFrame, leave, stop } from './input';
 import { beginLoop, continueLoop, takeLoopBody } from './loops';
 import { callMacro, defineMacro, exitExpansion, Macro, Macros, purgeMacro, takeMacroBody } from './macros';
+import { reportMisreadings } from './misread';
 import { beginPiece, endAnyPadding, endPiece, Pieces } from './pieces';
-import { warnOfDoubts } from './warnings';
 
 function addFixup(): void {
   const signature = Encoded.form.signature;
@@ -60,6 +60,13 @@ function addFixup(): void {
   }
 }
 
+// @inline
+function encodeInstruction(at: usize): void {
+  readInstruction(at);
+  if (!encodeStatement()) host.refuseStatement();
+  if (Doubts.raised) reportMisreadings(at);
+}
+
 function writeInstruction(at: usize): void {
   if (Statement.term != 0) addFixup();
   const to = room();
@@ -67,14 +74,12 @@ function writeInstruction(at: usize): void {
   store<u64>(to, load<u64>(words, 8), 8);
   store<u64>(to, load<u64>(words, 16), 16);
   Code.end = to + Encoded.size;
-  if (Doubts.raised) warnOfDoubts(at);
   if (Watch.instructions) host.recordInstruction(at, Encoded.size, Statement.term);
 }
 
 function instructionAsPiece(at: usize): void {
   beginPiece(at);
-  readInstruction(at);
-  if (!encodeStatement()) host.refuseStatement();
+  encodeInstruction(at);
   const size = Encoded.size;
   const isEdited = Pieces.count == Pieces.edited;
   if (isEdited && Statement.term != 0) Statement.term = host.editTerm(Statement.term, at);
@@ -86,8 +91,7 @@ function instruction(at: usize): void {
   if (Watch.kernel) host.interruptKernel(at);
   if (!Target.isSet) return skipToEndOfStatement();
   if (Pieces.areKept) return instructionAsPiece(at);
-  readInstruction(at);
-  if (!encodeStatement()) host.refuseStatement();
+  encodeInstruction(at);
   writeInstruction(at);
 }
 

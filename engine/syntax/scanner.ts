@@ -14,7 +14,7 @@ import {
   TAB,
   ZERO,
 } from '../../src/syntax/characters';
-import { fail } from '../base/host';
+import { checkText, fail } from '../base/host';
 import { allocate, sameBytes } from '../base/memory';
 
 const IDENTIFIER_START: u8 = 1;
@@ -267,11 +267,14 @@ function takeQuotedName(): void {
   const end = Token.end;
   let escapes = false;
   let isSound = end > Token.start;
+  let isAscii = true;
   for (let at = Token.start; at < end; at++) {
     if (byteAt(at) == BACKSLASH) escapes = true;
     if (byteAt(at) == 0) isSound = false;
+    if (byteAt(at) > 0x7f) isAscii = false;
   }
   if (!isSound) fail(start, 'a name cannot be empty or hold a null byte');
+  if (!isAscii) checkText(Token.start, end, start);
   if (!escapes) return;
   let to = allocate(end - start);
   Token.start = to;

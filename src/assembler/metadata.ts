@@ -1,9 +1,10 @@
 /** From an `.amdgpu_metadata` block to its note. */
-import { utf8Encoder } from '../core/utf8';
+import { isUtf8, utf8Encoder } from '../core/utf8';
 import { assembleMetadata } from '../object/metadata';
 import { MetadataError } from '../object/metadata/error';
-import { unquotedForeign } from '../object/metadata/loose-yaml';
+import { strictYaml, unquotedForeign } from '../object/metadata/loose-yaml';
 import { describeCharacter, isLookalike } from '../syntax/lookalikes';
+import { notUtf8 } from '../syntax/scanner';
 import type { Assembler } from './assembler';
 import { addNote } from './directives/sections';
 import type { Block, Position } from './frames';
@@ -11,6 +12,21 @@ import { checkAgainstDescriptors } from './metadata-checks';
 
 /** A block that was pasted from a web page has one in each line. */
 const MOST_LOOKALIKES = 10;
+
+/** Where the first byte is that is no UTF-8 and stands outside comments. */
+function firstLostByte(bytes: Uint8Array, text: string): number | undefined {
+  if (!text.includes('\ufffd')) return undefined;
+  // With a character for each byte, the comments that are blanked keep their length.
+  const meant = strictYaml(
+    Array.from(bytes, (byte) => (byte > 0x7f ? '\xff' : String.fromCharCode(byte)))
+      .join('')
+      .replace(/\r(?!\n)/g, '\n'),
+  );
+  for (const { 0: run, index } of meant.matchAll(/\xff+/g)) {
+    if (!isUtf8(bytes.subarray(index, index + run.length))) return index;
+  }
+  return undefined;
+}
 
 /** Gives what `read` makes of a block's YAML, or reports why it cannot. */
 export function fromYaml<Result>(
@@ -26,6 +42,11 @@ export function fromYaml<Result>(
     frame: block.frame,
     at: Math.min(block.at + utf8Encoder().encode(text.slice(0, index)).length, block.end),
   });
+  const lost = firstLostByte(engine.bytes.subarray(block.at, block.end), text);
+  if (lost !== undefined) {
+    reporter.error({ frame: block.frame, at: block.at + lost }, `invalid ${kind} metadata: ${notUtf8('text')}`);
+    return undefined;
+  }
   const lookalikes = unquotedForeign(text)
     .filter((index) => isLookalike(text[index]))
     .slice(0, MOST_LOOKALIKES);

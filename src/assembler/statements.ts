@@ -10,6 +10,7 @@ import { printingHost, withSymbol } from '../print/host';
 import { asOperand } from '../print/operand-name';
 import { HASH } from '../syntax/characters';
 import { quoteName } from '../syntax/name';
+import { exactText } from '../syntax/scanner';
 import type { Assembler } from './assembler';
 import { expressionHost } from './expression-host';
 import { withEncoding } from './listing';
@@ -81,6 +82,7 @@ function statementHost(assembler: Assembler): StatementHost {
   return {
     report: (frame, at, message) => assembler.reporter.error({ frame, at }, engine.message(message)),
     warn: (at, message) => assembler.warn(at, engine.message(message)),
+    checkText: (start, end, at) => void exactText(engine.bytes.subarray(start, end), at, 'name'),
     flush: () => assembler.sync(),
     directive(start, end, at) {
       const { set } = assembler;

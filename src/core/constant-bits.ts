@@ -5,7 +5,7 @@ import { type FloatFormat, highWordOf, lowWordOf, OUT_OF_RANGE, roundFloat } fro
 import { keepLiteral } from './literals';
 import {
   ABS,
-  BY_VALUE,
+  ACC,
   CONSTANT,
   DEFERRED,
   LITERAL,
@@ -42,6 +42,8 @@ export const INLINE_MINUS_ZERO = 192;
 export const FIRST_INLINE_FLOAT = 240;
 export const WIDE_LITERAL_CODE = 254;
 export const LITERAL_CODE = 255;
+/** Marks a 16-bit literal that was given as a float, and not as bits. It is no AGPR, so it has that flag to spare. */
+export const FLOAT_LITERAL: number = ACC;
 
 const INLINE = TRAITS.inline;
 const TAKES_LITERAL = TRAITS.literal;
@@ -138,8 +140,12 @@ function fromFloat(given: number, flags: number, accepts: number, type: ValueTyp
     if (index >= 0) return CONSTANT | (FIRST_INLINE_FLOAT + index);
   }
   const word = roundFloat(value, type.float);
-  const bits = word === OUT_OF_RANGE ? REFUSED : fromWord(word, flags, accepts, type);
-  return bits & LITERAL || flags & WRITTEN ? bits : bits | BY_VALUE;
+  if (word === OUT_OF_RANGE) return REFUSED;
+  if (type.size === 32) return fromWord(word, flags, accepts, type);
+  // A 16-bit integer operand would get half the bits of a 32-bit float.
+  if (word >>> 16 !== 0 && !(flags & WRITTEN)) return REFUSED;
+  const bits = fromWord(word, flags, accepts, type);
+  return bits & LITERAL ? bits | FLOAT_LITERAL : bits;
 }
 
 function fromNumber(value: number, flags: number, accepts: number, type: ValueType): number {
@@ -148,7 +154,7 @@ function fromNumber(value: number, flags: number, accepts: number, type: ValueTy
   return fromInteger(value | 0, highWordOfInteger(value), flags, accepts, type);
 }
 
-/** A double in assembly loses its low half, with a warning, where the typed API refuses it. */
+/** A double in assembly is checked without its low half. The engine says what the loss of that means. */
 function fromAssemblyFloat(constant: Constant, flags: number, accepts: number, type: ValueType): number {
   const bits = fromFloat(constant.value, flags, accepts, type);
   const isTruncated = bits < 0 && type.size === 64 && type.plain === 'float' && (accepts & TAKES_LITERAL) !== 0;
@@ -198,7 +204,7 @@ export function integerBits(value: number, accepts: number, type: ValueType): nu
 export function floatBits(value: number, accepts: number, type: ValueType): number {
   const values = type.inlineValues;
   for (let index = accepts & INLINE ? 0 : values.length; index < values.length; index++) {
-    if (values[index] === value) return CONSTANT | BY_VALUE | (FIRST_INLINE_FLOAT + index);
+    if (values[index] === value) return CONSTANT | (FIRST_INLINE_FLOAT + index);
   }
   return fromFloat(value, 0, accepts, type);
 }

@@ -12,7 +12,7 @@ export type ConstantKind = 'bits' | 'float' | 'plain' | 'deferred' | FloatFormat
 /** Flags beside `NEG`, `ABS` and `SEXT`: the value is to be a literal, even where an inline constant has it. */
 export const LIT = 1;
 export const LIT64 = 2;
-/** It stands in assembly, which only warns where a typed call is refused. */
+/** It stands in assembly, where the engine looks for a value that the hardware misreads after all other faults. */
 export const WRITTEN = 4;
 
 const WORD = 2 ** 32;

@@ -8,3 +8,16 @@ export const utf8Encoder: () => InstanceType<typeof TextEncoder> = onDemand(() =
 export const utf8Decoder: () => InstanceType<typeof TextDecoder> = onDemand(
   () => new TextDecoder('utf-8', { ignoreBOM: true }),
 );
+
+const strictUtf8Decoder: () => InstanceType<typeof TextDecoder> = onDemand(
+  () => new TextDecoder('utf-8', { ignoreBOM: true, fatal: true }),
+);
+
+export function isUtf8(bytes: Uint8Array): boolean {
+  try {
+    strictUtf8Decoder().decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -10,7 +10,6 @@ import {
   ValueTypeFields,
 } from '../../generated/engine/layout';
 import { floatConstant, integerConstant, LIT, LIT64 } from '../core/constant';
-import { roundFloat } from '../core/float';
 import type { SymbolicKind } from '../core/symbolic';
 import type { Engine } from '../engine/engine';
 import type { Address } from '../engine/exports';
@@ -30,7 +29,7 @@ function symbolicValue(set: InstructionSet, kind: Symbolic, bits: number): unkno
 }
 
 /** A plain number wherever the operand's type reads it rightly. */
-function constantIn(engine: Engine, record: Address, type: Address, isDoubted: boolean): unknown {
+function constantIn(engine: Engine, record: Address, type: Address): unknown {
   const flags = engine.int(record + OperandRecordFields.flags);
   const plain: Plain = engine.int(type + ValueTypeFields.plain);
   const isFloat = engine.int(record + OperandRecordFields.sort) === OperandSort.float;
@@ -39,8 +38,6 @@ function constantIn(engine: Engine, record: Address, type: Address, isDoubted: b
     : engine.long(record + OperandRecordFields.value);
   const isWide = engine.int(record + OperandRecordFields.literalWords) === 2;
   const format = FloatFormat[engine.int(type + ValueTypeFields.format)] as keyof typeof FloatFormat;
-  // A typed call takes a constant that the hardware misreads only as bits.
-  if (isFloat && isDoubted && format === 'bf16') return integerConstant(roundFloat(Number(value), format), flags);
   if (plain === (isFloat ? Plain.float : Plain.integer) && !isWide && !(flags & (LIT | LIT64))) {
     const isSigned = engine.int(type + ValueTypeFields.size) === 64 && engine.int(type + ValueTypeFields.signExtends);
     return flags !== 0 ? floatConstant('plain', Number(value), flags) : isSigned ? Number(value) | 0 : value;
@@ -49,17 +46,11 @@ function constantIn(engine: Engine, record: Address, type: Address, isDoubted: b
   return floatConstant(isWide ? 'plain' : format, Number(value), flags);
 }
 
-function typedOperand(
-  engine: Engine,
-  set: InstructionSet,
-  position: number,
-  kind: Address,
-  isDoubted: boolean,
-): unknown {
+function typedOperand(engine: Engine, set: InstructionSet, position: number, kind: Address): unknown {
   const record = engine.exports.operandAt(position);
   const sort: OperandSort = engine.int(record + OperandRecordFields.sort);
   const type = engine.int(kind + KindFields.type);
-  if (type !== 0 && sort !== OperandSort.register) return constantIn(engine, record, type, isDoubted);
+  if (type !== 0 && sort !== OperandSort.register) return constantIn(engine, record, type);
   const value = operandIn(engine, record);
   return sort === OperandSort.symbolic
     ? symbolicValue(set, engine.int(kind + KindFields.symbolic), value as number)
@@ -95,7 +86,7 @@ export function decodeInstruction(
   const caution = outline.exact ? engine.exports.decodedCaution() : 0;
   return {
     mnemonic: outline.mnemonic,
-    operands: decodedKinds(engine).map((kind, at) => typedOperand(engine, set, at, kind, caution !== 0) as Operand),
+    operands: decodedKinds(engine).map((kind, at) => typedOperand(engine, set, at, kind) as Operand),
     modifiers: typedModifiers(engine, set, printsSuffix),
     offset,
     size: outline.size,

@@ -46,7 +46,7 @@ export function readOutline(set: InstructionSet, code: Uint8Array, offset: numbe
 
   const signature = engine.int(exports.decodedForm() + FormFields.signature);
   const kinds = decodedKinds(engine);
-  const needsSuffix = verdict === Verdict.exactWithSuffix;
+  const needsSuffix = verdict === Verdict.inexact ? exports.needsSuffix() === 1 : verdict === Verdict.exactWithSuffix;
   const hasSuffix = needsSuffix || engine.int(signature + SignatureFields.printsSuffix) === 1;
   const suffix: Suffix = hasSuffix ? engine.int(signature + SignatureFields.suffix) : Suffix.none;
   const stem = mnemonicNameAt(engine, exports.mnemonic());

@@ -120,6 +120,8 @@ interface Decoding {
   readonly WINDOW_SIZE: WebAssembly.Global;
   decodeWindow(size: number): Verdict;
   decodedForm(): Address;
+  /** Whether the text of an inexact reading needs a suffix that its form seldom prints. */
+  needsSuffix(): number;
   decodedSize(): number;
   decodedCaution(): Address;
   isBranch(): Flag;

@@ -46,6 +46,7 @@ export interface ExpressionHost {
 export interface StatementHost {
   report(frame: Address, at: Address, message: Address): void;
   warn(at: Address, message: Address): void;
+  checkText(start: Address, end: Address, at: Address): void;
   flush(): void;
   directive(start: Address, end: Address, at: Address): void;
   hashComment(at: Address): void;

@@ -3,7 +3,7 @@ import { SourceError } from '../engine/source-error';
 import { BACKSLASH, DOT, MINUS, PLUS, QUOTE, ZERO } from './characters';
 import { type Integer, wrap } from './integer';
 import { roundDecimal, roundHexadecimal } from './rounding';
-import { isDigit, type Scanner, textOf } from './scanner';
+import { exactText, isDigit, type Scanner, textOf } from './scanner';
 
 const LOWER_CASE = 0x20;
 const [E, P, X] = [...'epx'].map((letter) => letter.charCodeAt(0));
@@ -99,8 +99,8 @@ export function scanString(scanner: Scanner, message?: string): Uint8Array {
 }
 
 export function scanStringText(scanner: Scanner, message?: string): string {
-  const bytes = scanString(scanner, message);
-  return textOf(bytes, 0, bytes.length);
+  const at = scanner.tokenStart();
+  return exactText(scanString(scanner, message), at, 'string');
 }
 
 const ESCAPE_OF_BYTE = new Map(Object.entries(ESCAPES).map(([letter, byte]) => [byte, `\\${letter}`]));

@@ -1,6 +1,6 @@
 /* The engine's cursor, for the directives and operands that JavaScript reads. An offset is an address in its memory. */
 
-import { utf8Decoder } from '../core/utf8';
+import { isUtf8, utf8Decoder } from '../core/utf8';
 import type { Engine } from '../engine/engine';
 import type { Address, Exports } from '../engine/exports';
 import { SourceError } from '../engine/source-error';
@@ -13,6 +13,16 @@ export const isIdentifierStart = (byte: number): boolean =>
 
 export const textOf = (bytes: Uint8Array, start: number, end: number): string =>
   utf8Decoder().decode(bytes.subarray(start, end));
+
+export const notUtf8 = (what: string): string =>
+  `this ${what} is not UTF-8, so its bytes cannot be kept: save the file as UTF-8, or keep to ASCII`;
+
+/** For text that goes into an object, where U+FFFD in place of a byte would make different names the same. */
+export function exactText(bytes: Uint8Array, at: Address, what: string): string {
+  const text = utf8Decoder().decode(bytes);
+  if (text.includes('\ufffd') && !isUtf8(bytes)) throw new SourceError(at, notUtf8(what));
+  return text;
+}
 
 /** Where the line that holds `at` ends. */
 export function lineEnd(bytes: Uint8Array, at: number): number {

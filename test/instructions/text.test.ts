@@ -51,7 +51,7 @@ test.each([
   ['gfx900', 'v_madak_f16 v0, v0, v0, -1', '0001004affffffff'],
   ['gfx1250', 'v_ceil_f64 v[0:1], 1.1', 'fe30007e9a9999999999f13f'],
   ['gfx1250', 's_mov_b64 s[0:1], -17', 'fe0180beefffffffffffffff'],
-  ['gfx1250', 'v_pk_add_bf16 v0, 0.15915494, v0', '004023ccf8000218'],
+  ['gfx1250', 'v_pk_add_bf16 v0, 0.15915494, v0 op_sel:[1,0]', '004823ccf8000218'],
   ['gfx1250', 'v_pk_fmac_f16 v0, 0x3c003c00, v0', 'f2000078'],
   ['gfx900', 'v_mov_b32 v0, v1 row_shl:1 bound_ctrl:0', 'fa02007e010109ff'],
   ['gfx1100', 'v_mov_b32 v0, v1 row_shl:1 bound_ctrl:0', 'fa02007e010101ff'],

@@ -27,6 +27,7 @@ export const DIFFERENCES: readonly Difference[] = [
     ours: /offset is src_/,
     theirs: ENCODED,
   },
+  { stated: 'The hardware would read another value', ours: /the hardware reads/, theirs: ENCODED },
   { stated: "as a barrier's number", line: /^s_\w*barrier/, ours: /ssrc0 is (null|src_)/, theirs: ENCODED },
   { stated: '`abs` on `v_div_scale`', line: /^v_div_scale.*\|/, ours: NO_MODIFIER, theirs: ENCODED },
   { stated: 'on `v_interp` from gfx11 on', line: /^v_interp.*\|.*@ gfx1[12]/, ours: NO_MODIFIER, theirs: ENCODED },

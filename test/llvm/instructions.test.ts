@@ -43,7 +43,7 @@ test.each(Object.values(TARGETS).flat())(
       const theirs = answers[index];
       const ours = assembleLine(target, text);
       const refused = ours.includes(':');
-      // The typed API takes halves without being asked, and refuses a double that would lose bits.
+      // The typed API takes halves without being asked.
       const mayDiffer = /\.[lh]\b|op_sel/.test(text) && !target.set.isa.features.has('real-true16');
       if (typed(instruction) !== (refused ? 'refused' : ours) && !mayDiffer && instruction.bytes) {
         return [`${text}: the typed call gives ${typed(instruction)}, and the text ${ours}`];

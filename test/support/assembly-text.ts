@@ -52,6 +52,8 @@ function operandText(set: InstructionSet, operand: unknown, kind: OperandKind): 
   if (kind.syntax === 'symbolic') return symbolicText(set, kind.symbolic!, kind.check(set.isa, operand));
   if (kind.syntax === 'attribute') return `attr${(operand as Attribute).attr}.${(operand as Attribute).channel}`;
   if (Array.isArray(operand)) return operand.length === 1 ? String(operand) : `[${operand.join(', ')}]`;
+  // Only in hex does the top bit of a signed immediate mean a bit.
+  if (kind.print === 'hex' && kind.syntax === 'immediate' && Number(operand) > 0x7fff) return hex(Number(operand));
   const isConstant = kind.type && (typeof operand === 'number' || operand instanceof Constant);
   return isConstant ? constantText(operand, kind.type!) : String(operand);
 }
