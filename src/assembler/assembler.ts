@@ -8,6 +8,7 @@ import { FatalError, SourceError } from '../engine/source-error';
 import { type CodeObjectVersion, DEFAULT_CODE_OBJECT_VERSION, type OperatingSystem } from '../object/header';
 import { type ObjectSymbol, type Section, SectionFlag } from '../object/model';
 import type { Integer } from '../syntax/integer';
+import { HASH } from '../syntax/characters';
 import { quoteName } from '../syntax/name';
 import { Scanner } from '../syntax/scanner';
 import type { InstructionSet } from '../target/instruction-set';
@@ -24,6 +25,7 @@ import { Sections, type Subsection } from './sections';
 import type { SourceFile } from './source-file';
 import { type SourceSymbol, SymbolTable, type SymbolTerm } from './symbols';
 import { Terms } from './terms';
+import type * as Preprocessor from './preprocessor';
 import type * as Functions from './functions';
 import type * as StrayCharacter from './stray-character';
 
@@ -97,7 +99,6 @@ export class Assembler {
   /** What the search for `.amdgcn_target` found. */
   declaredProcessor: string | undefined = undefined;
   codeObjectVersion: CodeObjectVersion;
-  warnedOfPreprocessor: boolean = false;
   openKernel: KernelBlock | undefined = undefined;
   private piece: readonly [Subsection, start: number] | undefined = undefined;
   /** Only a source with lines or call frames has it. */
@@ -239,7 +240,12 @@ export class Assembler {
     const { engine } = this;
     const body = engine.exports.takeForeignBlock(engine.exports.obtainName(...engine.put(end)));
     if (body === 0) throw new SourceError(at, unclosed);
-    return { ...this.position(engine.int(body + BodyFields.start)), end: engine.int(body + BodyFields.end) };
+    const block = { ...this.position(engine.int(body + BodyFields.start)), end: engine.int(body + BodyFields.end) };
+    if (engine.bytes.subarray(block.at, block.end).includes(HASH)) {
+      const { refuseDirectives } = require('./preprocessor') as typeof Preprocessor;
+      refuseDirectives(engine.bytes, block.at, block.end, this.job.frames.fileName(block.frame));
+    }
+    return block;
   }
 
   placeLabel(symbol: SourceSymbol, at: Address): SourceSymbol {

@@ -7,17 +7,6 @@ const kernel = (code: string, settings: string) =>
   `.globl k\n.p2align 8\nk: ${code}\n.rodata\n.p2align 6\n.amdhsa_kernel k\n.amdhsa_next_free_sgpr 32\n${settings}\n.end_amdhsa_kernel\n`;
 
 describe('what llvm-mc accepts in silence', () => {
-  test.each(['#if 0', '#ifdef A', '#define A 1', '#include "a.h"', '  #  ifndef A'])(
-    '%s needs the preprocessor',
-    (line) => {
-      expect(messages(`${line}\n#else\n#endif`)).toEqual([expect.stringMatching(/^1:\d warning: .*C preprocessor/)]);
-    },
-  );
-
-  test('prose after # is only a comment', () => {
-    expect(messages('# if the lane is off, skip\n# define the loop\n#iffy\n# else we go on')).toEqual([]);
-  });
-
   test.each([
     ['s_mov_b32 s4, later\n.set later, 12', 'ff0084be0c000000'],
     ['s_mov_b32 s4, size+1\na: s_endpgm\nsize = . - a', 'ff0084be05000000000081bf'],
