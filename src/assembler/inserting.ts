@@ -10,8 +10,6 @@ import { FAR_BRANCH_ADVICE } from './fixups';
 import type { Built } from './output';
 import { assembleRound, isSound, type Part, type Round } from './rounds';
 
-const STILL_FAULTY =
-  'this branch goes over 63 words, which this processor gets wrong, and the alignment after it swallows the s_nop that is added: put an s_nop before it';
 const UNSTABLE =
   'nothing can be inserted into this source: which instructions it has depends on where its labels are, through an .if';
 
@@ -24,7 +22,7 @@ function unusedPrefix({ symbols, listing }: Assembler): string {
 }
 
 class PartMender {
-  readonly mender: Mender;
+  private readonly mender: Mender;
   private readonly offsets: Int32Array;
 
   constructor(
@@ -94,11 +92,6 @@ export function insertAll(job: Job, first: Round, parts: readonly Part[]): Round
     if (first.pieces.matches(next.pieces)) continue;
     next.assembler.reporter.add(fileError(job.file.name, UNSTABLE));
     return next;
-  }
-  for (const { part, mender } of menders) {
-    for (const offset of mender.faultyBranches) {
-      round.assembler.reporter.report('warning', part.positionIn(round, offset), STILL_FAULTY);
-    }
   }
   return round;
 }

@@ -1,10 +1,12 @@
 /*
  * Keeps typed code off the branch distance that gfx10.1 gets wrong. As in llvm-mc, an `s_nop` goes after the branch.
  * That moves code, so it waits until the code or an offset is asked for. What the caller may have measured before then
- * stays where it is, and the `s_nop` goes before the branch's label instead.
+ * stays where it is, and the `s_nop` goes before the branch's label instead. Where that would move the label off its
+ * alignment, or off an offset that has been read, there is no place for one, and the code is refused.
  */
 
 import { FAULTY_DISTANCE, IDLE_WORD } from './branch';
+import { EncodeError } from './errors';
 import { type Alignment, type Insertion, splice } from './splice';
 
 /** What it needs of a label. */
@@ -17,6 +19,7 @@ interface Place {
 interface Buffer {
   readonly memory: Uint8Array;
   end: number;
+  readonly lastRead: number;
   alignments: Alignment[];
   readonly raws: number[];
   reserve(count: number): void;
@@ -36,6 +39,15 @@ const IDLE = new Uint8Array(Uint32Array.of(IDLE_WORD).buffer);
 
 const isFaulty = ({ offset, label, canPad }: Branch): boolean =>
   canPad && label.position === offset + 4 + FAULTY_DISTANCE;
+
+function refusal(branch: number, label: Place, cause: string): EncodeError {
+  const fault = `the branch at offset ${branch} goes over 63 words to ${label}, which this processor gets wrong`;
+  const remedy = 'emit an s_nop before the branch, or read offsets only once the label is bound';
+  return new EncodeError(
+    'branch-out-of-range',
+    `${fault}. Neither can move: an offset has been read since the branch or just before it, and as for the label, ${cause}; ${remedy}`,
+  );
+}
 
 export class BranchPadder {
   private branches: Branch[] = [];
@@ -70,8 +82,14 @@ export class BranchPadder {
 
   /** Where an alignment swallows the first `s_nop`, a second goes before the branch. */
   private insertionFor({ offset, label, pads }: Branch): Insertion {
-    if (offset < this.pinned || pads > 1) return { offset: label.position!, bytes: IDLE, follows: false };
-    return pads === 0 ? { offset: offset + 4, bytes: IDLE, follows: true } : { offset, bytes: IDLE, follows: false };
+    const { alignments, lastRead } = this.code;
+    if (offset >= this.pinned && pads === 0) return { offset: offset + 4, bytes: IDLE, follows: true };
+    if (offset >= this.pinned && pads === 1 && offset !== lastRead) return { offset, bytes: IDLE, follows: false };
+    const position = label.position!;
+    if (position === lastRead) throw refusal(offset, label, 'its offset has been read before it was bound');
+    if (alignments.some(({ end, alignment }): boolean => end === position && alignment > 4))
+      throw refusal(offset, label, 'it is aligned');
+    return { offset: position, bytes: IDLE, follows: true };
   }
 
   private pad(faulty: readonly Branch[]): void {

@@ -37,7 +37,9 @@ export class Label {
 
   /** Its byte offset, once it is bound. */
   get offset(): number | undefined {
-    this.code.padder?.pin();
+    const { code } = this;
+    code.padder?.pin();
+    if (this.position === code.end) code.lastRead = code.end;
     return this.position;
   }
 
@@ -89,6 +91,8 @@ export class CodeBuffer {
   origins: readonly Origin[] = [];
   /** @internal From the first branch for a processor that needs it. */
   padder: Padding.BranchPadder | undefined = undefined;
+  /** @internal The last offset that the caller has been told of. What is written there next must stay there. */
+  lastRead: number = -1;
 
   /** @param options A number is the `capacity`. */
   constructor(options: number | CodeBufferOptions = 1024) {
@@ -103,7 +107,7 @@ export class CodeBuffer {
   /** How many bytes it holds: where the next instruction goes. */
   get offset(): number {
     this.padder?.pin();
-    return this.end;
+    return (this.lastRead = this.end);
   }
 
   /** A copy of the code. Every label that a branch refers to must be bound. */
@@ -127,6 +131,7 @@ export class CodeBuffer {
   /** Empties the buffer and keeps its memory. Its labels are no longer valid. */
   reset(): void {
     this.end = 0;
+    this.lastRead = -1;
     if (this.labels.length > 0) this.labels = [];
     if (this.raws.length > 0) this.raws = [];
     if (this.alignments.length > 0) this.alignments = [];

@@ -1,5 +1,6 @@
 /* Keeps every branch on its target: within reach, off the distance that gfx10.1 gets wrong, and with the right number. */
 
+import { isPlainBranch } from '../analysis/faulty-branches';
 import { farBranchCause, FAULTY_DISTANCE, hasFaultyDistance, isWithinReach } from '../core/branch';
 import { type Added, type Placed, type Placement, Refusal, WORD } from './code';
 import { type Draft, immediateAt, withImmediate } from './draft';
@@ -18,14 +19,14 @@ const targetIn = ({ bytes, targets }: Placed['code'], offset: number): number | 
 export class Branches {
   /** Those with a target in the section. */
   readonly known: Branch[] = [];
-  /** The original offsets of those that padding has not got off the faulty distance. */
-  readonly stillFaulty: number[] = [];
+  /** Padding always gets a branch off the faulty distance, so none is left. */
+  readonly stillFaulty: readonly number[] = [];
   /** Those to a number outside the section. */
   private readonly strays: number[] = [];
   private readonly isFaulty: boolean;
 
   /**
-   * @param adjusts Without it they are only padded, and only where llvm-mc does it.
+   * @param adjusts Without it only those to a label are padded, and nothing else changes.
    * @param labelPrefix What the names of hops start with.
    */
   constructor(
@@ -74,21 +75,19 @@ export class Branches {
     const relocated = [...(draft.code.relocatedBranches ?? [])].filter((source): boolean => !isPadded(source));
     padded.push(...relocated.map((source): number => draft.listing.find(source)).filter((each) => this.canPad(each)));
     const unlisted = new Set(padded);
-    this.stillFaulty.length = 0;
     for (const branch of this.known) {
       const { instruction, source } = branch;
       if (this.distance(branch, placement.startOf(source), placement) !== FAULTY_DISTANCE) continue;
       if (!this.canPad(instruction)) continue;
-      if (!isPadded(source)) padded.push(instruction);
-      else if (this.adjusts) shifted.push(instruction);
-      else this.stillFaulty.push(source);
+      (isPadded(source) ? shifted : padded).push(instruction);
     }
     const islands = this.islands.all.filter((island): boolean => this.hasFaultyHop(island, placement));
 
     for (const each of padded)
       draft.change(each).padding = [{ ...idle, isUnlisted: !this.adjusts || unlisted.has(each) }];
     // An alignment has swallowed the padding, and will as well swallow this.
-    for (const each of shifted) draft.editOf(each).before = [...draft.editOf(each).before, idle];
+    for (const each of shifted)
+      draft.editOf(each).before = [...draft.editOf(each).before, { ...idle, isUnlisted: !this.adjusts }];
     for (const island of islands) island.padding++;
     if (islands.length > 0) this.writeIslands(placement);
     return padded.length + shifted.length + islands.length > 0;
@@ -114,10 +113,8 @@ export class Branches {
     return isChanged;
   }
 
-  /** Only the branches without a register are known to go wrong. */
   private canPad(instruction: number): boolean {
-    const { uses } = this.draft.listing.operationOf(instruction).effect;
-    return uses.filter(({ register }): boolean => register === undefined).length === 1;
+    return isPlainBranch(this.draft.listing, instruction);
   }
 
   private links(placement: Placement): (readonly [Link, position: number])[] {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { CodeBuffer } from '../../src';
+import { CodeBuffer, type Instruction, type Label } from '../../src';
 import { crowdedBlocks, sourceOf } from './random-branches';
-import { bytesOf, loading, messagesOf, targets, wordsOf } from './support';
+import { bytesOf, loading, targets, wordsOf } from './support';
 
 const FAULTY = ['gfx1010', 'gfx1011', 'gfx1012', 'gfx1013'];
 loading(...FAULTY, 'gfx1030', 'gfx900');
@@ -37,11 +37,16 @@ test('a branch that is left to the linker gets it once', () => {
   expect(targets.gfx1010.disassemble(bytesOf('gfx1010', text, { output: 'obj' })).text).toBe(text);
 });
 
-test('an alignment that swallows it gets a warning, or is mended', () => {
-  const source = 's_branch l\n.p2align 8\nl:';
-  expect(messagesOf('gfx1010', source)).toEqual([expect.stringMatching(/^1 warning: .*put an s_nop before it/)]);
-  expect(start('gfx1010', source, { hazards: 'fix' })).toEqual(['bf800000', 'bf82003e']);
-});
+test.each([{}, { hazards: 'check' }, { hazards: 'fix' }])(
+  'where an alignment swallows it, another goes before the branch: %j',
+  (options) => {
+    const source = 's_branch l\n.p2alignl 8, 0xbf8e0001\nl: s_endpgm';
+    const words = wordsOf(bytesOf('gfx1010', source, options));
+    expect(words).toEqual(['bf800000', 'bf82003e', 'bf800000', ...Array(61).fill(SLEEP), 'bf810000']);
+    const { listing } = targets.gfx1010.assemble(source, { output: 'asm', ...options });
+    expect(wordsOf(bytesOf('gfx1010', listing))).toEqual(words);
+  },
+);
 
 test('mending pads a number too', () => {
   expect(start('gfx1010', 's_branch 63\n.rept 63\ns_sleep 1\n.endr', { hazards: 'fix' })).toEqual([
@@ -98,5 +103,73 @@ describe('typed code', () => {
     code.align(256);
     code.bind(label);
     expect([label.offset, ...wordsOf(code.bytes()).slice(0, 2)]).toEqual([256, 'bf800000', 'bf82003e']);
+  });
+
+  test.each<[string, (code: CodeBuffer, branch: () => void, bind: () => void) => unknown]>([
+    ['it is aligned', (code, branch, bind) => [branch(), code.offset, sleep(code, 1), code.align(256), bind()]],
+    ['it is aligned', (code, branch, bind) => [code.offset, branch(), code.align(256), bind()]],
+    ['it is aligned', (code, branch, bind) => [branch(), code.offset, sleep(code, 63), bind(), code.align(64)]],
+    ['its offset has been read', (code, branch, bind) => [branch(), code.align(256), code.offset, bind()]],
+    ['its offset has been read', (code, branch, bind) => [branch(), sleep(code, 63), code.offset, bind()]],
+  ])('is refused where neither the branch nor the label can move, since %s (%#)', (cause, write) => {
+    const code = new CodeBuffer();
+    const label = code.label('L');
+    write(
+      code,
+      () => targets.gfx1010.emit.sCbranchScc0(code, label),
+      () => code.bind(label),
+    );
+    for (const read of [() => label.offset, () => code.bytes()]) {
+      expect(read).toThrow(new RegExp(`63 words to label L.*${cause}.*emit an s_nop before the branch`));
+    }
+  });
+
+  test('keeps every alignment, offset and target, unless it is refused', () => {
+    const { emit, decode } = targets.gfx1010;
+    const step = fc.oneof(
+      fc.constantFrom('branch', 'branch', 'bind', 'bind', 'read'),
+      fc.constantFrom({ sleep: 1 }, { sleep: 61 }, { sleep: 62 }, { sleep: 63 }, { align: 8 }, { align: 256 }),
+    );
+    const outcomes = new Set<string>();
+    const property = fc.property(fc.array(step, { maxLength: 9, size: 'max' }), (steps) => {
+      const code = new CodeBuffer();
+      /** What must be at a place: `s_setprio` with the index of the check. */
+      const checks: (() => number | undefined)[] = [];
+      const mark = (place: () => number | undefined) => emit.sSetprio(code, checks.push(place) - 1);
+      const [open, all]: Label[][] = [[], []];
+      const aligned: [Label, number][] = [];
+      let bytes: Uint8Array;
+      try {
+        steps.forEach((each, at) => {
+          if (typeof each === 'object') return 'sleep' in each ? sleep(code, each.sleep) : code.align(each.align);
+          if (each === 'branch') {
+            const label = code.label();
+            for (const list of [open, all]) list.push(label);
+            return emit.sCbranchScc0(code, label);
+          }
+          const offset = each === 'read' ? code.offset : undefined;
+          const label = each === 'bind' ? code.bind(open.shift() ?? code.label()) : undefined;
+          const before = steps[at - 1];
+          if (label && typeof before === 'object' && 'align' in before) aligned.push([label, before.align]);
+          mark(() => offset ?? label!.offset);
+        });
+        for (const label of open) code.bind(label);
+        bytes = code.bytes();
+      } catch (error) {
+        expect(error).toMatchObject({ code: 'branch-out-of-range' });
+        return void outcomes.add('refused');
+      }
+      const items = decode(bytes) as Instruction[];
+      const branches = items.filter(({ branchTarget }) => branchTarget !== undefined);
+      expect(wordsOf(bytes)).not.toContain('bf84003f');
+      expect(branches.map(({ branchTarget }) => branchTarget)).toEqual(all.map(({ offset }) => offset));
+      expect(items.filter(({ mnemonic }) => mnemonic === 's_setprio').map(({ offset }) => offset)).toEqual(
+        checks.map((place) => place()),
+      );
+      for (const [{ offset }, alignment] of aligned) expect(offset! % alignment).toBe(0);
+      if (wordsOf(bytes).includes('bf840040')) outcomes.add('padded');
+    });
+    fc.assert(property, { seed: 63, numRuns: 1500 });
+    expect([...outcomes].sort()).toEqual(['padded', 'refused']);
   });
 });
