@@ -16,9 +16,29 @@ export function checkBytes(call: string, bytes: Uint8Array): void {
   throw new EncodeError('invalid-argument', `${call}: ${show(bytes)} is no Uint8Array`);
 }
 
+/** The magic of an ELF file or of a compressed bundle is an instruction too, so the version after it counts. */
+const FILES = [
+  {
+    starts: ['\x7fELF\x01\x01\x01', '\x7fELF\x02\x01\x01'],
+    cause: "an ELF file; disassemble reads a code object, and assemble gives raw code with { output: 'bin' }",
+  },
+  {
+    starts: ['__CLANG_', 'CCOB\x01\0', 'CCOB\x02\0', 'CCOB\x03\0'],
+    cause: 'an offload bundle; openContainer gives its code objects, and disassemble reads each',
+  },
+];
+
+/** For a call that takes raw code, where the header of a file would pass for instructions. */
+export function checkRawCode(call: string, bytes: Uint8Array): void {
+  checkBytes(call, bytes);
+  const head = String.fromCharCode(...bytes.subarray(0, 8));
+  const file = FILES.find(({ starts }): boolean => starts.some((start): boolean => head.startsWith(start)));
+  if (file) throw new EncodeError('invalid-argument', `${call}: it takes raw code, and this is ${file.cause}`);
+}
+
 /** Every byte is in exactly one item of the result. */
 export function decodeAll(set: InstructionSet, bytes: Uint8Array): (DecodedInstruction | UndecodedWord)[] {
-  checkBytes('decode', bytes);
+  checkRawCode('decode', bytes);
   const complete = (require('./reads-writes') as typeof import('./reads-writes')).completerFor(set, bytes);
   const items: (DecodedInstruction | UndecodedWord)[] = [];
   for (let offset = 0; offset < bytes.length; offset += items[items.length - 1].size) {

@@ -1,5 +1,6 @@
 /** `amdgpu-encoder/inspect`: questions about code and about the instruction set. Nothing else loads it. */
 import type { Target } from '..';
+import { checkRawCode } from '../decode/decode';
 import { describeMnemonic as describeIn, type MnemonicInfo } from './describe';
 import { explainCode, type Explanation } from './explain';
 import { listMnemonics as mnemonicsIn } from './lists';
@@ -11,11 +12,17 @@ export type { ExplainedField, Explanation } from './explain';
 export type { CodeSection } from './typescript';
 
 /** The fields of each instruction in `code`, with its text and its typed call. */
-export const explain = (target: Target, code: Uint8Array): Explanation[] => explainCode(target.set, code);
+export function explain(target: Target, code: Uint8Array): Explanation[] {
+  checkRawCode('explain', code);
+  return explainCode(target.set, code);
+}
 
 /** A TypeScript module with a function for each section, whose `emit` calls give the same bytes. */
-export const toTypeScript = (target: Target, code: Uint8Array | readonly CodeSection[]): string =>
-  printTypeScript(target.set, ArrayBuffer.isView(code) ? [{ name: 'code', bytes: code }] : code);
+export function toTypeScript(target: Target, code: Uint8Array | readonly CodeSection[]): string {
+  const sections = ArrayBuffer.isView(code) ? [{ name: 'code', bytes: code }] : code;
+  for (const { bytes } of sections) checkRawCode('toTypeScript', bytes);
+  return printTypeScript(target.set, sections);
+}
 
 /** The target's mnemonics, sorted, without aliases and encoding suffixes. */
 export const listMnemonics = (target: Target): string[] => mnemonicsIn(target.set);

@@ -1,4 +1,5 @@
 /** `-filetype=ts`: machine code as a TypeScript module of `emit` calls that gives the same bytes. */
+import { EncodeError } from '../core/errors';
 import { decodeAll, type UndecodedWord } from '../decode/decode';
 import type { Instruction } from '../decode/instruction';
 import { viewOf } from '../object/elf-image';
@@ -12,7 +13,7 @@ export interface CodeSection {
   readonly name: string;
   readonly bytes: Uint8Array;
   readonly labels?: readonly { readonly name: string; readonly offset: number }[];
-  /** Places that a linker fills in. Each gets a comment. */
+  /** Places that a linker fills in. No call has their value, so a section with any is refused. */
   readonly relocations?: readonly { readonly offset: number; readonly symbol: string }[];
 }
 
@@ -73,11 +74,19 @@ function rawStatement(bytes: Uint8Array): string {
   ).join(' ');
 }
 
+function checkLinked({ name, relocations: [first] = [] }: CodeSection): void {
+  if (first === undefined) return;
+  const cause = `only a linker knows the value of the reference to ${quoted(first.symbol)} at ${hex(first.offset)} of ${quoted(name)}`;
+  const remedy =
+    'write a distance within the section as a difference of labels, or link with -filetype=hsaco and give the result to -disassemble -filetype=ts';
+  throw new EncodeError('invalid-argument', `this code cannot be written as typed calls: ${cause}; ${remedy}`);
+}
+
 function statementsOf(set: InstructionSet, printer: CallPrinter, section: CodeSection): string[] {
+  checkLinked(section);
   const items = decodeAll(set, section.bytes);
   const labels = placeLabels(section, items);
   const labelsAt = groupByOffset(labels);
-  const relocationsAt = groupByOffset(section.relocations ?? []);
   const lines = labels.map(({ name, variable }): string => `const ${variable} = code.label(${quoted(name)});`);
   const bind = (offset: number): void => {
     for (const { variable } of labelsAt.get(offset) ?? []) lines.push('', `code.bind(${variable});`);
@@ -87,11 +96,6 @@ function statementsOf(set: InstructionSet, printer: CallPrinter, section: CodeSe
     const { offset, size } = item;
     const bytes = section.bytes.subarray(offset, offset + size);
     bind(offset);
-    for (let at = 0; at < size; at++) {
-      for (const { symbol } of relocationsAt.get(offset + at) ?? []) {
-        lines.push(`// A linker would fill in ${quoted(symbol)} at byte ${at} of the next line: use code.patch().`);
-      }
-    }
     if (item.mnemonic === undefined) lines.push(rawStatement(bytes));
     else if (!item.exact) lines.push(`${rawStatement(bytes)} // nearly ${item.text}`);
     else lines.push(`${printer.call(item, labelsAt.get(item.branchTarget ?? -1)?.[0].variable)};`);

@@ -2,7 +2,7 @@ import { transformSync } from 'esbuild';
 import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { processorsPage } from '../../codegen/pages';
-import { CodeBuffer, loadTarget, type Target } from '../../src';
+import { CodeBuffer, createBundle, loadTarget, type Target } from '../../src';
 import { describeMnemonic, explain, listMnemonics, listProcessors, toTypeScript } from '../../src/inspect';
 import { formatMnemonic } from '../../src/inspect/describe';
 import { formatExplanations } from '../../src/inspect/explain';
@@ -106,12 +106,39 @@ describe('toTypeScript', () => {
     const names = ['"); throw 1; ("', 'a\nthrow 1', 'a\u2028throw 1', '*/ throw 1', 'code', 'a.b', 'a_b', '', '${1}'];
     const bytes = bytesOf(gfx1100, 's_nop 0');
     const labels = names.map((name) => ({ name, offset: 0 }));
-    const relocations = names.map((symbol) => ({ symbol, offset: 0 }));
     const text = toTypeScript(
       gfx1100,
-      names.map((name) => ({ name, bytes, labels, relocations })),
+      names.map((name) => ({ name, bytes, labels })),
     );
     expect(Object.values(runModule(gfx1100, text))).toEqual(names.map(() => [...bytes]));
+  });
+});
+
+test('toTypeScript refuses code with a value that only a linker knows', () => {
+  const bytes = bytesOf(gfx1100, 's_add_u32 s0, s0, lit(0)');
+  expect(() => toTypeScript(gfx1100, [{ name: '.text', bytes, relocations: [{ offset: 4, symbol: 't' }] }])).toThrow(
+    /reference to "t" at 0x4 of ".text".*-filetype=hsaco/,
+  );
+});
+
+describe.each<[string, (bytes: Uint8Array) => unknown]>([
+  ['decode', (bytes) => gfx1100.decode(bytes)],
+  ['explain', (bytes) => explain(gfx1100, bytes)],
+  ['toTypeScript', (bytes) => toTypeScript(gfx1100, bytes)],
+])('%s takes raw code', (name, call) => {
+  const object = (output: 'obj' | 'hsaco') => gfx1100.assemble('s_endpgm', { output }).bytes;
+
+  test.each(['obj', 'hsaco'] as const)('and no %s', (output) => {
+    expect(() => call(object(output))).toThrow(`${name}: it takes raw code, and this is an ELF file; disassemble`);
+  });
+
+  test.each([undefined, 'zlib'] as const)('and no bundle, compressed with %s', async (compression) => {
+    const bundle = await createBundle([object('hsaco')], { compression });
+    expect(() => call(bundle)).toThrow(/an offload bundle; openContainer/);
+  });
+
+  test('even where its first instruction has the bytes of a magic number', () => {
+    for (const word of [0x464c457f, 0x424f4343]) expect(call(bytesOf(gfx1100, `.long ${word}\ns_endpgm`))).toBeTruthy();
   });
 });
 
