@@ -4,6 +4,7 @@ import type { CodeLayout } from '../decode/engine-listing';
 import type { Listing } from '../decode/listing';
 import type { InstructionSet } from '../target/instruction-set';
 import type { Purpose } from './conditions';
+import { findFaultyBranches } from './faulty-branches';
 import { type Finding, findingOf } from './finding';
 import { type Remedy, withRemedies } from './remedies';
 
@@ -35,7 +36,9 @@ export function findHazards(set: InstructionSet, code: Uint8Array, layout: CodeL
     reported.set(name, consumer);
     return true;
   };
-  return withRemedies(set, code, layout, 'check', (remedies) => remedies.filter(isNews).map(findingOf));
+  const findings = withRemedies(set, code, layout, 'check', (remedies) => remedies.filter(isNews).map(findingOf));
+  const faulty = findFaultyBranches(set, code, layout);
+  return faulty.length === 0 ? findings : [...findings, ...faulty].sort((one, other) => one.offset - other.offset);
 }
 
 /** By ascending offset, one for each. */

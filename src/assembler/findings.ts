@@ -22,6 +22,10 @@ export function reportFindings(
   const positionAt = (offset: number): Position => pieces.positionOf(pieces.indexAt(offset));
   for (const finding of findHazards(instructionSetFor(target), code.bytes, code)) {
     const { kind, name, register, remedy } = finding;
+    if (remedy === '') {
+      reporter.report('warning', positionAt(finding.offset), `${finding.message} [${kind}]`);
+      continue;
+    }
     const producer = positionAt(finding.producerOffset);
     const note = frames.note(producer, `${subjectOf(finding)} is here`);
     reporter.report('warning', positionAt(finding.offset), `${describeFinding(finding)} [${kind}]`, (plain) => ({
