@@ -55,16 +55,16 @@ function findBlocks(): bool {
   let hasBareCallee = false;
   for (let instruction = listing.first; instruction != listing.end; instruction = instruction.next) {
     const flags = noteAt(instruction.offset).flags;
-    if (flow == Flow.jump || flow == Flow.end || flags & (Noted.label | Noted.entry)) {
+    if (flow == Flow.jump || flow == Flow.end || flags & (Noted.label | Noted.entry | Noted.sectionStart)) {
       const block = create<Block>();
       block.first = instruction;
       blockCount++;
-      if (flags & Noted.entry || !(flags & Noted.label)) routine = block;
+      if (flags & (Noted.entry | Noted.sectionStart) || !(flags & Noted.label)) routine = block;
     }
     flow = instruction.effect.flow;
     if (flow != Flow.jump || instruction.effect.hasTarget) continue;
     const start = noteAt(routine.first.offset).flags;
-    if (start & Noted.kernel || !(start & Noted.entry || routine.first.offset > 0)) continue;
+    if (start & Noted.kernel || (start & Noted.sectionStart && !(start & Noted.entry))) continue;
     routine.isCallee = 1;
     if (routine.first.effect.conduct.waits.length == 0) hasBareCallee = true;
   }
@@ -132,6 +132,17 @@ function step(instruction: Instruction): void {
   if (flags & Noted.silenced) endTracks(behaviour().untilSilenced);
 }
 
+/** Whether a block is the nops or the data that fill the gap before a function. No wave comes from there. */
+function endsInPadding(block: Block, end: Instruction): bool {
+  let isPadding = block.root == block && !isEntry(block);
+  let last = block.first;
+  for (let instruction = block.first; instruction != end; instruction = instruction.next) {
+    if (instruction.form && !instruction.effect.conduct.idles) isPadding = false;
+    last = instruction;
+  }
+  return isPadding || !last.form;
+}
+
 function run(index: i32): void {
   const block = blockAt(index);
   const end = blockAt(index + 1).first;
@@ -150,8 +161,10 @@ function run(index: i32): void {
     assumeTracks(behaviour().startInUnseenCode & followed, instruction);
   }
   block.remedies = Remedies.count;
-  const fallsThrough = flow != Flow.jump && flow != Flow.end && end != listing.end;
-  if (fallsThrough && !(noteAt(end.offset).flags & Noted.entry)) leadTo(index + 1, index, block.root!);
+  if (flow == Flow.jump || flow == Flow.end || end == listing.end) return;
+  const next = noteAt(end.offset).flags;
+  if (next & Noted.sectionStart || (next & Noted.entry && endsInPadding(block, end))) return;
+  leadTo(index + 1, index, block.root!);
 }
 
 /**

@@ -24,7 +24,7 @@ export function findFaultyBranches(set: InstructionSet, code: Uint8Array, layout
   while (first < code.length && !isFaulty(first)) first += 4;
   if (first >= code.length) return [];
 
-  const listing = new Listing(catalogueOf(set), code, layout.data);
+  const listing = new Listing(catalogueOf(set), code, layout);
   return listing.transfers
     .filter((each): boolean => isFaulty(listing.offsets[each]) && isPlainBranch(listing, each))
     .map((each): Finding => {

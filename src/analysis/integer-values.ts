@@ -97,15 +97,15 @@ export class IntegerValues {
   /** @param start With `end`, its instructions. */
   constructor(
     private readonly listing: Listing,
-    start: number,
+    private readonly start: number,
     end: number,
-    private readonly isLabelled: (instruction: number) => boolean,
     isKernel: boolean,
   ) {
     let prologueEnd = end;
     for (let instruction = start; instruction < end; instruction++) {
       const { effect } = listing.operationOf(instruction);
-      if (effect.flow !== undefined || isLabelled(instruction)) prologueEnd = Math.min(prologueEnd, instruction);
+      if (effect.flow !== undefined || listing.flow.isBranchTarget(instruction))
+        prologueEnd = Math.min(prologueEnd, instruction);
       if (mayWriteAnything(effect)) prologueEnd = -Infinity;
       this.forEachWritten(instruction, (register) => this.finalWrites.set(register, instruction));
     }
@@ -125,8 +125,9 @@ export class IntegerValues {
   }
 
   /** Takes the state from the end of the instruction before to the start of this one. */
-  arriveAt(instruction: number, fallsThrough: boolean): void {
-    if (fallsThrough && !this.isLabelled(instruction)) return;
+  arriveAt(instruction: number): void {
+    const { flow } = this.listing;
+    if ((instruction === this.start || flow.isFallenInto(instruction)) && !flow.isBranchTarget(instruction)) return;
     this.forgetPartial();
     for (const register of this.known.keys()) {
       if (this.finalWriteOf(register) === undefined) this.known.delete(register);

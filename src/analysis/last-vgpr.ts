@@ -17,11 +17,11 @@ function vgprsNamed({ accesses }: Listing): number {
 /** Returns a test of whether an access of the instruction at some offset is to that register. */
 export function lastVgprTest(
   listing: Listing,
-  { entries = [], kernels = [], vgprs = new Map() }: CodeLayout,
+  { sectionStarts = [], entries = [], kernels = [], vgprs = new Map() }: CodeLayout,
 ): (offset: number, access: number) => boolean {
   const { target } = listing.catalogue.set;
   const granule = hardwareOf(target).vgprGranule * (64 / target.waveSize);
-  const starts = Float64Array.from([...entries, ...kernels]).sort();
+  const starts = Float64Array.from([...sectionStarts, ...entries, ...kernels]).sort();
   const named = vgprsNamed(listing);
   return (offset, access) => {
     const entry = starts[lastAtOrBefore(starts, (index): number => starts[index], offset)];

@@ -7,7 +7,7 @@
 import { firstOf, useOf } from '../decode/accesses';
 import { decodeInstruction } from '../decode/decoder';
 import { type Effect, READS } from '../decode/effect';
-import type { CodeLayout, FlowNotes, LdsUse } from '../decode/engine-listing';
+import type { CodeLayout, LdsUse } from '../decode/engine-listing';
 import type { Listing } from '../decode/listing';
 import { lastAtOrBefore } from '../object/address-map';
 import { IntegerValues, UNKNOWN } from './integer-values';
@@ -51,7 +51,6 @@ class Finder {
 
   constructor(
     private readonly listing: Listing,
-    private readonly flow: FlowNotes,
     { ldsUses = [] }: CodeLayout,
   ) {
     this.overlaps = { possible: new Int32Array(listing.count).fill(ALL), certain: new Int32Array(listing.count) };
@@ -64,15 +63,14 @@ class Finder {
 
   /** The accesses of one kernel or function. */
   reachesIn(start: number, end: number, isKernel: boolean): Reach[] {
-    const { listing, flow } = this;
-    const values = new IntegerValues(listing, start, end, (each) => flow.isLabelled(listing.offsets[each]), isKernel);
+    const { listing } = this;
+    const values = new IntegerValues(listing, start, end, isKernel);
     const reaches: Reach[] = [];
-    for (let instruction = start, fallsThrough = true; instruction < end; instruction++) {
+    for (let instruction = start; instruction < end; instruction++) {
       const { effect } = listing.operationOf(instruction);
-      values.arriveAt(instruction, fallsThrough);
+      values.arriveAt(instruction);
       if (ldsModeOf(effect) !== 0) reaches.push(this.reachOf(instruction, effect, values));
       values.run(instruction);
-      fallsThrough = effect.flow !== 'jump' && effect.flow !== 'end';
     }
     return reaches;
   }
@@ -140,19 +138,15 @@ class Finder {
 
   /** By instruction: the bits of the reads that can follow it, up to a barrier. */
   private readsAhead(own: Int32Array): Int32Array {
-    const { listing, flow } = this;
-    const branchesTo = new Map<number, number[]>();
-    for (const branch of listing.transfers) {
-      const target = listing.find(flow.targetOf(listing.offsets[branch]));
-      if (target >= 0) (branchesTo.get(target) ?? branchesTo.set(target, []).get(target)!).push(branch);
-    }
-    const ahead = new Int32Array(listing.count);
+    const { flow, count } = this.listing;
+    const ahead = new Int32Array(count);
     const pending = Array.from(ahead.keys()).filter((each): boolean => this.readsLds(each));
     for (let instruction; (instruction = pending.pop()) !== undefined;) {
       const bits = ahead[instruction] | (this.readsLds(instruction) ? own[instruction] : 0);
-      const previous = instruction > 0 ? listing.operationOf(instruction - 1).effect.flow : 'end';
-      const fallsHere = previous !== 'jump' && previous !== 'end';
-      for (const source of [...(fallsHere ? [instruction - 1] : []), ...(branchesTo.get(instruction) ?? [])]) {
+      for (const source of [
+        ...(flow.isFallenInto(instruction) ? [instruction - 1] : []),
+        ...flow.sourcesOf(instruction),
+      ]) {
         if ((bits & ~ahead[source]) === 0) continue;
         ahead[source] |= bits;
         if (!this.isBarrier(source)) pending.push(source);
@@ -195,16 +189,11 @@ const bitsWhere = (destinations: readonly Reach[], test: (destination: Reach) =>
   destinations.reduce((bits, each, bit): number => (test(each) ? bits | (1 << bit) : bits), 0);
 
 /** @param barriersCoverAll Whether a barrier is to wait for every load but those that its author has left out. */
-export function findLdsOverlaps(
-  listing: Listing,
-  flow: FlowNotes,
-  layout: CodeLayout,
-  barriersCoverAll: boolean,
-): LdsOverlaps {
-  const { entries = [], kernels = [] } = layout;
+export function findLdsOverlaps(listing: Listing, layout: CodeLayout, barriersCoverAll: boolean): LdsOverlaps {
+  const { sectionStarts = [0], entries = [], kernels = [] } = layout;
   const kernelStarts = new Set(kernels);
-  const finder = new Finder(listing, flow, layout);
-  const starts = [...new Set([0, ...entries, ...kernels].map((offset) => listing.find(offset)))];
+  const finder = new Finder(listing, layout);
+  const starts = [...new Set([...sectionStarts, ...entries, ...kernels].map((offset) => listing.find(offset)))];
   const ascending = starts.filter((start): boolean => start >= 0).sort((one, other): number => one - other);
   const routines = ascending.map((start, index): Reach[] => {
     const offset = listing.offsets[start];

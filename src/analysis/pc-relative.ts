@@ -71,11 +71,8 @@ export class AddressTracer {
   readonly uses: ReadonlyMap<number, AddressUse>;
 
   /** @param targets By a branch's offset: its target, where its bits do not say it. */
-  constructor(
-    readonly listing: Listing,
-    targets?: ReadonlyMap<number, number | undefined>,
-  ) {
-    this.flow = new ValueFlow(listing, targets);
+  constructor(readonly listing: Listing) {
+    this.flow = new ValueFlow(listing);
     this.view = viewOf(listing.code);
     const readers = instructionsWith(listing, ['readPc', 'addToPc']);
     const traceAll = (): Map<number, AddressUse> => new Map(readers.map((reader) => [reader, this.trace(reader)]));

@@ -10,7 +10,7 @@ import {
 } from '../../generated/engine/layout';
 import { onDemand } from '../core/on-demand';
 import { accessTo, firstOf } from '../decode/accesses';
-import { type CodeLayout, flowNotesOf, withListing } from '../decode/engine-listing';
+import { type CodeLayout, withListing } from '../decode/engine-listing';
 import { catalogueOf, Listing } from '../decode/listing';
 import { RegisterNames } from '../decode/register-names';
 import { mnemonicNameAt } from '../decode/outline';
@@ -150,14 +150,9 @@ export function withRemedies<Result>(
 ): Result {
   return withListing(set, code, layout, (engine, listing): Result => {
     const known = knownOf(engine, set);
-    const listed = onDemand(() => new Listing(catalogueOf(set), code, layout.data, [engine, listing]));
+    const listed = onDemand(() => new Listing(catalogueOf(set), code, layout, [engine, listing]));
     if (engine.int(listing + ListingFields.copiesLds)) {
-      const overlaps = ldsOverlaps().findLdsOverlaps(
-        listed(),
-        flowNotesOf(engine, listing),
-        layout,
-        purpose !== 'check',
-      );
+      const overlaps = ldsOverlaps().findLdsOverlaps(listed(), layout, purpose !== 'check');
       noteLdsOverlaps(engine, listing, overlaps);
     }
     const conditions = (known.conditions[purpose] ??= conditionsFor(known.texts, set.target, purpose));

@@ -13,35 +13,19 @@ const LEAST_STEPS = 2 ** 20;
  * to any landing: a place that nothing else leads to, the return from a call, or one that has been added.
  */
 export class ValueFlow {
-  private readonly targets = new Map<number, number>();
-  private readonly sources = new Map<number, number[]>();
-  private readonly indirect = new Set<number>();
+  private readonly indirect: readonly number[];
   private readonly landings = new Set<number>();
   private readonly visits: Int32Array;
   private search = 0;
   private steps: number;
 
-  /** @param known By a branch's offset: its target, where its bits do not say it. */
-  constructor(
-    private readonly listing: Listing,
-    known?: ReadonlyMap<number, number | undefined>,
-  ) {
-    const { code, offsets, transfers, count } = listing;
+  constructor(private readonly listing: Listing) {
+    const { flow, transfers, count } = listing;
     this.visits = new Int32Array(count);
     this.steps = LEAST_STEPS + STEPS_PER_INSTRUCTION * count;
+    this.indirect = transfers.filter((instruction): boolean => flow.isIndirect(instruction));
     for (const instruction of transfers) {
-      const { flow, hasTarget } = listing.operationOf(instruction).effect;
-      const offset = offsets[instruction];
-      if (!hasTarget && flow !== 'end') this.indirect.add(instruction);
-      const encoded = offset + 4 + 4 * (((code[offset + 1] << 24) >> 16) | code[offset]);
-      const target = hasTarget ? listing.find(known?.has(offset) ? (known.get(offset) ?? -1) : encoded) : -1;
-      if (target < 0) continue;
-      this.targets.set(instruction, target);
-      if (!this.sources.has(target)) this.sources.set(target, []);
-      this.sources.get(target)!.push(instruction);
-    }
-    for (const instruction of transfers) {
-      const isOrphan = !this.fallsThrough(instruction) && !this.sources.has(instruction + 1);
+      const isOrphan = !flow.fallsThrough(instruction) && !flow.isBranchTarget(instruction + 1);
       if (isOrphan || listing.operationOf(instruction).effect.flow === 'call') this.addLanding(instruction + 1);
     }
   }
@@ -50,7 +34,7 @@ export class ValueFlow {
   addLanding(instruction: number): boolean {
     const isNew = instruction >= 0 && instruction < this.listing.count && !this.landings.has(instruction);
     if (isNew) this.landings.add(instruction);
-    return isNew && this.indirect.size > 0;
+    return isNew && this.indirect.length > 0;
   }
 
   /** Whether an instruction reads a register, writes it, or both. */
@@ -75,15 +59,17 @@ export class ValueFlow {
     isLocal: boolean,
     passes?: (instruction: number) => boolean,
   ): number[] | undefined {
+    const { flow } = this.listing;
     const readers: number[] = [];
     let hasLanded = isLocal;
     const follow = (instruction: number, pending: number[]): void => {
-      if (this.targets.has(instruction)) pending.push(this.targets.get(instruction)!);
-      if (!hasLanded && this.indirect.has(instruction)) {
+      const target = flow.targetOf(instruction);
+      if (target >= 0) pending.push(target);
+      if (!hasLanded && flow.isIndirect(instruction)) {
         hasLanded = true;
         for (const landing of this.landings) pending.push(landing);
       }
-      if (instruction + 1 < this.listing.count && this.fallsThrough(instruction)) pending.push(instruction + 1);
+      if (instruction + 1 < this.listing.count && flow.fallsThrough(instruction)) pending.push(instruction + 1);
     };
     const isDone = this.walk(writer, follow, (instruction): boolean => {
       const mode = this.modeOf(instruction, register);
@@ -96,16 +82,17 @@ export class ValueFlow {
 
   /** What has written the value that an instruction finds in a register. Nothing if it may come from outside. */
   writersOf(reader: number, register: number): number[] | undefined {
+    const { flow } = this.listing;
     const writers: number[] = [];
     let [hasLanded, isOpen] = [false, false];
     const follow = (instruction: number, pending: number[]): void => {
       isOpen ||= instruction === 0;
-      for (const source of this.sources.get(instruction) ?? []) pending.push(source);
+      for (const source of flow.sourcesOf(instruction)) pending.push(source);
       if (!hasLanded && this.landings.has(instruction)) {
         hasLanded = true;
         for (const jump of this.indirect) pending.push(jump);
       }
-      if (instruction > 0 && this.fallsThrough(instruction - 1)) pending.push(instruction - 1);
+      if (flow.isFallenInto(instruction)) pending.push(instruction - 1);
     };
     const isDone = this.walk(reader, follow, (instruction): boolean => {
       const writes = (this.modeOf(instruction, register) & WRITES) !== 0;
@@ -113,11 +100,6 @@ export class ValueFlow {
       return !writes;
     });
     return isDone && !isOpen && writers.length > 0 ? writers : undefined;
-  }
-
-  private fallsThrough(instruction: number): boolean {
-    const { flow } = this.listing.operationOf(instruction).effect;
-    return flow !== 'jump' && flow !== 'end';
   }
 
   /** `visit` says whether to go on past an instruction. It returns false if it ran out of steps. */

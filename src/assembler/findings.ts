@@ -2,11 +2,11 @@
 
 import { type Finding, findHazards } from '../analysis';
 import { describeFinding } from '../mend/advice';
-import type { Code } from '../mend/code';
+import type { SectionOffset } from '../mend/code';
+import { joinedAmong, JoinedCode } from '../mend/joined-code';
 import { instructionSetFor } from '../target/instruction-set';
-import type { Assembler } from './assembler';
 import type { Position } from './frames';
-import type { SectionPieces } from './pieces';
+import { codesIn, type Part, type Round } from './rounds';
 
 function subjectOf({ register, remedy, offset, producerOffset }: Finding): string {
   if (remedy === '' && offset === producerOffset) return 'the instruction';
@@ -14,24 +14,32 @@ function subjectOf({ register, remedy, offset, producerOffset }: Finding): strin
   return producerOffset > offset ? 'the other instruction' : 'the earlier instruction';
 }
 
-export function reportFindings(
-  { target, reporter, job: { frames } }: Assembler,
-  code: Code,
-  pieces: SectionPieces,
-): void {
-  const positionAt = (offset: number): Position => pieces.positionOf(pieces.indexAt(offset));
-  for (const finding of findHazards(instructionSetFor(target), code.bytes, code)) {
-    const { kind, name, register, remedy } = finding;
-    if (remedy === '') {
-      reporter.report('warning', positionAt(finding.offset), `${finding.message} [${kind}]`);
-      continue;
+export function reportFindings(round: Round, parts: readonly Part[]): void {
+  const { target, reporter, job } = round.assembler;
+  const set = instructionSetFor(target);
+  const pieces = new Map(parts.map((part) => [part.number, part.piecesIn(round)]));
+  const positionAt = ({ section, offset }: SectionOffset): Position =>
+    pieces.get(section)!.positionOf(pieces.get(section)!.indexAt(offset));
+  const report = (findings: readonly Finding[], locate: (offset: number) => SectionOffset): void => {
+    for (const finding of findings) {
+      const { kind, name, register, remedy } = finding;
+      const producer = positionAt(locate(finding.producerOffset));
+      const note = job.frames.note(producer, `${subjectOf(finding)} is here`);
+      const message = `${describeFinding(finding)} [${kind}]`;
+      reporter.report('warning', positionAt(locate(finding.offset)), message, (plain) => ({
+        ...plain,
+        notes: [...plain.notes, note, ...job.frames.chain(producer.frame)],
+        hazard: { kind, name, register, remedy, producer: plain.notes.length },
+      }));
     }
-    const producer = positionAt(finding.producerOffset);
-    const note = frames.note(producer, `${subjectOf(finding)} is here`);
-    reporter.report('warning', positionAt(finding.offset), `${describeFinding(finding)} [${kind}]`, (plain) => ({
-      ...plain,
-      notes: [...plain.notes, note, ...frames.chain(producer.frame)],
-      hazard: { kind, name, register, remedy, producer: plain.notes.length },
-    }));
+  };
+
+  const codes = codesIn(round, parts);
+  const joined = joinedAmong(codes);
+  for (const [section, code] of codes) {
+    if (!joined.has(section)) report(findHazards(set, code.bytes, code), (offset) => ({ section, offset }));
   }
+  if (joined.size === 0) return;
+  const whole = new JoinedCode(joined);
+  report(findHazards(set, whole.bytes, whole.layout), (offset) => whole.locate(offset));
 }

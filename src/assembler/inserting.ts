@@ -1,6 +1,9 @@
 /* Reads a source again with the mender's edits, until they stay the same. */
 
-import { Placement, Refusal } from '../mend/code';
+import { type Mend, planMends } from '../analysis';
+import { onDemand } from '../core/on-demand';
+import { type Code, type Placed, Placement, Refusal } from '../mend/code';
+import { joinedAmong, JoinedCode } from '../mend/joined-code';
 import { Mender } from '../mend/mender';
 import { instructionSetFor } from '../target/instruction-set';
 import type { Assembler, Job } from './assembler';
@@ -8,7 +11,7 @@ import { fileError } from './diagnostic';
 import { type PieceEdits, startEditing } from './editor';
 import { FAR_BRANCH_ADVICE } from './fixups';
 import type { Built } from './output';
-import { assembleRound, isSound, type Part, type Round } from './rounds';
+import { assembleRound, codesIn, isSound, type Part, type Round } from './rounds';
 
 const UNSTABLE =
   'nothing can be inserted into this source: which instructions it has depends on where its labels are, through an .if';
@@ -22,7 +25,7 @@ function unusedPrefix({ symbols, listing }: Assembler): string {
 }
 
 class PartMender {
-  private readonly mender: Mender;
+  readonly mender: Mender;
   private readonly offsets: Int32Array;
 
   constructor(
@@ -40,11 +43,8 @@ class PartMender {
     this.offsets = part.original.offsets(part.originalSize);
   }
 
-  revise(round: Round): boolean {
-    const { part, mender } = this;
-    const code = part.codeIn(round);
-    const placement = new Placement(this.offsets, part.piecesIn(round).offsets(code.bytes.length), mender.edits);
-    return mender.revise({ code, placement });
+  placementIn(round: Round, size: number): Placement {
+    return new Placement(this.offsets, this.part.piecesIn(round).offsets(size), this.mender.edits);
   }
 
   edits(): PieceEdits {
@@ -61,13 +61,43 @@ class PartMender {
   }
 }
 
+/** By section: what those lack that branch to each other. */
+function jointMendsOf({ target }: Assembler, joined: ReadonlyMap<number, Code>): Map<number, Mend[]> {
+  const whole = new JoinedCode(joined);
+  const mends = new Map(Array.from(joined.keys(), (section): [number, Mend[]] => [section, []]));
+  for (const mend of planMends(instructionSetFor(target), whole.bytes, whole.layout)) {
+    const { section, offset } = whole.locate(mend.offset);
+    mends.get(section)!.push({ ...mend, offset });
+  }
+  return mends;
+}
+
+/** Each section as a round has laid it out. */
+function placedIn(round: Round, menders: readonly PartMender[]): Placed[] {
+  const codes = codesIn(
+    round,
+    menders.map(({ part }): Part => part),
+  );
+  const joined = round.assembler.job.options.hazards === 'fix' ? joinedAmong(codes) : new Map<number, Code>();
+  const jointMends = onDemand(() => jointMendsOf(round.assembler, joined));
+  const moved = new Map<number, Placement>();
+  return menders.map((each): Placed => {
+    const { number } = each.part;
+    const code = codes.get(number)!;
+    const placement = each.placementIn(round, code.bytes.length);
+    if (each.mender.edits.size > 0) moved.set(number, placement);
+    return { code, placement, moved, jointMends: joined.has(number) ? () => jointMends().get(number)! : undefined };
+  });
+}
+
 /** The edits for another round, if the last needs one. It reports a refusal. */
 function nextEdits(round: Round, menders: readonly PartMender[]): PieceEdits | undefined {
   const { reporter, job } = round.assembler;
   let isChanged = false;
-  const edits = menders.flatMap((each): PieceEdits => {
+  const placed = placedIn(round, menders);
+  const edits = menders.flatMap((each, index): PieceEdits => {
     try {
-      isChanged = each.revise(round) || isChanged;
+      isChanged = each.mender.revise(placed[index]) || isChanged;
       return each.edits();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

@@ -15,6 +15,6 @@ export function assembleAndMend(job: Job): Built {
   const inserts = hazards === 'fix' || longBranches || needsPadding(first.assembler);
   const last = inserts ? (require('./inserting') as typeof Inserting).insertAll(job, first, parts) : first;
   if (hazards !== 'check' || !isSound(last) || last.assembler.reporter.failed) return last;
-  for (const part of parts) reportFindings(last.assembler, part.codeIn(last), part.piecesIn(last));
+  reportFindings(last, parts);
   return last;
 }

@@ -56,3 +56,7 @@ export function partsOf({ assembler: { sections }, contents, pieces }: Round): P
     return bySection.has(number) ? [new Part(number, bySection.get(number)!, section.size)] : [];
   });
 }
+
+/** By the number of their section. */
+export const codesIn = (round: Round, parts: readonly Part[]): Map<number, Code> =>
+  new Map(parts.map((part) => [part.number, part.codeIn(round)]));

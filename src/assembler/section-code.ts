@@ -1,10 +1,18 @@
 /* What a pass over a source knows of each section's code, for the checker and the mender. */
 
 import { SymbolSort } from '../engine/protocol';
-import type { Code } from '../mend/code';
+import type { Code, SectionOffset } from '../mend/code';
 import { layoutsIn, type SymbolLayout } from '../mend/object-layout';
 import { unreachedData } from '../mend/unreached';
-import { Binding, type ObjectFile, type Relocation, RelocationType, type Section, usesGot } from '../object/model';
+import {
+  Binding,
+  codeSections,
+  type ObjectFile,
+  type Relocation,
+  RelocationType,
+  type Section,
+  usesGot,
+} from '../object/model';
 import { quoteName } from '../syntax/name';
 import type { Assembler } from './assembler';
 import { forEachBranch } from './branches';
@@ -20,6 +28,8 @@ interface SectionBranches {
   readonly targets: Map<number, number | undefined>;
   /** The engine's record of the symbol that each names. */
   readonly symbols: Map<number, number>;
+  readonly out: Map<number, SectionOffset>;
+  readonly into: number[];
 }
 
 export class SectionCode {
@@ -38,12 +48,23 @@ export class SectionCode {
       targets.set(offset, target);
       if (assembler.listing || section.relocations.length > 0) symbols.set(offset, symbol);
     });
+    for (const section of codeSections(object)) {
+      for (const { offset, type, symbol, addend } of section.relocations) {
+        if (type !== RelocationType.rel16 || typeof symbol?.place !== 'object') continue;
+        const target = Number(symbol.value) + Number(addend);
+        this.branchesOf(section).out.set(offset, {
+          section: assembler.sections.numberOf(symbol.place),
+          offset: target,
+        });
+        this.branchesOf(symbol.place).into.push(target);
+      }
+    }
   }
 
   of(section: Section, pieces: SectionPieces): Code {
     const { bytes, relocations } = section;
     const { entries, vgprs, data } = this.layouts.get(section)!;
-    const { targets, symbols } = this.branchesOf(section);
+    const { targets, symbols, out, into } = this.branchesOf(section);
     // A `.reloc` can stand on a branch that is filled in here.
     const isLeft = ({ offset, type }: Relocation): boolean =>
       type === RelocationType.rel16 &&
@@ -56,7 +77,7 @@ export class SectionCode {
       kernels: [...vgprs.keys()],
       vgprs,
       targets,
-      data: [...data, ...unreachedData(this.assembler.set!, bytes, runs, [...entries, ...targets.values()])],
+      data: [...data, ...unreachedData(this.assembler.set!, bytes, runs, [...entries, ...into, ...targets.values()])],
       ...(this.hasSilencers && this.silencersIn(pieces)),
       relocations: new Map(
         relocations.map(({ offset, type, addend }) => [
@@ -64,6 +85,9 @@ export class SectionCode {
           DISTANCES.includes(type) || usesGot(type) ? Number(addend) : undefined,
         ]),
       ),
+      symbolsOfDistances: new Map(relocations.flatMap((each) => this.symbolOfDistance(each))),
+      branchesOut: out,
+      branchedInto: into,
       relocatedBranches: new Set(relocations.filter(isLeft).map(({ offset }): number => offset)),
       isInstruction: (offset) => pieces.isInstruction(pieces.indexAt(offset)),
       targetName: (branch) => {
@@ -73,8 +97,14 @@ export class SectionCode {
     };
   }
 
+  private symbolOfDistance({ offset, type, symbol }: Relocation): [number, SectionOffset][] {
+    if (!DISTANCES.includes(type) || typeof symbol?.place !== 'object') return [];
+    return [[offset, { section: this.assembler.sections.numberOf(symbol.place), offset: Number(symbol.value) }]];
+  }
+
   private branchesOf(section: Section): SectionBranches {
-    if (!this.branches.has(section)) this.branches.set(section, { targets: new Map(), symbols: new Map() });
+    if (!this.branches.has(section))
+      this.branches.set(section, { targets: new Map(), symbols: new Map(), out: new Map(), into: [] });
     return this.branches.get(section)!;
   }
 

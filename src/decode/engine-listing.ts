@@ -20,7 +20,9 @@ export interface LdsUse {
 
 /** What the bytes do not say of some code. All offsets are in bytes. */
 export interface CodeLayout {
-  /** Where kernels and functions start. There, and wherever nothing leads, nothing is pending. */
+  /** Where sections start, if it has several. Nothing falls into one. */
+  readonly sectionStarts?: readonly number[];
+  /** Where kernels and functions start. There, and wherever nothing leads, code may start with nothing pending. */
   readonly entries?: readonly number[];
   /** Where kernels start, whether they are among the entries or not. */
   readonly kernels?: readonly number[];
@@ -54,18 +56,15 @@ function useBehaviour(engine: Engine, generation: string): void {
   loaded.set(engine, generation);
 }
 
-function addNotes(
-  engine: Engine,
-  notes: Address,
-  size: number,
-  { entries = [], kernels = [], targets = new Map(), silenced = new Set(), afterSilencer = [] }: CodeLayout,
-): void {
+function addNotes(engine: Engine, notes: Address, size: number, layout: CodeLayout): void {
+  const { sectionStarts = [0], entries = [], kernels = [], targets = [], silenced = [], afterSilencer = [] } = layout;
   const note = (offset: number, flag: Noted, target: number = 0): void => {
     if (!(offset >= 0 && offset < size)) return;
     const at = notes + (offset >> 2) * NOTE_SIZE;
     engine.setInt(at + NoteFields.flags, engine.int(at + NoteFields.flags) | flag);
     if (flag === Noted.target) engine.setInt(at + NoteFields.target, target);
   };
+  for (const offset of sectionStarts) note(offset, Noted.sectionStart);
   for (const offset of entries) note(offset, Noted.entry);
   for (const offset of kernels) note(offset, Noted.entry | Noted.kernel);
   for (const offset of afterSilencer) note(offset, Noted.afterSilencer);
@@ -91,22 +90,9 @@ function list(engine: Engine, code: Uint8Array, layout: CodeLayout): Address {
   return listing;
 }
 
-/** What the engine has found out about the flow of control, by an instruction's offset. */
-export interface FlowNotes {
-  /** Whether a branch leads there. */
-  isLabelled(offset: number): boolean;
-  /** Where the branch or the call there leads, or -1. */
-  targetOf(offset: number): number;
-}
-
-export function flowNotesOf(engine: Engine, listing: Address): FlowNotes {
-  const notes = engine.int(listing + ListingFields.notes);
-  const field = (offset: number, at: number): number => engine.int(notes + (offset >> 2) * NOTE_SIZE + at);
-  return {
-    isLabelled: (offset) => (field(offset, NoteFields.flags) & Noted.label) !== 0,
-    targetOf: (offset) => field(offset, NoteFields.target),
-  };
-}
+/** Where the engine has found that the branch or the call at an offset leads, or -1. */
+export const targetAt = (engine: Engine, listing: Address, offset: number): number =>
+  engine.int(engine.int(listing + ListingFields.notes) + (offset >> 2) * NOTE_SIZE + NoteFields.target);
 
 const tooLarge = (cause: string): EncodeError =>
   new EncodeError('invalid-argument', `too much code to analyse: ${cause}`);

@@ -6,7 +6,8 @@ import type { Address } from '../engine/exports';
 import { type InstructionSet, withHalves } from '../target/instruction-set';
 import { type Effect, UNKNOWN_EFFECT } from './effect';
 import { effectAt } from './effects';
-import { type CodeLayout, withListing } from './engine-listing';
+import { type CodeLayout, targetAt, withListing } from './engine-listing';
+import { FlowGraph } from './flow-graph';
 import { mnemonicNameAt } from './outline';
 import { RegisterNames } from './register-names';
 
@@ -87,19 +88,22 @@ export class Listing {
   accesses!: Int32Array;
   /** The instructions that change the flow of control. */
   readonly transfers: number[] = [];
+  readonly flow: FlowGraph;
+  private readonly targetOffsets = new Map<number, number>();
 
   /**
-   * @param data Ranges that are no code. Each becomes one instruction of which nothing is known.
+   * @param layout Each range of its data becomes one instruction of which nothing is known.
    * @param listed The engine's own listing of this code, while it lasts.
    */
   constructor(
     readonly catalogue: Catalogue,
     readonly code: Uint8Array,
-    data?: CodeLayout['data'],
+    layout: CodeLayout = {},
     listed?: readonly [engine: Engine, listing: Address],
   ) {
     if (listed) this.take(...listed);
-    else withListing(catalogue.set, code, { data }, (engine, listing) => this.take(engine, listing));
+    else withListing(catalogue.set, code, layout, (engine, listing) => this.take(engine, listing));
+    this.flow = new FlowGraph(this, this.targetOffsets, new Set(layout.sectionStarts));
   }
 
   operationOf(instruction: number): Operation {
@@ -137,7 +141,10 @@ export class Listing {
       if (instruction === count) break;
       const operation = catalogue.operationAt(engine, records[at + FORM], records[at + EFFECT]);
       operations[instruction] = operation.index;
-      if (operation.flows) this.transfers.push(instruction);
+      if (!operation.flows) continue;
+      this.transfers.push(instruction);
+      if (operation.effect.hasTarget)
+        this.targetOffsets.set(instruction, targetAt(engine, listing, offsets[instruction]));
     }
   }
 }

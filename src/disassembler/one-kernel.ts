@@ -1,12 +1,15 @@
 /** Cuts an object down to one kernel, and to the functions and data that it refers to. */
 import { decode, encode } from '@msgpack/msgpack';
+import { fallsOffEnd } from '../analysis/reachability';
 import { lastAtOrBefore, type Location } from '../object/address-map';
 import { DESCRIPTOR_SIZE } from '../object/descriptor';
+import { viewOf } from '../object/elf-image';
 import { type Descriptor, findDescriptors, kernelName } from '../object/kernel-symbols';
 import { type ObjectSymbol, type Section, SectionType, SymbolType } from '../object/model';
 import { metadataNote, noteRecords } from '../object/note';
 import { ObjectError } from '../object/object-error';
 import type { ReadObject } from '../object/read';
+import { hardwareOf } from '../target/hardware';
 import type { InstructionSet } from '../target/instruction-set';
 import { nearest } from '../target/suggest';
 import { CodeWriter } from './code';
@@ -26,6 +29,16 @@ interface Unit extends Location {
 const isPlaced = (symbol: ObjectSymbol): symbol is ObjectSymbol & { place: Section } =>
   typeof symbol.place !== 'string';
 
+/** Where the padding starts that keeps the instruction prefetch within a section, if it has that. */
+function prefetchPaddingOf({ target }: InstructionSet, section: Section): number | undefined {
+  const { paddingWord, prefetchedLines, instructionCacheLine } = hardwareOf(target);
+  if (!isCode(section) || prefetchedLines === 0) return undefined;
+  const view = viewOf(section.bytes);
+  let start = section.size;
+  while (start >= 4 && view.getUint32(start - 4, true) === paddingWord) start -= 4;
+  return section.size - start >= prefetchedLines * instructionCacheLine ? start : undefined;
+}
+
 class Reach {
   readonly units = new Map<Section, Unit[]>();
   readonly kept = new Set<Unit>();
@@ -35,6 +48,11 @@ class Reach {
   private readonly references: References;
   private readonly entries = new Map<Unit | undefined, Location | undefined>();
   private readonly stops = new Map<Section, number[]>();
+  /** Variables and descriptors, which may lie among code. */
+  private readonly data: ReadonlySet<Unit | undefined>;
+  private readonly paddings = new Map<Section, number | undefined>();
+  /** By unit of code: the offsets in it that have been referred to since its flow was last followed. */
+  private readonly newStarts = new Map<Unit, number[]>();
 
   constructor(
     private readonly set: InstructionSet,
@@ -59,6 +77,8 @@ class Reach {
       if (type === SymbolType.object && size > 0) bounds.get(place)?.add(Number(value) + Number(size));
     }
     for (const [section, offsets] of bounds) {
+      this.paddings.set(section, prefetchPaddingOf(set, section));
+      offsets.add(this.paddings.get(section) ?? 0);
       const sorted = [...offsets].filter((at) => at >= 0 && at <= section.size).sort((one, other) => one - other);
       this.units.set(
         section,
@@ -67,6 +87,9 @@ class Reach {
       this.stops.set(section, [...this.references.of(section).keys()]);
     }
     for (const [descriptor, entry] of descriptors) this.entries.set(this.unitAt(descriptor), entry);
+    const tables = symbols.filter(isPlaced).filter(({ type }): boolean => type === SymbolType.object);
+    const locations = tables.map(({ place, value }): Location => ({ section: place, offset: Number(value) }));
+    this.data = new Set([...locations, ...descriptors.map(([each]) => each)].map((each) => this.unitAt(each)));
     this.names.onUse = (used): void => this.use(used);
   }
 
@@ -90,13 +113,31 @@ class Reach {
       const first = headers.has(unit) ? offset + kernelCode().KERNEL_CODE_SIZE : offset;
       (isCode(section) && !entry ? new CodeWriter(data, context) : data).write(first, end);
       references.insertions(section, offset, end);
+      this.followFallThroughs(headers);
+    }
+  }
+
+  private followFallThroughs(headers: ReadonlySet<Unit | undefined>): void {
+    for (const [unit, starts] of this.newStarts) {
+      this.newStarts.delete(unit);
+      const { section, offset, end } = unit;
+      const first = headers.has(unit) ? kernelCode().KERNEL_CODE_SIZE : 0;
+      const entries = starts.map((start): number => Math.max(first, start - offset));
+      if (end < section.size && fallsOffEnd(this.set, section.bytes.subarray(offset, end), entries))
+        this.use({ section, offset: end });
     }
   }
 
   private use(used: ObjectSymbol | Location): void {
     if ('place' in used && !isPlaced(used)) return void this.placeless.add(used);
-    const unit = this.unitAt('place' in used ? { section: used.place, offset: Number(used.value) } : used);
-    if (unit) this.kept.add(unit);
+    const { section, offset } = 'place' in used ? { section: used.place, offset: Number(used.value) } : used;
+    const unit = this.unitAt({ section, offset });
+    if (!unit) return;
+    this.kept.add(unit);
+    const padding = this.paddings.get(section);
+    if (padding !== undefined) this.kept.add(this.unitAt({ section, offset: padding })!);
+    if (!isCode(section) || this.data.has(unit) || offset % 4 !== 0) return;
+    (this.newStarts.get(unit) ?? this.newStarts.set(unit, []).get(unit)!).push(offset);
   }
 }
 

@@ -255,6 +255,7 @@ export enum Noted {
   kernel = 16,
   /** A line with nothing but `hazard-ok` stands before the instruction. */
   afterSilencer = 32,
+  sectionStart = 64,
 }
 
 /** What mends a hazard. From `counter` on, each number stands for one counter. */

@@ -9,7 +9,7 @@ import { hardwareOf } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
 import type { Launch } from './launch';
 import type { RegisterCounts } from './spec';
-import type { Survey } from './survey';
+import type { Reachability } from '../analysis/reachability';
 
 /** With these, a kernel can never run. */
 const FATAL = [
@@ -73,7 +73,7 @@ export const descriptorFindings = (problems: readonly DescriptorProblem[]): Kern
  */
 export function flowFindings(
   { processor }: TargetChoice,
-  { mayEnd, runsOff, undecoded }: Survey,
+  { mayEnd, runsOff, undecoded }: Reachability,
   ending: string,
   advice: string | undefined,
 ): KernelFinding[] {

@@ -25,7 +25,7 @@ import { KernelError } from './kernel-error';
 import { Launch } from './launch';
 import { hasPreloadEntry, preloadEntrySize, withPreloadEntry } from './preload-entry';
 import { checkBuildOptions, checkSpec, dimensionsOf, type KernelSpec, type RegisterCounts } from './spec';
-import { survey } from './survey';
+import { findReachable } from '../analysis/reachability';
 
 export type { ArgumentType } from './arguments';
 export type { KernelSpec, RegisterCounts } from './spec';
@@ -109,7 +109,7 @@ class KernelBuilder {
     const code = this.bytesOf(source, isForeign ? {} : options);
     const entrySize = preloadEntrySize(launch);
     const hasEntry = entrySize > 0 && hasPreloadEntry(set, code, entrySize);
-    const found = survey(set, code, hasEntry ? [0, entrySize] : [0], false);
+    const found = findReachable(set, code, hasEntry ? [0, entrySize] : [0], false);
     const counts = launch.countsFor(found.counts, options);
     const { bytes: descriptor, problems } = launch.descriptor(counts);
     const lacksPreloadEntry = entrySize > 0 && !hasEntry;

@@ -3,7 +3,7 @@
 import { AddressTracer } from '../analysis/pc-relative';
 import { lastAtOrBefore } from '../object/address-map';
 import { viewOf } from '../object/elf-image';
-import { type Placed, Refusal } from './code';
+import { type Placed, type Placement, Refusal } from './code';
 import type { Draft } from './draft';
 
 const UNTRACED =
@@ -13,6 +13,10 @@ const FIXED =
 /** How many instructions a compiler puts after the read, up to the jump. */
 const SEQUENCE_LENGTH = 4;
 
+/** What must be added to an offset in the edited code, for it to be where a label of the original is. */
+const shortfall = (placement: Placement, reached: number, label: number): number =>
+  placement.isLabelOf(reached, label) ? 0 : placement.labelOf(label) - reached;
+
 export class Addresses {
   private readonly tracer: AddressTracer;
   /** By instruction: why nothing can be inserted, wherever it would go. */
@@ -20,7 +24,7 @@ export class Addresses {
 
   constructor(private readonly draft: Draft) {
     const { code, listing } = draft;
-    const tracer = (this.tracer = new AddressTracer(listing, code.targets));
+    const tracer = (this.tracer = new AddressTracer(listing));
     const isCode = (offset: number): boolean =>
       !code.data?.some(([start, end]): boolean => offset >= start && offset < end);
     for (const [reader, { literals, isLost }] of tracer.uses) {
@@ -46,7 +50,8 @@ export class Addresses {
   }
 
   /** Returns whether it has changed the draft. */
-  retarget({ code, placement }: Placed): boolean {
+  retarget(placed: Placed): boolean {
+    const { code, placement } = placed;
     const { draft } = this;
     const [original, present] = [viewOf(draft.code.bytes), viewOf(code.bytes)];
     let isChanged = false;
@@ -65,25 +70,55 @@ export class Addresses {
         this.refuse(reader, FIXED);
       }
       for (const { offset, part, distance } of literals) {
-        const position = placement.startOf(offset);
-        let correction = 0;
-        if (draft.code.relocations?.has(offset)) {
-          // The linker counts from the literal, and the addend makes up for the way from the base to there.
-          const [was, is] = [draft.code.relocations.get(offset), code.relocations!.get(position)];
-          if (was !== undefined) correction = position - newBase - (offset - base) - (is! - was);
-        } else if (part !== 'high' && base + distance >= 0 && base + distance <= draft.code.bytes.length) {
-          const sign = part === 'negated' ? -1 : 1;
-          const reached =
-            newBase + distance + sign * ((present.getInt32(position, true) - original.getInt32(offset, true)) | 0);
-          if (!placement.isLabelOf(reached, base + distance))
-            correction = sign * (placement.labelOf(base + distance) - reached);
-        }
-        if (correction === 0) continue;
-        draft.change(this.holderOf(offset)).addend += correction;
-        isChanged = true;
+        const isInCode = base + distance >= 0 && base + distance <= draft.code.bytes.length;
+        if (draft.code.relocations?.has(offset) || part === 'high' || !isInCode) continue;
+        const sign = part === 'negated' ? -1 : 1;
+        const change = (present.getInt32(placement.startOf(offset), true) - original.getInt32(offset, true)) | 0;
+        const correction = sign * shortfall(placement, newBase + distance + sign * change, base + distance);
+        isChanged = this.add(offset, correction) || isChanged;
       }
     }
+    return this.retargetRelocations(placed) || isChanged;
+  }
+
+  /** Those may lead to another section, so they can have to change where nothing is inserted. */
+  retargetRelocations(placed: Placed): boolean {
+    const { listing } = this.draft;
+    let isChanged = false;
+    for (const [reader, { literals }] of this.tracer.uses) {
+      const [start, base] = listing.offsets.subarray(reader, reader + 2);
+      const newBase = placed.placement.startOf(start) + base - start;
+      for (const { offset } of literals)
+        isChanged = this.retargetRelocation(placed, offset, base, newBase) || isChanged;
+    }
     return isChanged;
+  }
+
+  /**
+   * The linker counts from the relocation at `offset`, and the addend makes up for the way from the base to there.
+   * What is left of the addend leads beyond the symbol.
+   */
+  private retargetRelocation(
+    { code, placement, moved }: Placed,
+    offset: number,
+    base: number,
+    newBase: number,
+  ): boolean {
+    const original = this.draft.code;
+    const position = placement.startOf(offset);
+    const [was, is] = [original.relocations?.get(offset), code.relocations?.get(position)];
+    if (was === undefined || is === undefined) return false;
+    const [beyond, nowBeyond] = [was - (offset - base), is - (position - newBase)];
+    const symbol = original.symbolsOfDistances?.get(offset);
+    const there = symbol && moved?.get(symbol.section);
+    if (beyond === 0 || !there?.covers(symbol!.offset + beyond)) return this.add(offset, beyond - nowBeyond);
+    const reached = code.symbolsOfDistances!.get(position)!.offset + nowBeyond;
+    return this.add(offset, shortfall(there, reached, symbol!.offset + beyond));
+  }
+
+  private add(literal: number, correction: number): boolean {
+    if (correction !== 0) this.draft.change(this.holderOf(literal)).addend += correction;
+    return correction !== 0;
   }
 
   private refuse(instruction: number, cause: string): void {

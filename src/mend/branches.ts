@@ -19,8 +19,6 @@ const targetIn = ({ bytes, targets }: Placed['code'], offset: number): number | 
 export class Branches {
   /** Those with a target in the section. */
   readonly known: Branch[] = [];
-  /** Padding always gets a branch off the faulty distance, so none is left. */
-  readonly stillFaulty: readonly number[] = [];
   /** Those to a number outside the section. */
   private readonly strays: number[] = [];
   private readonly isFaulty: boolean;

@@ -1,15 +1,27 @@
 /* What the mender is given and what it gives back. Text and typed code each lay the result out in their own way. */
 
-import type { CodeLayout } from '../analysis';
+import type { CodeLayout, Mend } from '../analysis';
 import { lastAtOrBefore } from '../object/address-map';
 
 export const WORD = 4;
+
+export interface SectionOffset {
+  /** The engine's number. */
+  readonly section: number;
+  readonly offset: number;
+}
 
 /** One section's code. */
 export interface Code extends CodeLayout {
   readonly bytes: Uint8Array;
   /** By the offset of each literal that is left to the linker: its addend, if it is a distance from that literal. */
   readonly relocations?: ReadonlyMap<number, number | undefined>;
+  /** By the offset of each such distance: where its symbol is, if the source defines it. */
+  readonly symbolsOfDistances?: ReadonlyMap<number, SectionOffset>;
+  /** By the offset of each branch that the linker fills in, as it does those to other sections: its target. */
+  readonly branchesOut?: ReadonlyMap<number, SectionOffset>;
+  /** The targets of such branches, from whichever section. */
+  readonly branchedInto?: readonly number[];
   /** The branches that are left to the linker. */
   readonly relocatedBranches?: ReadonlySet<number>;
   /** Whether what is at an offset was written as an instruction, and so can be changed and followed by others. */
@@ -63,6 +75,11 @@ export class Placement {
     private readonly edits: Edits,
   ) {}
 
+  /** Whether an offset is in the original code, or at its end. */
+  covers(offset: number): boolean {
+    return offset >= 0 && offset <= this.from[this.from.length - 1];
+  }
+
   /** Where an original byte is. */
   startOf(offset: number): number {
     const index = Math.max(0, this.anchorAt(this.from, offset));
@@ -98,6 +115,10 @@ export interface Placed {
   readonly placement: Placement;
   /** Whether nothing has changed but for the edits: no alignment has got other padding. */
   readonly isRigid?: boolean;
+  /** By section: where its original code has gone, if it has edits. */
+  readonly moved?: ReadonlyMap<number, Placement>;
+  /** What it lacks, where that depends on other sections. */
+  readonly jointMends?: () => readonly Mend[];
 }
 
 /** Why code cannot be mended. The offset is in the original code. */

@@ -36,7 +36,7 @@ export class Draft {
   constructor(
     readonly set: InstructionSet,
     readonly code: Code,
-    readonly listing: Listing = new Listing(catalogueOf(set), code.bytes, code.data),
+    readonly listing: Listing = new Listing(catalogueOf(set), code.bytes, code),
   ) {}
 
   encode(line: string): Added {

@@ -110,7 +110,7 @@ export class Islands {
   }
 
   private add(host: number): Island {
-    const island = { host, isGuarded: this.fallsThrough(host), hops: new Map(), padding: 0 };
+    const island = { host, isGuarded: this.draft.listing.flow.fallsThrough(host), hops: new Map(), padding: 0 };
     this.all.push(island);
     this.knownTies![host] = 1;
     return island;
@@ -121,11 +121,6 @@ export class Islands {
     return lastAtOrBefore({ length: count }, (index): number => offsets[index], offset);
   }
 
-  private fallsThrough(instruction: number): boolean {
-    const { flow } = this.draft.listing.operationOf(instruction).effect;
-    return flow !== 'jump' && flow !== 'end';
-  }
-
   private findHost(first: number, step: number, isOnTheWay: (host: number) => boolean): number | undefined {
     const { draft } = this;
     const ties = (this.knownTies ??= this.findTies());
@@ -134,7 +129,7 @@ export class Islands {
       if (guarded !== undefined && Math.abs(host - guarded) > QUIET_SEARCH) break;
       const isCode = draft.listing.operationOf(host) !== draft.listing.catalogue.unknown;
       if (ties[host] === 1 || !isCode || !draft.isInstruction(host)) continue;
-      if (!this.fallsThrough(host)) return host;
+      if (!this.draft.listing.flow.fallsThrough(host)) return host;
       guarded ??= host;
     }
     return guarded;

@@ -63,11 +63,6 @@ export class Mender {
     return this.draft.edits;
   }
 
-  /** The original offsets of the branches that are left at the distance that gfx10.1 gets wrong. */
-  get faultyBranches(): readonly number[] {
-    return this.branches.stillFaulty;
-  }
-
   /** What is wrong with the original code, and no insertion helps. */
   get errata(): readonly Finding[] {
     return this.firstPlan?.errata ?? [];
@@ -100,7 +95,7 @@ export class Mender {
     if (!this.adjusts) return branches.pad(placed);
     if (isFirst && this.firstPlan && this.mend(placed, this.firstPlan)) return true;
     if (branches.reach(placed, Boolean(options.longBranches)) || branches.pad(placed)) return true;
-    if (draft.edits.size === 0) return false;
+    if (draft.edits.size === 0) return Boolean(placed.moved?.size) && this.addresses.retargetRelocations(placed);
     // Neither changes a size.
     if ([branches.retarget(placed), this.addresses.retarget(placed)].includes(true)) return true;
     return !(placed.isRigid && this.hasOnlyRemedies) && this.mend(placed);
@@ -113,7 +108,11 @@ export class Mender {
   private get remedies(): Remedies {
     if (this.knownRemedies) return this.knownRemedies;
     const { code, listing } = this.draft;
-    const labels = new Set([...(code.entries ?? []), ...this.branches.known.map(({ target }): number => target)]);
+    const labels = new Set([
+      ...(code.entries ?? []),
+      ...(code.branchedInto ?? []),
+      ...this.branches.known.map(({ target }): number => target),
+    ]);
     return (this.knownRemedies = new Remedies(this.draft, (each): boolean => labels.has(listing.offsets[each])));
   }
 
@@ -125,10 +124,11 @@ export class Mender {
     return !this.ownFaults.has(origin);
   }
 
-  private mend({ code, placement }: Placed, plan?: Plan): boolean {
+  private mend({ code, placement, jointMends }: Placed, plan?: Plan): boolean {
     const { draft } = this;
     let isChanged = false;
-    for (const { offset, lines, isAtEntry } of plan?.mends ?? planMends(draft.set, code.bytes, code, this.purpose)) {
+    const mends = jointMends?.() ?? plan?.mends ?? planMends(draft.set, code.bytes, code, this.purpose);
+    for (const { offset, lines, isAtEntry } of mends) {
       const origin = placement.originOf(offset);
       if (!this.isToBeMended(origin)) continue;
       if (isAtEntry && this.branches.known.some(({ target }): boolean => target === origin)) {

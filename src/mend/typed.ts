@@ -59,7 +59,7 @@ function codeOf(set: InstructionSet, source: CodeBuffer | Uint8Array, options: C
   const labels = [...entries, ...source.labels.flatMap(({ position, isUsed }) => (isUsed ? [position] : []))];
   // Only the last word before a run is looked at, which may as well be the end of a longer instruction.
   const data = unreachedData(set, bytes, rawRuns(source), labels);
-  const listing = data.length > 0 ? new Listing(catalogueOf(set), bytes, data) : undefined;
+  const listing = data.length > 0 ? new Listing(catalogueOf(set), bytes, { data }) : undefined;
   const paddingAt = (offset: number): Alignment | undefined =>
     alignments[lastAtOrBefore(alignments, (index): number => alignments[index].start, offset)];
   return {

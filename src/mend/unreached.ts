@@ -1,9 +1,7 @@
 /* Tells tables and padding from instructions that are written as data, such as those that an older assembler lacked. */
 
-import { EffectFields, InstructionFields, ListingFields } from '../../generated/engine/layout';
 import { IDLE_WORD } from '../core/branch';
-import { withListing } from '../decode/engine-listing';
-import { Flow } from '../engine/protocol';
+import { catalogueOf, Listing } from '../decode/listing';
 import { lastAtOrBefore } from '../object/address-map';
 import { viewOf } from '../object/elf-image';
 import type { InstructionSet } from '../target/instruction-set';
@@ -35,13 +33,8 @@ export function unreachedData(
   const ending = new Map<number, boolean>();
   const endsFlow = (start: number, end: number): boolean => {
     const word = view.getInt32(start, true);
-    if (!ending.has(word)) {
-      const flow = withListing(set, bytes.subarray(start, end), {}, (engine, listing): Flow => {
-        const effect = engine.int(engine.int(listing + ListingFields.first) + InstructionFields.effect);
-        return engine.int(effect + EffectFields.flow);
-      });
-      ending.set(word, flow === Flow.jump || flow === Flow.end);
-    }
+    if (!ending.has(word))
+      ending.set(word, !new Listing(catalogueOf(set), bytes.subarray(start, end)).flow.fallsThrough(0));
     return ending.get(word)!;
   };
   return runs.flatMap(({ start, end, previous }): [number, number][] => {

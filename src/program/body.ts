@@ -8,7 +8,7 @@ import { flowFindings, isFatal, type KernelFinding, originFindings } from '../ke
 import { errataFindings, hazardFindings } from '../kernel/hazards';
 import { KernelError } from '../kernel/kernel-error';
 import type { RegisterCounts } from '../kernel/spec';
-import { type Survey, survey } from '../kernel/survey';
+import { type Reachability, findReachable } from '../analysis/reachability';
 import { type ListedCode, mendCode, type MendedCode } from '../mend/typed';
 import { totalVgprs } from '../object/descriptor';
 import { RelocationType } from '../object/model';
@@ -84,10 +84,10 @@ function referencesOf(writer: Writer, name: string, { offsetOf }: MendedCode, st
 }
 
 /** A remedy names no further register and leads nowhere, so the code need not be decoded again for it. */
-function surveyOf(set: InstructionSet, { bytes, original, offsetOf }: ListedCode, start: number): Survey {
-  if (!original) return survey(set, bytes, [offsetOf(start)], true);
+function surveyOf(set: InstructionSet, { bytes, original, offsetOf }: ListedCode, start: number): Reachability {
+  if (!original) return findReachable(set, bytes, [offsetOf(start)], true);
   const { listing, startOf } = original;
-  const found = survey(set, listing.code, [start], true, listing);
+  const found = findReachable(set, listing.code, [start], true, listing);
   const moved = (offset: number | undefined): number | undefined => (offset === undefined ? offset : startOf(offset));
   return {
     ...found,

@@ -81,7 +81,8 @@ describe('a layout', () => {
   test.each<[string, string, CodeLayout, number[]]>([
     ['says nothing', TWO_USES, {}, [8]],
     ['silences one use, and not the next', TWO_USES, { silenced: new Set([8]) }, [12]],
-    ['has an entry', TWO_USES, { entries: [8] }, []],
+    ['has an entry that is fallen into', TWO_USES, { entries: [8] }, [8]],
+    ['has two sections', TWO_USES, { sectionStarts: [0, 8] }, []],
     ['has data', TWO_USES, { data: [[8, 12]] }, []],
     [
       'has ranges that overlap, or lie outside',

@@ -72,7 +72,7 @@ describe('one kernel', () => {
   const variable = (name: string, value: string) =>
     `.p2align 3\n.type ${name},@object\n${name}: .quad ${value}\n.size ${name}, 8\n`;
   const source = `${kernelSource('first', `${call('unused')}s_nop 1`)}${kernelSource('second', `${call('helper')}s_nop 2`)}
-.text\n.type helper,@function\nhelper: ${call('pointer')}s_nop 3\n.type other,@function\nother: s_nop 4
+.text\n.type helper,@function\nhelper: ${call('pointer')}s_nop 3\ns_setpc_b64 s[30:31]\n.type other,@function\nother: s_nop 4
 .data\n${variable('unused', 'other')}${variable('pointer', 'target')}${variable('target', '77')}
 .amdgpu_metadata\namdhsa.version: [1, 2]\namdhsa.kernels:\n${entry('first')}\n${entry('second')}\n.end_amdgpu_metadata`;
 

@@ -50,7 +50,7 @@ test.each([
   ['an instruction written as data', `${LOAD}\n.long 0x02000101`, [2]],
   ['such a one that only a branch reaches', `${LOAD}\ns_branch l\n.long 7\nl: .long 0x02000101`, [4]],
   ['a table that looks like code', `s_endpgm\n.long 0xdc508000, 0x017f0002, 0x02000101`, []],
-  ['a function', `${LOAD}\n.type f,@function\nf: ${USE}`, []],
+  ['a function', `${LOAD}\n.type f,@function\nf: ${USE}`, [3]],
   ['a label', `${LOAD}\nf: ${USE}`, [2]],
   ['a branch that is left to the linker', `.globl f\n${LOAD}\ns_branch f\nf: ${USE}`, [4]],
   ['a branch back to a numeric label', `1: ${USE}\n${LOAD}\ns_cbranch_scc0 1b`, [1]],
@@ -85,7 +85,7 @@ describe('checkHazards', () => {
     expect(checkHazards(code)).toMatchObject([finding]);
     expect(checkHazards(code.bytes())).toMatchObject([finding]);
     expect(checkHazards(code, { ignore: [8] })).toEqual([]);
-    expect(checkHazards(code, { entries: [8] })).toEqual([]);
+    expect(checkHazards(code, { entries: [8] })).toMatchObject([finding]);
   });
 
   test.each([

@@ -7,11 +7,10 @@ import { registerUse } from '../decode/register-use';
 import { RegisterNumber } from '../engine/protocol';
 import type { HighestRegisters } from '../object/descriptor';
 import type { InstructionSet } from '../target/instruction-set';
-import type { RegisterCounts } from './spec';
 
-export interface Survey {
+export interface Reachability {
   /** Up to the highest register of each file that a reachable instruction names. */
-  readonly counts: Required<RegisterCounts>;
+  readonly counts: Record<'sgprs' | 'vgprs' | 'agprs', number>;
   /** What can be reached, each with an offset where it is. */
   readonly operations: ReadonlyMap<Operation, number>;
   /** The ranges that nothing leads to. */
@@ -37,6 +36,8 @@ class Walk {
   /** Whether it has met a jump or a call whose target is in a register. */
   isOpen = false;
   runsOff: number | undefined = undefined;
+  /** Whether it leaves the code at its end, without a branch. */
+  fallsOff = false;
   undecoded: number | undefined = undefined;
   private readonly listing: Listing;
   private readonly pending: number[];
@@ -70,9 +71,11 @@ class Walk {
       const base = offset - local.offsets[first];
       const last = this.markRun(local, base, first, index < 0 ? 0 : listing.count - 1);
       this.count(local, first, last);
-      if (!this.passes(local.operationOf(last), base + local.offsets[last])) return;
+      if (!this.passes(local, last, base)) return;
       offset = base + local.offsets[last + 1];
-      if (offset >= code.length) return void (this.runsOff ??= base + local.offsets[last]);
+      if (offset < code.length) continue;
+      this.fallsOff = true;
+      return void (this.runsOff ??= base + local.offsets[last]);
     }
   }
 
@@ -111,8 +114,9 @@ class Walk {
   }
 
   /** Notes where an instruction leads, and returns whether the next one may follow it. */
-  private passes(operation: Operation, offset: number): boolean {
-    const { mnemonic, effect } = operation;
+  private passes(listing: Listing, instruction: number, base: number): boolean {
+    const { mnemonic, effect } = listing.operationOf(instruction);
+    const offset = base + listing.offsets[instruction];
     if (effect.flow === undefined) return true;
     if (mnemonic === '') {
       this.undecoded = Math.min(this.undecoded ?? offset, offset);
@@ -123,11 +127,11 @@ class Walk {
       if (roles.codeEnd?.includes(mnemonic)) this.runsOff ??= offset;
       else this.mayEnd = true;
     } else if (effect.hasTarget) {
-      const target = offset + WORD + WORD * (((this.code[offset + 1] << 24) >> 16) | this.code[offset]);
+      const target = base + listing.flow.targetOffsetOf(instruction)!;
       if (target >= 0 && target < this.code.length) this.pending.push(target);
       else this.runsOff ??= offset;
     } else if (effect.flow !== 'call' || !this.callsLeave) this.mayEnd = this.isOpen = true;
-    return effect.flow === 'branch' || effect.flow === 'call';
+    return listing.flow.fallsThrough(instruction);
   }
 }
 
@@ -141,6 +145,10 @@ export function reachableRegisters(set: InstructionSet, code: Uint8Array): Highe
   return { s: counts.sgprs - 1, v: counts.vgprs - 1, a: counts.agprs - 1 };
 }
 
+/** Whether a wave that starts at one of the entries can run on into whatever follows the code. */
+export const fallsOffEnd = (set: InstructionSet, code: Uint8Array, entries: readonly number[]): boolean =>
+  new Walk(set, code, entries, true, undefined).fallsOff;
+
 function unmarked(marks: Uint8Array, size: number): [number, number][] {
   const ranges: [number, number][] = [];
   for (let start = marks.indexOf(0); start >= 0;) {
@@ -152,7 +160,7 @@ function unmarked(marks: Uint8Array, size: number): [number, number][] {
   return ranges;
 }
 
-function without(code: Uint8Array, ranges: Survey['data']): Uint8Array {
+function without(code: Uint8Array, ranges: Reachability['data']): Uint8Array {
   if (ranges.length === 0) return code;
   const kept = new Uint8Array(code.length);
   let [from, size] = [0, 0];
@@ -169,13 +177,13 @@ function without(code: Uint8Array, ranges: Survey['data']): Uint8Array {
  * @param callsLeave Whether a call through a register is known to go to other code.
  * @param listing Of the code, if there is one already.
  */
-export function survey(
+export function findReachable(
   set: InstructionSet,
   code: Uint8Array,
   entries: readonly number[],
   callsLeave: boolean,
   listing?: Listing,
-): Survey {
+): Reachability {
   const { counts, operations, marks, mayEnd, isOpen, runsOff, undecoded } = new Walk(
     set,
     code,
