@@ -70,7 +70,7 @@ function manualChunks(id, { getModuleInfo }) {
   const [name] = CHUNKS.find(([, ...works]) => works.every((work) => modulesFor(work, getModuleInfo).has(id))) ?? [];
   if (!/^(src\Wcli|generated\Wcommand-)/.test(relative('.', id))) return name;
   // The library loads none of the command, and a bundle of one entry point must not reach its list of generations.
-  return name === 'shared' ? 'amdgpu-mc' : undefined;
+  return name === 'shared' ? 'main' : undefined;
 }
 
 /** No hash: the minifier may break a line within Rollup's placeholder for it. */
@@ -158,6 +158,20 @@ const engineFiles = {
   },
 };
 
+/** The launcher loads this by its name. Other parts import from its chunk too, so a plain entry would get a file in between. */
+const command = {
+  name: 'command',
+  buildStart() {
+    this.emitFile({
+      type: 'chunk',
+      id: './main.ts',
+      importer: resolve('src/cli/launcher.ts'),
+      fileName: 'main.js',
+      preserveSignature: 'allow-extension',
+    });
+  },
+};
+
 /** Less text to scan at start-up. Without a format esbuild keeps the top level's names, for stack traces and profiles. */
 const minify = {
   name: 'minify',
@@ -168,11 +182,12 @@ export default {
   input: {
     index: 'src/index.ts',
     inspect: 'src/inspect/index.ts',
-    'amdgpu-mc': 'src/cli/main.ts',
+    'amdgpu-mc': 'src/cli/launcher.ts',
     ...Object.fromEntries(processors),
   },
   external: (id) => id.startsWith('node:') || Object.keys(dependencies).some((name) => `${id}/`.startsWith(`${name}/`)),
   plugins: [
+    command,
     engineFiles,
     json(),
     nodeResolve({ resolveOnly: BUNDLED }),

@@ -23,7 +23,7 @@ export const assembleOptions = (flags: Flags): AssembleOptions => ({
   include: includeResolver(flags.includeDirectories),
   symbols: flags.symbols,
   system: flags.system,
-  lineMap: inspects(flags),
+  lineMap: flags.fileType === 'ts' && !flags.explain,
   hazards: flags.hazards,
   longBranches: flags.longBranches,
   codeObjectVersion: flags.codeObjectVersion,

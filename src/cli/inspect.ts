@@ -1,16 +1,37 @@
 /** `-explain` and `-filetype=ts`. */
 import type { MappedLabel } from '../assembler/options';
-import { explainCode, formatExplanations } from '../inspect/explain';
+import { explainCode, type Explanation, formatExplanation } from '../inspect/explain';
 import { type CodeSection, printTypeScript } from '../inspect/typescript';
 import { codeSections, type ObjectFile } from '../object/model';
 import type { InstructionSet } from '../target/instruction-set';
+import type { Content } from './files';
 import type { Flags } from './flags';
-import { toJson } from './outcome';
 
-export function inspectCode(flags: Flags, set: InstructionSet, sections: readonly CodeSection[]): string {
+function* explanationsIn(set: InstructionSet, sections: readonly CodeSection[]): Generator<Explanation> {
+  for (const { bytes } of sections) yield* explainCode(set, bytes);
+}
+
+function* asText(explanations: Iterable<Explanation>): Generator<string> {
+  let separator = '';
+  for (const each of explanations) {
+    yield separator + formatExplanation(each);
+    separator = '\n';
+  }
+}
+
+/** The same text as that of the whole array. */
+function* asJson(explanations: Iterable<Explanation>): Generator<string> {
+  let separator = '[';
+  for (const each of explanations) {
+    yield separator + JSON.stringify([each], null, 2).slice('['.length, -'\n]'.length);
+    separator = ',';
+  }
+  yield separator === '[' ? '[]\n' : '\n]\n';
+}
+
+export function inspectCode(flags: Flags, set: InstructionSet, sections: readonly CodeSection[]): Content {
   if (!flags.explain) return printTypeScript(set, sections);
-  const explanations = sections.flatMap(({ bytes }) => explainCode(set, bytes));
-  return flags.json ? toJson(explanations) : formatExplanations(explanations);
+  return (flags.json ? asJson : asText)(explanationsIn(set, sections));
 }
 
 export function inspectObject(
@@ -18,7 +39,7 @@ export function inspectObject(
   set: InstructionSet,
   object: ObjectFile,
   labels: readonly MappedLabel[],
-): string {
+): Content {
   const sections = codeSections(object).map(({ name, bytes, relocations }) => ({
     name,
     bytes,

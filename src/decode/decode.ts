@@ -36,16 +36,18 @@ export function checkRawCode(call: string, bytes: Uint8Array): void {
   if (file) throw new EncodeError('invalid-argument', `${call}: it takes raw code, and this is ${file.cause}`);
 }
 
-/** Every byte is in exactly one item of the result. */
+/** Every byte is in exactly one item. */
+export function* decodeEach(set: InstructionSet, bytes: Uint8Array): Generator<DecodedInstruction | UndecodedWord> {
+  const complete = (require('./reads-writes') as typeof import('./reads-writes')).completerFor(set, bytes);
+  for (let offset = 0; offset < bytes.length;) {
+    const instruction = decodeInstruction(set, bytes, offset);
+    const size = instruction?.size ?? Math.min(4, bytes.length - offset);
+    yield instruction ? complete(instruction) : { mnemonic: undefined, offset, size };
+    offset += size;
+  }
+}
+
 export function decodeAll(set: InstructionSet, bytes: Uint8Array): (DecodedInstruction | UndecodedWord)[] {
   checkRawCode('decode', bytes);
-  const complete = (require('./reads-writes') as typeof import('./reads-writes')).completerFor(set, bytes);
-  const items: (DecodedInstruction | UndecodedWord)[] = [];
-  for (let offset = 0; offset < bytes.length; offset += items[items.length - 1].size) {
-    const instruction = decodeInstruction(set, bytes, offset);
-    items.push(
-      instruction ? complete(instruction) : { mnemonic: undefined, offset, size: Math.min(4, bytes.length - offset) },
-    );
-  }
-  return items;
+  return [...decodeEach(set, bytes)];
 }

@@ -1,6 +1,13 @@
 /* Where control goes from each instruction. The edges are the engine's, so every pass sees those that the checker follows. */
 
-import type { Listing } from './listing';
+import type { Effect } from './effect';
+
+/** What the graph asks of its instruction list. */
+interface Instructions {
+  readonly offsets: Int32Array;
+  operationOf(instruction: number): { readonly effect: Effect };
+  find(offset: number): number;
+}
 
 export class FlowGraph {
   /** By the instruction that is their target: the branches and calls. */
@@ -11,7 +18,7 @@ export class FlowGraph {
    * @param sectionStarts The offsets into which nothing falls.
    */
   constructor(
-    private readonly listing: Listing,
+    private readonly listing: Instructions,
     private readonly targetOffsets: ReadonlyMap<number, number>,
     private readonly sectionStarts: ReadonlySet<number>,
   ) {}

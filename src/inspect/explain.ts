@@ -1,14 +1,15 @@
 /** `-explain`: what each bit of an instruction says. */
 import type { BitRuns, OperandSlot } from '../core/form';
 import { PAIR_SEPARATOR } from '../core/names';
-import { decodeAll } from '../decode/decode';
+import { decodeEach, type UndecodedWord } from '../decode/decode';
 import { decodeInstruction, partsOf } from '../decode/decoder';
 import type { Instruction } from '../decode/instruction';
 import { viewOf } from '../object/elf-image';
 import { hex } from '../print/numbers';
 import { type InstructionSet, withHalves } from '../target/instruction-set';
-import { readBit, readBits } from './bits';
+import { overlap, readBit, readBits, sliceOf } from './bits';
 import { CallPrinter, formOf } from './call';
+import { type FieldPlace, placeOf, placesIn, UNUSED } from './field-places';
 import { columns, useLine } from './table';
 
 export interface ExplainedField {
@@ -43,29 +44,26 @@ export interface Explanation {
 }
 
 /** An operand's single bits, and what each says of it when it is set. */
-const OPERAND_FLAGS = {
-  neg: 'negated',
-  abs: 'absolute',
-  sext: 'sign-extended',
-  high: 'high half',
-  acc: 'an AGPR',
-  scalar: 'scalar',
-} as const;
+const OPERAND_FLAGS = [
+  ['neg', 'negated'],
+  ['abs', 'absolute'],
+  ['sext', 'sign-extended'],
+  ['high', 'high half'],
+  ['acc', 'an AGPR'],
+  ['scalar', 'scalar'],
+] as const;
 
-const positionsOf = (runs: BitRuns): number[] =>
-  runs.flatMap((low, index): number[] =>
-    index % 2 ? [] : Array.from({ length: runs[index + 1] }, (_, bit) => low + bit),
-  );
-
-function field(name: string, runs: BitRuns, value: number, meaning: string): ExplainedField {
-  const ranges = runs.flatMap((low, index) => (index % 2 ? [] : { high: low + runs[index + 1] - 1, low })).reverse();
-  const bits = ranges.map(({ high, low }): string => (high === low ? `${low}` : `${high}:${low}`)).join();
-  return { name, bits, runs: ranges, value, meaning };
-}
+const withValue = ({ name, bits, runs }: FieldPlace, value: number, meaning: string): ExplainedField => ({
+  name,
+  bits,
+  runs,
+  value,
+  meaning,
+});
 
 /** What some bits say, and of which operand. */
 interface Claim {
-  readonly positions: readonly number[];
+  readonly runs: BitRuns;
   readonly subject?: string;
   readonly text: string;
 }
@@ -80,23 +78,22 @@ function operandClaims(
   const { name: subject, kind, bits, enabled = [] } = slot;
   const { operands, branchTarget } = instruction;
   const text = kind.syntax === 'branch' ? `to offset ${hex(branchTarget!)}` : written;
-  const positions = positionsOf(bits);
   const operand = operands[index];
   // Each address of a list has a byte of its own.
   const claims: Claim[] = Array.isArray(operand)
-    ? operand.map((part: unknown, at) => ({ positions: positions.slice(8 * at, 8 * at + 8), text: String(part) }))
-    : [{ positions, subject, text }];
-  if (readBits(words, enabled)) claims.push({ positions: positionsOf(enabled), text: `${subject} is used` });
-  for (const [flag, says] of Object.entries(OPERAND_FLAGS)) {
-    const bit = slot[flag as keyof typeof OPERAND_FLAGS];
-    if (bit !== undefined && readBit(words, bit)) claims.push({ positions: [bit], text: `${subject} is ${says}` });
+    ? operand.map((part: unknown, at) => ({ runs: sliceOf(bits, 8 * at, 8), text: String(part) }))
+    : [{ runs: bits, subject, text }];
+  if (readBits(words, enabled)) claims.push({ runs: enabled, text: `${subject} is used` });
+  for (const [flag, says] of OPERAND_FLAGS) {
+    const bit = slot[flag];
+    if (bit !== undefined && readBit(words, bit)) claims.push({ runs: [bit, 1], text: `${subject} is ${says}` });
   }
   return claims;
 }
 
-function claimsOf(set: InstructionSet, instruction: Instruction, words: Int32Array): Claim[] {
+function claimsOf(set: InstructionSet, instruction: Instruction, words: Int32Array, bytes: Uint8Array): Claim[] {
   const [{ operands, modifiers }] = formOf(set, instruction);
-  const texts = partsOf(set, new Uint8Array(words.buffer));
+  const texts = partsOf(set, bytes);
   const numbers = Object.fromEntries(modifiers.list.map(({ name, bits }) => [name, readBits(words, bits)]));
   return [
     ...operands.flatMap((slot, index): Claim[] =>
@@ -105,22 +102,26 @@ function claimsOf(set: InstructionSet, instruction: Instruction, words: Int32Arr
     ...modifiers.list.map((modifier, position): Claim => {
       const number = modifier.decode?.(numbers) ?? numbers[modifier.name];
       const text = texts.modifiers[position];
-      return { positions: positionsOf(modifier.bits), text: text || (number ? `default ${modifier.name}` : '') };
+      return { runs: modifier.bits, text: text || (number ? `default ${modifier.name}` : '') };
     }),
   ];
 }
 
-function formatFields(set: InstructionSet, instruction: Instruction, words: Int32Array): ExplainedField[] {
+function formatFields(
+  set: InstructionSet,
+  instruction: Instruction,
+  words: Int32Array,
+  bytes: Uint8Array,
+): ExplainedField[] {
   const { format, fixedMask } = formOf(set, instruction)[0].encoding;
-  const claims = claimsOf(set, instruction, words).filter(({ text }): boolean => text !== '');
+  const claims = claimsOf(set, instruction, words, bytes).filter(({ text }): boolean => text !== '');
   const mnemonics = instruction.mnemonic.split(PAIR_SEPARATOR);
-  const identity = new Int32Array(words.length);
+  const [identity, fixed] = [new Int32Array(words.length), new Int32Array(fixedMask)];
   identity[0] = format.identity;
   if (format.opcode2) identity[format.opcode2.word] |= format.opcode2.mask;
 
   const meaningOf = (name: string, runs: BitRuns): string => {
-    const positions = positionsOf(runs);
-    const said = claims.filter((claim): boolean => claim.positions.some((bit): boolean => positions.includes(bit)));
+    const said = claims.filter((claim): boolean => overlap(claim.runs, runs));
     if (said.length > 0) {
       return said
         .map(({ subject = name, text }): string => (subject === name ? text : `${subject}: ${text}`))
@@ -128,64 +129,47 @@ function formatFields(set: InstructionSet, instruction: Instruction, words: Int3
     }
     if (readBits(identity, runs) && /^op/.test(name)) return mnemonics[/y$/i.test(name) ? mnemonics.length - 1 : 0];
     if (name === 'encoding') return format.name;
-    const isFixed = readBits(identity, runs) || readBits(words, runs) & readBits(Int32Array.from(fixedMask), runs);
+    const isFixed = readBits(identity, runs) || readBits(words, runs) & readBits(fixed, runs);
     return isFixed ? 'fixed in this form' : '';
   };
-  return Object.entries(format.fields).map(([name, runs]) =>
-    field(name, runs, readBits(words, runs), meaningOf(name, runs)),
+  return placesIn(format).map((place): ExplainedField => {
+    const { name, bitRuns } = place;
+    return withValue(place, readBits(words, bitRuns) >>> 0, name === UNUSED ? '' : meaningOf(name, bitRuns));
+  });
+}
+
+function literalFields(formatSize: number, words: Int32Array): ExplainedField[] {
+  const first = formatSize / 4;
+  const parts = words.length - first === 2 ? ['low word', 'high word'] : ['constant'];
+  return Array.from(words.subarray(first), (word, index) =>
+    withValue(placeOf('literal', [32 * (first + index), 32]), word >>> 0, parts[index]),
   );
 }
 
-/** A literal's words, and the runs of bits that no field has. */
-function otherFields(known: readonly ExplainedField[], formatSize: number, words: Int32Array): ExplainedField[] {
-  const isFree = (bit: number): boolean =>
-    !known.some(({ runs }) => runs.some(({ high, low }) => low <= bit && bit <= high));
-  const fields: ExplainedField[] = [];
-  for (let low = 0; low < formatSize * 8; low++) {
-    if (!isFree(low)) continue;
-    let count = 1;
-    while ((low + count) % 32 !== 0 && isFree(low + count)) count++;
-    fields.push(field('unused', [low, count], (words[low >> 5] >>> low) % 2 ** count, ''));
-    low += count - 1;
-  }
-  const parts = words.length - formatSize / 4 === 2 ? ['low word', 'high word'] : ['constant'];
-  for (let index = formatSize / 4; index < words.length; index++) {
-    fields.push(field('literal', [32 * index, 32], words[index] >>> 0, parts.shift()!));
-  }
-  return fields;
+function explainData({ offset, size }: UndecodedWord, bytes: Uint8Array, words: number[]): Explanation {
+  const text = size === 4 ? `.long ${hex(words[0])}` : `.byte ${Array.from(bytes, (byte) => hex(byte)).join(', ')}`;
+  const fields = words.map((word): ExplainedField => withValue(placeOf(UNUSED, [0, 32]), word, ''));
+  return { offset, size, words, text, exact: true, format: null, call: null, reads: [], writes: [], fields };
 }
 
-export function explainCode(set: InstructionSet, code: Uint8Array): Explanation[] {
+/** One at a time, since they take a thousand times the room of their code. */
+export function* explainCode(set: InstructionSet, code: Uint8Array): Generator<Explanation> {
   const view = viewOf(code);
   const typedSet = withHalves(set);
   const printer = new CallPrinter(typedSet);
-  return decodeAll(set, code).map((item): Explanation => {
+  for (const item of decodeEach(set, code)) {
     const { offset, size } = item;
-    const bytes = code.subarray(offset, offset + size);
-    const signed = Int32Array.from({ length: size >> 2 }, (_, index): number =>
-      view.getInt32(offset + 4 * index, true),
-    );
-    const words = Array.from(signed, (word): number => word >>> 0);
+    const words: number[] = [];
+    for (let at = offset; at + 4 <= offset + size; at += 4) words.push(view.getUint32(at, true));
     if (item.mnemonic === undefined) {
-      const text = size === 4 ? `.long ${hex(words[0])}` : `.byte ${Array.from(bytes, (byte) => hex(byte)).join(', ')}`;
-      return {
-        offset,
-        size,
-        words,
-        text,
-        exact: true,
-        format: null,
-        call: null,
-        reads: [],
-        writes: [],
-        fields: otherFields([], 4 * words.length, signed),
-      };
+      yield explainData(item, code.subarray(offset, offset + size), words);
+      continue;
     }
+    const signed = new Int32Array(words);
     const { format } = formOf(set, item)[0].encoding;
-    const known = formatFields(set, item, signed);
-    const lowest = ({ runs }: ExplainedField): number => Math.min(...runs.map(({ low }): number => low));
-    const typed = decodeInstruction(typedSet, code, offset, offset + size);
-    return {
+    const fields = formatFields(set, item, signed, code.subarray(offset, offset + size));
+    const typed = typedSet === set ? item : decodeInstruction(typedSet, code, offset, offset + size);
+    yield {
       offset,
       size,
       words,
@@ -195,14 +179,22 @@ export function explainCode(set: InstructionSet, code: Uint8Array): Explanation[
       call: typed?.exact ? printer.call(typed) : null,
       reads: item.reads,
       writes: item.writes,
-      fields: [...known, ...otherFields(known, format.size, signed)].sort(
-        (first, second) => lowest(first) - lowest(second),
-      ),
+      fields: size > format.size ? fields.concat(literalFields(format.size, signed)) : fields,
     };
-  });
+  }
 }
 
-function formatExplanation({ offset, words, text, exact, format, call, reads, writes, fields }: Explanation): string {
+export function formatExplanation({
+  offset,
+  words,
+  text,
+  exact,
+  format,
+  call,
+  reads,
+  writes,
+  fields,
+}: Explanation): string {
   const where = `  at ${hex(offset)}: ${words.map((word): string => word.toString(16).padStart(8, '0')).join(' ')}`;
   if (format === null) return `${text}\n${where.trimEnd()} (no instruction)\n`;
   const rows = fields.map(({ bits, name, value, meaning }): string[] => [
@@ -215,5 +207,3 @@ function formatExplanation({ offset, words, text, exact, format, call, reads, wr
   const table = columns([['bits', 'field', 'value', 'meaning'], ...rows], '  ');
   return `${text}\n${where} (${format}${caveat})\n${call === null ? '' : `  ${call}\n`}${useLine(reads, writes)}${table}`;
 }
-
-export const formatExplanations = (list: readonly Explanation[]): string => list.map(formatExplanation).join('\n');

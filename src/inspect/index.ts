@@ -14,7 +14,7 @@ export type { CodeSection } from './typescript';
 /** The fields of each instruction in `code`, with its text and its typed call. */
 export function explain(target: Target, code: Uint8Array): Explanation[] {
   checkRawCode('explain', code);
-  return explainCode(target.set, code);
+  return [...explainCode(target.set, code)];
 }
 
 /** A TypeScript module with a function for each section, whose `emit` calls give the same bytes. */

@@ -5,7 +5,7 @@ import { processorsPage } from '../../codegen/pages';
 import { CodeBuffer, createBundle, loadTarget, type Target } from '../../src';
 import { describeMnemonic, explain, listMnemonics, listProcessors, toTypeScript } from '../../src/inspect';
 import { formatMnemonic } from '../../src/inspect/describe';
-import { formatExplanations } from '../../src/inspect/explain';
+import { formatExplanation } from '../../src/inspect/explain';
 import { randomInstructions } from '../support/random-instructions';
 
 let gfx1100: Target;
@@ -36,7 +36,7 @@ describe('explain', () => {
       gfx1100,
       bytesOf(gfx1100, 'v_fma_f32 v1, -|v2|, 1.5, s3 clamp mul:2\n.long -1\n.byte 7'),
     );
-    expect(formatExplanations(explanations)).toMatchSnapshot();
+    expect(explanations.map(formatExplanation).join('\n')).toMatchSnapshot();
   });
 
   test('accounts for every bit of any bytes exactly once', async () => {

@@ -1,0 +1,49 @@
+/* Where the fields of a format lie, and the bits that none has. */
+import type { BitRuns, Format } from '../core/form';
+import { overlap } from './bits';
+
+export const UNUSED = 'unused';
+
+/** The part of an `ExplainedField` that is the same in every instruction. */
+export interface FieldPlace {
+  readonly name: string;
+  readonly bits: string;
+  readonly runs: readonly { readonly high: number; readonly low: number }[];
+  readonly bitRuns: BitRuns;
+}
+
+export function placeOf(name: string, bitRuns: BitRuns): FieldPlace {
+  const runs = bitRuns
+    .flatMap((low, index) => (index % 2 ? [] : Object.freeze({ high: low + bitRuns[index + 1] - 1, low })))
+    .reverse();
+  const bits = runs.map(({ high, low }): string => (high === low ? `${low}` : `${high}:${low}`)).join();
+  return { name, bits, runs: Object.freeze(runs), bitRuns };
+}
+
+function unusedIn({ fields, size }: Format): FieldPlace[] {
+  const isFree = (bit: number): boolean => !Object.values(fields).some((runs): boolean => overlap(runs, [bit, 1]));
+  const places: FieldPlace[] = [];
+  for (let low = 0; low < size * 8; low++) {
+    if (!isFree(low)) continue;
+    let count = 1;
+    while ((low + count) % 32 !== 0 && isFree(low + count)) count++;
+    places.push(placeOf(UNUSED, [low, count]));
+    low += count - 1;
+  }
+  return places;
+}
+
+const lowest = ({ runs }: FieldPlace): number => Math.min(...runs.map(({ low }): number => low));
+const known = new WeakMap<Format, readonly FieldPlace[]>();
+
+/** From the lowest bit up. */
+export function placesIn(format: Format): readonly FieldPlace[] {
+  if (!known.has(format)) {
+    const places = [...Object.entries(format.fields).map(([name, runs]) => placeOf(name, runs)), ...unusedIn(format)];
+    known.set(
+      format,
+      places.sort((one, other): number => lowest(one) - lowest(other)),
+    );
+  }
+  return known.get(format)!;
+}
