@@ -53,12 +53,23 @@ const LINES_PER_SECTION = 50;
   test.each(existsSync(sweep) ? readdirSync(sweep) : ['no recorded cases'])('%s', (file) => {
     const configuration = file.replace('.tsv.gz', '');
     const [processor, ...attributes] = configuration.split(',');
-    const cases = gunzipSync(readFileSync(join(sweep, file)))
+    const command = [join(root, 'dist/amdgpu-mc.js'), `-mcpu=${processor}`, `-mattr=${attributes}`];
+    const accepted = gunzipSync(readFileSync(join(sweep, file)))
       .toString()
       .split('\n')
       .map((row) => row.split('\t'))
       .filter(([line, verdict]) => verdict === 'ok' && !known.has(`${configuration}\t${line}`));
-    expect(cases.length).toBeGreaterThan(0);
+    // An operand that the hardware would read as another value is refused here.
+    const { stderr } = spawnSync(process.execPath, [...command, '-filetype=null', '-no-warn'], {
+      input: accepted.map(([line]) => line).join('\n'),
+      encoding: 'utf8',
+    });
+    const misread = Array.from(
+      stderr.matchAll(/^<stdin>:(\d+):\d+: error: the hardware reads/gm),
+      ([, row]) => +row - 1,
+    );
+    const cases = accepted.filter((_, index) => !misread.includes(index));
+    expect(cases.length).toBeGreaterThan(0.99 * accepted.length);
 
     let source = '';
     const wanted: string[] = [];
@@ -67,10 +78,7 @@ const LINES_PER_SECTION = 50;
       source += `.section part${first},"ax"\n${part.map(([line]) => `${line}\n`).join('')}`;
       wanted.push(`emitPart${first} ${part.map(([, , bytes]) => bytes).join('')}`);
     }
-    const module = node(
-      [join(root, 'dist/amdgpu-mc.js'), `-mcpu=${processor}`, `-mattr=${attributes}`, '-filetype=ts'],
-      source,
-    );
+    const module = node([...command, '-filetype=ts'], source);
     expect(module.match(/code\.(word|raw)\(.*/g)?.slice(0, 20)).toBeUndefined();
 
     writeFileSync(join(project, 'sweep.js'), transformSync(module, { loader: 'ts', format: 'cjs' }).code);
