@@ -7,6 +7,8 @@ import { decodeAll } from '../decode/decode';
 import { decodeInstruction } from '../decode/decoder';
 import { withEngine } from '../engine/pool';
 import type { InstructionSet } from '../target/instruction-set';
+import { nearestExact } from '../decode/nearest';
+import { hex } from '../print/numbers';
 import { withFlips } from './editable';
 import { encodingComment } from './encodings';
 import { type ByteReading, type ByteRun, type HexProblem, readNumbers } from './hex-numbers';
@@ -84,6 +86,13 @@ function read(set: InstructionSet, text: string): ByteReading | undefined {
   return listing || (isBetter && !isAboutBrackets) ? pasted : numbers;
 }
 
+/** The assembler refuses a float that the hardware misreads, so no text gives such an instruction. */
+const hasRefusedFloat = (set: InstructionSet, bytes: Uint8Array, text: string): boolean =>
+  /\d\.\d|\de[+-]\d/.test(text) && nearestExact(set, bytes)?.instruction.text !== text;
+
+const asWords = (bytes: Uint8Array): string =>
+  `.long ${Array.from(new Uint32Array(bytes.slice().buffer), (word): string => hex(word, 8)).join(', ')}`;
+
 function listRun(
   set: InstructionSet,
   run: ByteRun,
@@ -107,10 +116,12 @@ function listRun(
     const { exact, size } = instruction;
     const edited = !exact && options.editable ? withFlips(set, bytes, instruction) : undefined;
     const own = bytes.subarray(offset, offset + size);
-    const line = `\t${edited ? edited.instruction.text + edited.flips : instruction.text}`;
+    const isData = !exact && !edited && hasRefusedFloat(set, own, instruction.text);
+    const text = isData ? `${asWords(own)} ; ${instruction.text}` : instruction.text;
+    const line = `\t${edited ? edited.instruction.text + edited.flips : text}`;
     const place = address === undefined ? '' : ` ${encodingComment(address + offset, own)}`;
     lines.push(options.showEncoding ? withEncoding(line, own) + place : line);
-    if (!exact && !edited) {
+    if (!exact && !edited && !isData) {
       problems.push({
         severity: 'warning',
         at,

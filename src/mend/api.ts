@@ -4,7 +4,7 @@ import type { Finding } from '../analysis';
 import { CodeBuffer } from '../core/code-buffer';
 import { EncodeError, show } from '../core/errors';
 import { checkOptions } from '../core/known-options';
-import { checkBytes } from '../decode/decode';
+import { checkBytes, checkRawCode } from '../decode/decode';
 import { isElf } from '../object/read';
 import type { InstructionSet } from '../target/instruction-set';
 import type { MendOptions } from './mender';
@@ -19,6 +19,7 @@ function checkArguments(call: string, code: CodeBuffer | Uint8Array, options: Ch
       const advice = "disassemble(object, { hazards: 'check' }) checks one";
       throw new EncodeError('invalid-argument', `${call}: it takes code, and this is an ELF file; ${advice}`);
     }
+    checkRawCode(call, code);
   }
   for (const key of ['ignore', 'entries'] as const) {
     const offsets: unknown = options[key] ?? [];

@@ -1,4 +1,5 @@
 import { onDemand } from '../core/on-demand';
+import { isUtf8 } from '../core/utf8';
 import { AddressMap } from './address-map';
 import {
   ELF_MAGIC,
@@ -174,7 +175,12 @@ class ElfReader {
     const end = table.indexOf(0, offset);
     if (end < 0) throw invalid(`damaged ELF file: a name at offset ${offset} runs past the end of its string table`);
     this.spend(end - offset);
-    return decoder.decode(table.subarray(offset, end));
+    const bytes = table.subarray(offset, end);
+    const name = decoder.decode(bytes);
+    // With U+FFFD in place of their bytes, different names would become the same.
+    if (name.includes('\ufffd') && !isUtf8(bytes))
+      throw invalid(`the name '${name}' is not UTF-8, so its bytes cannot be kept`);
+    return name;
   }
 
   private readSection(header: SectionHeader, names: Uint8Array): void {

@@ -1,6 +1,5 @@
 import {
   addInt64,
-  addStrings,
   ElfImage,
   FILE_HEADER_SIZE,
   FileType,
@@ -35,6 +34,7 @@ import {
   withPlainSymbols,
   writePlainSymbols,
 } from './plain-symbols';
+import { addSharedStrings } from './string-table';
 
 const GROUP_COMDAT = 1;
 
@@ -86,7 +86,7 @@ class RelocatableWriter {
     symbolTable.info = locals + countOf(plain) + 1;
     for (const { table, target } of this.relocationTables) table.info = target.index;
     for (const { table, signature } of this.groups.values()) table.info = indexOf(signature);
-    const nameOffsets = addStrings(
+    const nameOffsets = addSharedStrings(
       strings,
       [...sections, ...symbols].map(({ name }) => name),
     );

@@ -92,6 +92,12 @@ describe('Latin-1', () => {
     expect(messages(latin1(metadata('# caf\xe9', 'amdhsa.printf: ["a"] // \xe8')))).toEqual([]);
   });
 
+  test('is refused in the names of an object', () => {
+    const object = Buffer.from(output('.globl name1\nname1:', { output: 'obj' }));
+    object[object.indexOf('name1') + 4] = 0xe9;
+    expect(() => readObject(object)).toThrow('is not UTF-8');
+  });
+
   test('the same names in UTF-8 stay apart', () => {
     const names = ['k\xe9', 'k\xe8', 'k\ufffd'];
     const { symbols } = readObject(

@@ -151,6 +151,8 @@ describe.each<[string, string, string, RegExp, string, string]>([
 
   test("llvm-mc's bytes for it disassemble to source that gives them back", async () => {
     const target = await load(name);
+    const numbers = theirs.replace(/../g, '0x$& ');
+    expect(assembleLine(target, target.disassemble(numbers).text)).toBe(theirs);
     for (const editable of [false, true]) {
       expect(assembleLine(target, target.disassemble(Buffer.from(theirs, 'hex'), { editable }).text)).toBe(theirs);
     }
