@@ -22,14 +22,14 @@ const WORK = {
   assembling: ['src/cli/assemble.ts'],
   disassembling: ['src/cli/disassemble.ts', 'src/disassembler/metadata-block.ts'],
   kernel: [
-    ...['directives/index', 'descriptors', 'relocations'].map((name) => `src/assembler/${name}.ts`),
+    ...['directives/index', 'kernels/descriptors', 'layout/relocations'].map((name) => `src/assembler/${name}.ts`),
     'src/object/link.ts',
   ],
   relocatable: ['src/object/relocatable.ts'],
   debug: ['information', 'line-directives', 'frame-directives'].map((name) => `src/assembler/debug/${name}.ts`),
   symbolic: ['src/print/symbolic.ts', 'src/parse/symbolic/index.ts'],
   addresses: ['src/disassembler/addresses.ts'],
-  metadata: ['src/assembler/metadata.ts'],
+  metadata: ['src/assembler/kernels/metadata.ts'],
   typed: ['src/core/index.ts', 'src/core/api.ts', 'src/core/public.ts', 'src/core/refuse.ts', 'generated/registers.ts'],
 };
 

@@ -1,4 +1,4 @@
-/** Checking and mending beside plain assembling, as whole processes. */
+/** Checking and fixing beside plain assembling, as whole processes. */
 import type { Target } from '../src';
 import { command, measure, type Result, type Settings, write } from './harness';
 import { hotMix } from './workloads';
@@ -27,7 +27,7 @@ function inLoops(lines: readonly string[], depth: number): string[] {
 
 function sound(target: Target, lines: readonly string[]): string {
   const { ok, listing, diagnostics } = target.assemble(lines.join('\n'), { output: 'asm', hazards: 'fix' });
-  if (!ok) throw new Error(`the source cannot be mended: ${diagnostics[0].message}`);
+  if (!ok) throw new Error(`the source cannot be fixed: ${diagnostics[0].message}`);
   return listing;
 }
 

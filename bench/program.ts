@@ -1,4 +1,4 @@
-/** A program of 1,000 instructions, with allocation and mending, in a warm process, beside spawning llvm-mc and ld.lld. */
+/** A program of 1,000 instructions, with allocation and fixing, in a warm process, beside spawning llvm-mc and ld.lld. */
 import { join } from 'node:path';
 import type { Target } from '../src';
 import { type Result, run, type Settings, write } from './harness';
@@ -65,6 +65,6 @@ export function wholeProgram(settings: Settings, target: Target): Result[] {
     return Number(run([process.execPath, write(settings, 'program.js', script)]));
   };
   return [
-    { work: 'program to .hsaco, with mending', ...besideLinking(settings, target, time), target: { atLeast: 50 } },
+    { work: 'program to .hsaco, with fixing', ...besideLinking(settings, target, time), target: { atLeast: 50 } },
   ];
 }

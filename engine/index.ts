@@ -6,7 +6,7 @@ import { listedAt, modifierAt, operandAt, Statement } from './base/statement';
 import { Form, Mnemonic, tables } from './base/tables';
 import { Target } from './base/target';
 import { decode, Decoded } from './decode/decoder';
-import { Doubt, Doubts } from './encode/doubts';
+import { EncoderWarning, EncoderWarnings } from './encode/warnings';
 import { Encoded } from './encode/encoder';
 import { wordAt } from './parse/registers';
 import { isBranch, text, window, WINDOW_SIZE } from './print/code';
@@ -21,14 +21,14 @@ import { declareDirectives } from './source/directives';
 import { FrameRecord, Input, resetInput } from './source/input';
 import { resetLoops } from './source/loops';
 import { Macros } from './source/macros';
-import { Pieces } from './source/pieces';
+import { Fragments } from './source/fragments';
 import { Expression, expression } from './syntax/expressions';
 import { obtainName, resetNames } from './syntax/names';
 import { Cursor, Token } from './syntax/scanner';
 import { obtainSymbol, resetSymbols } from './syntax/symbols';
 
-export { findRemedies } from './analysis/flow';
-export { endListing, listCode, listData, startListing } from './analysis/listing';
+export { findRemedies } from './hazards/search';
+export { endList, listCode, listData, startList } from './flow/instruction-list';
 export { clearTarget, setTarget } from './base/target';
 export { unpackTables } from './base/unpack';
 export { needsSuffix } from './decode/decoder';
@@ -38,7 +38,7 @@ export { firstBranch, listBranches } from './source/branches';
 export { reportUnclosed } from './source/conditions';
 export { directiveName } from './source/directives';
 export { enterFile, keepFrame, keepPosition, stop } from './source/input';
-export { beginPiece, endPiece, firstPiece, keepPieces, pieceCount } from './source/pieces';
+export { beginFragment, endFragment, firstFragment, keepFragments, fragmentCount } from './source/fragments';
 export { readStatements, recover } from './source/statements';
 export { countTerm } from './syntax/expressions';
 export { findName, nameOfToken } from './syntax/names';
@@ -91,7 +91,7 @@ export function startPass(start: usize, end: usize, isFirst: bool, listing: bool
   Opening.block = Block.none;
   Watch.listing = listing;
   Watch.instructions = instructions;
-  Watch.kernel = Pieces.areKept = false;
+  Watch.kernel = Fragments.areKept = false;
 }
 
 export function predefineNames(): void {
@@ -196,7 +196,7 @@ export function decodedForm(): Form {
 
 /** For an exact reading: the text of any warning that its rules have. */
 export function decodedCaution(): usize {
-  return Doubts.raised & Doubt.caution ? changetype<usize>(Doubts.caution) : 0;
+  return EncoderWarnings.raised & EncoderWarning.caution ? changetype<usize>(EncoderWarnings.caution) : 0;
 }
 
 export function decodedSize(): i32 {

@@ -3,7 +3,7 @@ import { drawDiagram, drawFieldTable } from './diagram';
 import { element, row } from './dom';
 import type { Engine } from './engine';
 import { gapBefore, hexByte, messageOf } from './format';
-import type { LineDetails, Outcome, PieceDetails, Problem } from './protocol';
+import type { LineDetails, Outcome, FragmentDetails, Problem } from './protocol';
 
 /** A widely used processor of each generation. */
 const REPRESENTATIVES = [
@@ -22,7 +22,7 @@ const REPRESENTATIVES = [
 /** A macro call can fail a thousand times. */
 const MOST_PROBLEMS = 20;
 
-function drawPiece({ title, remarks, explanation }: PieceDetails): HTMLElement {
+function drawFragment({ title, remarks, explanation }: FragmentDetails): HTMLElement {
   const panel = element('div', '', element('h2', '', title), ...remarks.map((text) => element('p', 'remark', text)));
   if (!explanation?.format) return panel;
   panel.append(drawDiagram(explanation));
@@ -32,13 +32,13 @@ function drawPiece({ title, remarks, explanation }: PieceDetails): HTMLElement {
   return panel;
 }
 
-function drawPieces({ pieces, pieceCount }: LineDetails): HTMLElement[] {
-  if (pieces.length <= 1) return pieces.map(drawPiece);
-  const options = pieces.map(({ title }, index) => new Option(`${index + 1} of ${pieceCount}: ${title}`));
+function drawFragments({ fragments, fragmentCount }: LineDetails): HTMLElement[] {
+  if (fragments.length <= 1) return fragments.map(drawFragment);
+  const options = fragments.map(({ title }, index) => new Option(`${index + 1} of ${fragmentCount}: ${title}`));
   const choice = element('select', '', ...options);
   choice.ariaLabel = 'Instruction of this line';
-  choice.onchange = (): void => choice.nextSibling!.replaceWith(drawPiece(pieces[choice.selectedIndex]));
-  return [choice, drawPiece(pieces[0])];
+  choice.onchange = (): void => choice.nextSibling!.replaceWith(drawFragment(fragments[choice.selectedIndex]));
+  return [choice, drawFragment(fragments[0])];
 }
 
 function drawOutcome(processor: string, outcome: Outcome, original: Uint8Array): HTMLElement {
@@ -71,7 +71,7 @@ export class DetailsPanel {
     const messages = problems
       .slice(0, MOST_PROBLEMS)
       .map(({ severity, message }) => element('p', `problem ${severity}`, element('b', '', `${severity}: `), message));
-    this.parent.replaceChildren(...messages, ...drawPieces(details));
+    this.parent.replaceChildren(...messages, ...drawFragments(details));
     if (!this.parent.hasChildNodes()) this.parent.append(element('p', 'hint', details.hint));
     if (details.statement === undefined) return;
 

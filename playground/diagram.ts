@@ -44,9 +44,9 @@ function drawRows({ words, fields }: Explanation, rowBits: 16 | 32): HTMLElement
     for (const run of field.runs) {
       // A run that crosses into the next row is drawn in two pieces.
       for (let low = run.low; low <= run.high; low = (low | last) + 1) {
-        const piece = drawRun(field, words[low >> 5], low, Math.min(run.high, low | last) - low + 1, rowBits);
+        const fragment = drawRun(field, words[low >> 5], low, Math.min(run.high, low | last) - low + 1, rowBits);
         // A word's high half comes first.
-        rows[rowBits === 32 ? low >> 5 : (low >> 4) ^ 1].append(paint(piece, field, fields));
+        rows[rowBits === 32 ? low >> 5 : (low >> 4) ^ 1].append(paint(fragment, field, fields));
       }
     }
   }

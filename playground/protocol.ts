@@ -55,7 +55,7 @@ export interface Summary {
 }
 
 /** An instruction, or a stretch of data. */
-export interface PieceDetails {
+export interface FragmentDetails {
   readonly title: string;
   /** Where it is, and what else the reader should know. */
   readonly remarks: readonly string[];
@@ -64,8 +64,8 @@ export interface PieceDetails {
 
 export interface LineDetails {
   /** The first pieces of the line: a macro call has several. */
-  readonly pieces: readonly PieceDetails[];
-  readonly pieceCount: number;
+  readonly fragments: readonly FragmentDetails[];
+  readonly fragmentCount: number;
   /** What to say if there is neither a piece nor a problem. */
   readonly hint: string;
   /** The line's first bytes. */

@@ -1,7 +1,7 @@
 /* The root of the package: for programs that learn their processor at run time. */
 
 export * from './core/public';
-export type { Finding } from './analysis';
+export type { Finding } from './hazards/check';
 export { type Diagnostic, formatDiagnostic, type Note } from './assembler/diagnostic';
 export type {
   AssembleOptions,
@@ -31,7 +31,7 @@ export {
   type DisassembleOptions,
   type DisassembleResult,
 } from './disassembler';
-export type { UndecodedWord } from './decode/decode';
+export type { UndecodedWord } from './flow/decode-code';
 export type { DecodedInstruction as Instruction, Operand } from './decode/instruction';
 export type { FindingCode, KernelFinding } from './kernel/findings';
 export type { HiddenArgument } from './kernel/hidden-arguments';
@@ -46,8 +46,8 @@ export {
   type Target,
   type TargetOptions,
 } from './load-target';
-export type { MendOptions } from './mend/mender';
-export type { CheckOptions, MendedCode } from './mend/typed';
+export type { MendOptions } from './hazards/fix/fixer';
+export type { CheckOptions, MendedCode } from './hazards/typed';
 export { ObjectError } from './object/object-error';
 export type { Limits } from './capabilities/limits';
 export type { MatrixShape } from './capabilities/matrix';

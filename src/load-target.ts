@@ -1,7 +1,7 @@
 import { importFunctions } from '../generated/generations';
 import { roles } from '../generated/processors';
 import { special } from '../generated/registers';
-import type { Finding } from './analysis';
+import type { Finding } from './hazards/check';
 import { assemble } from './assembler/assemble';
 import type { AssembleOptions, AssembleResult, Source } from './assembler/options';
 import type * as Capabilities from './capabilities';
@@ -15,22 +15,22 @@ import { checkOptions } from './core/known-options';
 import { onDemand } from './core/on-demand';
 import { functionName } from './core/names';
 import type { AnyWidth } from './core/operand-types';
-import { decodeAll, type UndecodedWord } from './decode/decode';
+import { decodeAll, type UndecodedWord } from './flow/decode-code';
 import type { DecodedInstruction } from './decode/instruction';
 import { disassemble, type DisassembleOptions, type DisassembleResult } from './disassembler';
 import type { HiddenArgument } from './kernel/hidden-arguments';
 import type * as Kernels from './kernel/kernel';
-import type { MendOptions } from './mend/mender';
-import type { CheckOptions, MendedCode } from './mend/typed';
+import type { MendOptions } from './hazards/fix/fixer';
+import type { CheckOptions, MendedCode } from './hazards/typed';
 import type * as Programs from './program/program';
 import type { Program, ProgramOptions } from './program/types';
 import type { InstructionSet } from './target/instruction-set';
 import { loadInstructionSet } from './target/load';
 import { selectTarget } from './target/select';
 import * as operands from './core/public';
-import type * as Mending from './mend/api';
+import type * as Fixing from './hazards/api';
 
-const mending = onDemand((): typeof Mending => require('./mend/api'));
+const fixing = onDemand((): typeof Fixing => require('./hazards/api'));
 const kernels = onDemand((): typeof Kernels => require('./kernel/kernel'));
 const programs = onDemand((): typeof Programs => require('./program/program'));
 const capabilities = onDemand((): typeof Capabilities => require('./capabilities/index'));
@@ -144,8 +144,8 @@ export async function loadTarget<Api = AnyProcessor>(id: string, options: Target
     assemble: (source, settings) => assemble(set, source, settings),
     disassemble: (input, settings) => disassemble(set, input, settings),
     decode: (code) => decodeAll(set, code),
-    checkHazards: (code, settings) => mending().checkHazards(set, code, settings),
-    mend: (code, settings) => mending().mend(set, code, settings),
+    checkHazards: (code, settings) => fixing().checkHazards(set, code, settings),
+    mend: (code, settings) => fixing().mend(set, code, settings),
     kernel: (spec) => kernels().defineKernel(set, spec),
     program: (settings) => programs().createProgram(set, functionsOf(set, families).emit, settings),
     set,

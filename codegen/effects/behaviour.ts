@@ -1,25 +1,25 @@
 /* One generation's effects and hazards as the integer tables that `engine/analysis/` runs on. */
 
-import type { HazardTexts, WaitInstruction } from '../../src/analysis/texts';
-import { BOTH_HALVES } from '../../src/decode/accesses';
-import { type Effect, type EffectTree, UNKNOWN_EFFECT, WRITES } from '../../src/decode/effect';
-import { RegisterNumbers } from '../../src/decode/register-numbers';
+import type { HazardTexts, WaitInstruction } from '../../src/hazards/check/texts';
+import { BOTH_HALVES } from '../../src/flow/accesses';
+import { type Effect, type EffectTree, UNKNOWN_EFFECT, WRITES } from '../../src/flow/effect';
+import { RegisterNumbers } from '../../src/flow/register-numbers';
 import { Access, BEHAVIOUR_END, Flow, RegisterNumber, TABLES_END } from '../../src/engine/protocol';
 import { Image, type Pointer, remembering } from '../engine/image';
 import type { Context } from '../resolve/scope';
-import { addField, bitsWhere, Conducts } from './conducts';
+import { addField, bitsWhere, HazardActions } from './actions';
 import type { GenerationHazards, Span } from './hazard';
 import { Modes } from './modes';
 import { scalarCodesOf } from './scalar-codes';
-import { Tracks } from './tracks';
+import { Scoreboards } from './scoreboards';
 
 export class BehaviourWriter {
   private readonly image = new Image(TABLES_END, BEHAVIOUR_END);
   private readonly root = this.image.reserve('Behaviour');
   private readonly numbers: RegisterNumbers;
-  private readonly tracks: Tracks;
+  private readonly scoreboards: Scoreboards;
   private readonly modes: Modes;
-  private readonly conducts: Conducts;
+  private readonly actions: HazardActions;
   /** By the host's line. */
   private readonly effects = new Map<number, Pointer>();
 
@@ -44,21 +44,21 @@ export class BehaviourWriter {
     private readonly plain: (mnemonic: string) => Effect,
   ) {
     this.numbers = new RegisterNumbers(scalarCodesOf(context));
-    this.tracks = new Tracks(table.hazards);
+    this.scoreboards = new Scoreboards(table.hazards);
     this.modes = new Modes(table);
-    this.conducts = new Conducts(this.image, table.hazards, this.tracks, this.modes, plain);
+    this.actions = new HazardActions(this.image, table.hazards, this.scoreboards, this.modes, plain);
   }
 
   /** Once every form has its choice. */
   finish(): Uint8Array {
-    const { image, tracks, modes, conducts } = this;
-    const { hazards, waitInstructions, idle, members } = this.table;
-    const startingAt = (place: Span['startsAt']): bigint => tracks.where(({ startsAt }) => startsAt === place);
-    const rules = tracks.list.map(({ span, tellsProducers, companions }): Pointer =>
-      image.record('TrackRule', {
-        companions: tracks.of(companions),
+    const { image, scoreboards, modes, actions } = this;
+    const { hazards, waitInstructions, nop, members } = this.table;
+    const startingAt = (place: Span['startsAt']): bigint => scoreboards.where(({ startsAt }) => startsAt === place);
+    const rules = scoreboards.list.map(({ span, tellsProducers, companions }): Pointer =>
+      image.record('ScoreboardRule', {
+        companions: scoreboards.of(companions),
         reach: span.reach,
-        after: tracks.placeOf(span.after),
+        after: scoreboards.placeOf(span.after),
         takesOver: span.takesOver === true,
         keepsDistance: span.keepsDistance === true,
         isOrdered: span.isOrdered,
@@ -71,28 +71,28 @@ export class BehaviourWriter {
     );
     const values = {
       unknown: this.effectOf(UNKNOWN_EFFECT),
-      tracks: image.list(rules),
+      scoreboards: image.list(rules),
       waitInstructions: image.list(waitInstructions.map((each): Pointer => this.addWaitInstruction(each))),
-      idle: conducts.of(this.plain(idle.mnemonic)),
-      once: tracks.with('once'),
-      untilSilenced: tracks.with('untilSilenced'),
+      nopAction: actions.of(this.plain(nop.mnemonic)),
+      once: scoreboards.with('once'),
+      untilSilenced: scoreboards.with('untilSilenced'),
       startAtKernel: startingAt('kernel'),
       startAtShader: startingAt('shader'),
       startInUnseenCode: startingAt('unseen-code'),
-      ldsCopies: tracks.of(hazards.flatMap(({ lds, span }): Span[] => (lds && span ? [span] : []))),
+      ldsCopies: scoreboards.of(hazards.flatMap(({ lds, span }): Span[] => (lds && span ? [span] : []))),
       bareCalleeMode: modes.bareCallee,
       initialModes: modes.initial,
       calleeModes: modes.inCallee,
     };
     const texts: HazardTexts = {
-      conditions: conducts.conditions.items,
-      hazards: conducts.texts.items,
+      conditions: actions.conditions.items,
+      hazards: actions.texts.items,
       waitInstructions,
-      idle,
+      nop,
       members,
     };
     const files = Array.from({ length: RegisterNumber.end }, (_, number): number =>
-      conducts.files.items.reduce(
+      actions.files.items.reduce(
         (bits, name, bit): number => (this.numbers.has(name, number) ? bits | (1 << bit) : bits),
         0,
       ),
@@ -107,12 +107,12 @@ export class BehaviourWriter {
   }
 
   private addWaitInstruction({ mnemonic, fields }: WaitInstruction): Pointer {
-    const { image, conducts, tracks } = this;
+    const { image, actions, scoreboards } = this;
     const records = fields.map(({ counter }) =>
-      image.record('WaitField', { tracks: tracks.endedBy(counter), cure: conducts.cureOf(counter) }),
+      image.record('WaitField', { scoreboards: scoreboards.endedBy(counter), cure: actions.cureOf(counter) }),
     );
     return image.record('WaitInstruction', {
-      conduct: conducts.of(this.plain(mnemonic)),
+      action: actions.of(this.plain(mnemonic)),
       fields: image.list(records),
       needsAll: fields[0].spelling === undefined,
     });
@@ -136,7 +136,7 @@ export class BehaviourWriter {
       implicit64: implicit(64),
       refinements: this.addRefinements(effect),
       setsBanks: addField(image, effect.setsBanks),
-      conduct: this.conducts.of(effect),
+      action: this.actions.of(effect),
     });
     this.effects.set(line, pointer);
     return pointer;

@@ -1,7 +1,7 @@
 /* `effects.json` and `hazards.json` as TypeScript sees them. Their schemas describe each property. */
 
-import type { PRECAUTIONS } from '../../src/analysis/texts';
-import type { Effect } from '../../src/decode/effect';
+import type { PRECAUTIONS } from '../../src/hazards/check/texts';
+import type { Effect } from '../../src/flow/effect';
 import type { Conditional, Guarded, Placed } from '../definitions';
 import type { DistanceCase, Hazard, Mode, Party, SpanFlags } from './hazard';
 
@@ -26,7 +26,7 @@ export interface EffectRule extends Conditional, Pick<Effect, 'passes' | 'flow' 
   readonly banks?: Readonly<Record<string, number>>;
   readonly waits?: Readonly<Record<string, string>>;
   readonly waitLayout?: string;
-  readonly idles?: string;
+  readonly waitStates?: string;
   readonly hardwareRegister?: string;
   readonly setsBanks?: string;
   readonly clauseLength?: string;
@@ -69,7 +69,7 @@ export interface HazardDefinition
 export type ExitDefinition = Pick<HazardDefinition, 'consumer' | 'in' | 'notIn' | 'precaution'>;
 
 export interface HazardDefinitions {
-  readonly idle: string;
+  readonly nop: string;
   readonly waitInstructions: readonly (Conditional & { readonly mnemonic: string; readonly before?: string })[];
   readonly modes?: Readonly<Record<string, Mode>>;
   readonly exits?: readonly ExitDefinition[];

@@ -1,6 +1,6 @@
 /* What instructions do: `effects.ts` and `form-effects.ts` for the host, and each generation's `behaviour.ts` for the engine. */
 
-import { type Effect, type EffectTree, possibleEffects, UNKNOWN_EFFECT } from '../../src/decode/effect';
+import { type Effect, type EffectTree, possibleEffects, UNKNOWN_EFFECT } from '../../src/flow/effect';
 import { TABLES_END } from '../../src/engine/protocol';
 import { type Pointer, remembering } from '../engine/image';
 import { packTables } from '../engine/packing';
@@ -23,7 +23,7 @@ const NO_HAZARDS: GenerationHazards = {
   modes: {},
   members: {},
   waitInstructions: [],
-  idle: { mnemonic: '', most: 1 },
+  nop: { mnemonic: '', most: 1 },
 };
 
 /** A string literal that holds JSON, which is parsed only if it is needed. */

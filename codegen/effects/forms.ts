@@ -11,7 +11,7 @@ import {
   READS,
   type Use,
   WRITES,
-} from '../../src/decode/effect';
+} from '../../src/flow/effect';
 import { below, listOf, type Placed } from '../definitions';
 import type { ResolvedSignature } from '../resolve/classes';
 import { bitsOf } from '../resolve/formats';
@@ -159,7 +159,7 @@ export class FormEffects {
       effect.passes = rule.passes ?? effect.passes;
       effect.computes = rule.computes ?? effect.computes;
       effect.drainsAll ??= rule.drainsAll;
-      for (const key of ['idles', 'hardwareRegister', 'setsBanks', 'clauseLength'] as const) {
+      for (const key of ['waitStates', 'hardwareRegister', 'setsBanks', 'clauseLength'] as const) {
         if (rule[key] !== undefined) effect[key] = field(rule[key]);
       }
       const waits = [

@@ -1,6 +1,6 @@
 /* A generation's hazards. `defs/schema/hazards.schema.json` describes each part. */
 
-import type { HazardTexts } from '../../src/analysis/texts';
+import type { HazardTexts } from '../../src/hazards/check/texts';
 import type { LdsOverlap, OperandTest } from '../../src/engine/protocol';
 
 /** The engine switches this mode on, and no instruction does. */
@@ -83,7 +83,7 @@ export interface Mode {
   readonly inCallee?: true;
 }
 
-export interface GenerationHazards extends Pick<HazardTexts, 'waitInstructions' | 'idle' | 'members'> {
+export interface GenerationHazards extends Pick<HazardTexts, 'waitInstructions' | 'nop' | 'members'> {
   readonly modes: Readonly<Record<string, Mode>>;
   readonly hazards: readonly Hazard[];
 }

@@ -1,11 +1,11 @@
 /* Resolves `hazards.json` for one generation. */
 
-import { type HazardTexts, PRECAUTIONS, REPLAY, type WaitInstruction } from '../../src/analysis/texts';
-import { type Effect, IMPLICIT_REGISTERS } from '../../src/decode/effect';
-import { NUMBERED_SGPR } from '../../src/decode/register-numbers';
+import { type HazardTexts, PRECAUTIONS, REPLAY, type WaitInstruction } from '../../src/hazards/check/texts';
+import { type Effect, IMPLICIT_REGISTERS } from '../../src/flow/effect';
+import { NUMBERED_SGPR } from '../../src/flow/register-numbers';
 import { below, listOf, type Place, type Placed } from '../definitions';
 import { type Context, Scope, whereHolds } from '../resolve/scope';
-import { holds } from './conducts';
+import { holds } from './actions';
 import {
   type CaseDefinition,
   type ExitDefinition,
@@ -25,7 +25,7 @@ import {
   type Span,
   type Ways,
 } from './hazard';
-import { MOST_REACH, MOST_TRACKS, Tracks } from './tracks';
+import { MOST_REACH, MOST_SCOREBOARDS, Scoreboards } from './scoreboards';
 
 const FILES = ['any', 's', 'v', 'a', ...IMPLICIT_REGISTERS];
 /** The engine has a byte for each condition, with a bit for each. */
@@ -78,16 +78,16 @@ export class HazardResolver {
           `${name} needs an instruction that waits for ${span.counter} in ${this.context.generation.name}`,
         );
     }
-    if (new Tracks(hazards).list.length > MOST_TRACKS)
-      this.scopeAt(place).fail(`${this.context.generation.name} has more than ${MOST_TRACKS} sorts of producer`);
-    const idles =
-      this.effectsOf.get(value.idle)?.[0].idles ??
-      this.scopeAt(below(place, 'idle')).fail(`"${value.idle}" has no "idles"`);
+    if (new Scoreboards(hazards).list.length > MOST_SCOREBOARDS)
+      this.scopeAt(place).fail(`${this.context.generation.name} has more than ${MOST_SCOREBOARDS} sorts of producer`);
+    const waitStates =
+      this.effectsOf.get(value.nop)?.[0].waitStates ??
+      this.scopeAt(below(place, 'nop')).fail(`"${value.nop}" has no "waitStates"`);
     const { modes = {} } = value;
     for (const [mode, { leftBy = mode }] of Object.entries(modes))
       this.kindsIn(this.scopeAt(below(place, 'modes', mode)), `${mode} || ${leftBy}`);
-    const idle = { mnemonic: value.idle, most: 2 ** idles.length };
-    return { hazards, modes, members: this.members(), waitInstructions, idle };
+    const nop = { mnemonic: value.nop, most: 2 ** waitStates.length };
+    return { hazards, modes, members: this.members(), waitInstructions, nop };
   }
 
   private members(): HazardTexts['members'] {

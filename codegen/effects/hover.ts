@@ -1,4 +1,4 @@
-import { namesUsed, READS, WRITES } from '../../src/decode/effect';
+import { namesUsed, READS, WRITES } from '../../src/flow/effect';
 import type { ResolvedSignature } from '../resolve/classes';
 import type { TypedFunction } from '../views/typed-forms';
 import type { Effects } from './files';

@@ -1,6 +1,6 @@
 /* The modes that hazards depend on. Paths may disagree, so each has a bit for "may be on" and one for "may be off". */
 
-import type { Effect } from '../../src/decode/effect';
+import type { Effect } from '../../src/flow/effect';
 import { BARE_CALLEE, type GenerationHazards, type Hazard } from './hazard';
 import { Numbering } from './numbering';
 

@@ -1,4 +1,4 @@
-import type { ScalarCodes } from '../../src/decode/effect';
+import type { ScalarCodes } from '../../src/flow/effect';
 import { listOf } from '../definitions';
 import { valueIn } from '../resolve/generations';
 import type { Context } from '../resolve/scope';

@@ -19,15 +19,15 @@ const CONSTANTS = 'constants.ts';
 const SHARED = [
   'base/tables',
   'base/behaviour',
-  'analysis/listing',
-  'analysis/remedies',
+  'flow/instruction-list',
+  'hazards/remedies',
   'base/statement',
   'syntax/names',
   'syntax/symbols',
   'syntax/plain-symbols',
   'source/input',
   'source/branches',
-  'source/pieces',
+  'source/fragments',
   'print/code',
 ];
 const OPTIONS = [

@@ -26,6 +26,27 @@ export const folderOf = (texts: Iterable<readonly [string, string]>): Folder =>
 
 export const isOutdated = (file: JsonObject): boolean => file.version !== FORMAT_VERSION;
 
+/** The keys that version 2 has renamed, each below the key that holds it. */
+const RENAMED: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+  '': { idle: 'nop' },
+  roles: { idle: 'nop' },
+  effects: { idles: 'waitStates' },
+};
+
+function withNewKeys(value: Json, holder: string): Json {
+  if (Array.isArray(value)) return value.map((item): Json => withNewKeys(item, holder));
+  if (!isObject(value) || !Object.hasOwn(RENAMED, holder)) return value;
+  const renamed = new Map(Object.entries(RENAMED[holder]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, each]) => [
+      renamed.get(key) ?? key,
+      holder === '' ? withNewKeys(each, key) : each,
+    ]),
+  );
+}
+
+const upgraded = (file: JsonObject | undefined): Json | undefined => file && withNewKeys(file, '');
+
 /** Each entry of each section, as text. */
 const entriesOf = (files: Iterable<JsonObject>): string[] =>
   [...files]
@@ -70,7 +91,11 @@ export function migrate(own: Folder, current: Folder, onConflict: ConflictListen
   for (const name of new Set([...current.keys(), ...own.keys()])) {
     const file = own.get(name);
     const isNew = lacksHardware && HARDWARE_FILES.includes(name) && file === undefined;
-    const versions = { released: isNew ? undefined : released.get(name), own: file, current: current.get(name) };
+    const versions = {
+      released: isNew ? undefined : upgraded(released.get(name)),
+      own: upgraded(file),
+      current: current.get(name),
+    };
     const result = file && !isOutdated(file) ? file : merge(versions, { file: name, path: '' }, onConflict);
     if (isObject(result)) merged.set(name, { ...result, version: FORMAT_VERSION });
   }

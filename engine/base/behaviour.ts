@@ -1,7 +1,8 @@
 /*
- * What a generation's instructions do, and its hazards, as `codegen/effects/` lays them out.
+ * The tables of one generation's instruction effects and hazards, as `codegen/effects/` lays them out.
  *
- * A track follows one sort of producer, such as loads from LDS. A set of tracks has a bit for each.
+ * A scoreboard holds the pending events of one sort of producer, such as loads from LDS. An `i64` here is a set of
+ * scoreboards, with a bit for each. A use is one operand or implicit register of an instruction, by its index.
  */
 import { Extent, Flow, LdsOverlap, OperandTest, TABLES_END } from '../../src/engine/protocol';
 import { List, Move, Text } from './tables';
@@ -11,30 +12,31 @@ export class Behaviour {
   /** `HazardTexts` as JSON, for the host. */
   texts: Text;
   effects: List<Effect>;
-  /** That of data, and of a word that is no instruction. */
+  /** The effect of data, and of a word that does not decode. */
   unknown: Effect;
-  /** By register: a bit for each file or name that has it. */
+  /** By register number: a bit for each register class that contains it, such as `v` or `vcc`. */
   files: List<i32>;
-  /** An instruction works through them in this order. */
-  tracks: List<TrackRule>;
-  /** The preferred first. */
+  /** The rule of each scoreboard, in the order in which an instruction updates them. */
+  scoreboards: List<ScoreboardRule>;
+  /** The instructions that a remedy may wait with, the preferred first. */
   waitInstructions: List<WaitInstruction>;
-  /** That of the instruction that spends wait states. */
-  idle: Conduct;
-  /** The tracks that hold only until they have ended once, and those that `hazard-ok` ends. */
+  /** The hazard action of `s_nop`. */
+  nopAction: HazardAction;
+  /** The scoreboards that never start again once they have been cleared. */
   once: i64;
+  /** The scoreboards that `hazard-ok` clears. */
   untilSilenced: i64;
-  /** The tracks that start at a kernel's entry, and at the start of any code that is not called. */
+  /** The scoreboards that start at a kernel's entry, and at the start of any code that is not called. */
   startAtKernel: i64;
   startAtShader: i64;
-  /** The tracks that unseen code may have started: a function's caller, or the callee of a call. */
+  /** The scoreboards that unseen code may have started: a function's caller, or the callee of a call. */
   startInUnseenCode: i64;
-  /** Those whose hazards depend on addresses in LDS. */
+  /** The scoreboards of loads to LDS, whose hazards depend on addresses. */
   ldsCopies: i64;
   /** A mode has a bit for "may be on" and one for "may be off". These are set where code starts, and in a callee. */
   initialModes: i32;
   calleeModes: i32;
-  /** The bit that is set where a function may be called that does not start with a wait. */
+  /** The mode bit that is set where the code has a function that does not start with a wait. */
   bareCalleeMode: i32;
 }
 
@@ -55,8 +57,9 @@ export class EffectChoice {
 
 @unmanaged
 export class Effect {
-  /** Its place among the generation's effects, and among the host's. */
+  /** Its index in `Behaviour.effects`. */
   index: i32;
+  /** Its line in `generated/effects.ts`, which the host reads. */
   line: i32;
   /** A bit for each of its uses that is a write. */
   writeUses: i32;
@@ -65,12 +68,13 @@ export class Effect {
   /** The accesses to its implicit registers, for waves of 32 and of 64 lanes. */
   implicit32: List<i32>;
   implicit64: List<i32>;
-  /** By use, where its effect says more of some registers than their fields do. */
+  /** By use: corrections to the registers that the operand's field names. Null where there are none. */
   refinements: List<Refinement> | null;
   setsBanks: List<Move> | null;
-  conduct: Conduct;
+  action: HazardAction;
 }
 
+/** A correction to the registers that one operand accesses. */
 @unmanaged
 export class Refinement {
   /** The 16-bit halves that it does not use, as an `Access` has them. */
@@ -81,26 +85,28 @@ export class Refinement {
   number: List<Move> | null;
 }
 
-/** What an instruction does to the tracks. Each list has an item for each track of its set, the lowest first. */
+/** What an instruction does to the scoreboards. Each list has an item for each scoreboard of its set, the lowest first. */
 @unmanaged
-export class Conduct {
+export class HazardAction {
+  /** The scoreboards that it is checked against. */
   consumes: i64;
-  /** Of those, the tracks with a check that needs a register in common, and those with one that needs none. */
+  /** The parts of `consumes` whose checks need a register in common with the producer, and need none. */
   consumesRelated: i64;
   consumesUnrelated: i64;
+  /** The scoreboards from which it removes events, and those to which it adds one. */
   ends: i64;
   produces: i64;
-  /** Those on which it makes distance. */
+  /** The scoreboards whose events it ages by one step. */
   ticks: i64;
   checks: List<List<Check>>;
   endings: List<List<Ending>>;
   productions: List<Selection>;
   waits: List<Wait>;
-  /** What the instruction gets wrong by itself. */
+  /** The errata of this instruction alone, which need no producer. */
   errata: List<Check> | null;
-  /** How many more wait states than one it takes. */
-  idles: List<Move> | null;
-  /** How many more instructions than one its clause has. */
+  /** The field of `s_nop` with its extra wait states. */
+  waitStates: List<Move> | null;
+  /** The field of `s_clause` with its length, less one. */
   clauseLength: List<Move> | null;
   /** The bits of modes that it clears, and then those that it sets. */
   clearsModes: i32;
@@ -110,7 +116,7 @@ export class Conduct {
   traits: i32;
 }
 
-/** Some of an instruction's accesses. */
+/** Picks the register accesses of an instruction that a hazard is about. */
 @unmanaged
 export class Selection {
   /** By use: the files that count. It is empty where the instruction is meant as a whole. */
@@ -118,40 +124,45 @@ export class Selection {
   test: OperandTest;
 }
 
+/** Which events an instruction removes from a scoreboard, by the registers that it accesses. */
 @unmanaged
 export class Ending {
   selection: Selection;
   extent: Extent;
 }
 
+/** One counter of a wait instruction. */
 @unmanaged
 export class Wait {
-  /** The tracks that it ends by its count, and those that end for good if that leaves any of them. */
-  tracks: i64;
+  /** The scoreboards from which it removes all events but the youngest `count`. */
+  scoreboards: i64;
+  /** The scoreboards that end for good at any real count: the author then counts for themselves. */
   untilCounted: i64;
-  /** The tracks that it ends whatever its count. */
+  /** The scoreboards that it ends whatever its count. */
   untilWaited: i64;
   count: List<Move>;
-  /** The count that stands for no wait. */
+  /** The largest count, which means no wait. */
   most: i32;
 }
 
+/** One hazard, as a test of a consumer against a scoreboard. */
 @unmanaged
 export class Check {
   hazard: Hazard;
   selection: Selection;
-  /** Whether those accesses are writes. */
+  /** Whether the selected accesses are writes. */
   writes: i32;
   /** Whether producer and consumer need no register in common. */
   isUnrelated: i32;
-  /** The first that fits holds. Without a list, the hazard lasts as long as its track does. */
+  /** The distances that it needs, of which the first that matches counts. Null where no distance is enough. */
   distances: List<Distance> | null;
 }
 
+/** How far a consumer must be from its producer, in one case of a hazard. */
 @unmanaged
 export class Distance {
   condition: i32;
-  /** Of the producer. Either is 0 for any. */
+  /** The traits and the number of passes that the producer must have. 0 matches any. */
   traits: i32;
   passes: i32;
   /** A bit for each of the consumer's uses that it is for. */
@@ -164,10 +175,10 @@ export class Distance {
 
 @unmanaged
 export class Hazard {
-  /** The tracks that must have the consumer's register too, and all that must be followed for its sake. */
+  /** The scoreboards that must have the consumer's register too, and all that must be followed for its sake. */
   also: i64;
   needs: i64;
-  /** Its place among the host's texts. */
+  /** Its index in `HazardTexts.hazards`. */
   index: i32;
   condition: i32;
   /** The bits of modes that it needs. */
@@ -177,19 +188,19 @@ export class Hazard {
   withResult: i32;
   /** A `Cure`. */
   cure: i32;
-  /** That of the instruction that mends it, where that is no wait and goes before the consumer. */
-  remedy: Conduct | null;
+  /** The hazard action of the remedy, where that is an instruction other than a wait or `s_nop`. */
+  remedy: HazardAction | null;
 }
 
 @unmanaged
-export class TrackRule {
-  /** The tracks that only narrow this one down, and so end with it. */
+export class ScoreboardRule {
+  /** The scoreboards that only narrow this one down, and so end with it. */
   companions: i64;
-  /** From this distance on nothing is left of it. It is 0 where distance does not end it. */
+  /** The age at which an event expires, or 0 where none does by age. */
   reach: i32;
-  /** The track that must be running for this one to start, or -1. */
+  /** The scoreboard that must be running for this one to start, or -1. */
   after: i32;
-  /** Whether it gets that track's registers in place of the producer's, and whether their distance counts on. */
+  /** Whether it gets that scoreboard's registers in place of the producer's, and whether their distance counts on. */
   takesOver: i32;
   keepsDistance: i32;
   /** Whether its counter falls in order, and whether that leaves the producer itself out. */
@@ -205,7 +216,7 @@ export class TrackRule {
 
 @unmanaged
 export class WaitInstruction {
-  conduct: Conduct;
+  action: HazardAction;
   fields: List<WaitField>;
   /** A number has no way to leave a counter out. */
   needsAll: i32;
@@ -213,7 +224,7 @@ export class WaitInstruction {
 
 @unmanaged
 export class WaitField {
-  tracks: i64;
-  /** The `Cure` that its counter is. */
+  scoreboards: i64;
+  /** The `Cure` that stands for its counter. */
   cure: i32;
 }

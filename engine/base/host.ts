@@ -82,13 +82,13 @@ export declare function listLabel(symbol: usize, at: usize): void;
 export declare function listAssignment(symbol: usize, term: i32, value: i64, at: usize): void;
 export declare function recordInstruction(at: usize, size: i32, term: i32): void;
 
-/* The piece that is being edited. */
+/* The fragment that is being edited. */
 
 export declare function writeBefore(at: usize): void;
 export declare function editTerm(term: i32, at: usize): i32;
 /** Is shown the instruction's bytes, and returns whether it has written others. */
 export declare function writeInstead(start: usize, size: i32, term: i32, at: usize): bool;
-/** Returns the number of the next piece to edit, or -1. */
+/** Returns the number of the next fragment to edit, or -1. */
 export declare function writeAfter(at: usize): i32;
 
 /* Operands that few kernels have many of. */

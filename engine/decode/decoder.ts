@@ -9,7 +9,7 @@ import { sameBytes } from '../base/memory';
 import { modifierAt, operandAt, Statement } from '../base/statement';
 import { Form, List, Opcode, Signature, tables } from '../base/tables';
 import { holds } from '../base/target';
-import { ALWAYS_MISREAD, Doubts } from '../encode/doubts';
+import { ALWAYS_MISREAD, EncoderWarnings } from '../encode/warnings';
 import { encodeAs, Encoded, words } from '../encode/encoder';
 import { evaluate } from '../encode/rules';
 import { checkedAt, gatherValues } from '../encode/values';
@@ -108,7 +108,7 @@ export function encodesBack(form: Form, withSuffix: bool): bool {
   return (
     encodeUpTo(form, withSuffix) &&
     Encoded.size == Decoded.size &&
-    !(Doubts.raised & ALWAYS_MISREAD) &&
+    !(EncoderWarnings.raised & ALWAYS_MISREAD) &&
     sameBytes(words, Decoding.start, Decoded.size)
   );
 }

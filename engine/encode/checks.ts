@@ -15,7 +15,7 @@ import { widthsOf } from '../base/forms';
 import { listedAt, ModifierRecord, OperandRecord, widthBit } from '../base/statement';
 import { Kind, Spelling } from '../base/tables';
 import { constantBits } from './constants';
-import { Doubt, Doubts } from './doubts';
+import { EncoderWarning, EncoderWarnings } from './warnings';
 
 function integer(value: i64, least: i32, most: i32, mask: i32): i32 {
   return value >= least && value <= most ? (<i32>value) & mask : REFUSED;
@@ -51,7 +51,7 @@ function checkOther(operand: OperandRecord, kind: Kind): i32 {
     default:
       // The distance to a label is filled in afterwards.
       if (sort == OperandSort.deferred && kind.syntax == OperandSyntax.branch) return 0;
-      if (kind.signExtends && operand.value > kind.mask >> 1) Doubts.raised |= Doubt.signedImmediate;
+      if (kind.signExtends && operand.value > kind.mask >> 1) EncoderWarnings.raised |= EncoderWarning.signedImmediate;
       return sort == OperandSort.integer && operand.flags == 0
         ? integer(operand.value, kind.least, kind.most, kind.mask)
         : REFUSED;

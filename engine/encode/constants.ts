@@ -34,7 +34,7 @@ import {
 import { FloatFormat, OperandSort, Plain } from '../../src/engine/protocol';
 import { OperandRecord } from '../base/statement';
 import { ValueType } from '../base/tables';
-import { Doubt, Doubts } from './doubts';
+import { EncoderWarning, EncoderWarnings } from './warnings';
 
 const FORCED = LIT | LIT64;
 const SIGN = 1 << 31;
@@ -116,7 +116,8 @@ function fromInteger64(value: i64, flags: i32, accepts: i32, type: ValueType): i
   // Only below 2^31 does it not matter how the hardware extends a 32-bit literal.
   if (flags & LIT && accepts & TRAIT_FORCED_WIDE_LITERAL) return value >> 32 == 0 ? wideLiteral(value) : REFUSED;
   if (accepts & TRAIT_WIDE_LITERAL && value >> 31 != 0) return wideLiteral(value);
-  if (value != (type.signExtends ? <i64>(<i32>value) : <i64>(<u32>value))) Doubts.raised |= Doubt.extended;
+  if (value != (type.signExtends ? <i64>(<i32>value) : <i64>(<u32>value)))
+    EncoderWarnings.raised |= EncoderWarning.extended;
   return fits32Bits(value) ? literal(<i32>value, accepts, 2) : REFUSED;
 }
 
@@ -168,7 +169,7 @@ function fromFloat64(bits: i64, flags: i32, accepts: i32, type: ValueType): i32 
   if (type.plain != Plain.float) return (flags & FORCED ? 0 : inlineCode(bits, type)) || REFUSED;
   const whole = fromDouble(bits, flags, accepts, type);
   if (whole >= 0 || !(accepts & TRAIT_LITERAL)) return whole;
-  Doubts.raised |= Doubt.truncated;
+  EncoderWarnings.raised |= EncoderWarning.truncated;
   return fromDouble((bits >> 32) << 32, flags, accepts, type);
 }
 
@@ -186,7 +187,7 @@ function fromFloat(given: f64, flags: i32, accepts: i32, type: ValueType): i32 {
   if (word == OUT_OF_RANGE) return REFUSED;
   const bits = fromWord(word, flags, accepts, type);
   if (type.size == 32) return bits;
-  if (word >>> 16 != 0) Doubts.raised |= Doubt.halvedFloat;
+  if (word >>> 16 != 0) EncoderWarnings.raised |= EncoderWarning.halvedFloat;
   return bits & LITERAL ? bits | FLOAT_LITERAL : bits;
 }
 
@@ -204,7 +205,7 @@ export function constantBits(operand: OperandRecord, accepts: i32, type: ValueTy
   if (folded & SEXT && !(accepts & TRAIT_FOLD_SEXT)) return REFUSED;
   if (folded & LIT64 && !(accepts & TRAIT_FORCED_WIDE_LITERAL)) {
     if (type.size == 64) return REFUSED;
-    Doubts.raised |= Doubt.narrowLiteral;
+    EncoderWarnings.raised |= EncoderWarning.narrowLiteral;
   }
   if (operand.sort == OperandSort.float) return fromFloat(operand.float, folded, accepts, type) | encoded;
   if (operand.sort == OperandSort.deferred) return fromDeferred(folded, accepts, type) | encoded;

@@ -6,7 +6,7 @@ import { listedAt, modifierAt, operandAt, OperandRecord, Statement } from '../ba
 import { Form, Kind, List, ModifierSet, Move, Signature } from '../base/tables';
 import { checkModifier, checkOperand } from './checks';
 import { literalOf } from './constants';
-import { Doubts } from './doubts';
+import { EncoderWarnings } from './warnings';
 import { evaluate } from './rules';
 import { checkedAt, deposit, depositValues, setChecked, setValue, setValues } from './values';
 
@@ -90,7 +90,7 @@ function pack(form: Form, literal: i32): void {
 export function encodeAs(form: Form): bool {
   const signature = form.signature;
   if (Statement.operandCount != signature.slots.length && Statement.operandCount != signature.fewest) return false;
-  Doubts.raised = 0;
+  EncoderWarnings.raised = 0;
   if (!takesModifiers(signature.modifiers)) return false;
   const literal = checkOperands(signature);
   if (literal < 0) return false;

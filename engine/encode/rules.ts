@@ -18,7 +18,7 @@ import { Operation, Operator } from '../../src/engine/protocol';
 import { List, Rule, Text } from '../base/tables';
 import { apply } from '../syntax/operators';
 import { literalOf } from './constants';
-import { Doubt, Doubts } from './doubts';
+import { EncoderWarning, EncoderWarnings } from './warnings';
 import { checkedAt, valueAt } from './values';
 
 function width(operand: i32): i32 {
@@ -111,8 +111,8 @@ function ofSeveral(operation: Operation, parameters: List<Rule>): bool {
 }
 
 function caution(message: Text): void {
-  Doubts.raised |= Doubt.caution;
-  Doubts.caution = message;
+  EncoderWarnings.raised |= EncoderWarning.caution;
+  EncoderWarnings.caution = message;
 }
 
 export function evaluate(rule: Rule): i32 {

@@ -19,7 +19,7 @@ import { Block, expectBlock, Opening } from './blocks';
 import { Directive } from './directives';
 import { Body, borrow, giveBack, Input, leave, rewind, spend } from './input';
 import { Macros } from './macros';
-import { beginPadding, endAnyPadding, Pieces } from './pieces';
+import { beginPadding, endAnyPadding, Fragments } from './fragments';
 import { expand, fill, searchBody, Template } from './template';
 
 /** Its template and its values follow. */
@@ -46,7 +46,7 @@ let capacity: usize = 0;
 
 export function resetLoops(): void {
   capacity = 0;
-  Pieces.resumeIn = null;
+  Fragments.resumeIn = null;
 }
 
 /** Adds the token. */
@@ -125,7 +125,7 @@ export function beginLoop(directive: Directive, at: usize): void {
   const count = isPlain ? takeCount() : isForEach ? takeValues() : takeCharacters();
   expectEndOfStatement();
   const body = takeLoopBody();
-  if (isPlain && Expression.term != 0 && Pieces.areKept) beginPadding(at);
+  if (isPlain && Expression.term != 0 && Fragments.areKept) beginPadding(at);
   if (count == 0) return endAnyPadding();
   const title = nameOfString(isPlain ? '.rept' : isForEach ? '.irp' : '.irpc');
   if (count > LIMIT_EXPANSIONS) {

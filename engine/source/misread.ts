@@ -10,7 +10,7 @@ import { operandAt, OperandRecord, Statement } from '../base/statement';
 import { Kind } from '../base/tables';
 import { checkOperand } from '../encode/checks';
 import { OUT_OF_RANGE, roundFloat } from '../encode/constants';
-import { Doubt, Doubts } from '../encode/doubts';
+import { EncoderWarning, EncoderWarnings } from '../encode/warnings';
 import { Encoded } from '../encode/encoder';
 import { putHex } from '../print/text';
 import { byteAt, identifierEnd, isBlank, lowerCase, startsWith } from '../syntax/scanner';
@@ -90,24 +90,24 @@ function reportTruncatedDouble(operand: OperandRecord): void {
 }
 
 function reportOperand(operand: OperandRecord, kind: Kind): void {
-  Doubts.raised = 0;
+  EncoderWarnings.raised = 0;
   checkOperand(operand, kind);
-  const doubts = Doubts.raised;
-  if (doubts & Doubt.truncated) reportTruncatedDouble(operand);
-  if (doubts & Doubt.halvedFloat) reportHalvedFloat(operand);
-  if (doubts & Doubt.signedImmediate && !isWrittenInHex(operand)) reportSignedImmediate(operand, kind);
-  if (doubts & Doubt.extended) {
+  const warnings = EncoderWarnings.raised;
+  if (warnings & EncoderWarning.truncated) reportTruncatedDouble(operand);
+  if (warnings & EncoderWarning.halvedFloat) reportHalvedFloat(operand);
+  if (warnings & EncoderWarning.signedImmediate && !isWrittenInHex(operand)) reportSignedImmediate(operand, kind);
+  if (warnings & EncoderWarning.extended) {
     if (operand.value < 0) reportZeroExtension(operand);
     else reportSignExtension(operand);
   }
-  if (doubts & Doubt.narrowLiteral)
+  if (warnings & EncoderWarning.narrowLiteral)
     host.warn(operand.start, 'lit64() gives a 32-bit literal here, as the operand does not have 64 bits');
 }
 
 /** Of the instruction that has just been encoded. */
 export function reportMisreadings(at: usize): void {
-  if (Doubts.raised & Doubt.caution) {
-    Doubts.caution.quote();
+  if (EncoderWarnings.raised & EncoderWarning.caution) {
+    EncoderWarnings.caution.quote();
     host.warn(at, '{}');
   }
   const slots = Encoded.form.signature.slots;

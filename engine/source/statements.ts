@@ -4,7 +4,7 @@ import { COLON, COMMA, DOT, EQUALS, EXCLAMATION, HASH, SEMICOLON } from '../../s
 import * as host from '../base/host';
 import { Statement } from '../base/statement';
 import { Target } from '../base/target';
-import { Doubts } from '../encode/doubts';
+import { EncoderWarnings } from '../encode/warnings';
 import { deferredSort, Encoded, encodeStatement, words } from '../encode/encoder';
 import { readInstruction } from '../parse/instruction';
 import { Expression, expression } from '../syntax/expressions';
@@ -40,7 +40,7 @@ import { Input, keepFrame, leave, stop } from './input';
 import { beginLoop, continueLoop, takeLoopBody } from './loops';
 import { callMacro, defineMacro, exitExpansion, Macro, Macros, purgeMacro, takeMacroBody } from './macros';
 import { reportMisreadings } from './misread';
-import { beginPiece, endAnyPadding, endPiece, Pieces } from './pieces';
+import { beginFragment, endAnyPadding, endFragment, Fragments } from './fragments';
 
 function addFixup(): void {
   const signature = Encoded.form.signature;
@@ -64,7 +64,7 @@ function addFixup(): void {
 function encodeInstruction(at: usize): void {
   readInstruction(at);
   if (!encodeStatement()) host.refuseStatement();
-  if (Doubts.raised) reportMisreadings(at);
+  if (EncoderWarnings.raised) reportMisreadings(at);
 }
 
 function writeInstruction(at: usize): void {
@@ -77,20 +77,20 @@ function writeInstruction(at: usize): void {
   if (Watch.instructions) host.recordInstruction(at, Encoded.size, Statement.term);
 }
 
-function instructionAsPiece(at: usize): void {
-  beginPiece(at);
+function instructionAsFragment(at: usize): void {
+  beginFragment(at);
   encodeInstruction(at);
   const size = Encoded.size;
-  const isEdited = Pieces.count == Pieces.edited;
+  const isEdited = Fragments.count == Fragments.edited;
   if (isEdited && Statement.term != 0) Statement.term = host.editTerm(Statement.term, at);
   if (!isEdited || !host.writeInstead(words, size, Statement.term, at)) writeInstruction(at);
-  endPiece(size, true);
+  endFragment(size, true);
 }
 
 function instruction(at: usize): void {
   if (Watch.kernel) host.interruptKernel(at);
   if (!Target.isSet) return skipToEndOfStatement();
-  if (Pieces.areKept) return instructionAsPiece(at);
+  if (Fragments.areKept) return instructionAsFragment(at);
   encodeInstruction(at);
   writeInstruction(at);
 }
@@ -99,10 +99,10 @@ function instruction(at: usize): void {
 function integers(size: i32, at: usize): void {
   if (Watch.kernel) host.interruptKernel(at);
   if (atEndOfStatement()) return;
-  const arePieces = Pieces.areKept && Code.isExecutable;
+  const areFragments = Fragments.areKept && Code.isExecutable;
   do {
     const valueAt = tokenStart();
-    if (arePieces) beginPiece(valueAt);
+    if (areFragments) beginFragment(valueAt);
     const lone = acceptLoneNumber();
     const value = lone >= 0 ? lone : expression();
     const term = lone >= 0 ? 0 : Expression.term;
@@ -112,7 +112,7 @@ function integers(size: i32, at: usize): void {
       store<i64>(room(), value);
       Code.end += size;
     }
-    if (arePieces) endPiece(size, false);
+    if (areFragments) endFragment(size, false);
   } while (accept(COMMA));
   expectEndOfStatement('unexpected token');
 }

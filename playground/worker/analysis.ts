@@ -6,7 +6,7 @@ import type { Problem, Summary } from '../protocol';
 import { findData } from './data';
 import { checkComment, decodeBlock, LONGEST_INSTRUCTION, placeHex, problemAt } from './hex-code';
 import { type Outline, outlineOf } from './outline';
-import { addPiece, firstBytes, type Piece, type PiecesByLine, sizeOf } from './pieces';
+import { addFragment, firstBytes, type Fragment, type FragmentsByLine, sizeOf } from './pieces';
 import { outermostLine, problemOf, sorted } from './problems';
 import { type Section, sectionsOf } from './sections';
 
@@ -15,7 +15,7 @@ export interface Analysis {
   readonly outline: Outline;
   /** Empty after an error. */
   readonly object: Uint8Array;
-  readonly pieces: PiecesByLine;
+  readonly fragments: FragmentsByLine;
   readonly problems: readonly Problem[];
   readonly labels: readonly MappedLabel[];
   readonly sections: ReadonlyMap<string, Section | undefined>;
@@ -36,16 +36,17 @@ export function analyse(target: Target, source: string): Analysis {
     hazards: 'check',
   });
   for (const diagnostic of diagnostics) problems.push(problemOf(diagnostic, written, target.processor));
-  const pieces: PiecesByLine = new Map();
-  for (const { line, ...place } of lines) addPiece(pieces, line, { kind: 'instruction', ...place });
+  const fragments: FragmentsByLine = new Map();
+  for (const { line, ...place } of lines) addFragment(fragments, line, { kind: 'instruction', ...place });
 
   const failing = new Set(diagnostics.filter(({ severity }) => severity === 'error').map(outermostLine));
   const hexStarts = new Set(runs.flatMap(({ line, blocks }) => [line, ...blocks.map(({ places }) => places[0].line)]));
   const layout = findData(target, outline, hexStarts, failing);
-  for (const [line, all] of layout?.pieces ?? []) if (all.some(({ kind }) => kind === 'data')) pieces.set(line, all);
-  for (const [line, all] of pieces) {
+  for (const [line, all] of layout?.fragments ?? [])
+    if (all.some(({ kind }) => kind === 'data')) fragments.set(line, all);
+  for (const [line, all] of fragments) {
     // The bytes of a failing line, such as a branch to a missing label, are not an encoding of it.
-    if (failing.has(line) && outline.statements.get(line)?.kind === 'instruction') pieces.delete(line);
+    if (failing.has(line) && outline.statements.get(line)?.kind === 'instruction') fragments.delete(line);
     else if (all.length === 1 && /\/\/|encoding:/.test(written[line - 1])) {
       const problem = checkComment(target, written[line - 1], line, firstBytes(all, LONGEST_INSTRUCTION));
       if (problem) problems.push(problem);
@@ -58,29 +59,30 @@ export function analyse(target: Target, source: string): Analysis {
   for (const block of reached.flatMap(({ blocks }) => blocks)) {
     const placed = block.address === undefined ? layout?.placeOf(block.places[0].line) : undefined;
     const start = placed ?? { section: undefined, offset: block.address ?? 0 };
-    decodeBlock(target, block, start, pieces, (...finding) => problems.push(problemAt(written, ...finding)));
+    decodeBlock(target, block, start, fragments, (...finding) => problems.push(problemAt(written, ...finding)));
   }
   const sections = layout?.sections ?? sectionsOf(bytes);
-  return { target, outline, object: bytes, pieces, problems: sorted(problems), labels, sections };
+  return { target, outline, object: bytes, fragments, problems: sorted(problems), labels, sections };
 }
 
-function noteOf(pieces: readonly Piece[]): string {
-  const [{ text, kind, bytes }] = pieces;
+function noteOf(fragments: readonly Fragment[]): string {
+  const [{ text, kind, bytes }] = fragments;
   if (text !== undefined) {
-    const texts = pieces.slice(0, MOST_HEX_TEXTS).map((piece) => piece.text);
-    return texts.join('\n') + (pieces.length > texts.length ? `\nand ${pieces.length - texts.length} more` : '');
+    const texts = fragments.slice(0, MOST_HEX_TEXTS).map((fragment) => fragment.text);
+    return texts.join('\n') + (fragments.length > texts.length ? `\nand ${fragments.length - texts.length} more` : '');
   }
-  if (kind === 'instruction') return hexBytes(bytes) + (pieces.length > 1 ? `  and  ${pieces.length - 1}  more` : '');
-  const size = sizeOf(pieces);
-  if (size <= 2 * MOST_DATA_BYTES) return hexBytes(firstBytes(pieces, size));
-  return `${hexBytes(firstBytes(pieces, MOST_DATA_BYTES))}  …  ${counted(size, ' byte')}`;
+  if (kind === 'instruction')
+    return hexBytes(bytes) + (fragments.length > 1 ? `  and  ${fragments.length - 1}  more` : '');
+  const size = sizeOf(fragments);
+  if (size <= 2 * MOST_DATA_BYTES) return hexBytes(firstBytes(fragments, size));
+  return `${hexBytes(firstBytes(fragments, MOST_DATA_BYTES))}  …  ${counted(size, ' byte')}`;
 }
 
-export function summarise({ target, outline, pieces, problems }: Analysis): Omit<Summary, 'resources'> {
+export function summarise({ target, outline, fragments, problems }: Analysis): Omit<Summary, 'resources'> {
   const notes = outline.rows.map(() => '');
   const hexLines = new Set<number>();
   const totals = { instructionCount: 0, codeSize: 0, dataSize: 0 };
-  for (const [line, all] of pieces) {
+  for (const [line, all] of fragments) {
     notes[line - 1] = noteOf(all);
     if (all[0].text !== undefined) hexLines.add(line);
     for (const { kind, bytes } of all) {

@@ -4,7 +4,7 @@
  */
 import type { MappedLabel, Target } from '../../src';
 import { joinRows, type Outline, type Statement } from './outline';
-import { addPiece, type PiecesByLine } from './pieces';
+import { addFragment, type FragmentsByLine } from './pieces';
 import { type Section, sectionsOf } from './sections';
 
 const DATA_DIRECTIVE =
@@ -12,7 +12,7 @@ const DATA_DIRECTIVE =
 
 export interface Layout {
   /** All pieces of the lines that have data, the instructions between it too. */
-  readonly pieces: PiecesByLine;
+  readonly fragments: FragmentsByLine;
   readonly sections: ReadonlyMap<string, Section | undefined>;
   /** Where a line of hex starts. */
   placeOf(line: number): MappedLabel | undefined;
@@ -53,29 +53,29 @@ export function findData(
   const result = target.assemble(source, { lineMap: true });
   const labels = new Map(result.labels.map((label) => [label.name, label]));
   const sections = sectionsOf(result.bytes);
-  const instructions: PiecesByLine = new Map();
+  const instructions: FragmentsByLine = new Map();
   for (const { line, ...place } of result.lines) {
-    addPiece(instructions, origins[line], { kind: 'instruction', ...place });
+    addFragment(instructions, origins[line], { kind: 'instruction', ...place });
   }
 
-  const pieces: PiecesByLine = new Map();
+  const fragments: FragmentsByLine = new Map();
   for (const line of measured) {
     const [start, end] = [labels.get(before(line)), labels.get(after(line))];
     if (!start || start.section !== end?.section) continue;
     const { section } = start;
     const contents = sections.get(section)?.bytes;
     const own = instructions.get(line) ?? [];
-    if (!contents || own.some((piece) => piece.section !== section)) continue;
+    if (!contents || own.some((fragment) => fragment.section !== section)) continue;
     let offset = start.offset;
     for (const next of [...own, undefined]) {
       const bytes = contents.subarray(offset, next?.offset ?? end.offset);
-      if (bytes.length > 0) addPiece(pieces, line, { kind: 'data', section, offset, bytes });
+      if (bytes.length > 0) addFragment(fragments, line, { kind: 'data', section, offset, bytes });
       if (!next) break;
-      addPiece(pieces, line, next);
+      addFragment(fragments, line, next);
       offset = next.offset + next.bytes.length;
     }
   }
   const placeOf = (line: number): MappedLabel | undefined => labels.get(before(line));
   // An assembly that gave up has no labels at all.
-  return { pieces, sections, placeOf, isSkipped: (line) => (result.ok || labels.size > 0) && !placeOf(line) };
+  return { fragments, sections, placeOf, isSkipped: (line) => (result.ok || labels.size > 0) && !placeOf(line) };
 }

@@ -11,19 +11,19 @@ import { inPageWords, outermostLine } from './problems';
 export const COMPARED_BYTES = 32;
 
 /** Nothing for a line that neither is nor gives an instruction. Hex stands for its text. */
-export function statementAt({ outline, pieces, problems }: Analysis, line: number): string | undefined {
+export function statementAt({ outline, fragments, problems }: Analysis, line: number): string | undefined {
   const statement = outline.statements.get(line);
-  const instructions = pieces.get(line)?.filter(({ kind }) => kind === 'instruction') ?? [];
+  const instructions = fragments.get(line)?.filter(({ kind }) => kind === 'instruction') ?? [];
   if (!statement) return instructions.length === 1 ? instructions[0].text : undefined;
   const fails = statement.kind !== 'other' && problems.some((problem) => problem.line === line);
   return instructions.length > 0 || fails ? statement.text : undefined;
 }
 
 /** Other instructions only keep their room, so that they cannot fail, and a branch keeps its distance. */
-function sourceAround({ outline, pieces }: Analysis, line: number): string[] {
+function sourceAround({ outline, fragments }: Analysis, line: number): string[] {
   const rows = [...outline.rows];
   for (const { line: other, lastLine, labels, word, kind, sharesComment } of outline.statements.values()) {
-    const own = pieces.get(other) ?? [];
+    const own = fragments.get(other) ?? [];
     const last = own.at(-1);
     if (other === line || sharesComment) continue;
     if (word.toLowerCase() === '.amdgcn_target') rows[other - 1] = labels;

@@ -5,7 +5,7 @@ import { counted, hexBytes } from '../format';
 import type { Problem } from '../protocol';
 import { bytesInComment, type HexBlock, type HexReading, type Place, readHex } from '../../src/disassembler/hex-text';
 import type { Outline } from './outline';
-import { addPiece, type Piece, type PiecesByLine } from './pieces';
+import { addFragment, type Fragment, type FragmentsByLine } from './pieces';
 import { tokenAt } from './problems';
 
 export const LONGEST_INSTRUCTION = 20;
@@ -52,8 +52,8 @@ function missingBytes(target: Target, tail: Uint8Array): string | undefined {
 export function decodeBlock(
   target: Target,
   { bytes, places }: HexBlock,
-  start: Pick<Piece, 'section' | 'offset'>,
-  pieces: PiecesByLine,
+  start: Pick<Fragment, 'section' | 'offset'>,
+  fragments: FragmentsByLine,
   report: (place: Place, severity: Problem['severity'], message: string) => void,
 ): void {
   const code = Uint8Array.from(bytes);
@@ -62,13 +62,18 @@ export function decodeBlock(
     const at = { section: start.section, offset: start.offset + offset };
     const missing = format === null ? missingBytes(target, code.subarray(offset)) : undefined;
     if (missing) {
-      addPiece(pieces, place.line, { ...at, kind: 'undecoded', bytes: code.subarray(offset), text: '(cut short)' });
+      addFragment(fragments, place.line, {
+        ...at,
+        kind: 'undecoded',
+        bytes: code.subarray(offset),
+        text: '(cut short)',
+      });
       return report(place, 'error', missing);
     }
     const kind = format === null ? 'undecoded' : 'instruction';
-    addPiece(pieces, place.line, { ...at, kind, bytes: code.subarray(offset, offset + size), text });
-    const doubt = offset + size === code.length ? ', or its other bytes are missing' : '';
-    if (format === null) report(place, 'warning', `no instruction of ${target.processor} starts here${doubt}`);
+    addFragment(fragments, place.line, { ...at, kind, bytes: code.subarray(offset, offset + size), text });
+    const otherCause = offset + size === code.length ? ', or its other bytes are missing' : '';
+    if (format === null) report(place, 'warning', `no instruction of ${target.processor} starts here${otherCause}`);
     else if (!exact) report(place, 'warning', 'its text assembles to other bits');
   }
 }

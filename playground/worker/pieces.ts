@@ -1,5 +1,5 @@
 /** What a line gives: an instruction, or a stretch of data. */
-export interface Piece {
+export interface Fragment {
   /** `undecoded` is hex that is no instruction. */
   readonly kind: 'instruction' | 'data' | 'undecoded';
   /** None where `offset` is the address that a dump gives. */
@@ -11,16 +11,17 @@ export interface Piece {
 }
 
 /** By line number, from 1. */
-export type PiecesByLine = Map<number, Piece[]>;
+export type FragmentsByLine = Map<number, Fragment[]>;
 
-export function addPiece(pieces: PiecesByLine, line: number, piece: Piece): void {
-  if (!pieces.get(line)?.push(piece)) pieces.set(line, [piece]);
+export function addFragment(fragments: FragmentsByLine, line: number, fragment: Fragment): void {
+  if (!fragments.get(line)?.push(fragment)) fragments.set(line, [fragment]);
 }
 
-export const sizeOf = (pieces: readonly Piece[]): number => pieces.reduce((sum, { bytes }) => sum + bytes.length, 0);
+export const sizeOf = (fragments: readonly Fragment[]): number =>
+  fragments.reduce((sum, { bytes }) => sum + bytes.length, 0);
 
 /** A line can give megabytes. */
-export function firstBytes(pieces: readonly Pick<Piece, 'bytes'>[], most: number): Uint8Array {
-  const all = pieces.slice(0, most).flatMap(({ bytes }) => [...bytes.subarray(0, most)]);
+export function firstBytes(fragments: readonly Pick<Fragment, 'bytes'>[], most: number): Uint8Array {
+  const all = fragments.slice(0, most).flatMap(({ bytes }) => [...bytes.subarray(0, most)]);
   return Uint8Array.from(all.slice(0, most));
 }

@@ -1,6 +1,6 @@
 /** What each kernel takes of the GPU. */
 import { ObjectError, openContainer } from '../../src';
-import { registerUse } from '../../src/decode/register-use';
+import { registerUse } from '../../src/flow/register-use';
 import type { Resources } from '../protocol';
 import type { Analysis } from './analysis';
 
@@ -16,8 +16,8 @@ async function ofKernels(object: Uint8Array): Promise<Resources[]> {
 }
 
 /** Without a descriptor only the registers that the code names are known. */
-function ofCode({ target, pieces }: Analysis): Resources[] {
-  const instructions = [...pieces.values()].flat().filter(({ kind }) => kind === 'instruction');
+function ofCode({ target, fragments }: Analysis): Resources[] {
+  const instructions = [...fragments.values()].flat().filter(({ kind }) => kind === 'instruction');
   if (instructions.length === 0) return [];
   const code = new target.CodeBuffer();
   for (const { bytes } of instructions) code.raw(bytes);

@@ -7,7 +7,7 @@ import { analyse, type Analysis, summarise } from './analysis';
 import { objectIn, objectsIn } from './containers';
 import { describeLine } from './describe';
 import { tryOn } from './elsewhere';
-import { insertionFor } from './mend';
+import { insertionFor } from './fix';
 import { inPageWords } from './problems';
 import { resourcesOf } from './resources';
 

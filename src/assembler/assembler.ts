@@ -13,24 +13,24 @@ import { quoteName } from '../syntax/name';
 import { Scanner } from '../syntax/scanner';
 import type { InstructionSet } from '../target/instruction-set';
 import type { TargetChoice } from '../target/select';
-import { Evaluator } from './evaluator';
-import type { Fixup } from './fixups';
-import type { Block, Frames, Position } from './frames';
-import type { Includes } from './includes';
-import { LayoutGuesses } from './layout-guesses';
+import { Evaluator } from './expressions/evaluator';
+import type { Fixup } from './layout/fixups';
+import type { Block, Frames, Position } from './source/frames';
+import type { Includes } from './source/includes';
+import { LayoutGuesses } from './layout/guesses';
 import { Listing } from './listing';
 import type { AssembleOptions } from './options';
 import { Reporter } from './reporter';
-import { Sections, type Subsection } from './sections';
-import type { SourceFile } from './source-file';
-import { type SourceSymbol, SymbolTable, type SymbolTerm } from './symbols';
-import { Terms } from './terms';
-import type * as Preprocessor from './preprocessor';
-import type * as Functions from './functions';
-import type * as StrayCharacter from './stray-character';
+import { Sections, type Subsection } from './layout/sections';
+import type { SourceFile } from './source/source-file';
+import { type SourceSymbol, SymbolTable, type SymbolTerm } from './expressions/symbols';
+import { Terms } from './expressions/terms';
+import type * as Preprocessor from './source/preprocessor';
+import type * as Functions from './expressions/functions';
+import type * as StrayCharacter from './source/stray-character';
 
-const functions = onDemand((): typeof Functions => require('./functions'));
-const stray = onDemand((): typeof StrayCharacter => require('./stray-character'));
+const functions = onDemand((): typeof Functions => require('./expressions/functions'));
+const stray = onDemand((): typeof StrayCharacter => require('./source/stray-character'));
 
 /** What stays the same through all passes over a source. */
 export interface Job {
@@ -44,7 +44,7 @@ export interface Job {
   readonly options: AssembleOptions;
   readonly includes: Includes;
   readonly frames: Frames;
-  /** Where code is checked or mended: has the engine keep its pieces, and gives what writes any edits. */
+  /** Where code is checked or fixed: has the engine keep its fragments, and gives what writes any edits. */
   readonly startEditing?: (assembler: Assembler) => EditingHost | undefined;
 }
 
@@ -100,7 +100,7 @@ export class Assembler {
   declaredProcessor: string | undefined = undefined;
   codeObjectVersion: CodeObjectVersion;
   openKernel: KernelBlock | undefined = undefined;
-  private piece: readonly [Subsection, start: number] | undefined = undefined;
+  private fragment: readonly [Subsection, start: number] | undefined = undefined;
   /** Only a source with lines or call frames has it. */
   debug: DebugRecorder | undefined = undefined;
 
@@ -168,20 +168,20 @@ export class Assembler {
     );
   }
 
-  /** Starts a piece of the engine's record, and returns whether there is one: only code that is checked or mended has. */
-  beginPiece(at: Address): boolean {
+  /** Starts a fragment of the engine's record, and returns whether there is one: only code that is checked or fixed has. */
+  beginFragment(at: Address): boolean {
     const { current } = this.sections;
     if (!this.job.startEditing || !(current.section.flags & SectionFlag.execute)) return false;
-    this.engine.exports.beginPiece(at);
+    this.engine.exports.beginFragment(at);
     this.sync();
-    this.piece = [current, current.offset];
+    this.fragment = [current, current.offset];
     return true;
   }
 
-  endPiece(isInstruction: boolean): void {
-    const [subsection, start] = this.piece!;
+  endFragment(isInstruction: boolean): void {
+    const [subsection, start] = this.fragment!;
     this.sync();
-    this.engine.exports.endPiece(subsection.offset - start, isInstruction);
+    this.engine.exports.endFragment(subsection.offset - start, isInstruction);
   }
 
   expression(): SymbolTerm {
@@ -242,7 +242,7 @@ export class Assembler {
     if (body === 0) throw new SourceError(at, unclosed);
     const block = { ...this.position(engine.int(body + BodyFields.start)), end: engine.int(body + BodyFields.end) };
     if (engine.bytes.subarray(block.at, block.end).includes(HASH)) {
-      const { refuseDirectives } = require('./preprocessor') as typeof Preprocessor;
+      const { refuseDirectives } = require('./source/preprocessor') as typeof Preprocessor;
       refuseDirectives(engine.bytes, block.at, block.end, this.job.frames.fileName(block.frame));
     }
     return block;

@@ -1,4 +1,4 @@
-import type { Finding } from '../analysis';
+import type { Finding } from '../hazards/check';
 import { utf8Encoder } from '../core/utf8';
 
 /** A message about a place in the source. */

@@ -38,8 +38,8 @@ export const LIMITS = {
   evaluationSteps: 50_000_000,
   /** A size that depends on later labels takes another pass. */
   passes: 10,
-  /** Instructions and pieces of data in code that is checked or mended. */
-  pieces: 8_000_000,
+  /** Instructions and fragments of data in code that is checked or fixed. */
+  fragments: 8_000_000,
   diagnostics: 200_000,
   /** A fault in a macro or a loop repeats with every round. */
   diagnosticsInExpansions: 1000,

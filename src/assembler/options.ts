@@ -1,4 +1,4 @@
-import type { MendOptions } from '../mend/mender';
+import type { MendOptions } from '../hazards/fix/fixer';
 import type { Diagnostic } from './diagnostic';
 
 /** Source text, or its UTF-8 bytes. */

@@ -4,11 +4,11 @@ import { ObjectError } from '../object/object-error';
 import { targetId } from '../object/header';
 import type { TargetChoice } from '../target/select';
 import type { Assembler } from './assembler';
-import { buildObject, type BuiltObject } from './build-object';
+import { buildObject, type BuiltObject } from './layout/build-object';
 import { fileError } from './diagnostic';
 import type { AssembleResult, MappedLabel, MappedLine } from './options';
 import { type Translation, withinLimits } from './translate';
-import type * as DataDescriptors from './data-descriptors';
+import type * as DataDescriptors from './kernels/data-descriptors';
 import type * as Launch from '../object/launch';
 import type * as Link from '../object/link';
 import type * as Plain from '../object/plain-symbols';
@@ -18,7 +18,7 @@ function loadable(assembler: Assembler, { object, plain }: BuiltObject): Uint8Ar
   const { unlinkedKernels, prepareForLoading } = require('../object/launch') as typeof Launch;
   const kernels = unlinkedKernels(object);
   if (kernels.length > assembler.descriptors.length)
-    (require('./data-descriptors') as typeof DataDescriptors).checkDataDescriptors(assembler, kernels);
+    (require('./kernels/data-descriptors') as typeof DataDescriptors).checkDataDescriptors(assembler, kernels);
   prepareForLoading(kernels);
   return (require('../object/link') as typeof Link).writeSharedObject(object, plain);
 }

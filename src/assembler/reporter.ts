@@ -1,5 +1,5 @@
 import { type Diagnostic, underPolicy } from './diagnostic';
-import type { Frames, Position } from './frames';
+import type { Frames, Position } from './source/frames';
 import { LIMITS } from './limits';
 import type { AssembleOptions } from './options';
 

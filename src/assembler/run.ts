@@ -2,20 +2,20 @@
 import { withEngine } from '../engine/pool';
 import type { InstructionSet } from '../target/instruction-set';
 import type { Job } from './assembler';
-import { needsPadding } from './branches';
+import { needsPadding } from './layout/branches';
 import type { AssembleOptions, Source } from './options';
 import { type Assembled, build, type Built, finish } from './output';
-import type { StoredSource } from './source-file';
+import type { StoredSource } from './source/source-file';
 import { createJob, translate } from './translate';
-import type * as Mending from './mending';
+import type * as Fixing from './fixing';
 
-const mending = (): typeof Mending => require('./mending');
+const fixing = (): typeof Fixing => require('./fixing');
 
 function run(job: Job): Built {
-  if (job.options.hazards || job.options.longBranches) return mending().assembleAndMend(job);
+  if (job.options.hazards || job.options.longBranches) return fixing().assembleAndFix(job);
   const built = build(translate(job));
   const isSound = built.contents !== undefined && !built.assembler.reporter.failed;
-  return isSound && needsPadding(built.assembler) ? mending().assembleAndMend(job) : built;
+  return isSound && needsPadding(built.assembler) ? fixing().assembleAndFix(job) : built;
 }
 
 /** @param attributes The items of `-mattr`. */

@@ -10,13 +10,13 @@ import type { InstructionSet } from '../target/instruction-set';
 import { selectTarget } from '../target/select';
 import { Assembler, type Job } from './assembler';
 import { type Diagnostic, fileError } from './diagnostic';
-import { Frames } from './frames';
-import { Includes, NOT_FOUND } from './includes';
+import { Frames } from './source/frames';
+import { Includes, NOT_FOUND } from './source/includes';
 import { LIMITS } from './limits';
 import type { AssembleOptions, Source } from './options';
-import { defineSectionSymbols, predefineSymbols } from './predefined';
-import { asStored, SourceFile, type StoredSource, withoutByteOrderMark } from './source-file';
-import { readStatements, startPass } from './statements';
+import { defineSectionSymbols, predefineSymbols } from './expressions/predefined';
+import { asStored, SourceFile, type StoredSource, withoutByteOrderMark } from './source/source-file';
+import { readStatements, startPass } from './source/statements';
 
 /** The last pass over a source. */
 export interface Translation {

@@ -1,7 +1,7 @@
 import { assembleSource } from '../assembler/run';
 import { fileError } from '../assembler/diagnostic';
 import type { AssembleOptions } from '../assembler/options';
-import type { StoredSource } from '../assembler/source-file';
+import type { StoredSource } from '../assembler/source/source-file';
 import { findProcessorIn } from '../assembler/translate';
 import { HEAD_SIZE } from '../object/magic';
 import { instructionSetFor } from '../target/instruction-set';

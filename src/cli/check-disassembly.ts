@@ -11,9 +11,9 @@ import { inputName, type Outcome } from './outcome';
 export function withFindings(flags: Flags, outcome: Outcome): Outcome {
   const { output, diagnostics = [] } = outcome;
   if (output === undefined || hasErrors(diagnostics)) return outcome;
-  const pieces = typeof output === 'string' || output instanceof Uint8Array ? [output] : [...output];
+  const parts = typeof output === 'string' || output instanceof Uint8Array ? [output] : [...output];
   const text = Buffer.concat(
-    pieces.map((piece): Uint8Array => (typeof piece === 'string' ? Buffer.from(piece) : piece)),
+    parts.map((piece): Uint8Array => (typeof piece === 'string' ? Buffer.from(piece) : piece)),
   );
   const set = readInstructionSet(selectTarget(findProcessorIn(text).processor ?? flags.processor!, flags.attributes));
   const findings = findingsIn(set, text, flags.output ?? disassemblyName(inputName(flags)));

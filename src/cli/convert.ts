@@ -1,7 +1,7 @@
 /* One input to one output. */
 
 import { type Diagnostic, fileError, hasErrors, underPolicy } from '../assembler/diagnostic';
-import type { StoredSource } from '../assembler/source-file';
+import type { StoredSource } from '../assembler/source/source-file';
 import { EncodeError } from '../core/errors';
 import { startsWith } from '../object/magic';
 import { ObjectError } from '../object/object-error';

@@ -2,7 +2,7 @@ import { hasErrors } from '../assembler/diagnostic';
 import { sourceOfObject } from '../disassembler/object';
 import type { SourceOptions } from '../disassembler/options';
 import { sourceOfCode } from '../disassembler/raw';
-import { type Pieces, type Shelf, textsOf } from '../disassembler/section-text';
+import { type TextParts, type TextStore, textsOf } from '../disassembler/section-text';
 import { objectTarget } from '../disassembler/target';
 import { ObjectError } from '../object/object-error';
 import { isElf, readObject } from '../object/read';
@@ -18,7 +18,7 @@ import type * as Foreign from '../object/foreign';
 import type * as Hex from '../disassembler/hex';
 import type * as Inspect from './inspect';
 import type * as ObjectFlags from './object-flags';
-import type * as FileShelf from './shelf';
+import type * as TextFile from './text-file';
 
 const inspects = ({ explain, fileType }: Flags): boolean => explain || fileType === 'ts';
 const inspect = (): typeof Inspect => require('./inspect');
@@ -41,9 +41,9 @@ const optionsOf = ({
 /** Text is about seven times as large as its code. */
 const MOST_BYTES_IN_MEMORY = 2 ** 21;
 
-const textOf = ({ length }: Uint8Array, disassemble: (shelf?: Shelf) => Pieces): Content =>
+const textOf = ({ length }: Uint8Array, disassemble: (store?: TextStore) => TextParts): Content =>
   length > MOST_BYTES_IN_MEMORY
-    ? (require('./shelf') as typeof FileShelf).throughFile(disassemble)
+    ? (require('./text-file') as typeof TextFile).throughFile(disassemble)
     : textsOf(disassemble());
 
 function fromObject(flags: Flags, bytes: Uint8Array): Outcome {
@@ -56,7 +56,7 @@ function fromObject(flags: Flags, bytes: Uint8Array): Outcome {
   }
   const set = readInstructionSet(target);
   if (!inspects(flags))
-    return { output: textOf(bytes, (shelf) => sourceOfObject(set, object, optionsOf(flags), shelf)) };
+    return { output: textOf(bytes, (store) => sourceOfObject(set, object, optionsOf(flags), store)) };
   const labels = object.symbols.flatMap(({ name, place, value }) =>
     typeof place === 'string' || name === '' ? [] : [{ name, section: place.name, offset: Number(value) }],
   );
@@ -65,7 +65,7 @@ function fromObject(flags: Flags, bytes: Uint8Array): Outcome {
 
 function fromRawCode(flags: Flags, set: InstructionSet, bytes: Uint8Array): Outcome {
   if (inspects(flags)) return { output: inspect().inspectCode(flags, set, [{ name: '.text', bytes }]) };
-  return { output: textOf(bytes, (shelf) => sourceOfCode(set, bytes, optionsOf(flags), shelf)) };
+  return { output: textOf(bytes, (store) => sourceOfCode(set, bytes, optionsOf(flags), store)) };
 }
 
 function fromHexText(flags: Flags, set: InstructionSet, source: Uint8Array): Outcome {

@@ -94,7 +94,7 @@ function checkCompanions(used: ReadonlySet<FlagName>, mode: Mode, fileType: File
     if (has(name) && fileType === 'bin') refuse(`-${name} needs a code object, and -filetype=bin reads raw code`);
   }
   for (const name of ['check-hazards', 'fatal-warnings'] as const) {
-    // What is left after mending is no warning that the user has asked for.
+    // What is left after fixing is no warning that the user has asked for.
     const isIdle = has(name) && !(name === 'check-hazards' && has('fix-hazards'));
     if (isIdle && (has('no-warn') || has('W'))) refuse(`-${name} needs the warnings that -no-warn drops`);
   }

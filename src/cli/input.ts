@@ -3,7 +3,7 @@ import { closeSync, fstatSync, openSync, readSync, realpathSync, statSync } from
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { LIMITS } from '../assembler/limits';
 import type { IncludeResolver } from '../assembler/options';
-import type { StoredSource } from '../assembler/source-file';
+import type { StoredSource } from '../assembler/source/source-file';
 import { CommandError } from './command-error';
 import { onFile, whenReady } from './files';
 import { noteRead, STANDARD_INPUT } from './overwriting';

@@ -32,7 +32,7 @@ function cachedDataFor(name: string, source: Buffer): Buffer | undefined {
 
 /** Stands in for `require`. */
 export function load(name: string): unknown {
-  if (!OWN_SCRIPT.test(name)) return require(name);
+  if (!OWN_SCRIPT.test(name)) return module.require(name);
   if (loaded.has(name)) return loaded.get(name)!.exports;
   const filename = join(__dirname, name);
   const source = readFileSync(filename);

@@ -2,7 +2,7 @@
 
 import { EncodeError, show } from '../core/errors';
 import { checkOptions } from '../core/known-options';
-import { checkBytes } from '../decode/decode';
+import { checkBytes } from '../flow/decode-code';
 import { objectTarget } from '../disassembler/target';
 import { OS_ABI, targetId } from '../object/header';
 import { isContainer } from '../object/magic';

@@ -2,7 +2,7 @@
 
 import { type Diagnostic, fileError } from '../assembler/diagnostic';
 import { objectTarget } from '../disassembler/target';
-import { reachableRegisters } from '../analysis/reachability';
+import { reachableRegisters } from '../flow/reachability';
 import { allocationFaults } from '../object/descriptor';
 import { kernelMetadata } from '../object/kernel-notes';
 import { kernelName } from '../object/kernel-symbols';

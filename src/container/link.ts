@@ -3,7 +3,7 @@
 import { type Diagnostic, fileError, hasErrors } from '../assembler/diagnostic';
 import { EncodeError, show } from '../core/errors';
 import { checkOptions } from '../core/known-options';
-import { checkBytes } from '../decode/decode';
+import { checkBytes } from '../flow/decode-code';
 import { codeObjectVersion, objectTarget } from '../disassembler/target';
 import { OS_ABI, targetId } from '../object/header';
 import { prepareForLoading, unlinkedKernels } from '../object/launch';

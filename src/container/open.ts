@@ -1,4 +1,4 @@
-import { checkBytes } from '../decode/decode';
+import { checkBytes } from '../flow/decode-code';
 import { checkOptions } from '../core/known-options';
 import { EncodeError, show } from '../core/errors';
 import { objectTarget } from '../disassembler/target';

@@ -5,7 +5,7 @@
  * alignment, or off an offset that has been read, there is no place for one, and the code is refused.
  */
 
-import { FAULTY_DISTANCE, IDLE_WORD } from './branch';
+import { FAULTY_DISTANCE, NOP_WORD } from './branch';
 import { EncodeError } from './errors';
 import { type Alignment, type Insertion, splice } from './splice';
 
@@ -35,7 +35,7 @@ interface Branch {
   pads: number;
 }
 
-const IDLE = new Uint8Array(Uint32Array.of(IDLE_WORD).buffer);
+const NOP = new Uint8Array(Uint32Array.of(NOP_WORD).buffer);
 
 const isFaulty = ({ offset, label, canPad }: Branch): boolean =>
   canPad && label.position === offset + 4 + FAULTY_DISTANCE;
@@ -83,13 +83,13 @@ export class BranchPadder {
   /** Where an alignment swallows the first `s_nop`, a second goes before the branch. */
   private insertionFor({ offset, label, pads }: Branch): Insertion {
     const { alignments, lastRead } = this.code;
-    if (offset >= this.pinned && pads === 0) return { offset: offset + 4, bytes: IDLE, follows: true };
-    if (offset >= this.pinned && pads === 1 && offset !== lastRead) return { offset, bytes: IDLE, follows: false };
+    if (offset >= this.pinned && pads === 0) return { offset: offset + 4, bytes: NOP, follows: true };
+    if (offset >= this.pinned && pads === 1 && offset !== lastRead) return { offset, bytes: NOP, follows: false };
     const position = label.position!;
     if (position === lastRead) throw refusal(offset, label, 'its offset has been read before it was bound');
     if (alignments.some(({ end, alignment }): boolean => end === position && alignment > 4))
       throw refusal(offset, label, 'it is aligned');
-    return { offset: position, bytes: IDLE, follows: true };
+    return { offset: position, bytes: NOP, follows: true };
   }
 
   private pad(faulty: readonly Branch[]): void {

@@ -14,4 +14,4 @@ export const FAULTY_DISTANCE = 0x3f * 4;
 export const hasFaultyDistance = (features: ReadonlySet<string>): boolean => features.has('offset-3f-bug');
 
 /** `s_nop 0`, which is the same on every processor. */
-export const IDLE_WORD = 0xbf800000;
+export const NOP_WORD = 0xbf800000;

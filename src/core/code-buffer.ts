@@ -1,4 +1,4 @@
-import { BRANCH_REACH, IDLE_WORD, isWithinReach } from './branch';
+import { BRANCH_REACH, NOP_WORD, isWithinReach } from './branch';
 import { EncodeError, show } from './errors';
 import type { Alignment } from './splice';
 import type * as Padding from './branch-padder';
@@ -190,7 +190,7 @@ export class CodeBuffer {
   }
 
   /** Pads to a multiple of `alignment` bytes, a power of two. The padding is `s_nop 0` unless a word is given. */
-  align(alignment: number, word: number = IDLE_WORD): void {
+  align(alignment: number, word: number = NOP_WORD): void {
     checkInteger('align', 'the alignment', alignment, 1, MAX_SIZE);
     checkInteger('align', 'the word', word, -0x80000000, 0xffffffff);
     if (alignment & (alignment - 1))

@@ -1,5 +1,5 @@
-import { AddressTracer, type AddressUse } from '../analysis/pc-relative';
-import { catalogueOf, Listing } from '../decode/listing';
+import { AddressTracer, type AddressUse } from '../flow/pc-relative';
+import { catalogueOf, InstructionList } from '../flow/instruction-list';
 import type { InstructionSet } from '../target/instruction-set';
 
 /** The search decodes its code once more, and takes ten times its size. So in a larger section it only looks ahead. */
@@ -27,13 +27,13 @@ export class Addresses {
   }
 
   private search(start: number, end: number, margin: number): void {
-    const listing = new Listing(catalogueOf(this.set), this.code.subarray(start, end));
+    const instructions = new InstructionList(catalogueOf(this.set), this.code.subarray(start, end));
     const inSection = (use: AddressUse): AddressUse => ({
       ...use,
       literals: use.literals.map((each) => ({ ...each, offset: start + each.offset, base: start + each.base })),
     });
-    const { uses } = new AddressTracer(listing);
-    this.uses = new Map(Array.from(uses, ([reader, use]) => [start + listing.offsets[reader], inSection(use)]));
+    const { uses } = new AddressTracer(instructions);
+    this.uses = new Map(Array.from(uses, ([reader, use]) => [start + instructions.offsets[reader], inSection(use)]));
     this.end = end - margin;
   }
 }

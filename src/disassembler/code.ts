@@ -1,6 +1,6 @@
 import { onDemand } from '../core/on-demand';
 import { PassFields } from '../../generated/engine/layout';
-import { ROLES } from '../analysis/roles';
+import { ROLES } from '../flow/roles';
 import { FAULTY_DISTANCE, hasFaultyDistance } from '../core/branch';
 import { MOST_BYTES, type Outline, readOutline } from '../decode/outline';
 import { showCode } from '../decode/window';
@@ -95,7 +95,7 @@ export class CodeWriter {
     };
     const run: Run = {
       offset,
-      text: this.context.shelf(engine.bytes.subarray(engine.textStart, engine.textStart + made('textSize'))),
+      text: this.context.store(engine.bytes.subarray(engine.textStart, engine.textStart + made('textSize'))),
       lines,
       labels: Array.from({ length: branches.length / 2 }, (_, index) => [
         branches[2 * index],

@@ -1,9 +1,9 @@
 /** A listing for bytes as text. */
 import { type Diagnostic, fileError } from '../assembler/diagnostic';
-import { Lines } from '../assembler/lines';
+import { Lines } from '../assembler/source/lines';
 import { withEncoding } from '../assembler/listing';
-import { SourceFile, withoutByteOrderMark } from '../assembler/source-file';
-import { decodeAll } from '../decode/decode';
+import { SourceFile, withoutByteOrderMark } from '../assembler/source/source-file';
+import { decodeAll } from '../flow/decode-code';
 import { decodeInstruction } from '../decode/decoder';
 import { withEngine } from '../engine/pool';
 import type { InstructionSet } from '../target/instruction-set';
@@ -24,7 +24,7 @@ const errorsOf = ({ problems }: ByteReading): number => problems.filter(({ sever
 const swapped = (bytes: readonly number[]): number[] => bytes.map((byte, at) => bytes[at ^ 3] ?? byte);
 
 /** Where the text could as well mean other bytes. */
-function doubtsOf(set: InstructionSet, text: string, runs: readonly ByteRun[]): HexProblem[] {
+function warningsOf(set: InstructionSet, text: string, runs: readonly ByteRun[]): HexProblem[] {
   const listed = runs.filter(({ address }) => address === undefined);
   const first = (token: RegExp): number | undefined =>
     listed.flatMap(({ places }) => places).find((at) => token.test(text.slice(at, at + 9)));
@@ -62,7 +62,7 @@ function readPasted(set: InstructionSet, text: string, lines: readonly string[])
     at: offsetOf(fault),
     message: `invalid input token: ${fault.message}`,
   }));
-  return { runs, problems: [...problems, ...doubtsOf(set, text, runs)] };
+  return { runs, problems: [...problems, ...warningsOf(set, text, runs)] };
 }
 
 /** What llvm-mc takes is read as it reads it. Anything else is read in the way that has the fewest faults. */

@@ -1,9 +1,9 @@
 /** Disassembly as the library offers it. The command loads the parts by themselves. */
 import { type Diagnostic, fileError, hasErrors } from '../assembler/diagnostic';
-import { bytesOf } from '../assembler/source-file';
+import { bytesOf } from '../assembler/source/source-file';
 import { EncodeError } from '../core/errors';
 import { checkOptions } from '../core/known-options';
-import { checkBytes } from '../decode/decode';
+import { checkBytes } from '../flow/decode-code';
 import { foreignFormat } from '../object/foreign';
 import { isBundle } from '../object/magic';
 import { ObjectError } from '../object/object-error';
@@ -14,7 +14,7 @@ import { disassemblyName, findingsIn } from './findings';
 import { extraAttributes, sourceOfObject } from './object';
 import type { SourceOptions } from './options';
 import { disassembleCode } from './raw';
-import { joinPieces } from './section-text';
+import { joinParts } from './section-text';
 import { objectTarget } from './target';
 import type * as Hex from './hex';
 
@@ -80,7 +80,7 @@ function fromObject(set: InstructionSet, bytes: Uint8Array, options: Disassemble
   const { processor } = objectTarget(object);
   if (processor === set.target.processor) {
     const own = instructionSetFor(objectTarget(object, extraAttributes(set.target)));
-    return withFindings(own, success(joinPieces(sourceOfObject(own, object, options))), options);
+    return withFindings(own, success(joinParts(sourceOfObject(own, object, options))), options);
   }
   throw new ObjectError(
     'invalid-object',
@@ -119,7 +119,7 @@ export async function disassembleObject(
     const object = readObject(bytes);
     const target = objectTarget(object, options.attributes);
     const set = await loadInstructionSet(target);
-    const result = withFindings(set, success(joinPieces(sourceOfObject(set, object, options))), options);
+    const result = withFindings(set, success(joinParts(sourceOfObject(set, object, options))), options);
     return { ...result, processor: target.processor.name, waveSize: target.waveSize };
   } catch (error) {
     return failure(error, options.fileName);

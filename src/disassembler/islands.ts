@@ -3,7 +3,7 @@ import type { InstructionSet } from '../target/instruction-set';
 import type { Names } from './names';
 import type { SourceOptions } from './options';
 import type { References } from './references';
-import type { Shelf } from './section-text';
+import type { TextStore } from './section-text';
 
 /** What all sections of an object share. */
 export interface Context {
@@ -11,7 +11,7 @@ export interface Context {
   readonly names: Names;
   readonly references: References;
   readonly options: SourceOptions;
-  readonly shelf: Shelf;
+  readonly store: TextStore;
   /** What the top of the source tells the reader. */
   readonly findings: { hasOddBits: boolean };
   /** Whether the `.amdhsa_kernel` and `.amdgpu_metadata` directives exist, in place of `.amd_kernel_code_t`. */

@@ -1,6 +1,6 @@
 /** Kernel descriptors as `.amdhsa_kernel` blocks. */
 import { onDemand } from '../core/on-demand';
-import { registerUse } from '../decode/register-use';
+import { registerUse } from '../flow/register-use';
 import type { Location } from '../object/address-map';
 import {
   DESCRIPTOR_ENTRY_OFFSET,

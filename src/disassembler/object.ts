@@ -20,7 +20,7 @@ import { Names, PREDEFINED } from './names';
 import type { SourceOptions } from './options';
 import { isGot, References } from './references';
 import { type Contents, isCode, SectionWriter } from './section';
-import { inMemory, type Pieces, type Shelf } from './section-text';
+import { inMemory, type TextParts, type TextStore } from './section-text';
 import { codeObjectVersion } from './target';
 import type * as OneKernel from './one-kernel';
 import type * as Pointers from './pointers';
@@ -102,8 +102,8 @@ export function sourceOfObject(
   set: InstructionSet,
   object: ReadObject,
   options: SourceOptions = {},
-  shelf: Shelf = inMemory,
-): Pieces {
+  store: TextStore = inMemory,
+): TextParts {
   const linked = object.addresses !== undefined;
   if (object.addresses && object.sections.some(({ relocations }) => relocations.length > 0))
     (require('./pointers') as typeof Pointers).nameAmbiguousPointers(object, object.addresses);
@@ -145,7 +145,7 @@ export function sourceOfObject(
     names,
     references,
     options,
-    shelf,
+    store,
     findings: { hasOddBits: false },
     isHsa,
     isPal,

@@ -1,6 +1,6 @@
 /** Cuts an object down to one kernel, and to the functions and data that it refers to. */
 import { decode, encode } from '@msgpack/msgpack';
-import { fallsOffEnd } from '../analysis/reachability';
+import { fallsOffEnd } from '../flow/reachability';
 import { lastAtOrBefore, type Location } from '../object/address-map';
 import { DESCRIPTOR_SIZE } from '../object/descriptor';
 import { viewOf } from '../object/elf-image';
@@ -103,7 +103,7 @@ class Reach {
     this.use(start);
     const headers = new Set(findKernelCode(this.object.symbols).map((header) => this.unitAt(header)));
     const { set, names, references } = this;
-    const context = { set, names, references, options: {}, shelf: inMemory, findings: { hasOddBits: false } };
+    const context = { set, names, references, options: {}, store: inMemory, findings: { hasOddBits: false } };
     for (const unit of this.kept) {
       const { section, offset, end } = unit;
       const entry = this.entries.get(unit);

@@ -7,21 +7,21 @@ import { oddBitsHint } from './islands';
 import { Names } from './names';
 import { needsObject, type SourceOptions } from './options';
 import { References } from './references';
-import { inMemory, joinPieces, type Pieces, type Shelf } from './section-text';
+import { inMemory, joinParts, type TextParts, type TextStore } from './section-text';
 
 /** Source that assembles to exactly these bytes, whatever they are. */
 export function sourceOfCode(
   set: InstructionSet,
   bytes: Uint8Array,
   options: SourceOptions = {},
-  shelf: Shelf = inMemory,
-): Pieces {
+  store: TextStore = inMemory,
+): TextParts {
   const refusal = needsObject(options);
   if (refusal) throw new ObjectError('invalid-object', refusal);
   const section = createSection('.text', SectionType.progbits, SectionFlag.alloc | SectionFlag.execute, 4, bytes);
   const names = new Names([section], [], false);
   const references = new References([section], names, undefined, set.target);
-  const context = { set, names, references, options, shelf, findings: { hasOddBits: false } };
+  const context = { set, names, references, options, store, findings: { hasOddBits: false } };
   const data = new DataWriter(section, references.of(section), []);
   const writer = new CodeWriter(data, context);
   writer.write(0, bytes.length);
@@ -30,4 +30,4 @@ export function sourceOfCode(
 }
 
 export const disassembleCode = (set: InstructionSet, bytes: Uint8Array, options?: SourceOptions): string =>
-  joinPieces(sourceOfCode(set, bytes, options));
+  joinParts(sourceOfCode(set, bytes, options));

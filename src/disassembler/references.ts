@@ -1,4 +1,4 @@
-import type { Part, PcRelativeLiteral } from '../analysis/pc-relative';
+import type { Part, PcRelativeLiteral } from '../flow/pc-relative';
 import { hasFaultyDistance } from '../core/branch';
 import { type AddressMap, lastAtOrBefore, type Location } from '../object/address-map';
 import { addInt64 } from '../object/elf-image';

@@ -17,20 +17,20 @@ export enum Order {
   relocation,
 }
 
-/** Source in parts. A run's text stays on its shelf until it is written. */
-export type Pieces = (string | Pick<Run, 'text' | 'labels'>)[];
+/** Source in parts. A run's text stays in its store until it is written. */
+export type TextParts = (string | Pick<Run, 'text' | 'labels'>)[];
 
 /** Takes text out of the engine's memory, and returns what gives it back. That may last only until the next is asked for. */
-export type Shelf = (text: Uint8Array) => () => Uint8Array;
+export type TextStore = (text: Uint8Array) => () => Uint8Array;
 
-export const inMemory: Shelf = (text) => {
+export const inMemory: TextStore = (text) => {
   const copy = text.slice();
   return () => copy;
 };
 
 /** The long ones are UTF-8 already. Each must be used before the next is asked for. */
-export function* textsOf(pieces: Pieces): Generator<string | Uint8Array> {
-  for (const piece of pieces) {
+export function* textsOf(parts: TextParts): Generator<string | Uint8Array> {
+  for (const piece of parts) {
     if (typeof piece === 'string') {
       yield piece;
       continue;
@@ -48,8 +48,8 @@ export function* textsOf(pieces: Pieces): Generator<string | Uint8Array> {
 
 const decoder = new TextDecoder();
 
-export const joinPieces = (pieces: Pieces): string =>
-  Array.from(textsOf(pieces), (text): string => (typeof text === 'string' ? text : decoder.decode(text))).join('');
+export const joinParts = (parts: TextParts): string =>
+  Array.from(textsOf(parts), (text): string => (typeof text === 'string' ? text : decoder.decode(text))).join('');
 
 export const signed = (value: number | bigint): string => (value > 0 ? `+${value}` : value < 0 ? `${value}` : '');
 
@@ -81,7 +81,7 @@ function lineAt(part: Part, offset: number): [offset: number, position: number] 
   return [part.offset + lines[2 * line], lines[2 * line + 1]];
 }
 
-function spliced(part: Part, inserted: readonly Splice[]): Pieces[number] {
+function spliced(part: Part, inserted: readonly Splice[]): TextParts[number] {
   if (!('lines' in part)) return inserted.map(([, text]): string => text).join('') + part.text;
   // A label ends its line, so it goes before what is inserted at the start of the next.
   return { text: part.text, labels: part.labels.concat(inserted).sort((one, other) => one[0] - other[0]) };
@@ -90,7 +90,7 @@ function spliced(part: Part, inserted: readonly Splice[]): Pieces[number] {
 /** A run as separate lines, with their labels. It is slower to write them so. */
 export function linesOf(part: Part): Line[] {
   if (!('lines' in part)) return [part];
-  const texts = joinPieces([part]).split('\n').slice(1);
+  const texts = joinParts([part]).split('\n').slice(1);
   return texts.map((text, index) => ({ offset: part.offset + part.lines[2 * index], text: `\n${text}` }));
 }
 
@@ -112,7 +112,7 @@ export class SectionText {
   }
 
   /** The whole text. Each line is preceded by a line feed. */
-  finish(size: number, insertions: readonly Insertion[]): Pieces {
+  finish(size: number, insertions: readonly Insertion[]): TextParts {
     const parts = [...this.parts, { offset: size, text: '' }];
     const waiting = insertions.toSorted((one, other) => one.offset - other.offset || one.order - other.order);
     let next = 0;

@@ -7,7 +7,7 @@ import { DataWriter } from './data';
 import { alignmentLine, symbolInsertions } from './declarations';
 import { asComment, type Context, type Island } from './islands';
 import { findKernelCode, type FoundKernel, kernelCode } from './kernels';
-import { type Insertion, Order, type Pieces } from './section-text';
+import { type Insertion, Order, type TextParts } from './section-text';
 import type * as DriverNotes from './driver-notes';
 import type * as MetadataBlock from './metadata-block';
 import type * as OddBits from './odd-bits';
@@ -69,7 +69,7 @@ export class SectionWriter {
     if (options.showEncoding && usual instanceof CodeWriter) usual.addEncodings(address);
   }
 
-  finish(): Pieces {
+  finish(): TextParts {
     return this.data?.text.finish(this.section.size, this.insertions()) ?? [];
   }
 

@@ -77,12 +77,12 @@ interface Reading {
   takeForeignBlock(end: Address): Address;
   reportUnclosed(): void;
   watchKernel(isOpen: boolean): void;
-  /** Makes this pass record its `Piece`s. The host is called at the one of this number. */
-  keepPieces(firstEdited: number): void;
-  beginPiece(at: Address): void;
-  endPiece(size: number, isInstruction: boolean): void;
-  firstPiece(): Address;
-  pieceCount(): number;
+  /** Makes this pass record its `Fragment`s. The host is called at the one of this number. */
+  keepFragments(firstEdited: number): void;
+  beginFragment(at: Address): void;
+  endFragment(size: number, isInstruction: boolean): void;
+  firstFragment(): Address;
+  fragmentCount(): number;
   /** The names of the directives that the engine runs itself, then 0. */
   directiveName(index: number): Address;
   statementStart(): Address;
@@ -140,11 +140,11 @@ interface Decoding {
 interface Analysis {
   /** Loads a behaviour, whose text of this size stands at the end of its room. */
   unpackTables(start: Address, end: Address, size: number): void;
-  /** Returns a `Listing`. */
-  startListing(size: number, dataRanges: number): Address;
+  /** Returns a `InstructionList`. */
+  startList(size: number, dataRanges: number): Address;
   listCode(start: number, end: number): void;
   listData(start: number, end: number): void;
-  endListing(): void;
+  endList(): void;
   /** Takes a byte for each of the behaviour's conditions, and returns a `List` of `Remedy`. */
   findRemedies(conditions: Address): Address;
 }

@@ -258,11 +258,11 @@ export enum Noted {
   sectionStart = 64,
 }
 
-/** What mends a hazard. From `counter` on, each number stands for one counter. */
+/** What fixes a hazard. From `counter` on, each number stands for one counter. */
 export enum Cure {
   /** No insertion helps. */
   none,
-  idle,
+  nop,
   instruction,
   counter,
 }

@@ -3,7 +3,7 @@ import { EncodeError, show } from '../core/errors';
 import type { Form } from '../core/form';
 import { availableForms } from '../core/isa';
 import { functionName, PAIR_SEPARATOR, splitSuffix } from '../core/names';
-import { type EffectTree, namesUsed, READS, WRITES } from '../decode/effect';
+import { type EffectTree, namesUsed, READS, WRITES } from '../flow/effect';
 import { describeOwners, mnemonicOwners } from '../parse/catalogue';
 import { withSuffix } from '../parse/statement';
 import { unknownMnemonic } from '../parse/unknown-mnemonic';

@@ -1,6 +1,6 @@
 import { formLines, generationNames } from '../../generated/form-effects';
-import type { EffectTree } from '../decode/effect';
-import { treeAt } from '../decode/effects';
+import type { EffectTree } from '../flow/effect';
+import { treeAt } from '../flow/effects';
 
 /** One for each form that a mnemonic has in a generation. */
 export function effectsOf(generation: string, mnemonic: string): EffectTree[] {

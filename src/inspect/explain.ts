@@ -1,7 +1,7 @@
 /** `-explain`: what each bit of an instruction says. */
 import type { BitRuns, OperandSlot } from '../core/form';
 import { PAIR_SEPARATOR } from '../core/names';
-import { decodeEach, type UndecodedWord } from '../decode/decode';
+import { decodeEach, type UndecodedWord } from '../flow/decode-code';
 import { decodeInstruction, partsOf } from '../decode/decoder';
 import type { Instruction } from '../decode/instruction';
 import { viewOf } from '../object/elf-image';

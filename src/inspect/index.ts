@@ -1,6 +1,6 @@
 /** `amdgpu-encoder/inspect`: questions about code and about the instruction set. Nothing else loads it. */
 import type { Target } from '..';
-import { checkRawCode } from '../decode/decode';
+import { checkRawCode } from '../flow/decode-code';
 import { describeMnemonic as describeIn, type MnemonicInfo } from './describe';
 import { explainCode, type Explanation } from './explain';
 import { listMnemonics as mnemonicsIn } from './lists';

@@ -1,6 +1,6 @@
 /** `-filetype=ts`: machine code as a TypeScript module of `emit` calls that gives the same bytes. */
 import { EncodeError } from '../core/errors';
-import { decodeAll, type UndecodedWord } from '../decode/decode';
+import { decodeAll, type UndecodedWord } from '../flow/decode-code';
 import type { Instruction } from '../decode/instruction';
 import { viewOf } from '../object/elf-image';
 import { hex } from '../print/numbers';

@@ -29,7 +29,7 @@ const SECTIONS = {
 } as const;
 
 /** A symbol with its bytes. */
-export interface Piece {
+export interface Definition {
   readonly name: string;
   readonly section: keyof typeof SECTIONS;
   readonly alignment: number;
@@ -48,7 +48,7 @@ export interface Reference {
 }
 
 /** A kernel's code and its descriptor. */
-export function kernelPieces(code: Omit<Piece, 'section' | 'size'>, descriptor: Uint8Array): Piece[] {
+export function kernelDefinitions(code: Omit<Definition, 'section' | 'size'>, descriptor: Uint8Array): Definition[] {
   const { name, alignment, bytes, references } = code;
   const offset = DESCRIPTOR_ENTRY_OFFSET;
   return [
@@ -71,14 +71,14 @@ function fillWords(bytes: Uint8Array, start: number, end: number, word: number):
 
 function gather(
   target: TargetChoice,
-  name: Piece['section'],
-  pieces: readonly Piece[],
+  name: Definition['section'],
+  definitions: readonly Definition[],
   symbols: Map<string, ObjectSymbol>,
 ): Section {
   const [type, flags] = SECTIONS[name];
   const isCode = name === '.text';
   const section = createSection(name, type, flags, 1, new Uint8Array(0));
-  const offsets = pieces.map(({ name: symbol, alignment, size }): number => {
+  const offsets = definitions.map(({ name: symbol, alignment, size }): number => {
     const value = alignUp(section.size, alignment);
     section.size = value + size;
     section.alignment = Math.max(section.alignment, alignment);
@@ -98,7 +98,7 @@ function gather(
   if (isCode && prefetchedLines > 0) section.size = alignUp(section.size, line) + prefetchedLines * line;
   if (type === SectionType.nobits) return section;
   section.bytes = new Uint8Array(section.size);
-  pieces.forEach(({ bytes, size }, index): void => {
+  definitions.forEach(({ bytes, size }, index): void => {
     section.bytes.set(bytes, offsets[index]);
     if (isCode) fillWords(section.bytes, offsets[index] + size, offsets[index + 1] ?? section.size, paddingWord);
   });
@@ -108,21 +108,21 @@ function gather(
 const packer = new Encoder({ sortKeys: true, ignoreUndefined: true });
 
 /** @param kernels The metadata of each. */
-export function linkPieces(
+export function linkDefinitions(
   target: TargetChoice,
-  pieces: readonly Piece[],
+  definitions: readonly Definition[],
   kernels: readonly object[],
   version: CodeObjectVersion = DEFAULT_CODE_OBJECT_VERSION,
 ): Uint8Array {
   const symbols = new Map<string, ObjectSymbol>();
   const sections: Section[] = [];
-  for (const name of Object.keys(SECTIONS) as Piece['section'][]) {
-    const members = pieces.filter(({ section }): boolean => section === name);
+  for (const name of Object.keys(SECTIONS) as Definition['section'][]) {
+    const members = definitions.filter(({ section }): boolean => section === name);
     if (members.length > 0) sections.push(gather(target, name, members, symbols));
   }
-  for (const piece of pieces) {
-    const { place, value } = symbols.get(piece.name)!;
-    for (const { offset, type, name, addend } of piece.references) {
+  for (const definition of definitions) {
+    const { place, value } = symbols.get(definition.name)!;
+    for (const { offset, type, name, addend } of definition.references) {
       (place as Section).relocations.push({ offset: Number(value) + offset, type, symbol: symbols.get(name), addend });
     }
   }

@@ -3,13 +3,13 @@
 import { limitsOf } from '../capabilities/limits';
 import { vgprsForWaves, wavesPerSimd } from '../capabilities/occupancy';
 import type { Origin } from '../core/code-buffer';
-import type { Operation } from '../decode/listing';
+import type { Operation } from '../flow/instruction-list';
 import { type DescriptorProblem, totalVgprs } from '../object/descriptor';
 import { hardwareOf } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
 import type { Launch } from './launch';
 import type { RegisterCounts } from './spec';
-import type { Reachability } from '../analysis/reachability';
+import type { Reachability } from '../flow/reachability';
 
 /** With these, a kernel can never run. */
 const FATAL = [

@@ -1,6 +1,6 @@
 /* Missing waits and hazards as findings about a kernel. A plain `build` never loads the checker. */
 
-import { type CodeLayout, type Finding, findHazards, planWithListing } from '../analysis';
+import { type CodeLayout, type Finding, findHazards, planWithList } from '../hazards/check';
 import type { InstructionSet } from '../target/instruction-set';
 import type { KernelFinding } from './findings';
 
@@ -15,4 +15,4 @@ export const hazardFindings = (set: InstructionSet, code: Uint8Array, layout: Co
 
 /** Of a program's code: what no insertion helps. */
 export const errataFindings = (set: InstructionSet, code: Uint8Array, layout: CodeLayout): KernelFinding[] =>
-  planWithListing(set, code, layout, 'program').errata.map(kernelFindingOf);
+  planWithList(set, code, layout, 'program').errata.map(kernelFindingOf);

@@ -3,13 +3,13 @@ import { show } from '../core/errors';
 import { onDemand } from '../core/on-demand';
 import type { Sgpr } from '../core/operand-types';
 import { s, ttmp } from '../core/register-files';
-import type { MendOptions } from '../mend/mender';
-import type * as Mending from '../mend/typed';
+import type { MendOptions } from '../hazards/fix/fixer';
+import type * as Fixing from '../hazards/typed';
 import { totalVgprs } from '../object/descriptor';
 import { hardwareOf } from '../target/hardware';
 import type { InstructionSet } from '../target/instruction-set';
 import { invalidKernel } from './arguments';
-import { kernelPieces, linkPieces } from './code-object';
+import { kernelDefinitions, linkDefinitions } from './code-object';
 import {
   descriptorFindings,
   flowFindings,
@@ -25,7 +25,7 @@ import { KernelError } from './kernel-error';
 import { Launch } from './launch';
 import { hasPreloadEntry, preloadEntrySize, withPreloadEntry } from './preload-entry';
 import { checkBuildOptions, checkSpec, dimensionsOf, type KernelSpec, type RegisterCounts } from './spec';
-import { findReachable } from '../analysis/reachability';
+import { findReachable } from '../flow/reachability';
 
 export type { ArgumentType } from './arguments';
 export type { KernelSpec, RegisterCounts } from './spec';
@@ -53,7 +53,7 @@ export interface Kernel<Argument extends string = string> {
   build(code: CodeBuffer | Uint8Array, options?: BuildOptions): Uint8Array;
 }
 
-const mending = onDemand((): typeof Mending => require('../mend/typed'));
+const fixing = onDemand((): typeof Fixing => require('../hazards/typed'));
 const hazards = onDemand((): typeof Hazards => require('./hazards'));
 
 interface Examined {
@@ -83,8 +83,8 @@ class KernelBuilder {
     const refused = findings.filter((each) => isFatal(each) || each.code === 'missing-wait' || each.code === 'hazard');
     if (refused.length > 0) throw new KernelError(`kernel ${show(name)}`, refused);
     const bytes = lacksPreloadEntry ? withPreloadEntry(set, launch, code) : code;
-    const pieces = kernelPieces({ name, bytes, alignment: 1, references: [] }, descriptor);
-    return linkPieces(set.target, pieces, [launch.metadata(counts)], codeObjectVersion);
+    const definitions = kernelDefinitions({ name, bytes, alignment: 1, references: [] }, descriptor);
+    return linkDefinitions(set.target, definitions, [launch.metadata(counts)], codeObjectVersion);
   }
 
   private bytesOf(source: CodeBuffer | Uint8Array, { hazards: wanted, longBranches }: BuildOptions): Uint8Array {
@@ -97,7 +97,7 @@ class KernelBuilder {
     }
     if (wanted !== 'fix' && !(isBuffer && source.longBranches)) return isBuffer ? source.view() : source;
     const options = { hazards: wanted === 'fix' ? wanted : undefined, longBranches, kernels: [0], leavesErrata: true };
-    return mending().mendCode(this.set, source, options).bytes;
+    return fixing().fixCode(this.set, source, options).bytes;
   }
 
   private examine(source: CodeBuffer | Uint8Array, options: BuildOptions, findsHazards: boolean): Examined {

@@ -4,7 +4,7 @@
  */
 
 import { assemble } from '../assembler/assemble';
-import { decodeAll } from '../decode/decode';
+import { decodeAll } from '../flow/decode-code';
 import { hardwareOf } from '../target/hardware';
 import type { InstructionSet } from '../target/instruction-set';
 import type { Launch } from './launch';

@@ -1,15 +1,15 @@
-/* What kernels and functions have in common: the members of their bodies, and the way from their code to a piece. */
+/* What kernels and functions have in common: the members of their bodies, and the way from their code to a definition. */
 
 import type { Label } from '../core/code-buffer';
 import { show } from '../core/errors';
-import type { Operation } from '../decode/listing';
+import type { Operation } from '../flow/instruction-list';
 import type { Reference } from '../kernel/code-object';
 import { flowFindings, isFatal, type KernelFinding, originFindings } from '../kernel/findings';
 import { errataFindings, hazardFindings } from '../kernel/hazards';
 import { KernelError } from '../kernel/kernel-error';
 import type { RegisterCounts } from '../kernel/spec';
-import { type Reachability, findReachable } from '../analysis/reachability';
-import { type ListedCode, mendCode, type MendedCode } from '../mend/typed';
+import { type Reachability, findReachable } from '../flow/reachability';
+import { type ListedCode, fixCode, type MendedCode } from '../hazards/typed';
 import { totalVgprs } from '../object/descriptor';
 import { RelocationType } from '../object/model';
 import type { InstructionSet } from '../target/instruction-set';
@@ -86,8 +86,8 @@ function referencesOf(writer: Writer, name: string, { offsetOf }: MendedCode, st
 /** A remedy names no further register and leads nowhere, so the code need not be decoded again for it. */
 function surveyOf(set: InstructionSet, { bytes, original, offsetOf }: ListedCode, start: number): Reachability {
   if (!original) return findReachable(set, bytes, [offsetOf(start)], true);
-  const { listing, startOf } = original;
-  const found = findReachable(set, listing.code, [start], true, listing);
+  const { instructions, startOf } = original;
+  const found = findReachable(set, instructions.code, [start], true, instructions);
   const moved = (offset: number | undefined): number | undefined => (offset === undefined ? offset : startOf(offset));
   return {
     ...found,
@@ -124,31 +124,31 @@ export function finish(
   const { set, options } = context;
   const foreign = originFindings(set.target, code.origins);
   if (foreign.some(isFatal)) throw new KernelError(writer.subject, foreign);
-  const mends = options.hazards !== 'check';
+  const fixes = options.hazards !== 'check';
   const entry = kind === 'kernel' ? { kernels: [0] } : { entries: [0] };
-  const mended = mendCode(set, code, {
-    hazards: mends ? 'fix' : undefined,
+  const fixed = fixCode(set, code, {
+    hazards: fixes ? 'fix' : undefined,
     isProgram: true,
     leavesErrata: true,
     ldsUses,
     ...entry,
   });
-  const bytes = mended.bytes.slice();
-  const found = surveyOf(set, mended, bodyStart);
+  const bytes = fixed.bytes.slice();
+  const found = surveyOf(set, fixed, bodyStart);
   const called = [...callees.values()];
   const [sgprs, named, agprs] = (['s', 'v', 'a'] as const).map((file): number =>
     Math.max(found.counts[`${file}gprs`], registers.used[file]),
   );
-  const data = found.data.filter(([, end]): boolean => end > mended.offsetOf(bodyStart));
+  const data = found.data.filter(([, end]): boolean => end > fixed.offsetOf(bodyStart));
   const [vgprs, faults] = withSpareVgpr(writer, { sgprs, vgprs: named, agprs }, (allocated): KernelFinding[] => {
-    const layout = { data, ldsUses: mended.layout.ldsUses, ...entry, vgprs: new Map([[0, allocated]]) };
-    return !mends ? hazardFindings(set, bytes, layout) : mended.hasErrata ? errataFindings(set, bytes, layout) : [];
+    const layout = { data, ldsUses: fixed.layout.ldsUses, ...entry, vgprs: new Map([[0, allocated]]) };
+    return !fixes ? hazardFindings(set, bytes, layout) : fixed.hasErrata ? errataFindings(set, bytes, layout) : [];
   });
   const ending = kind === 'kernel' ? 's_endpgm' : 'a return';
   return {
     bytes,
     alignment: code.alignments.reduce((most, { alignment }): number => Math.max(most, alignment), WORD),
-    references: referencesOf(writer, name, mended, start),
+    references: referencesOf(writer, name, fixed, start),
     counts: { sgprs, vgprs, agprs },
     operations: new Map<Operation, number | undefined>([
       ...called.flatMap(({ operations }) => operations.map((operation) => [operation, undefined] as const)),

@@ -7,7 +7,7 @@ import { Label } from '../core/code-buffer';
 import { show } from '../core/errors';
 import { Register } from '../core/register';
 import { lit } from '../core/values';
-import type { Operation } from '../decode/listing';
+import type { Operation } from '../flow/instruction-list';
 import type { RegisterCounts } from '../kernel/spec';
 import type { Hardware } from '../target/hardware';
 import type { File } from './allocator';

@@ -2,7 +2,7 @@
 
 import { show } from '../core/errors';
 import type { Register } from '../core/register';
-import type { Piece } from '../kernel/code-object';
+import type { Definition } from '../kernel/code-object';
 import { optionsFault } from '../kernel/spec';
 import { commonMembers, finish, type Members, refuseUnlessAllowed } from './body';
 import { budgetFindings, functionBudget } from './budget';
@@ -29,7 +29,7 @@ export function writeFunction(
   spec: FunctionSpec,
   callees: Callees,
   write: (body: Members<FunctionBody>, registers: object) => void,
-): { handle: ProgramFunction; callee: Callee; piece: Piece } {
+): { handle: ProgramFunction; callee: Callee; definition: Definition } {
   const { name, budget } = spec;
   const fault = optionsFault(spec, RULES);
   if (fault !== undefined) throw invalidProgram(subject, fault);
@@ -54,6 +54,6 @@ export function writeFunction(
   return {
     handle: { name, ...counts, findings, registers, returnAddress } as unknown as ProgramFunction,
     callee: { name, params, results, returnAddress, counts, operations: [...operations.keys()] },
-    piece: { name, section: '.text', alignment, bytes, size: bytes.length, references },
+    definition: { name, section: '.text', alignment, bytes, size: bytes.length, references },
   };
 }

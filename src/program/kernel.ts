@@ -5,7 +5,7 @@ import { occupancy } from '../capabilities/occupancy';
 import { show } from '../core/errors';
 import { tuple } from '../core/register';
 import { invalidKernel, layOutArguments } from '../kernel/arguments';
-import { kernelPieces, type Piece } from '../kernel/code-object';
+import { kernelDefinitions, type Definition } from '../kernel/code-object';
 import { descriptorFindings, type KernelFinding, memoryFindings, registerFindings } from '../kernel/findings';
 import { Launch } from '../kernel/launch';
 import { preloadEntrySize, withPreloadEntry } from '../kernel/preload-entry';
@@ -122,7 +122,7 @@ export function writeKernel(
   callees: Callees,
   sharedLds: LdsLayout,
   write: (body: Members<KernelBody>) => void,
-): { handle: ProgramKernel; pieces: Piece[]; metadata: object } {
+): { handle: ProgramKernel; definitions: Definition[]; metadata: object } {
   const { set } = context;
   const { name, budget } = spec;
   checkSpec(set.target, spec, rulesFor(set.target, spec));
@@ -160,7 +160,7 @@ export function writeKernel(
   const { offsets, layout } = launch;
   return {
     handle: { name, ...counts, findings, offsets, argumentsSize: layout.size, ldsSize: lds.size, occupancy: reached },
-    pieces: kernelPieces({ name, bytes, alignment, references }, descriptor.bytes),
+    definitions: kernelDefinitions({ name, bytes, alignment, references }, descriptor.bytes),
     metadata: launch.metadata(named),
   };
 }

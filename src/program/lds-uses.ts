@@ -1,7 +1,7 @@
 /* Notes which areas of LDS the author says that some code uses, so that waits for loads to LDS can be partial. */
 
 import { show } from '../core/errors';
-import type { LdsUse } from '../decode/engine-listing';
+import type { LdsUse } from '../flow/engine-list';
 import { isIntegerIn } from '../kernel/spec';
 import type { Writer } from './writer';
 

@@ -2,7 +2,7 @@
 
 import type { Functions } from '../core/api';
 import { show } from '../core/errors';
-import { linkPieces, type Piece } from '../kernel/code-object';
+import { linkDefinitions, type Definition } from '../kernel/code-object';
 import { ALLOWABLE_CODES } from '../kernel/findings';
 import { BOOLEAN, isIntegerIn, isSymbolName, NAME_FAULT, optionsFault, specRules } from '../kernel/spec';
 import { hardwareOf } from '../target/hardware';
@@ -30,10 +30,10 @@ const LARGEST_DATA = 2 ** 30;
 
 class ProgramBuilder {
   /** By name, in the order in which they were added. */
-  private readonly pieces = new Map<string, Piece>();
+  private readonly definitions = new Map<string, Definition>();
   private readonly kernels: object[] = [];
   private readonly functions = new Map<unknown, Callee>();
-  private readonly data = new Map<unknown, Piece>();
+  private readonly data = new Map<unknown, Definition>();
   private readonly lds: LdsLayout;
   private readonly context: Context;
   /** The kernel or function that is being written, and the data that has been added meanwhile. */
@@ -46,8 +46,8 @@ class ProgramBuilder {
 
   addKernel(spec: ProgramKernelSpec, write: (body: object) => void): ProgramKernel {
     return this.addRoutine('kernel', spec, (subject, callees) => {
-      const { handle, pieces, metadata } = writeKernel(this.context, subject, spec, callees, this.lds, write);
-      this.add(subject, pieces);
+      const { handle, definitions, metadata } = writeKernel(this.context, subject, spec, callees, this.lds, write);
+      this.add(subject, definitions);
       this.kernels.push(metadata);
       return handle;
     });
@@ -55,8 +55,8 @@ class ProgramBuilder {
 
   addFunction(spec: FunctionSpec, write: (body: object, registers: object) => void): ProgramFunction {
     return this.addRoutine('function', spec, (subject, callees) => {
-      const { handle, callee, piece } = writeFunction(this.context, subject, spec, callees, write);
-      this.add(subject, [piece]);
+      const { handle, callee, definition } = writeFunction(this.context, subject, spec, callees, write);
+      this.add(subject, [definition]);
       this.functions.set(handle, callee);
       return handle;
     });
@@ -82,10 +82,10 @@ class ProgramBuilder {
     }
     const bytes = view ? new Uint8Array(view.buffer, view.byteOffset, size).slice() : new Uint8Array(0);
     const section = kind === 'constant' ? '.rodata' : view ? '.data' : '.bss';
-    const piece: Piece = { name, section, alignment, bytes, size, references: [] };
-    this.add(subject, [piece]);
+    const definition: Definition = { name, section, alignment, bytes, size, references: [] };
+    this.add(subject, [definition]);
     const handle = Object.freeze({ name, size });
-    this.data.set(handle, piece);
+    this.data.set(handle, definition);
     this.open?.data.push(handle);
     return handle;
   }
@@ -99,17 +99,17 @@ class ProgramBuilder {
     this.checkClosed('build');
     if (this.kernels.length === 0) throw invalidProgram(SUBJECT, 'it has no kernel');
     const { set, options } = this.context;
-    return linkPieces(set.target, [...this.pieces.values()], this.kernels, options.codeObjectVersion);
+    return linkDefinitions(set.target, [...this.definitions.values()], this.kernels, options.codeObjectVersion);
   }
 
   private checkClosed(subject: string): void {
     if (this.open) throw invalidProgram(subject, `this cannot be done while ${this.open.subject} is being written`);
   }
 
-  private add(subject: string, pieces: readonly Piece[]): void {
-    const taken = pieces.find(({ name }): boolean => this.pieces.has(name));
+  private add(subject: string, definitions: readonly Definition[]): void {
+    const taken = definitions.find(({ name }): boolean => this.definitions.has(name));
     if (taken) throw invalidProgram(subject, `the program has a symbol ${show(taken.name)} already`);
-    for (const piece of pieces) this.pieces.set(piece.name, piece);
+    for (const definition of definitions) this.definitions.set(definition.name, definition);
   }
 
   private addRoutine<Handle>(
@@ -128,7 +128,7 @@ class ProgramBuilder {
       return write(subject, new Map(calls.map((callee) => [callee, this.functions.get(callee)!])));
     } catch (error) {
       for (const handle of data) {
-        this.pieces.delete(handle.name);
+        this.definitions.delete(handle.name);
         this.data.delete(handle);
       }
       throw error;

@@ -2,7 +2,7 @@
 
 import type { Functions } from '../core/api';
 import { CodeBuffer, type Label } from '../core/code-buffer';
-import type { LdsUse } from '../decode/engine-listing';
+import type { LdsUse } from '../flow/engine-list';
 import type { ObjectError } from '../object/object-error';
 import { type Hardware, hardwareOf } from '../target/hardware';
 import type { InstructionSet } from '../target/instruction-set';

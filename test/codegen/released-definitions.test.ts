@@ -68,6 +68,17 @@ test('an added hazard stays, beside the new ones, and a removed one stays away',
   expect(namesOf(migrated(own).files).sort()).toEqual(wanted.sort());
 });
 
+test("the author's values get the keys of version 2", () => {
+  const own = released('1903253');
+  own.get('hazards.json').idle = 's_sleep';
+  own.get('effects.json').effects.push({ mnemonic: 's_sleep', idles: 'simm16' });
+  own.get('operands.json').roles.idle.push('s_sleep');
+  const { files, conflicts } = migrated(own);
+  expect(files.get('hazards.json')).toEqual({ ...current.get('hazards.json'), nop: 's_sleep' });
+  expect(files.get('effects.json').effects).toContainEqual({ mnemonic: 's_sleep', waitStates: 'simm16' });
+  expect([files.get('operands.json').roles.nop, conflicts]).toEqual([['s_nop', 's_sleep'], []]);
+});
+
 test("a fact that both have changed stays the author's, with a warning", () => {
   const own = released('1903253');
   own.get('hardware.json').hardware.longestVectorHazard.values.gfx1251 = 20;

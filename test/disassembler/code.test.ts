@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { decodeAll } from '../../src/decode/decode';
+import { decodeAll } from '../../src/flow/decode-code';
 import { disassembleHex } from '../../src/disassembler/hex';
 import { disassembleCode } from '../../src/disassembler/raw';
 import { build, load, toHex } from '../object/support';

@@ -118,7 +118,7 @@ test.each([
   expect(bytesOfSymbol(file, 'k')).toHaveLength(4);
 });
 
-test('build mends, or refuses what lacks a wait, when it is asked to', async () => {
+test('build fixes, or refuses what lacks a wait, when it is asked to', async () => {
   const { gpu, kernel, code } = await prepared('gfx900', 's_load_dword s4, s[0:1], 0\nv_mov_b32 v0, s4\ns_endpgm');
   expect(linesOf(gpu, kernel.build(code, { hazards: 'fix' }))[1]).toBe('s_waitcnt lgkmcnt(0)');
   expect(() => kernel.build(code, { hazards: 'check' })).toThrow(/at offset 8.*s4.*insert s_waitcnt lgkmcnt\(0\)/);

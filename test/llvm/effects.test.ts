@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { DecodedInstruction } from '../../src/decode/instruction';
-import { catalogueOf, Listing } from '../../src/decode/listing';
+import { catalogueOf, InstructionList } from '../../src/flow/instruction-list';
 import { load, TARGETS } from '../support/targets';
 
 /** The bits of LLVM's `SIInstrFlags` that stand for each kind. */
@@ -106,7 +106,7 @@ async function compare(name: string, vectors: string[][]): Promise<void> {
       const [reads, writes, flags, latency] = answer.split('\t');
       const code = Buffer.from(vectors[index][0], 'hex');
       const ours = target.decode(code)[0] as DecodedInstruction;
-      const { kinds, passes } = new Listing(catalogueOf(target.set), code).operationOf(0).effect;
+      const { kinds, passes } = new InstructionList(catalogueOf(target.set), code).operationOf(0).effect;
       const llvmsKinds = Object.keys(KIND_FLAGS).filter((kind) =>
         KIND_FLAGS[kind].some((bit) => (BigInt(flags) >> BigInt(bit)) & 1n),
       );

@@ -1,6 +1,6 @@
 import { assemble } from '../../src/assembler/assemble';
 import { sourceOfObject } from '../../src/disassembler/object';
-import { joinPieces } from '../../src/disassembler/section-text';
+import { joinParts } from '../../src/disassembler/section-text';
 import { readObject } from '../../src/object/read';
 import { loadInstructionSet } from '../../src/target/load';
 import { selectTarget } from '../../src/target/select';
@@ -16,7 +16,7 @@ export function build(set, source: string, output: 'obj' | 'hsaco' | 'bin' = 'hs
   return result.bytes;
 }
 
-export const sourceOf = (set, file: Uint8Array) => joinPieces(sourceOfObject(set, readObject(file)));
+export const sourceOf = (set, file: Uint8Array) => joinParts(sourceOfObject(set, readObject(file)));
 
 export const sectionOf = (file: Uint8Array, name: string) =>
   readObject(file).sections.find((section) => section.name === name)!;

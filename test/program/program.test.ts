@@ -119,7 +119,7 @@ describe('findings', () => {
   const lacksWait = ({ code, loadArguments, vgpr }, { emit }) => emit.vMovB32(code, vgpr('x'), loadArguments().n);
   const spec = { args: { n: 'u32' } };
 
-  test('waits are mended unless the program is told otherwise', async () => {
+  test('waits are fixed unless the program is told otherwise', async () => {
     expect((await withKernel('gfx942', spec, lacksWait)).lines).toContain('s_waitcnt lgkmcnt(0)');
     await expect(withKernel('gfx942', spec, lacksWait, { hazards: 'check' })).rejects.toThrow('[missing-wait]');
     const { lines, result } = await withKernel('gfx942', spec, lacksWait, {

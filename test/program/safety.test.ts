@@ -31,7 +31,7 @@ describe('loads to LDS', () => {
     return lines
       .flatMap(
         (line) =>
-          /vmcnt\(\d+\)/.exec(line)?.[0] ?? short[/^(global_load_lds|ds_read|s_barrier)/.exec(line)?.[0]!] ?? [],
+          /vmcnt\(\d+\)/.exec(line)?.[0] ?? short[/^(global_load_lds|ds_read|s_barrier)/.exec(line)?.[0] ?? ''] ?? [],
       )
       .join(' ');
   }

@@ -8,10 +8,10 @@ import { type DebugLabel, writeUnit } from '../../object/dwarf/write-unit';
 import { type Section, SectionFlag } from '../../object/model';
 import type { Assembler, DebugRecorder } from '../assembler';
 import { fileError } from '../diagnostic';
-import type { Position } from '../frames';
+import type { Position } from '../source/frames';
 import { Budget, LIMITS } from '../limits';
 import type { DebugOptions } from '../options';
-import type { SourceSymbol } from '../symbols';
+import type { SourceSymbol } from '../expressions/symbols';
 import { FileTable } from './files';
 
 const DEFAULT_VERSION = 4;

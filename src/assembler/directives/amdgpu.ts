@@ -11,7 +11,7 @@ import { beginKernel, endKernel } from './kernel';
 import { reservedObject } from './symbols';
 import { declareTarget } from './target';
 import type * as Drivers from './drivers';
-import type * as MetadataListing from '../metadata-listing';
+import type * as MetadataListing from '../kernels/metadata-listing';
 
 const V2 = 'code object v2 is not supported';
 const V2_LACKS =
@@ -42,7 +42,7 @@ function metadata(assembler: Assembler, at: number): void {
   if (assembler.codeObjectVersion === 2) throw new SourceError(at, V2_LACKS);
   assembler.keep(at);
   assembler.metadata.push(block);
-  if (assembler.listing) (require('../metadata-listing') as typeof MetadataListing).listBlock(assembler, block);
+  if (assembler.listing) (require('../kernels/metadata-listing') as typeof MetadataListing).listBlock(assembler, block);
 }
 
 function ldsAlignment(assembler: Assembler): number {

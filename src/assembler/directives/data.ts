@@ -6,7 +6,7 @@ import { fitsBytes, type Integer, wrap } from '../../syntax/integer';
 import { atFloat, floatBits, quoteBytes, scanFloat, scanString, scanStringText } from '../../syntax/literals';
 import { isDigit, type Scanner } from '../../syntax/scanner';
 import type { Assembler } from '../assembler';
-import type { SymbolTerm } from '../symbols';
+import type { SymbolTerm } from '../expressions/symbols';
 import { type Directive, type DirectiveTable, forEachOperand } from './directive';
 
 const LISTED_AS: Readonly<Record<number, string>> = { 1: '.byte', 2: '.short', 4: '.long', 8: '.quad' };
@@ -64,7 +64,7 @@ const reals =
 
 function writeBytes(assembler: Assembler, bytes: Uint8Array, at: number): void {
   assembler.sections.appendBytes(bytes, at);
-  // In pieces, so that a huge file meets the listing's limit before it has become one string.
+  // In fragments, so that a huge file meets the listing's limit before it has become one string.
   for (let start = 0; assembler.listing && start < bytes.length; start += 1024) {
     assembler.list(`.ascii\t${quoteBytes(bytes.subarray(start, start + 1024))}`);
   }

@@ -17,7 +17,7 @@ import { addNote } from './sections';
 import { namedSymbol } from './symbols';
 import { settleTarget } from './target';
 import type * as PalMetadata from '../../object/pal-metadata';
-import type * as Metadata from '../metadata';
+import type * as Metadata from '../kernels/metadata';
 
 function checkNotHsa({ system, codeObjectVersion }: Assembler, at: Address, directive: string): void {
   if (system !== 'amdhsa' || codeObjectVersion === 2) return;
@@ -85,7 +85,7 @@ export function palBlock(assembler: Assembler, at: Address): void {
   if (!assembler.job.set) return;
   const { parsePalMetadata, palMetadataNote, withRegisterNames } =
     require('../../object/pal-metadata') as typeof PalMetadata;
-  const root = (require('../metadata') as typeof Metadata).fromYaml(assembler, block, 'PAL', parsePalMetadata);
+  const root = (require('../kernels/metadata') as typeof Metadata).fromYaml(assembler, block, 'PAL', parsePalMetadata);
   if (!root) return;
   assembler.beforeClosing.push(() => addNote(assembler, palMetadataNote(root), 0));
   if (!assembler.listing) return;

@@ -14,8 +14,8 @@ import { EQUALS, HASH } from '../../syntax/characters';
 import { lineEnd } from '../../syntax/scanner';
 import { nearest } from '../../target/suggest';
 import type { Assembler } from '../assembler';
-import type { Block, Position } from '../frames';
-import type { SymbolTerm } from '../symbols';
+import type { Block, Position } from '../source/frames';
+import type { SymbolTerm } from '../expressions/symbols';
 
 /** Old compilers write it, and the structure no longer has it. */
 const OBSOLETE = 'max_scratch_backing_memory_byte_size';

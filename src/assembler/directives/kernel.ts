@@ -9,7 +9,7 @@ import { Binary, Reference } from '../../syntax/expression';
 import { quoteName } from '../../syntax/name';
 import { nearest } from '../../target/suggest';
 import type { Assembler, KernelBlock } from '../assembler';
-import type { SymbolTerm } from '../symbols';
+import type { SymbolTerm } from '../expressions/symbols';
 
 function setOpen(assembler: Assembler, block: KernelBlock | undefined): void {
   assembler.openKernel = block;

@@ -1,12 +1,12 @@
 /** Directives that fill and align. */
-import { IDLE_WORD } from '../../core/branch';
+import { NOP_WORD } from '../../core/branch';
 import { SourceError } from '../../engine/source-error';
 import { SectionFlag } from '../../object/model';
 import { hex } from '../../print/numbers';
 import { COMMA } from '../../syntax/characters';
 import { fitsBytes, type Integer, lowWord } from '../../syntax/integer';
 import type { Assembler } from '../assembler';
-import type { SymbolTerm } from '../symbols';
+import type { SymbolTerm } from '../expressions/symbols';
 import type { Directive, DirectiveTable } from './directive';
 
 const MAX_ALIGNMENT_POWER = 31;
@@ -59,21 +59,20 @@ function fill(assembler: Assembler): void {
     sections.fill(copies, lowWord(value), Math.min(size, 8), at);
     if (assembler.listing) assembler.list(`.fill\t${written}, ${Math.min(size, 8)}, ${listedValue(value)}`);
   };
-  const isIdle =
-    size === 4 && lowWord(value) >>> 0 === IDLE_WORD && sections.current.section.flags & SectionFlag.execute;
-  if (isIdle && assembler.job.options.longBranches && typeof term !== 'object')
+  const isNop = size === 4 && lowWord(value) >>> 0 === NOP_WORD && sections.current.section.flags & SectionFlag.execute;
+  if (isNop && assembler.job.options.longBranches && typeof term !== 'object')
     fillWithGaps(assembler, count, write, at);
   else write(count, term);
 }
 
-/** Writes idle instructions so that now and then one is a piece of its own, which an island of branches can follow. */
+/** Writes nops so that now and then one is a fragment of its own, which an island of branches can follow. */
 function fillWithGaps(assembler: Assembler, count: number, write: (copies: number) => void, at: number): void {
   let left = count;
   for (; left > WORDS_BETWEEN_GAPS; left -= WORDS_BETWEEN_GAPS) {
     for (const copies of [WORDS_BETWEEN_GAPS - 1, 1]) {
       write(copies);
-      assembler.endPiece(copies === 1);
-      assembler.beginPiece(at);
+      assembler.endFragment(copies === 1);
+      assembler.beginFragment(at);
     }
   }
   write(left);
@@ -124,7 +123,7 @@ export function alignSection({ sections }: Assembler, power: number, at: number,
   if (padding === 0 || padding > most) return;
   if (value === undefined && section.flags & SectionFlag.execute) {
     sections.fill(padding % 4, 0, 1, at);
-    sections.fill(Math.floor(padding / 4), IDLE_WORD, 4, at);
+    sections.fill(Math.floor(padding / 4), NOP_WORD, 4, at);
   } else if (padding % size === 0) sections.fill(padding / size, value ?? 0, size, at);
   else throw new SourceError(at, `the padding of ${padding} bytes is no multiple of the fill value's ${size}`);
 }

@@ -7,7 +7,7 @@ import { quoteBytes, scanString } from '../../syntax/literals';
 import { isDigit, type Scanner, textOf } from '../../syntax/scanner';
 import type { Assembler } from '../assembler';
 import { LIMITS } from '../limits';
-import { sectionNamed, type Subsection } from '../sections';
+import { sectionNamed, type Subsection } from '../layout/sections';
 import type { Directive, DirectiveTable } from './directive';
 import { alignSection } from './padding';
 

@@ -5,8 +5,8 @@ import { Binding, RelocationType, SymbolType, Visibility } from '../../object/mo
 import { AT, COMMA, HASH, PERCENT } from '../../syntax/characters';
 import { quoteName } from '../../syntax/name';
 import type { Assembler } from '../assembler';
-import type { Position } from '../frames';
-import type { Attributes, SourceSymbol } from '../symbols';
+import type { Position } from '../source/frames';
+import type { Attributes, SourceSymbol } from '../expressions/symbols';
 import { type Directive, type DirectiveTable, forEachOperand } from './directive';
 import { alignmentPower, alignSection } from './padding';
 

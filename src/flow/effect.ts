@@ -1,0 +1,100 @@
+/* What an instruction does, as `codegen/effects/` works it out from `defs/effects.json`. */
+
+/** The positions of a field's bits in an instruction, from its lowest up. */
+export type FieldBits = readonly number[];
+
+export const READS = 1;
+export const WRITES = 2;
+export const LOW_HALF = 1;
+export const HIGH_HALF = 2;
+
+/** What an instruction does with an operand or an implicit register. */
+export interface Use {
+  /** `READS`, `WRITES`, both or neither. */
+  readonly mode: number;
+  /** The name of an implicit register. */
+  readonly register?: string;
+  readonly role?: string;
+  /** `LOW_HALF` or `HIGH_HALF`, where it is not the whole register. */
+  readonly half?: number;
+  /** Which two bits of the selected banks apply to it. */
+  readonly bank?: number;
+}
+
+export type Arithmetic =
+  | 'copy'
+  | 'add'
+  | 'multiply'
+  | 'and'
+  | 'or'
+  | 'xor'
+  | 'shiftLeft'
+  | 'shiftLeftReversed'
+  | 'shiftRight'
+  | 'shiftRightReversed'
+  | 'shiftLeftAdd'
+  | 'countLanes';
+
+export interface Effect {
+  readonly kinds: readonly string[];
+  /** One for each operand, then the implicit registers. */
+  readonly uses: readonly Use[];
+  readonly flow?: 'branch' | 'jump' | 'call' | 'end';
+  /** Its last operand is where it goes. */
+  readonly hasTarget?: true;
+  readonly passes?: number;
+  readonly computes?: Arithmetic;
+  /** By counter: the field with the count that it waits for. */
+  readonly waits?: Readonly<Record<string, FieldBits>>;
+  readonly drainsAll?: true;
+  /** How many more wait states than one it takes. */
+  readonly waitStates?: FieldBits;
+  readonly hardwareRegister?: FieldBits;
+  readonly setsBanks?: FieldBits;
+  /** How many more instructions than one its clause has. */
+  readonly clauseLength?: FieldBits;
+}
+
+/** Where the effect depends on a field: that for values from `least` to `most`, and that for others. */
+export interface EffectChoice<Next> {
+  readonly bits: FieldBits;
+  readonly least: number;
+  readonly most: number;
+  readonly within: Next;
+  readonly outside: Next;
+}
+
+export type EffectTree = Effect | EffectChoice<EffectTree>;
+
+/** Every effect that a form can have. */
+export const possibleEffects = (tree: EffectTree): Effect[] =>
+  'bits' in tree ? [...possibleEffects(tree.outside), ...possibleEffects(tree.within)] : [tree];
+
+/** That of data, and of a word that is no instruction. Nothing is known to follow it. */
+export const UNKNOWN_EFFECT: Effect = { kinds: [], uses: [], flow: 'end' };
+
+/** The registers that are no operand's in any encoding. `lds` stands for all of that memory. */
+export const IMPLICIT_REGISTERS: readonly string[] = ['exec', 'vcc', 'scc', 'm0', 'mode', 'hwreg', 'lds'];
+
+export function fieldValue(code: Uint8Array, offset: number, bits: FieldBits): number {
+  let value = 0;
+  for (let index = 0; index < bits.length; index++) {
+    value |= ((code[offset + (bits[index] >> 3)] >> (bits[index] & 7)) & 1) << index;
+  }
+  return value;
+}
+
+/** A generation's registers with a name of their own, and where those of the trap handler begin. */
+export interface ScalarCodes {
+  readonly specials: readonly (readonly [name: string, code: number, width: number])[];
+  readonly firstTtmp: number;
+}
+
+/** The operands and implicit registers that a form can read or write, by name. LDS is no register. */
+export function namesUsed(tree: EffectTree, operands: readonly { name: string }[], mode: number): string[] {
+  const effects = possibleEffects(tree);
+  const implicit = (name: string): boolean =>
+    name !== 'lds' && effects.some(({ uses }) => uses.some((use) => use.register === name && use.mode & mode));
+  const explicit = operands.filter((_, position): boolean => effects.some(({ uses }) => uses[position]?.mode & mode));
+  return [...new Set([...explicit.map(({ name }): string => name), ...IMPLICIT_REGISTERS.filter(implicit)])];
+}

@@ -1,0 +1,150 @@
+/* A stretch of code as flat arrays: what each instruction does, and to which registers. */
+
+import { EffectFields, FormFields, InstructionFields, InstructionListFields } from '../../generated/engine/layout';
+import type { Engine } from '../engine/engine';
+import type { Address } from '../engine/exports';
+import { type InstructionSet, withHalves } from '../target/instruction-set';
+import { type Effect, UNKNOWN_EFFECT } from './effect';
+import { effectAt } from './effects';
+import { type CodeLayout, targetAt, withEngineList } from './engine-list';
+import { FlowGraph } from './flow-graph';
+import { mnemonicNameAt } from '../decode/outline';
+import { RegisterNames } from './register-names';
+
+/** A mnemonic with one of its effects. */
+export interface Operation {
+  /** Its place in its catalogue. */
+  readonly index: number;
+  readonly mnemonic: string;
+  readonly effect: Effect;
+  /** Whether it changes the flow of control. */
+  readonly flows: boolean;
+}
+
+const RECENT_BITS = 10;
+const GOLDEN = 0x9e3779b1;
+
+/** The operations of one target, each made when code first has it. */
+export class Catalogue {
+  /** That of data, and of a word that is no instruction. */
+  readonly unknown: Operation = { index: 0, mnemonic: '', effect: UNKNOWN_EFFECT, flows: true };
+  readonly operations: Operation[] = [this.unknown];
+  readonly names: RegisterNames;
+  /** By the address of a form, and then of an effect. */
+  private readonly known = new Map<Address, Map<Address, Operation>>();
+  /** By a hash of the form: those two addresses, and the operation's index. */
+  private readonly recent = new Int32Array(3 << RECENT_BITS);
+
+  constructor(readonly set: InstructionSet) {
+    this.names = new RegisterNames(set);
+  }
+
+  operationAt(engine: Engine, form: Address, record: Address): Operation {
+    if (form === 0) return this.unknown;
+    // Nearly every form has one effect, so the last answer for it spares two lookups.
+    const slot = Math.imul(form, GOLDEN) >>> (32 - RECENT_BITS);
+    const { recent } = this;
+    if (recent[3 * slot] !== form || recent[3 * slot + 1] !== record)
+      recent.set([form, record, this.lookUp(engine, form, record).index], 3 * slot);
+    return this.operations[recent[3 * slot + 2]];
+  }
+
+  private lookUp(engine: Engine, form: Address, record: Address): Operation {
+    const ofForm = this.known.get(form) ?? this.known.set(form, new Map()).get(form)!;
+    let operation = ofForm.get(record);
+    if (operation === undefined) {
+      const mnemonic = mnemonicNameAt(engine, engine.int(form + FormFields.mnemonic));
+      const effect = effectAt(engine.int(record + EffectFields.line));
+      operation = { index: this.operations.length, mnemonic, effect, flows: effect.flow !== undefined };
+      this.operations.push(operation);
+      ofForm.set(record, operation);
+    }
+    return operation;
+  }
+}
+
+const catalogues = new WeakMap<InstructionSet, Catalogue>();
+
+export function catalogueOf(chosen: InstructionSet): Catalogue {
+  if (!catalogues.has(chosen)) catalogues.set(chosen, new Catalogue(withHalves(chosen)));
+  return catalogues.get(chosen)!;
+}
+
+/** The engine's record of an instruction, in 32-bit numbers. Its last field is its accesses. */
+const OFFSET = InstructionFields.offset / 4;
+const FORM = InstructionFields.form / 4;
+const EFFECT = InstructionFields.effect / 4;
+const ACCESSES = InstructionFields.accesses / 4;
+const RECORD = ACCESSES + 1;
+
+export class InstructionList {
+  count!: number;
+  /** By instruction, and one more for the end. */
+  offsets!: Int32Array;
+  /** By instruction: the index of its operation. */
+  operations!: Int32Array;
+  /** By instruction, and one more: where its accesses start. */
+  starts!: Int32Array;
+  accesses!: Int32Array;
+  /** The instructions that change the flow of control. */
+  readonly transfers: number[] = [];
+  readonly flow: FlowGraph;
+  private readonly targetOffsets = new Map<number, number>();
+
+  /**
+   * @param layout Each range of its data becomes one instruction of which nothing is known.
+   * @param listed The engine's own list of this code, while it lasts.
+   */
+  constructor(
+    readonly catalogue: Catalogue,
+    readonly code: Uint8Array,
+    layout: CodeLayout = {},
+    listed?: readonly [engine: Engine, instructions: Address],
+  ) {
+    if (listed) this.take(...listed);
+    else withEngineList(catalogue.set, code, layout, (engine, instructions) => this.take(engine, instructions));
+    this.flow = new FlowGraph(this, this.targetOffsets, new Set(layout.sectionStarts));
+  }
+
+  operationOf(instruction: number): Operation {
+    return this.catalogue.operations[this.operations[instruction]];
+  }
+
+  /** The instruction that starts at an offset, or -1. */
+  find(offset: number): number {
+    let [low, high] = [0, this.count];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.offsets[middle] < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low < this.count && this.offsets[low] === offset ? low : -1;
+  }
+
+  private take(engine: Engine, instructions: Address): void {
+    const first = engine.int(instructions + InstructionListFields.first);
+    const count = (this.count = (engine.int(instructions + InstructionListFields.end) - first) / (4 * RECORD));
+    const records = new Int32Array(engine.bytes.buffer, first, (count + 1) * RECORD);
+    const accessCount = (records[count * RECORD + ACCESSES] - records[ACCESSES]) >> 2;
+    // One allocation serves all four arrays.
+    const all = new Int32Array(3 * count + 2 + accessCount);
+    const offsets = (this.offsets = all.subarray(0, count + 1));
+    const starts = (this.starts = all.subarray(count + 1, 2 * count + 2));
+    const operations = (this.operations = all.subarray(2 * count + 2, 3 * count + 2));
+    this.accesses = all.subarray(3 * count + 2);
+    this.accesses.set(new Int32Array(engine.bytes.buffer, records[ACCESSES], accessCount));
+    const { catalogue } = this;
+    const firstAccess = records[ACCESSES];
+    for (let instruction = 0, at = 0; instruction <= count; instruction++, at += RECORD) {
+      offsets[instruction] = records[at + OFFSET];
+      starts[instruction] = (records[at + ACCESSES] - firstAccess) >> 2;
+      if (instruction === count) break;
+      const operation = catalogue.operationAt(engine, records[at + FORM], records[at + EFFECT]);
+      operations[instruction] = operation.index;
+      if (!operation.flows) continue;
+      this.transfers.push(instruction);
+      if (operation.effect.hasTarget)
+        this.targetOffsets.set(instruction, targetAt(engine, instructions, offsets[instruction]));
+    }
+  }
+}

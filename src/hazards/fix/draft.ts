@@ -1,0 +1,89 @@
+/* The original code with the edits so far: what every step of the fixer works on. */
+
+import { instructionsWith, mnemonicOf, ROLES } from '../../flow/roles';
+import { catalogueOf, InstructionList } from '../../flow/instruction-list';
+import { withEngine } from '../../engine/pool';
+import type { InstructionSet } from '../../target/instruction-set';
+import { type Added, type Code, Edit, Refusal } from './code';
+
+/** The lines come from the definitions and have no expression, so the engine needs no host for them. */
+const encodeLine = (set: InstructionSet, line: string): Uint8Array =>
+  withEngine((engine): Uint8Array => {
+    const { exports } = engine;
+    engine.use(set);
+    engine.host = {};
+    exports.startPass(...engine.put(`${line}\n`), true, false, false);
+    exports.readStatements(1);
+    return engine.bytes.slice(exports.gatheredCode(), exports.gatheredEnd());
+  });
+
+/** A copy of an instruction with other bits in its lower half, where scalar ones have their number. */
+export function withImmediate(instruction: Uint8Array, value: number): Uint8Array {
+  const bytes = new Uint8Array(instruction);
+  bytes[0] = value;
+  bytes[1] = value >> 8;
+  return bytes;
+}
+
+export const immediateAt = (bytes: Uint8Array, offset: number): number => bytes[offset] | (bytes[offset + 1] << 8);
+
+/** By target and text. There are only as many as a wait has counts. */
+const remedies = new WeakMap<InstructionSet, Map<string, Added>>();
+
+export class Draft {
+  readonly edits: Map<number, Edit> = new Map();
+
+  constructor(
+    readonly set: InstructionSet,
+    readonly code: Code,
+    readonly instructions: InstructionList = new InstructionList(catalogueOf(set), code.bytes, code),
+  ) {}
+
+  encode(line: string): Added {
+    const known = remedies.get(this.set) ?? remedies.set(this.set, new Map()).get(this.set)!;
+    let added = known.get(line);
+    if (!added) known.set(line, (added = { bytes: encodeLine(this.set, line) }));
+    return added;
+  }
+
+  /** The instruction that has a role, with 0 as its operand. */
+  plain(role: 'nop' | 'jump'): Added {
+    return this.encode(`${mnemonicOf(role)} 0`);
+  }
+
+  roleOf(instruction: number): string | undefined {
+    const { instructions } = this;
+    const exists = instruction >= 0 && instruction < instructions.count;
+    return exists ? ROLES.get(instructions.operationOf(instruction).mnemonic) : undefined;
+  }
+
+  /** The instructions that have one of these roles. */
+  withRoles(...roles: string[]): number[] {
+    return instructionsWith(this.instructions, roles);
+  }
+
+  bytesOf(instruction: number): Uint8Array {
+    const { offsets } = this.instructions;
+    return this.code.bytes.subarray(offsets[instruction], offsets[instruction + 1]);
+  }
+
+  editOf(instruction: number): Edit {
+    const { offsets } = this.instructions;
+    const offset = offsets[instruction];
+    let edit = this.edits.get(offset);
+    if (!edit) this.edits.set(offset, (edit = new Edit(offsets[instruction + 1] - offset)));
+    return edit;
+  }
+
+  isInstruction(instruction: number): boolean {
+    return this.code.isInstruction?.(this.instructions.offsets[instruction]) ?? true;
+  }
+
+  /** The edit of an instruction that is to be changed, or to have others put after it. */
+  change(instruction: number): Edit {
+    if (this.isInstruction(instruction)) return this.editOf(instruction);
+    const { mnemonic } = this.instructions.operationOf(instruction);
+    const cause = `this ${mnemonic} has to change with what is inserted, and is written as data`;
+    throw new Refusal(this.instructions.offsets[instruction], `${cause}: write it as an instruction`);
+  }
+}

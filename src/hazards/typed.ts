@@ -1,0 +1,155 @@
+/* Checks and fixes code that is bytes already: a `CodeBuffer`, or raw code. */
+
+import { type CodeLayout, type Finding, findHazards } from './check';
+import { CodeBuffer } from '../core/code-buffer';
+import { EncodeError } from '../core/errors';
+import { type Alignment, type Insertion, splice } from '../core/splice';
+import { decodeInstruction } from '../decode/decoder';
+import { catalogueOf, InstructionList } from '../flow/instruction-list';
+import { lastAtOrBefore } from '../object/address-map';
+import type { InstructionSet } from '../target/instruction-set';
+import { withAddend } from './fix/addresses';
+import { type Added, type Code, type Edits, type Placed, Placement, Refusal, WORD } from './fix/code';
+import { type BuilderOptions, Fixer, type MendOptions } from './fix/fixer';
+import { type DataRun, unreachedData } from '../flow/unreached-data';
+
+export interface CheckOptions {
+  /** The offsets of instructions at which nothing is reported or inserted. */
+  readonly ignore?: readonly number[];
+  /** Where functions start, beside the start of the code. Nothing is pending there. */
+  readonly entries?: readonly number[];
+}
+
+/** What the builders of kernels know of their code. */
+type KnownLayout = Pick<CodeLayout, 'kernels' | 'ldsUses'>;
+
+export interface MendedCode {
+  readonly bytes: Uint8Array;
+  /** With `hazards: 'check'`, what is missing. Their offsets are in `bytes`. */
+  readonly findings: readonly Finding[];
+  /** Where a label that was at an offset is now. */
+  offsetOf(offset: number): number;
+}
+
+export interface ListedCode extends MendedCode {
+  /** What is known of the code as it is now. */
+  readonly layout: CodeLayout;
+  /** With `leavesErrata`: whether it may have any. */
+  readonly hasErrata: boolean;
+  /** Where the code has no data and has only got remedies: the list of it as it was, and where each offset is now. */
+  readonly original: { readonly instructions: InstructionList; startOf(offset: number): number } | undefined;
+}
+
+/** What `word`, `raw`, `fill` and `align` have written. */
+function rawRuns({ raws }: CodeBuffer): DataRun[] {
+  const runs: DataRun[] = [];
+  for (let index = 0; index < raws.length; index += 2) {
+    const start = raws[index];
+    runs.push({ start, end: raws[index + 1], previous: start > 0 ? start - WORD : undefined });
+  }
+  return runs;
+}
+
+function codeOf(set: InstructionSet, source: CodeBuffer | Uint8Array, options: CheckOptions & KnownLayout): Code {
+  const { ignore, entries = [], kernels, ldsUses } = options;
+  const common = { entries, kernels, ldsUses, silenced: new Set(ignore) };
+  if (!(source instanceof CodeBuffer)) return { ...common, bytes: source };
+  const bytes = source.unlinked();
+  const { alignments, farBranches = new Map<number, never>() } = source;
+  const labels = [...entries, ...source.labels.flatMap(({ position, isUsed }) => (isUsed ? [position] : []))];
+  // Only the last word before a run is looked at, which may as well be the end of a longer instruction.
+  const data = unreachedData(set, bytes, rawRuns(source), labels);
+  const instructions = data.length > 0 ? new InstructionList(catalogueOf(set), bytes, { data }) : undefined;
+  const paddingAt = (offset: number): Alignment | undefined =>
+    alignments[lastAtOrBefore(alignments, (index): number => alignments[index].start, offset)];
+  return {
+    ...common,
+    bytes,
+    data: data.filter(([start]): boolean => start === 0 || instructions!.find(start - WORD) >= 0),
+    targets: new Map(Array.from(farBranches, ([branch, { position }]) => [branch, position])),
+    isInstruction: (offset) => offset >= (paddingAt(offset)?.end ?? 0),
+  };
+}
+
+function layOut(set: InstructionSet, code: Code, edits: Edits, alignments: readonly Alignment[]): Placed {
+  const changed = new Uint8Array(code.bytes);
+  const insertions: Insertion[] = [];
+  const insert = (offset: number, added: readonly Added[], follows: boolean): void => {
+    for (const { bytes } of added) insertions.push({ offset, bytes, follows });
+  };
+  edits.forEach(({ size, before, replacement, addend, padding, island }, offset): void => {
+    insert(offset, before, false);
+    insert(offset + size, padding, true);
+    insert(offset + size, island, true);
+    if (replacement) changed.set(replacement.bytes, offset);
+    if (addend === 0) return;
+    const original = code.bytes.subarray(offset, offset + size);
+    changed.set(withAddend(original, decodeInstruction(set, original, 0)!.literalOffset!, addend), offset);
+  });
+  const { bytes, from, to } = splice(changed, insertions, alignments);
+  const placement = new Placement(from, to, edits);
+  return {
+    placement,
+    isRigid: alignments.length === 0,
+    code: {
+      bytes,
+      entries: code.entries?.map((entry): number => placement.labelOf(entry)),
+      kernels: code.kernels?.map((entry): number => placement.labelOf(entry)),
+      ldsUses: code.ldsUses?.map(({ start, end, areas }) => ({
+        start: placement.startOf(start),
+        end: placement.labelOf(end),
+        areas,
+      })),
+      data: code.data?.map(([start, end]) => [placement.startOf(start), placement.labelOf(end)] as const),
+      silenced: new Set(Array.from(code.silenced ?? [], (offset): number => placement.startOf(offset))),
+    },
+  };
+}
+
+export function checkCode(set: InstructionSet, source: CodeBuffer | Uint8Array, options: CheckOptions = {}): Finding[] {
+  const code = codeOf(set, source, options);
+  return findHazards(set, code.bytes, code);
+}
+
+/**
+ * The code with what the options call for. The source stays as it is, and with nothing to insert `bytes` is a view of
+ * it. `longBranches` is by default that of the buffer. Throws an `EncodeError`: `cannot-mend` or `branch-out-of-range`.
+ */
+export function fixCode(
+  set: InstructionSet,
+  source: CodeBuffer | Uint8Array,
+  options: MendOptions & CheckOptions & BuilderOptions & KnownLayout = {},
+): ListedCode {
+  const buffer = source instanceof CodeBuffer ? source : undefined;
+  const { hazards, isProgram, leavesErrata } = options;
+  const longBranches = options.longBranches ?? buffer?.longBranches ?? false;
+  if (!longBranches) buffer?.view();
+  const original = codeOf(set, source, options);
+  const size = original.bytes.length;
+  let placed: Placed = { code: original, placement: new Placement([0, size], [0, size], new Map()) };
+  let instructions: InstructionList | undefined;
+  let hasErrata = false;
+  try {
+    if (hazards === 'fix' || original.targets?.size) {
+      const fixer = new Fixer(set, original, { hazards, longBranches, isProgram, leavesErrata });
+      hasErrata = fixer.errata.length > 0;
+      while (fixer.revise(placed)) placed = layOut(set, original, fixer.edits, buffer?.alignments ?? []);
+      if (fixer.hasOnlyRemedies && !buffer?.alignments.length && !original.data?.length)
+        instructions = fixer.instructions;
+    }
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const advice = error.isAboutReach && !longBranches ? '; the option longBranches reaches any distance' : '';
+    const message = `at offset ${error.offset}: ${error.message}${advice}`;
+    throw new EncodeError(error.isAboutReach ? 'branch-out-of-range' : 'cannot-mend', message);
+  }
+  const { code, placement } = placed;
+  return {
+    bytes: code.bytes,
+    layout: code,
+    hasErrata,
+    findings: hazards === 'check' ? findHazards(set, code.bytes, code) : [],
+    offsetOf: (offset) => placement.labelOf(offset),
+    original: instructions && { instructions, startOf: (offset) => placement.startOf(offset) },
+  };
+}
