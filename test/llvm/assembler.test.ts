@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { LANGUAGE_CASES, loadTargets, output } from '../assembler/support';
-import { crowdedBlocks, sourceOf } from '../mend/random-branches';
+import { crowdedBlocks, sourceOf } from '../fixing/random-branches';
 import { linkerView } from '../object/support';
 
 const PROCESSORS =
