@@ -32,7 +32,7 @@ export interface ProcessorDefinition extends Omit<GenerationDefinition, 'follows
   readonly members?: readonly string[];
 }
 
-export type FactDefinition = Computed | boolean | readonly number[];
+export type FactDefinition = Computed | boolean | readonly number[] | readonly string[];
 
 export interface HardwareDefinition {
   readonly doc: string;

@@ -15,7 +15,7 @@ import {
 import { type Constant, ExpressionError, fold, foldCondition, type Folded, onlyNames } from './expression';
 import { lineageOf } from './generations';
 
-export type Fact = Constant | readonly number[];
+export type Fact = Constant | readonly number[] | readonly string[];
 
 export interface ResolvedField {
   readonly name: string;

@@ -36,7 +36,9 @@ export function processorsView({ hardware }: Definitions, described: Described):
   };
 }
 
-const typeOf = (fact: Fact): string => (typeof fact === 'object' ? 'readonly number[]' : typeof fact);
+/** An empty list fits any list. */
+const typesOf = (fact: Fact): string[] =>
+  typeof fact === 'object' ? fact.map((item): string => `readonly ${typeof item}[]`) : [typeof fact];
 
 export function hardwareView({ hardware }: Definitions, described: Described): object {
   const [rows, fields, layouts, refusals] = [new Rows(), new Rows(), new Rows(), new Rows()];
@@ -51,9 +53,9 @@ export function hardwareView({ hardware }: Definitions, described: Described): o
     [rows.indexOf(Object.values(resolved.facts)), layouts.indexOf(resolved.fields.map(fieldRow))],
   ]);
   const facts = [...hardware].map(([name, { value, place }]) => {
-    const types = [...new Set(described.map(([, each]): string => typeOf(each.facts[name])))];
+    const types = [...new Set(described.flatMap(([, each]): string[] => typesOf(each.facts[name])))];
     if (types.length > 1) throw new DefinitionError(place, `has values of two types: ${types.join(' and ')}`);
-    return { name, doc: comment(value.doc), type: types[0] };
+    return { name, doc: comment(value.doc), type: types[0] ?? 'readonly never[]' };
   });
   return {
     facts,

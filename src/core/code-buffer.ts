@@ -164,10 +164,15 @@ export class CodeBuffer {
     if (!(ArrayBuffer.isView(bytes) && bytes.BYTES_PER_ELEMENT === 1)) {
       throw new EncodeError('invalid-argument', `raw: ${show(bytes)} is no Uint8Array`);
     }
+    this.putInstructions(bytes);
+    this.markRaw(bytes.length);
+  }
+
+  /** @internal Unlike raw bytes, these are never taken for data. */
+  putInstructions(bytes: Uint8Array): void {
     this.reserve(bytes.length);
     this.memory.set(bytes, this.end);
     this.end += bytes.length;
-    this.markRaw(bytes.length);
   }
 
   /** Appends another buffer's code, whose labels must be bound. */

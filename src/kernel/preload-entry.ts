@@ -3,8 +3,10 @@
  * code must then load the same registers.
  */
 
+import { roles } from '../../generated/processors';
 import { assemble } from '../assembler/assemble';
 import { decodeAll } from '../flow/decode-code';
+import { mnemonicOf } from '../flow/roles';
 import { hardwareOf } from '../target/hardware';
 import type { InstructionSet } from '../target/instruction-set';
 import type { Launch } from './launch';
@@ -19,8 +21,8 @@ export function hasPreloadEntry(set: InstructionSet, code: Uint8Array, size: num
   const items = decodeAll(set, code.subarray(0, size));
   const [one, other] = [size - 8, size - 4].map((at): string => code.subarray(at, at + 4).join());
   return (
-    items.some((item): boolean => item.mnemonic === 's_branch' && item.branchTarget === size) ||
-    (one === other && items.at(-1)!.mnemonic === 's_nop')
+    items.some((item): boolean => item.mnemonic === mnemonicOf('jump') && item.branchTarget === size) ||
+    (one === other && items.at(-1)!.mnemonic === mnemonicOf('nop'))
   );
 }
 
@@ -31,13 +33,21 @@ export function withPreloadEntry(set: InstructionSet, launch: Launch, code: Uint
   const end = first + launch.field('user_sgpr_kernarg_preload_length');
   const lines: string[] = [];
   for (let register = first; register < end;) {
-    const width = [8, 4, 2, 1].find((each) => register % Math.min(each, 4) === 0 && register + each <= end)!;
+    // Each of these loads is twice as wide as the one before.
+    const loads = roles.scalarLoad.map((mnemonic, index) => ({ mnemonic, width: 2 ** index }));
+    const fits = ({ width }: { width: number }): boolean =>
+      register % Math.min(width, 4) === 0 && register + width <= end;
+    const { mnemonic: load, width } = loads.findLast(fits)!;
     const offset = 4 * (launch.field('user_sgpr_kernarg_preload_offset') + register - first);
-    const load = `s_load_dword${width > 1 ? `x${width}` : ''}`;
     lines.push(`${load} s[${register}:${register + width - 1}], s[${pointer}:${pointer + 1}], ${offset}`);
     register += width;
   }
-  lines.push('s_waitcnt lgkmcnt(0)', 's_branch start', `.p2align ${Math.log2(size)}`, 'start:');
+  lines.push(
+    ...hardwareOf(launch.target).scalarLoadWaitCode,
+    `${mnemonicOf('jump')} start`,
+    `.p2align ${Math.log2(size)}`,
+    'start:',
+  );
   const whole = new Uint8Array(size + code.length);
   whole.set(assemble(set, lines.join('\n'), { output: 'bin' }).bytes);
   whole.set(code, size);

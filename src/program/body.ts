@@ -15,7 +15,7 @@ import { RelocationType } from '../object/model';
 import type { InstructionSet } from '../target/instruction-set';
 import type { File } from './allocator';
 import { addressOf, call, type Callees } from './calls';
-import { barrier, execOf, laneId, laneMask, repeat, settle, vccOf, when } from './control';
+import { execOf, laneId, laneMask, repeat, settle, vccOf, when } from './control';
 import { usingLds } from './lds-uses';
 import type { Body } from './types';
 import type { Writer } from './writer';
@@ -42,7 +42,9 @@ export function commonMembers(writer: Writer, callees: Callees): Members<Body> {
     repeat: (count: unknown, write: () => void) => repeat(writer, count, write),
     inLds: (areas: unknown, write: () => void) => usingLds(writer, 'inLds', [areas].flat(), write),
     barrier: (...areas: unknown[]) =>
-      usingLds(writer, 'barrier', areas.length > 0 ? areas : undefined, () => barrier(writer)),
+      usingLds(writer, 'barrier', areas.length > 0 ? areas : undefined, () =>
+        writer.emitLines(writer.hardware.barrierCode),
+      ),
     settle: () => settle(writer),
     laneId: () => laneId(writer),
     addressOf: (place: unknown) => addressOf(writer, callees, place),

@@ -3,6 +3,7 @@
 import { special } from '../../generated/registers';
 import { show } from '../core/errors';
 import { Register } from '../core/register';
+import { mnemonicOf } from '../flow/roles';
 import { isIntegerIn } from '../kernel/spec';
 import type { Writer } from './writer';
 
@@ -50,32 +51,15 @@ export function repeat(writer: Writer, count: unknown, write: (index: Register) 
   });
 }
 
-const WORKGROUP_BARRIER = -1;
-
-/** Loads from LDS must be done too, since another wave may store there as soon as it has passed. */
-export function barrier({ code, emit }: Writer): void {
-  if (Object.hasOwn(emit, 'sWaitDscnt')) emit.sWaitDscnt(code, 0);
-  else emit.sWaitcnt(code, { lgkmcnt: 0 });
-  if (!Object.hasOwn(emit, 'sBarrierSignal')) return emit.sBarrier(code);
-  emit.sBarrierSignal(code, WORKGROUP_BARRIER);
-  emit.sBarrierWait(code, WORKGROUP_BARRIER);
-}
-
-const SPLIT_WAITS = ['sWaitLoadcntDscnt', 'sWaitKmcnt', 'sWaitExpcnt', 'sWaitSamplecnt', 'sWaitBvhcnt', 'sWaitXcnt'];
-/** What one `s_nop` gives on every processor. */
-const STATES_PER_NOP = 8;
-
 /** The checker does not follow a jump through a register, so nothing may be pending there. */
-export function settle({ code, emit, hardware }: Writer): void {
-  const splitWaits = SPLIT_WAITS.filter((name): boolean => Object.hasOwn(emit, name));
-  for (const name of splitWaits) emit[name](code, 0);
-  if (splitWaits.length === 0) emit.sWaitcnt(code, 0);
-  if (Object.hasOwn(emit, 'sWaitcntVscnt')) emit.sWaitcntVscnt(code, special.nullReg, 0);
-  for (let left = hardware.longestVectorHazard; left > 0; left--) emit.vNop(code);
-  if (Object.hasOwn(emit, 'sWaitcntDepctr'))
-    emit.sWaitcntDepctr(code, { vaVdst: 0, vaSdst: 0, vaSsrc: 0, vaVcc: 0, vmVsrc: 0, saSdst: 0 });
-  for (let left = hardware.longestHazard; left > 0; left -= STATES_PER_NOP)
-    emit.sNop(code, Math.min(left, STATES_PER_NOP) - 1);
+export function settle(writer: Writer): void {
+  const { memoryWaitCode, vectorNopCode, aluWaitCode, longestVectorHazard, longestHazard, statesPerNop } =
+    writer.hardware;
+  writer.emitLines(memoryWaitCode);
+  for (let left = longestVectorHazard; left > 0; left--) writer.emitLines(vectorNopCode);
+  writer.emitLines(aluWaitCode);
+  for (let left = longestHazard; left > 0; left -= statesPerNop)
+    writer.emitLines([`${mnemonicOf('nop')} ${Math.min(left, statesPerNop) - 1}`]);
 }
 
 export function laneId({ code, emit, registers, isWave32 }: Writer): Register {

@@ -4,6 +4,7 @@ import type { Functions } from '../core/api';
 import { CodeBuffer, type Label } from '../core/code-buffer';
 import type { LdsUse } from '../flow/engine-list';
 import type { ObjectError } from '../object/object-error';
+import { encodeLine } from '../target/encode-line';
 import { type Hardware, hardwareOf } from '../target/hardware';
 import type { InstructionSet } from '../target/instruction-set';
 import { Allocator, type Budget } from './allocator';
@@ -54,6 +55,11 @@ export class Writer {
 
   get isWave32(): boolean {
     return this.context.set.target.waveSize === 32;
+  }
+
+  /** Instructions that the definitions give as text. */
+  emitLines(lines: readonly string[]): void {
+    for (const line of lines) this.code.putInstructions(encodeLine(this.context.set, line).bytes);
   }
 
   misuse(cause: string): ObjectError {

@@ -6,7 +6,17 @@ import { HELP } from '../../src/cli/help';
 import { parseFlags } from '../../src/cli/flags';
 
 /** Members that the declarations hide. */
-const INTERNAL = ['aim', 'checkLinked', 'markRaw', 'unlinked', 'set', 'reserve', 'checkBound', 'constructor'];
+const INTERNAL = [
+  'putInstructions',
+  'aim',
+  'checkLinked',
+  'markRaw',
+  'unlinked',
+  'set',
+  'reserve',
+  'checkBound',
+  'constructor',
+];
 
 const root = join(__dirname, '../..');
 

@@ -2,20 +2,9 @@
 
 import { instructionsWith, mnemonicOf, ROLES } from '../../flow/roles';
 import { catalogueOf, InstructionList } from '../../flow/instruction-list';
-import { withEngine } from '../../engine/pool';
+import { encodeLine } from '../../target/encode-line';
 import type { InstructionSet } from '../../target/instruction-set';
 import { type Added, type Code, Edit, Refusal } from './code';
-
-/** The lines come from the definitions and have no expression, so the engine needs no host for them. */
-const encodeLine = (set: InstructionSet, line: string): Uint8Array =>
-  withEngine((engine): Uint8Array => {
-    const { exports } = engine;
-    engine.use(set);
-    engine.host = {};
-    exports.startPass(...engine.put(`${line}\n`), true, false, false);
-    exports.readStatements(1);
-    return engine.bytes.slice(exports.gatheredCode(), exports.gatheredEnd());
-  });
 
 /** A copy of an instruction with other bits in its lower half, where scalar ones have their number. */
 export function withImmediate(instruction: Uint8Array, value: number): Uint8Array {
@@ -27,9 +16,6 @@ export function withImmediate(instruction: Uint8Array, value: number): Uint8Arra
 
 export const immediateAt = (bytes: Uint8Array, offset: number): number => bytes[offset] | (bytes[offset + 1] << 8);
 
-/** By target and text. There are only as many as a wait has counts. */
-const remedies = new WeakMap<InstructionSet, Map<string, Added>>();
-
 export class Draft {
   readonly edits: Map<number, Edit> = new Map();
 
@@ -40,10 +26,7 @@ export class Draft {
   ) {}
 
   encode(line: string): Added {
-    const known = remedies.get(this.set) ?? remedies.set(this.set, new Map()).get(this.set)!;
-    let added = known.get(line);
-    if (!added) known.set(line, (added = { bytes: encodeLine(this.set, line) }));
-    return added;
+    return encodeLine(this.set, line);
   }
 
   /** The instruction that has a role, with 0 as its operand. */

@@ -1,0 +1,29 @@
+/* Encodes the instructions that the definitions give as text: remedies, and the code of a program's helpers. */
+
+import { withEngine } from '../engine/pool';
+import type { InstructionSet } from './instruction-set';
+
+interface EncodedLine {
+  readonly bytes: Uint8Array;
+}
+
+/** By target and text. There are only as many as a wait has counts. */
+const encoded = new WeakMap<InstructionSet, Map<string, EncodedLine>>();
+
+/** Such a line has no expression, so the engine needs no host for it. */
+const bytesOf = (set: InstructionSet, line: string): Uint8Array =>
+  withEngine((engine): Uint8Array => {
+    const { exports } = engine;
+    engine.use(set);
+    engine.host = {};
+    exports.startPass(...engine.put(`${line}\n`), true, false, false);
+    exports.readStatements(1);
+    return engine.bytes.slice(exports.gatheredCode(), exports.gatheredEnd());
+  });
+
+export function encodeLine(set: InstructionSet, line: string): EncodedLine {
+  const known = encoded.get(set) ?? encoded.set(set, new Map()).get(set)!;
+  let result = known.get(line);
+  if (!result) known.set(line, (result = { bytes: bytesOf(set, line) }));
+  return result;
+}
