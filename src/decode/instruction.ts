@@ -49,4 +49,11 @@ export interface DecodedInstruction extends Instruction {
   readonly reads: readonly string[];
   /** Those that it writes. */
   readonly writes: readonly string[];
+  /**
+   * `reads` as registers, in the same order. One that an operand can name is the very value that `emit` takes. `scc`,
+   * `mode`, `hwreg(N)` and VGPRs past the first bank have the same members.
+   */
+  readonly readRegisters: readonly NamedRegister[];
+  /** `writes` as registers, in the same order. */
+  readonly writtenRegisters: readonly NamedRegister[];
 }
