@@ -1,6 +1,6 @@
 import { EncodeError, show } from './errors';
 import type { Agpr, KnownWidth, Off, Sgpr, Vgpr } from './operand-types';
-import { type NumberedFile, OFF_REGISTER, type Register, TUPLE_WIDTHS, tuple, tuplesOf } from './register';
+import { allTuples, type NumberedFile, OFF_REGISTER, type Register, TUPLE_WIDTHS, tuple } from './register';
 
 type Tuple<File, Width extends number> = File extends 'v' ? Vgpr<Width> : File extends 'a' ? Agpr<Width> : Sgpr<Width>;
 
@@ -18,28 +18,52 @@ export type RegisterNames<File> = {
 /** `second` and `list` are what `map` and `forEach` pass along. Any other second argument is a slip. */
 type Namer = (first: number, second?: unknown, list?: unknown) => Register;
 
+/** @param refuse Throws why there is no such register. */
+function lookUp(
+  table: readonly (Register | undefined)[],
+  refuse: (first: number) => Register,
+  first: number,
+): Register {
+  const register = typeof first === 'number' ? table[first] : undefined;
+  return register !== undefined ? register : refuse(first);
+}
+
+function checkSecond(file: NumberedFile, width: number, second: unknown, list: unknown): void {
+  if (typeof list === 'object' && list !== null) return;
+  const call = `${file}${width > 1 ? `.x${width}` : ''}(first, ${show(second)})`;
+  throw new EncodeError(
+    'invalid-register',
+    `${call}: it takes only the first register; a tuple is ${file}.x4(first) or ${file}.tuple(first, width)`,
+  );
+}
+
+/**
+ * A generator has thousands of calls such as `v(3)`. V8 makes each a single load, as long as the two functions on its way
+ * stay this short, and no sound call leaves them. So the table is complete from the start.
+ */
 function namesOfWidth(file: NumberedFile, width: number): Namer {
-  const make: Namer = (first, second, list) => {
-    if (second === undefined || (typeof list === 'object' && list !== null)) return tuple(file, first, width);
-    const call = `${file}${width > 1 ? `.x${width}` : ''}(${show(first)}, ${show(second)})`;
-    throw new EncodeError(
-      'invalid-register',
-      `${call}: it takes only the first register; a tuple is ${file}.x4(first) or ${file}.tuple(first, width)`,
-    );
+  const find = lookUp.bind(undefined, allTuples(file, width), (first): Register => tuple(file, first, width));
+  const check = checkSecond.bind(undefined, file, width);
+  return (first, second, list) => {
+    if (second !== undefined) check(second, list);
+    return find(first);
   };
-  const known = tuplesOf(file, width);
-  return (first, second, list) =>
-    (second === undefined && typeof first === 'number' && known[first]) || make(first, second, list);
 }
 
 function registerNames<File extends NumberedFile>(file: File): RegisterNames<File> {
   const names = namesOfWidth(file, 1);
-  // Defined one by one, since assigning this many computed keys would turn the function into a slow dictionary.
-  const define = (key: string, value: unknown): unknown =>
-    Object.defineProperty(names, key, { value, enumerable: true });
-  for (const width of TUPLE_WIDTHS.slice(1)) define(`x${width}`, namesOfWidth(file, width));
-  define('tuple', (first: number, width: number): Register => tuple(file, first, width));
-  return names as unknown as RegisterNames<File>;
+  // Each width's table is made at its first use. The getters are inherited, so that V8 never has to replace one.
+  const widths: object = Object.create(Function.prototype);
+  for (const width of TUPLE_WIDTHS.slice(1)) {
+    const get = (): Namer => {
+      const value = namesOfWidth(file, width);
+      Reflect.defineProperty(names, `x${width}`, { value, enumerable: true });
+      return value;
+    };
+    Object.defineProperty(widths, `x${width}`, { get, enumerable: true });
+  }
+  const named = { tuple: (first: number, width: number): Register => tuple(file, first, width) };
+  return Object.assign(Object.setPrototypeOf(names, widths), named) as RegisterNames<File>;
 }
 
 /** Vector registers. */

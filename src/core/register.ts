@@ -127,7 +127,7 @@ export type NumberedFile = keyof typeof FILE_SIZES;
 const interned: Record<NumberedFile, (Register | undefined)[][]> = { v: [], a: [], s: [], ttmp: [] };
 
 /** All tuples of one width, by first register. It fills as they are named. */
-export function tuplesOf(file: NumberedFile, width: number): (Register | undefined)[] {
+function tuplesOf(file: NumberedFile, width: number): (Register | undefined)[] {
   return (interned[file][width] ??= new Array<Register | undefined>(FILE_SIZES[file]).fill(undefined));
 }
 
@@ -136,6 +136,9 @@ export const scalarAlignment = (width: number): number => (width > 2 ? 4 : width
 
 export const tupleName = (file: string, first: number, width: number): string =>
   width === 1 ? `${file}${first}` : `${file}[${first}:${first + width - 1}]`;
+
+/** Where the last tuple of a width starts. One of VGPRs may run past `v255`, into the next bank. */
+const lastFirst = (file: NumberedFile, width: number): number => FILE_SIZES[file] - (file === 'v' ? 1 : width);
 
 /** Why no processor has such a tuple, starting with llvm-mc's words. */
 export function tupleFault(file: NumberedFile, first: number, width: number): string | undefined {
@@ -151,15 +154,13 @@ export function tupleFault(file: NumberedFile, first: number, width: number): st
   if (!TUPLE_WIDTHS.includes(width)) {
     return `invalid or unsupported register size: ${name}; a tuple has 1 to 12, 16 or 32 registers`;
   }
-  if ((file === 'v' ? first + 1 : first + width) > FILE_SIZES[file]) {
+  if (first > lastFirst(file, width)) {
     return `register index is out of range: ${name}; the last is ${file}${FILE_SIZES[file] - 1}`;
   }
   return undefined;
 }
 
 function makeTuple(file: NumberedFile, first: number, width: number): Register {
-  const fault = tupleFault(file, first, width);
-  if (fault !== undefined) throw new EncodeError('invalid-register', fault);
   const name = tupleName(file, first, width);
   const bits = width << WIDTH_SHIFT;
   if (file === 's' || file === 'ttmp') {
@@ -186,8 +187,18 @@ function makeTuple(file: NumberedFile, first: number, width: number): Register {
 export function tuple(file: NumberedFile, first: number, width: number): Register {
   const known = interned[file][width]?.[first];
   if (known instanceof Register && known.index === first && known.width === width) return known;
-  const made = makeTuple(file, first, width);
-  return (tuplesOf(file, width)[first] = made);
+  const fault = tupleFault(file, first, width);
+  if (fault !== undefined) throw new EncodeError('invalid-register', fault);
+  return (tuplesOf(file, width)[first] = makeTuple(file, first, width));
+}
+
+/** By first register, every tuple of a width that some processor has. */
+export function allTuples(file: NumberedFile, width: number): readonly (Register | undefined)[] {
+  const tuples = tuplesOf(file, width);
+  const step = file === 's' || file === 'ttmp' ? scalarAlignment(width) : 1;
+  const last = tupleFault(file, 0, width) === undefined ? lastFirst(file, width) : -1;
+  for (let first = 0; first <= last; first += step) tuples[first] ??= makeTuple(file, first, width);
+  return tuples;
 }
 
 /** The register that stands where an address or an export source is not used. */

@@ -131,8 +131,8 @@ test.each<[string, unknown[], string, RegExp]>([
 test.each<[() => unknown, string, RegExp]>([
   [() => s.x2(1), 'invalid-register', /s\[1:2\] must start at a multiple of 2/],
   [() => v(256), 'invalid-register', /the last is v255/],
-  [() => (v as (...given: unknown[]) => unknown)(4, 7), 'invalid-register', /v\(4, 7\): it takes only the first/],
-  [() => (s.x2 as (...given: unknown[]) => unknown)(4, 5, 6), 'invalid-register', /s.x2\(4, 5\)/],
+  [() => (v as (...given: unknown[]) => unknown)(4, 7), 'invalid-register', /v\(first, 7\): it takes only the first/],
+  [() => (s.x2 as (...given: unknown[]) => unknown)(4, 5, 6), 'invalid-register', /s.x2\(first, 5\)/],
   [() => v('length' as never), 'invalid-register', /invalid register index: "length"/],
   [() => v.tuple('1' as never, 1), 'invalid-register', /invalid register index: "1"/],
   [() => v(1.5), 'invalid-register', /1.5/],
