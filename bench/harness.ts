@@ -23,8 +23,8 @@ export interface Result {
   readonly peer?: string;
   /** None without LLVM. */
   readonly theirs?: number;
-  /** The least `theirs / ours`, or the most `ours / theirs`. */
-  readonly target?: { readonly atLeast: number } | { readonly atMost: number };
+  /** Whether the ratio says how many times as much we take. Else it says how many times as fast we are. */
+  readonly isCost?: boolean;
 }
 
 /** Reading extra certificates triples Node's start. */

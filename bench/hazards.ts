@@ -31,30 +31,40 @@ function sound(target: Target, lines: readonly string[]): string {
   return listing;
 }
 
+const [CHECK, FIX] = ['-check-hazards', '-fix-hazards'];
+
+/** Races two commands, each a source's text and its flags. */
+function compare(settings: Settings, target: Target, work: string, peer: string, ...sides: string[][]): Result {
+  const commands = sides.map(([source, ...flags], at): string[] =>
+    command(settings, `-mcpu=${target.processor}`, '-filetype=obj', write(settings, `side${at}.s`, source), ...flags),
+  );
+  const [ours, theirs] = measure(settings, RUNS, ...commands);
+  return { work, ours: ours.ms, unit: 'ms', peer, theirs: theirs.ms, isCost: true };
+}
+
 export function hazards(settings: Settings, target: Target): Result[] {
-  const run = (file: string, ...flags: string[]): string[] =>
-    command(settings, `-mcpu=${target.processor}`, '-filetype=obj', file, ...flags);
-  const compare = (work: string, peer: string, atMost: number | undefined, ...commands: string[][]): Result => {
-    const [ours, theirs] = measure(settings, RUNS, ...commands);
-    return { work, ours: ours.ms, unit: 'ms', peer, theirs: theirs.ms, target: atMost ? { atMost } : undefined };
-  };
-  const sizes = { kernel: KERNEL_SIZE, tenth: LARGE / 10, large: LARGE };
-  const [kernel, tenth, large] = Object.entries(sizes).map(([name, size]): string =>
-    write(settings, `${name}.s`, sound(target, faulty(target, size))),
-  );
-  const [nested, flat] = [1000, 1].map((depth): string =>
-    write(settings, `loops${depth}.s`, sound(target, inLoops(faulty(target, LARGE / 10), depth))),
-  );
-  const [small, big] = [LARGE / 10, LARGE].map((size): string =>
-    write(settings, `faulty${size}.s`, faulty(target, size).join('\n')),
-  );
-  const [CHECK, FIX] = ['-check-hazards', '-fix-hazards'];
+  const [kernel, large] = [KERNEL_SIZE, LARGE].map((size): string => sound(target, faulty(target, size)));
+  const unsound = faulty(target, LARGE).join('\n');
   return [
-    compare('check 5,000 instructions', 'assembling', 2, run(kernel, CHECK), run(kernel)),
-    compare('check 1,000,000 instructions', 'assembling', 2, run(large, CHECK), run(large)),
-    compare('check ten times as many', 'a tenth', 10, run(large, CHECK), run(tenth, CHECK)),
-    compare('check loops 1,000 deep', 'loops 1 deep', 2, run(nested, CHECK), run(flat, CHECK)),
-    compare('mend 1,000,000 instructions', 'assembling', undefined, run(big, FIX), run(big)),
-    compare('mend ten times as many', 'a tenth', 10, run(big, FIX), run(small, FIX)),
+    compare(settings, target, 'check 5,000 instructions', 'assembling', [kernel, CHECK], [kernel]),
+    compare(settings, target, 'check 1,000,000 instructions', 'assembling', [large, CHECK], [large]),
+    compare(settings, target, 'fix 1,000,000 instructions', 'assembling', [unsound, FIX], [unsound]),
+  ];
+}
+
+export function hazardScaling(settings: Settings, target: Target): Result[] {
+  const [many, few] = [LARGE, LARGE / 10].map((size): string[] => faulty(target, size));
+  const [nested, flat] = [1000, 1].map((depth): string => sound(target, inLoops(few, depth)));
+  return [
+    compare(
+      settings,
+      target,
+      'check ten times as many',
+      'a tenth',
+      [sound(target, many), CHECK],
+      [sound(target, few), CHECK],
+    ),
+    compare(settings, target, 'check loops 1,000 deep', 'loops 1 deep', [nested, CHECK], [flat, CHECK]),
+    compare(settings, target, 'fix ten times as many', 'a tenth', [many.join('\n'), FIX], [few.join('\n'), FIX]),
   ];
 }

@@ -42,9 +42,7 @@ export function macroKernel(settings: Settings, target: Target): Result[] {
   const text = readFileSync('bench/macro-kernel.s', 'utf8');
   const input = write(settings, 'kernel.s', processor === 'gfx942' ? text.replace(';cdna ', '') : text);
   const time = (output: string): number => inWorker({ kind: 'source', dist: settings.dist, processor, input, output });
-  return [
-    { work: 'macro-heavy kernel to .hsaco', ...besideLinking(settings, target, time, input), target: { atLeast: 10 } },
-  ];
+  return [{ work: 'macro-heavy kernel to .hsaco', ...besideLinking(settings, target, time, input) }];
 }
 
 export function typedKernel(settings: Settings, target: Target): Result[] {
@@ -52,5 +50,5 @@ export function typedKernel(settings: Settings, target: Target): Result[] {
   const calls = hotMix(processor).map((line) => varyingCall(target, line));
   const input = emitProgram(settings, target, calls);
   const time = (output: string): number => inWorker({ kind: 'kernel', dist: settings.dist, processor, input, output });
-  return [{ work: 'typed kernel to .hsaco', ...besideLinking(settings, target, time), target: { atLeast: 100 } }];
+  return [{ work: 'typed kernel to .hsaco', ...besideLinking(settings, target, time) }];
 }

@@ -5,13 +5,13 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { loadTarget, type Target } from '../src';
 import { isInstalled, type Result, type Settings } from './harness';
-import { hazards } from './hazards';
+import { hazards, hazardScaling } from './hazards';
 import { macroKernel, typedKernel } from './kernels';
 import { assembly, disassembly, labels, scaling, startUp } from './processes';
-import { wholeProgram } from './program';
-import { realKernels } from './real-kernels';
+import { exampleProcess, wholeProgram } from './program';
+import { realCalls, realKernels } from './real-kernels';
 import { printHeading, printResult, recordInManual, type Results } from './report';
-import { encodeCalls, firstCall, heapGrowth, hotCalls, manyOpcodes, memoryCalls } from './typed-calls';
+import { encodeCalls, heapGrowth, hotCalls, manyOpcodes, memoryCalls } from './typed-calls';
 
 const BENCHMARKS: Record<string, (settings: Settings, target: Target) => Result[]> = {
   emit: hotCalls,
@@ -19,21 +19,23 @@ const BENCHMARKS: Record<string, (settings: Settings, target: Target) => Result[
   'emit-wide': manyOpcodes,
   heap: heapGrowth,
   encode: encodeCalls,
-  import: firstCall,
   assemble: assembly,
   disassemble: disassembly,
   labels,
   macros: macroKernel,
   kernel: typedKernel,
   program: wholeProgram,
+  softmax: exampleProcess,
   start: startUp,
-  scaling,
   hazards,
+  scaling: (settings, target) => [...scaling(settings, target), ...hazardScaling(settings, target)],
 };
 
-/** Each of its files has its own processor. */
-const REAL = 'real';
-const NAMES = [REAL, ...Object.keys(BENCHMARKS)];
+/** Each of their files has its own processor. */
+const REAL: Record<string, (settings: Settings) => Result[]> = { real: realKernels, 'real-calls': realCalls };
+const NAMES = [...Object.keys(REAL), ...Object.keys(BENCHMARKS)];
+/** Growth is of interest only after a change of an algorithm. */
+const USUAL = NAMES.filter((name) => name !== 'scaling');
 
 const USAGE = `Usage: npm run bench -- [flags]
   --only A,B     out of ${NAMES.join(', ')}
@@ -55,7 +57,7 @@ function shown(processor: string, results: readonly Result[]): Results {
 async function main(): Promise<void> {
   const { values } = parseArgs({
     options: {
-      only: { type: 'string', default: NAMES.join() },
+      only: { type: 'string', default: USUAL.join() },
       repos: { type: 'string', default: process.env.KERNEL_REPOS },
       mcpu: { type: 'string', default: 'gfx942,gfx1100,gfx1250' },
       lines: { type: 'string', default: '500000' },
@@ -80,19 +82,20 @@ async function main(): Promise<void> {
     withLlvm,
     repositories: values.repos,
   };
-  const hasReal = names.includes(REAL) && withLlvm && values.repos !== undefined;
+  const realNames = names.filter((name) => name in REAL);
+  const hasReal = realNames.length > 0 && withLlvm && values.repos !== undefined;
   if (values.record && !hasReal) throw new Error('--record needs the real kernels: LLVM and --repos');
   printHeading(withLlvm);
   try {
-    const real = hasReal ? shown('various', realKernels(settings)) : [];
+    const real = hasReal ? realNames.flatMap((name) => shown('various', REAL[name](settings))) : [];
     const byProcessor: Results[] = [];
-    for (const name of names.filter((each) => each !== REAL)) {
+    for (const name of names.filter((each) => each in BENCHMARKS)) {
       for (const processor of values.mcpu.split(',')) {
         byProcessor.push(shown(processor, BENCHMARKS[name](settings, await loadTarget(processor))));
       }
     }
     if (values.record) recordInManual([real, byProcessor.flat()]);
-    if (names.includes(REAL) && !hasReal) console.log('\nThe real kernels are left out: they need LLVM and --repos.');
+    if (realNames.length > 0 && !hasReal) console.log('\nThe real kernels are left out: they need LLVM and --repos.');
   } finally {
     if (!values.keep) rmSync(scratch, { recursive: true });
   }

@@ -33,16 +33,16 @@ const assembling = (settings: Settings, { processor }: Target, name: string, sou
 
 const codeOf = ({ scratch }: Settings, name: string): Uint8Array => textOf(join(scratch, `${name}.o`));
 
-function timeAndMemory(work: string, peer: string, atLeast: number, [ours, theirs]: readonly Cost[]): Result[] {
+function timeAndMemory(work: string, peer: string, [ours, theirs]: readonly Cost[]): Result[] {
   return [
-    { work, ours: ours.ms, unit: 'ms', peer, theirs: theirs?.ms, target: { atLeast } },
+    { work, ours: ours.ms, unit: 'ms', peer, theirs: theirs?.ms },
     {
       work: `${work}, peak memory`,
       ours: ours.megabytes,
       unit: 'MB',
       peer,
       theirs: theirs?.megabytes,
-      target: { atMost: 1 },
+      isCost: true,
     },
   ];
 }
@@ -58,7 +58,7 @@ function besideLlvmMc(settings: Settings, target: Target, source: string): Cost[
 
 export function assembly(settings: Settings, target: Target): Result[] {
   const costs = besideLlvmMc(settings, target, repeated(mixedLines(settings, target), settings.lines));
-  return timeAndMemory(`${count(settings.lines)} mixed lines to an object`, 'llvm-mc', 12, costs);
+  return timeAndMemory(`${count(settings.lines)} mixed lines to an object`, 'llvm-mc', costs);
 }
 
 export function labels(settings: Settings, target: Target): Result[] {
@@ -66,7 +66,6 @@ export function labels(settings: Settings, target: Target): Result[] {
   return timeAndMemory(
     `${count(size)} labels with branches`,
     'llvm-mc',
-    2,
     besideLlvmMc(settings, target, labelSource(size)),
   );
 }
@@ -85,7 +84,7 @@ export function disassembly(settings: Settings, target: Target): Result[] {
     ),
   );
   checkSame('disassembling', codeOf(settings, 'again'), textOf(object));
-  return timeAndMemory('that object back to text', 'llvm-objdump', 8, costs);
+  return timeAndMemory('that object back to text', 'llvm-objdump', costs);
 }
 
 export function startUp(settings: Settings, { processor }: Target): Result[] {
@@ -95,7 +94,7 @@ export function startUp(settings: Settings, { processor }: Target): Result[] {
     () => run(command(settings, `-mcpu=${processor}`, '-show-encoding', line)),
     () => run([process.execPath, '-e', '0']),
   );
-  return [{ work: 'a one-line file', ours, unit: 'ms', peer: 'empty Node', theirs, target: { atMost: 1.5 } }];
+  return [{ work: 'a one-line file', ours, unit: 'ms', peer: 'empty Node', theirs, isCost: true }];
 }
 
 export function scaling(settings: Settings, target: Target): Result[] {
@@ -111,7 +110,7 @@ export function scaling(settings: Settings, target: Target): Result[] {
       command(settings, ...assembling(settings, target, `size${size}`, source(size))),
     );
     const [small, large] = measure(settings, RUNS, ...commands);
-    const row = { work: `ten times the ${name}`, peer: `ours at ${count(usual)}`, target: { atMost: 11 } };
+    const row = { work: `ten times the ${name}`, peer: `ours at ${count(usual)}`, isCost: true };
     return [
       { ...row, ours: large.ms, unit: 'ms', theirs: small.ms },
       { ...row, work: `${row.work}, peak memory`, ours: large.megabytes, unit: 'MB', theirs: small.megabytes },

@@ -1,8 +1,10 @@
-/** A program of 1,000 instructions, with allocation and fixing, in a warm process, beside spawning llvm-mc and ld.lld. */
+/** Programs, with allocation and fixing: one of 1,000 instructions in a warm process, and an example in a fresh one. */
 import { join } from 'node:path';
 import type { Target } from '../src';
-import { type Result, run, type Settings, write } from './harness';
+import { race, type Result, run, type Settings, write } from './harness';
 import { besideLinking } from './kernels';
+
+const PROCESS_TURNS = 20;
 
 /** A loop of 50 stages with 20 instructions and 7 allocations each. A stage lacks four waits, and some wait states. */
 function buildProgram(gpu: Target): Uint8Array {
@@ -64,7 +66,18 @@ export function wholeProgram(settings: Settings, target: Target): Result[] {
       (${timeBuilds})(() => (${buildProgram})(gpu), (bytes) => require('node:fs').writeFileSync(${file}, bytes)));`;
     return Number(run([process.execPath, write(settings, 'program.js', script)]));
   };
+  return [{ work: 'program to .hsaco, with fixing', ...besideLinking(settings, target, time) }];
+}
+
+/** A whole process that loads a target, builds `examples/softmax.ts` and writes the code object. */
+export function exampleProcess(settings: Settings, { processor }: Target): Result[] {
+  const library = JSON.stringify(join(settings.dist, 'index.js'));
+  const output = JSON.stringify(join(settings.scratch, 'softmax.hsaco'));
+  const example = run(['node_modules/.bin/esbuild', 'examples/softmax.ts']).replace(/^export /m, '');
+  const main = `require(${library}).loadTarget('${processor}').then((gpu) => require('node:fs').writeFileSync(${output}, softmax(gpu)));`;
+  const programs = [write(settings, 'softmax.js', example + main), write(settings, 'empty.js', '')];
+  const [ours, theirs] = race(PROCESS_TURNS, ...programs.map((program) => () => run([process.execPath, program])));
   return [
-    { work: 'program to .hsaco, with fixing', ...besideLinking(settings, target, time), target: { atLeast: 50 } },
+    { work: 'a process that builds examples/softmax.ts', ours, unit: 'ms', peer: 'empty Node', theirs, isCost: true },
   ];
 }

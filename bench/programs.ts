@@ -34,14 +34,20 @@ export function variantsOf(target: Target, call: string): Uint8Array[] {
   });
 }
 
-function writeProgram(settings: Settings, name: string, head: string, statements: readonly string[]): string {
+export function writeProgram(
+  settings: Settings,
+  name: string,
+  head: string,
+  statements: readonly string[],
+  shifts: readonly number[] = SHIFTS,
+): string {
   const parts: string[] = [];
   for (let first = 0; first < statements.length; first += CALLS_PER_FUNCTION) {
     const body = statements.slice(first, first + CALLS_PER_FUNCTION).map((statement) => `  ${statement};\n`);
     parts.push(`function part${parts.length}(code, shift) {\n${body.join('')}}\n`);
   }
   const run = `(code, shift) => { ${parts.map((_, index) => `part${index}(code, shift);`).join(' ')} }`;
-  const exported = `module.exports = { calls: ${statements.length}, shifts: [${SHIFTS}], run: ${run} };\n`;
+  const exported = `module.exports = { calls: ${statements.length}, shifts: [${shifts}], run: ${run} };\n`;
   return write(settings, `${name}.js`, [head, ...parts, exported].join('\n'));
 }
 
@@ -53,17 +59,6 @@ function imports({ dist }: Settings, target: Target, calls: readonly string[]): 
 
 export const emitProgram = (settings: Settings, target: Target, calls: readonly string[]): string =>
   writeProgram(settings, 'emit', imports(settings, target, calls), calls);
-
-/** The functions are taken out of `emit` once, which spares each call a lookup among thousands of names. */
-export function destructuredProgram(settings: Settings, target: Target, calls: readonly string[]): string {
-  const direct = calls.map((call) => call.slice('emit.'.length));
-  const names = new Set(direct.map((call) => call.split('(')[0]));
-  const head = `${imports(settings, target, calls)}const { ${[...names].join(', ')} } = emit;\n`;
-  return writeProgram(settings, 'destructured', head, direct);
-}
-
-export const encodeOnceProgram = (settings: Settings, target: Target, call: string): string =>
-  write(settings, 'once.js', `${imports(settings, target, [call])}${call};\n`);
 
 /** The objects that the calls pass are made once, so that whatever is allocated is the library's. */
 export function allocationFreeProgram(settings: Settings, target: Target, calls: readonly string[]): string {
@@ -78,26 +73,4 @@ export function allocationFreeProgram(settings: Settings, target: Target, calls:
 export function encodeProgram(settings: Settings, target: Target, calls: readonly string[]): string {
   const stores = calls.map((call, index) => `code[${index}] = ${call.replace(/^emit(\.\w+)\(code,? ?/, 'encode$1(')}`);
   return writeProgram(settings, 'encode', imports(settings, target, stores), stores);
-}
-
-/** What one would write by hand for the same words: a constant, a shift for each varying field, a store, and no check. */
-export function packerProgram(settings: Settings, target: Target, calls: readonly string[]): string {
-  const statements = calls.map((call) => {
-    const [first, second] = variantsOf(target, call).map((bytes) => explain(target, bytes)[0]);
-    const words = first.words.map((word) => ({ constant: word | 0, terms: [] as string[] }));
-    first.fields.forEach(({ value, runs: [{ low }] }, index) => {
-      const step = second.fields[index].value - value;
-      if (step === 0) return;
-      // A field that leaves out the low bits of a register's number grows more slowly.
-      const dropped = Math.log2(SHIFTS[1] / step);
-      words[low >> 5].constant ^= value << low;
-      words[low >> 5].terms.push(`((${value} + ${dropped ? `(shift >> ${dropped})` : 'shift'}) << ${low & 31})`);
-    });
-    const stores = words.map(
-      ({ constant, terms }, index) =>
-        `code.data.setInt32(code.end + ${4 * index}, ${[constant, ...terms].join(' | ')}, true)`,
-    );
-    return [...stores, `code.end += ${first.size}`].join('; ');
-  });
-  return writeProgram(settings, 'packer', '', statements);
 }

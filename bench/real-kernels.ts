@@ -5,6 +5,7 @@ import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { checkSame, command, race, type Result, run, type Settings, textOf, write } from './harness';
 import repositories from './real-kernels.json';
+import { shippedCalls } from './shipped-calls';
 
 const RUNS = 10;
 const BUILD_RUNS = 2;
@@ -35,15 +36,18 @@ function checkOut(settings: Settings, from: Repository, name: string): string {
 const geometricMean = (values: readonly number[]): number =>
   Math.exp(values.reduce((sum, value): number => sum + Math.log(value), 0) / values.length);
 
-/** The mean, and the file on which we do worst, which may be half as good. */
-function summary(work: string, peer: string, atLeast: number, pairs: readonly number[][]): Result[] {
-  const mean = [0, 1].map((side): number => geometricMean(pairs.map((pair): number => pair[side])));
-  const worst = pairs.reduce((least, pair) => (pair[1] / pair[0] < least[1] / least[0] ? pair : least));
+/** The mean, and the file on which we do worst. */
+function summary(work: string, results: readonly Omit<Result, 'work'>[]): Result[] {
+  const [ours, theirs] = (['ours', 'theirs'] as const).map((side) => geometricMean(results.map((each) => each[side]!)));
+  const worst = results.reduce((least, each) => (each.theirs! / each.ours < least.theirs! / least.ours ? each : least));
   return [
-    { work: `${work}, mean of ${pairs.length}`, ours: mean[0], unit: 'ms', peer, theirs: mean[1], target: { atLeast } },
-    { work: `${work}, worst`, ours: worst[0], unit: 'ms', peer, theirs: worst[1], target: { atLeast: atLeast / 2 } },
+    { ...worst, work: `${work}, mean of ${results.length}`, ours, theirs },
+    { ...worst, work: `${work}, worst` },
   ];
 }
+
+const raced = (peer: string, pairs: readonly number[][]): Omit<Result, 'work'>[] =>
+  pairs.map(([ours, theirs]) => ({ ours, unit: 'ms', peer, theirs }));
 
 function eachSource(settings: Settings): Result[] {
   const [ours, object, theirs] = ['ours.hsaco', 'llvm.o', 'llvm.hsaco'].map((name) => join(settings.scratch, name));
@@ -60,7 +64,7 @@ function eachSource(settings: Settings): Result[] {
       return pair;
     }),
   );
-  return summary('a real kernel to .hsaco', LINKING_PEER, 1, pairs);
+  return summary('a real kernel to .hsaco', raced(LINKING_PEER, pairs));
 }
 
 function eachObject(settings: Settings, objects: readonly string[]): Result[] {
@@ -71,7 +75,7 @@ function eachObject(settings: Settings, objects: readonly string[]): Result[] {
       () => run(['llvm-objdump-22', '-d', object], 'ignore'),
     ),
   );
-  return summary('a shipped object to text', 'llvm-objdump', 0.8, pairs);
+  return summary('a shipped object to text', raced('llvm-objdump', pairs));
 }
 
 /** LLVM's tools run on every core, as `make -j` would run them. */
@@ -90,10 +94,27 @@ function oneBuild(settings: Settings, objects: readonly string[]): Result {
   );
   objects.forEach((object, index) => checkSame(object, textOf(join(built, `copy${index}.hsaco`)), textOf(object)));
   const work = `${sources.length} kernels in one command`;
-  return { work, ours, unit: 'ms', peer: `${LINKING_PEER} on every core`, theirs, target: { atLeast: 10 } };
+  return { work, ours, unit: 'ms', peer: `${LINKING_PEER} on every core`, theirs };
 }
 
+const shippedObjects = (settings: Settings): string[] =>
+  repositories.flatMap((from) => (from.objects ?? []).map((name) => checkOut(settings, from, name)));
+
 export function realKernels(settings: Settings): Result[] {
-  const objects = repositories.flatMap((from) => (from.objects ?? []).map((name) => checkOut(settings, from, name)));
+  const objects = shippedObjects(settings);
   return [...eachSource(settings), ...eachObject(settings, objects), oneBuild(settings, objects)];
+}
+
+export function realCalls(settings: Settings): Result[] {
+  const results = shippedObjects(settings).map((object) => shippedCalls(settings, object));
+  return [
+    ...summary(
+      "a shipped kernel's calls, warm",
+      results.map(([warm]) => warm),
+    ),
+    ...summary(
+      'their first run, with the import',
+      results.map(([, first]) => first),
+    ),
+  ];
 }

@@ -4,22 +4,17 @@ import { cpus } from 'node:os';
 import { run, type Result } from './harness';
 
 const MANUAL = 'docs/performance.md';
-const WIDTHS = [48, 9, 10, 17, 10, 14, 0];
+const WIDTHS = [48, 9, 10, 17, 10, 0];
 
 const hardware = `${cpus()[0].model}, ${cpus().length} cores, Node ${process.versions.node}`;
 
 const figure = (value: number): string => value.toFixed(value < 10 ? 2 : value < 100 ? 1 : 0);
 
-function ratioOf({ ours, theirs, target }: Result): string {
+function ratioOf({ ours, theirs, unit, isCost }: Result): string {
   if (theirs === undefined) return '';
-  if (target && 'atLeast' in target)
-    return `${figure(theirs / ours)}x${theirs / ours < target.atLeast ? ' (missed)' : ''}`;
-  return `${figure(ours / theirs)}x${target && ours / theirs > target.atMost ? ' (missed)' : ''}`;
-}
-
-function targetOf({ peer, target }: Result): string {
-  if (!target) return peer ? 'none (as long)' : '';
-  return 'atLeast' in target ? `${target.atLeast}x as fast` : `at most ${target.atMost}x as much`;
+  return isCost
+    ? `${figure(ours / theirs)}x as ${unit === 'MB' ? 'much' : 'long'}`
+    : `${figure(theirs / ours)}x as fast`;
 }
 
 const printRow = (...cells: string[]): void =>
@@ -32,12 +27,12 @@ const printRow = (...cells: string[]): void =>
 
 export function printHeading(withLlvm: boolean): void {
   console.log(`${hardware}${withLlvm ? '' : ', without LLVM'}\n`);
-  printRow('work', 'processor', 'ours', 'peer', 'theirs', 'ratio', 'target');
+  printRow('work', 'processor', 'ours', 'peer', 'theirs', 'ratio');
 }
 
 export function printResult(processor: string, result: Result): void {
   const { work, ours, unit, peer = '', theirs } = result;
-  const beside = theirs === undefined ? [] : [peer, `${figure(theirs)} ${unit}`, ratioOf(result), targetOf(result)];
+  const beside = theirs === undefined ? [] : [peer, `${figure(theirs)} ${unit}`, ratioOf(result)];
   printRow(work, processor, `${figure(ours)} ${unit}`, ...beside);
 }
 
@@ -47,10 +42,10 @@ function tableOf(results: Results): string {
   const rows = new Map<string, string[]>();
   for (const [, result] of results) {
     const { work, peer = '', ours, unit } = result;
-    if (!rows.has(work + peer)) rows.set(work + peer, [work, peer, targetOf(result)]);
+    if (!rows.has(work + peer)) rows.set(work + peer, [work, peer]);
     rows.get(work + peer)!.push([ratioOf(result), `${figure(ours)} ${unit}`].filter(Boolean).join(', '));
   }
-  const head = ['work', 'peer', 'target', ...new Set(results.map(([column]) => column))];
+  const head = ['work', 'peer', ...new Set(results.map(([column]) => column))];
   return [head, head.map(() => '---'), ...rows.values()].map((row) => `| ${row.join(' | ')} |`).join('\n');
 }
 

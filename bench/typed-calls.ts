@@ -3,30 +3,20 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Target } from '../src';
-import { checkSame, inWorker, llvmMc, race, type Result, run, type Settings, write } from './harness';
-import {
-  allocationFreeProgram,
-  destructuredProgram,
-  emitProgram,
-  encodeOnceProgram,
-  encodeProgram,
-  packerProgram,
-  variantsOf,
-  varyingCall,
-} from './programs';
+import { checkSame, inWorker, llvmMc, type Result, run, type Settings } from './harness';
+import { allocationFreeProgram, emitProgram, encodeProgram, variantsOf, varyingCall } from './programs';
 import type { Job } from './worker';
 import { hotMix, MEMORY_MIX, mixedLines } from './workloads';
 
 const OPCODES = 240;
 const TURNS = 3;
-const PROCESS_TURNS = 20;
 const PEER = "LLVM's encoder";
 
 const outputOf = (program: string): string => program.replace(/js$/, 'bin');
 
 function time(
   settings: Settings,
-  { processor }: Target,
+  processor: string,
   kind: Job['kind'],
   input: string,
 ): { figure: number; output: string } {
@@ -49,17 +39,23 @@ function llvmEncoder({ withLlvm }: Settings): string | undefined {
 const callsOf = (target: Target, lines: readonly string[]): string[] => lines.map((line) => varyingCall(target, line));
 
 /** The sides take turns, and the peer is run again until it has had as long as we had. Each keeps its best. */
-function besideLlvm(settings: Settings, target: Target, kind: Job['kind'], program: string): Omit<Result, 'work'> {
+export function besideLlvm(
+  settings: Settings,
+  processor: string,
+  kind: Job['kind'],
+  program: string,
+  turns: number = TURNS,
+): Omit<Result, 'work'> {
   const peer = llvmEncoder(settings);
   const output = join(settings.scratch, 'llvm.bin');
   let [ours, theirs] = [Infinity, Infinity];
-  for (let turn = 0; turn < TURNS; turn++) {
+  for (let turn = 0; turn < turns; turn++) {
     const start = performance.now();
-    const { figure, output: code } = time(settings, target, kind, program);
+    const { figure, output: code } = time(settings, processor, kind, program);
     ours = Math.min(ours, figure);
     if (peer === undefined) continue;
     const end = 2 * performance.now() - start;
-    while (performance.now() < end) theirs = Math.min(theirs, Number(run([peer, target.processor, code, output])));
+    while (performance.now() < end) theirs = Math.min(theirs, Number(run([peer, processor, code, output])));
     checkSame('typed calls', readFileSync(code), readFileSync(output));
   }
   return { ours, unit: 'ns', peer: PEER, theirs: peer === undefined ? undefined : theirs };
@@ -67,29 +63,17 @@ function besideLlvm(settings: Settings, target: Target, kind: Job['kind'], progr
 
 export function memoryCalls(settings: Settings, target: Target): Result[] {
   const program = emitProgram(settings, target, callsOf(target, MEMORY_MIX));
-  return [
-    { work: 'emit, memory instructions', ...besideLlvm(settings, target, 'emit', program), target: { atLeast: 5 } },
-  ];
+  return [{ work: 'emit, memory instructions', ...besideLlvm(settings, target.processor, 'emit', program) }];
 }
 
 export function hotCalls(settings: Settings, target: Target): Result[] {
-  const calls = callsOf(target, hotMix(target.processor));
-  const program = emitProgram(settings, target, calls);
-  const byName = besideLlvm(settings, target, 'emit', program);
-  const destructured = besideLlvm(settings, target, 'emit', destructuredProgram(settings, target, calls));
-  const packer = time(settings, target, 'emit', packerProgram(settings, target, calls));
-  checkSame('the packer', readFileSync(outputOf(program)), readFileSync(packer.output));
-  const work = 'emit, hot mix';
-  return [
-    { work, ...byName, target: { atLeast: 5 } },
-    { work: `${work}, destructured`, ...destructured, target: { atLeast: 5 } },
-    { work, ours: byName.ours, unit: 'ns', peer: 'unchecked packer', theirs: packer.figure },
-  ];
+  const program = emitProgram(settings, target, callsOf(target, hotMix(target.processor)));
+  return [{ work: 'emit, hot mix', ...besideLlvm(settings, target.processor, 'emit', program) }];
 }
 
 export function heapGrowth(settings: Settings, target: Target): Result[] {
   const calls = callsOf(target, [...MEMORY_MIX, ...hotMix(target.processor)]);
-  const { figure } = time(settings, target, 'heap', allocationFreeProgram(settings, target, calls));
+  const { figure } = time(settings, target.processor, 'heap', allocationFreeProgram(settings, target, calls));
   return [{ work: 'emit, heap growth per call', ours: figure, unit: 'B' }];
 }
 
@@ -125,21 +109,11 @@ export function manyOpcodes(settings: Settings, target: Target): Result[] {
     candidates = candidates.filter(({ variants }) => variants.every((bytes) => kept.has(bytes.join())));
   }
   const calls = candidates.slice(0, OPCODES).map(({ call }) => call);
-  const figures = besideLlvm(settings, target, 'emit', emitProgram(settings, target, calls));
-  return [{ work: `emit, ${calls.length} opcodes`, ...figures, target: { atLeast: 3 } }];
+  const figures = besideLlvm(settings, target.processor, 'emit', emitProgram(settings, target, calls));
+  return [{ work: `emit, ${calls.length} opcodes`, ...figures }];
 }
 
 export function encodeCalls(settings: Settings, target: Target): Result[] {
   const program = encodeProgram(settings, target, callsOf(target, hotMix(target.processor)));
-  return [{ work: 'encode, hot mix', ...besideLlvm(settings, target, 'encode', program), target: { atLeast: 2 } }];
-}
-
-/** A whole process that imports an entry point and makes one call, of a large family of instructions. */
-export function firstCall(settings: Settings, target: Target): Result[] {
-  const programs = [
-    encodeOnceProgram(settings, target, 'encode.vFmaF32(v(0), v(1), v(2), v(3))'),
-    write(settings, 'empty.js', ''),
-  ];
-  const [ours, theirs] = race(PROCESS_TURNS, ...programs.map((program) => () => run([process.execPath, program])));
-  return [{ work: 'import and one call', ours, unit: 'ms', peer: 'empty Node', theirs, target: { atMost: 2.5 } }];
+  return [{ work: 'encode, hot mix', ...besideLlvm(settings, target.processor, 'encode', program) }];
 }

@@ -23,11 +23,14 @@ const KERNEL_INSTRUCTIONS = 1000;
 const ROUND_MS = 40;
 /** Rounds go on until this many in a row have gained less than 2%: the optimising compiler is then done. */
 const STEADY_ROUNDS = 25;
+/** It works through a long program bit by bit, with little gain from each. */
+const COMPILE_MS_PER_CALL = 2;
 
 /** Milliseconds for one action, in the best round. */
-function timeWarm(action: () => void): number {
+function timeWarm(action: () => void, leastMs: number = 0): number {
+  const end = performance.now() + leastMs;
   let best = Infinity;
-  for (let steady = 0; steady < STEADY_ROUNDS;) {
+  for (let steady = 0; steady < STEADY_ROUNDS || performance.now() < end;) {
     const start = performance.now();
     let count = 0;
     let elapsed: number;
@@ -75,7 +78,7 @@ async function perform({ kind, dist, processor, input }: Job): Promise<[figure: 
       for (let index = 0; index < shifts.length; index++) run(sink, shifts[index]);
     }
   };
-  let figure = (timeWarm(batch) * 1e6) / batchCalls;
+  let figure = (timeWarm(batch, calls * COMPILE_MS_PER_CALL) * 1e6) / batchCalls;
   if (kind === 'heap') {
     gc!();
     const before = process.memoryUsage().heapUsed;
