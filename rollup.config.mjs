@@ -1,11 +1,15 @@
 // One CommonJS build serves `import` and `require`, so both see the same interned registers. Rollup, unlike
 // esbuild, writes exports as plain properties and not as getters, which lets V8 inline calls between chunks.
-import { chmodSync, cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, relative, resolve } from 'node:path';
 import json from '@rollup/plugin-json';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { transform, transformSync } from 'esbuild';
 import esbuild from 'rollup-plugin-esbuild';
+import { typedModules } from './codegen/typed-modules.mjs';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const processors = readdirSync('generated/entries')
@@ -30,7 +34,13 @@ const WORK = {
   symbolic: ['src/print/symbolic.ts', 'src/parse/symbolic/index.ts'],
   addresses: ['src/disassembler/addresses.ts'],
   metadata: ['src/assembler/kernels/metadata.ts'],
-  typed: ['src/core/index.ts', 'src/core/api.ts', 'src/core/public.ts', 'src/core/refuse.ts', 'generated/registers.ts'],
+  typed: [
+    'src/core/runtime.ts',
+    'src/core/api.ts',
+    'src/core/public.ts',
+    'generated/registers.ts',
+    'generated/processors.ts',
+  ],
 };
 
 /**
@@ -38,10 +48,11 @@ const WORK = {
  * goes into the first of these that all the named kinds of work need it for.
  */
 const CHUNKS = [
+  ['base', 'start', 'typed'],
+  ['base', 'assembling', 'typed'],
+  ['base', 'disassembling', 'typed'],
   ['shared', 'start'],
   ['shared', 'assembling', 'disassembling'],
-  ['shared', 'assembling', 'typed'],
-  ['shared', 'disassembling', 'typed'],
   ['assembler', 'assembling'],
   ['symbolic-fields', 'symbolic', 'typed'],
   ['core', 'typed'],
@@ -172,6 +183,27 @@ const command = {
   },
 };
 
+/** `tsc` writes the declarations on another core, while Rollup bundles. */
+function declarations() {
+  const folder = mkdtempSync(join(tmpdir(), 'amdgpu-types-'));
+  const words = ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json', '--outDir', folder];
+  const compiler = spawn(process.execPath, words, { stdio: 'inherit' });
+  const ended = once(compiler, 'exit');
+  process.on('exit', () => {
+    compiler.kill();
+    rmSync(folder, { recursive: true, force: true });
+  });
+  return {
+    name: 'declarations',
+    async writeBundle({ dir }) {
+      if ((await ended)[0] !== 0) this.error('tsc has failed');
+      cpSync(folder, `${dir}/types`, { recursive: true });
+      // The tests check this file. A user's compiler would take seconds to check it again.
+      writeFileSync(`${dir}/types/generated/api.d.ts`, `// @ts-nocheck\n${readFileSync('generated/api.d.ts', 'utf8')}`);
+    },
+  };
+}
+
 /** Less text to scan at start-up. Without a format esbuild keeps the top level's names, for stack traces and profiles. */
 const minify = {
   name: 'minify',
@@ -189,6 +221,8 @@ export default {
   plugins: [
     command,
     engineFiles,
+    typedModules,
+    declarations(),
     json(),
     nodeResolve({ resolveOnly: BUNDLED }),
     yamlStateOfOneClass,
@@ -221,6 +255,6 @@ export default {
     hoistTransitiveImports: false,
     dynamicImportInCjs: false,
     externalLiveBindings: false,
-    interop: (id) => (id?.endsWith('.json') ? 'defaultOnly' : 'default'),
+    interop: (id) => (id?.endsWith('.json') ? 'defaultOnly' : id?.startsWith('./') ? 'esModule' : 'default'),
   },
 };

@@ -1,7 +1,7 @@
 /* From definitions to the text of every generated file, before Prettier. Nothing here touches `generated/`. */
 
 import type { Definitions } from './definitions';
-import { addEffects, type Effects } from './effects/files';
+import { addEffects } from './effects/files';
 import { TABLES_START } from '../src/engine/protocol';
 import { packTables } from './engine/packing';
 import { engineTables } from './engine/tables';
@@ -9,26 +9,30 @@ import type { Loaded } from './load';
 import type { Files } from './output';
 import { processorFiles } from './processor-files';
 import { render } from './render';
-import type { ResolvedSignature } from './resolve/classes';
 import { resolveGenerations } from './resolve/generations';
-import { resolveAliases, type ResolvedForm, resolveInstructions } from './resolve/instructions';
+import { resolveAliases, resolveInstructions } from './resolve/instructions';
 import { type Context, whereHolds } from './resolve/scope';
 import { symbolsView } from './symbols';
 import { Declarations, targetTypeName } from './views/api';
 import { catalogueView, type Resolved } from './views/catalogue';
-import { Choosers } from './views/choosers';
+import { Calls } from './views/calls';
 import { descriptionsView } from './views/descriptions';
-import { Encoders } from './views/encoders';
-import { familiesView, functionsView } from './views/functions';
+import { inEncoderOf } from './views/expression-text';
+import { familyModules, functionsView } from './views/families';
+import { formerNamesOf } from './views/former-names';
+import { GuardNames } from './views/guard-names';
 import { Kinds } from './views/kinds';
 import { Modifiers } from './views/modifiers';
+import { OptionTypes } from './views/options';
 import { outlinesView } from './views/outlines';
 import { groupBy } from './views/naming';
+import { SignatureNames } from './views/signature-names';
+import { subfamilyOf } from './views/parts';
 import { processorKey } from './views/processors';
 import { palRegistersView } from './views/pal-registers';
 import { registersView, specialCodes, specialKeys } from './views/registers';
-import { literal } from './views/source-text';
-import { typedFunctions, typedTargets } from './views/typed-forms';
+import { jsonLines, literal, templateText } from './views/source-text';
+import { signaturesOf, typedFunctions, typedTargets } from './views/typed-forms';
 
 export function resolveAll(definitions: Definitions, only: readonly string[] | undefined): Resolved[] {
   const generations = resolveGenerations(definitions);
@@ -66,16 +70,8 @@ function addEntries(files: Files, context: Context): void {
   }
 }
 
-const signaturesOf = (owners: readonly { forms: readonly ResolvedForm[] }[]): ResolvedSignature[] => [
-  ...new Set(owners.flatMap(({ forms }) => forms.map(({ signature }) => signature))),
-];
-
-function addGeneration(
-  files: Files,
-  { symbols }: Loaded,
-  { context, instructions, aliases }: Resolved,
-  effects: Effects,
-): void {
+/** Gives the generation's part of `api.d.ts`. */
+function addGeneration(files: Files, { symbols }: Loaded, { context, instructions, aliases }: Resolved): Calls {
   const { name, firstTtmp } = context.generation;
   const add = (file: string, view: object, layout: string = file): void =>
     void files.set(`${name}/${file}.ts`, render(layout, view));
@@ -85,21 +81,20 @@ function addGeneration(
     context,
     signatures.flatMap(({ operands }) => operands.map(({ kind }) => kind)),
   );
-  const modifiers = new Modifiers(signatures, signaturesOf(functions));
-  const encoders = new Encoders(functions, kinds, modifiers);
-  const choosers = new Choosers(functions, kinds, encoders);
-  const declarations = new Declarations(context, functions, effects);
+  const modifiers = new Modifiers(signatures);
+  const guards = new GuardNames(signaturesOf(functions), kinds);
+  const options = new OptionTypes(signaturesOf(functions));
+  const names = new SignatureNames(context.definitions);
 
-  const families = groupBy(functions, ({ family }): string => family);
-  for (const [family, members] of families)
-    add(`instructions/${family}`, functionsView(context, members, choosers, encoders, declarations), 'instructions');
-  add('functions', familiesView(families));
-  add('guards', choosers.guardsView());
+  const tools = { context, kinds, modifiers, guards, options, names, variables: inEncoderOf(context) };
+  for (const [family, members] of groupBy(functions, subfamilyOf))
+    for (const [file, text] of familyModules(family, members, tools))
+      files.set(`${name}/instructions/${file}.ts`, text);
+  add('functions', functionsView(functions));
+  add('guards', guards.view());
   add('operands', kinds.view());
-  add('modifiers', modifiers.readersView());
   add('spellings', modifiers.spellingsView());
-  add('api', declarations.view());
-  add('options', declarations.optionsView());
+  add('options', options.view());
   add('descriptions', descriptionsView(instructions, kinds, modifiers));
   const holds = (condition: string): 'always' | 'never' | 'sometimes' => {
     const ways = whereHolds(context, { file: 'defs/symbols.json', path: '' }, condition);
@@ -111,26 +106,38 @@ function addGeneration(
     {
       name,
       firstTtmp,
-      formFeatures: literal(choosers.features),
-      aliases: literal(aliases),
+      formFeatures: literal(guards.features),
+      aliases: templateText(
+        jsonLines(
+          '{',
+          Object.entries(aliases).map((pair) => pair.map(literal).join(':')),
+          '}',
+        ),
+      ),
       specials: specialCodes(context),
     },
     'generation',
   );
   addEntries(files, context);
+  return new Calls(context, functions, options, names);
 }
 
-/** @param only The generations to generate, where not all are wanted. */
-export function generate(loaded: Loaded, only?: readonly string[]): Files {
+/**
+ * @param only The generations to generate, where not all are wanted.
+ * @param files Gets each file as soon as it is made.
+ */
+export function generate(loaded: Loaded, only?: readonly string[], files: Files = new Map()): Files {
   const { definitions } = loaded;
   const generations = resolveAll(definitions, only);
-  const files: Files = new Map();
   const effects = addEffects(files, loaded, generations);
+  const formerNames = formerNamesOf(definitions, generations);
+  const declarations = new Declarations(effects);
   for (const resolved of generations) {
-    addGeneration(files, loaded, resolved, effects);
+    declarations.add(addGeneration(files, loaded, resolved), formerNames.get(resolved.context.generation.name)!);
     const tables = packTables(engineTables(resolved, loaded.symbols, effects.pointers), TABLES_START);
     files.set(`${resolved.context.generation.name}/engine-tables.json`, Buffer.from(JSON.stringify(tables)));
   }
+  files.set('api.d.ts', render('api', declarations.view()));
   const processors = generations.flatMap(({ context }) => context.generation.processors);
   for (const [name, text] of processorFiles(definitions, processors)) files.set(name, text);
   files.set(
@@ -149,6 +156,6 @@ export function generate(loaded: Loaded, only?: readonly string[]): Files {
   );
   files.set('outlines.ts', render('outlines', outlinesView(generations)));
   files.set('pal-registers.ts', render('pal-registers', palRegistersView(definitions)));
-  files.set('catalogue.ts', render('catalogue', catalogueView(definitions, generations)));
+  files.set('catalogue.ts', render('catalogue', catalogueView(definitions, generations, formerNames)));
   return files;
 }

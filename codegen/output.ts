@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { format, type Options } from 'prettier';
+import { Formatter, STYLE } from './format';
 
 /** Contents by path. */
 export type Files = Map<string, string | Uint8Array>;
@@ -16,14 +16,6 @@ interface Manifest {
 }
 
 const MANIFEST = 'manifest.json';
-/** `babel-ts` takes half the time of the `typescript` parser. Long lines and tabs save a megabyte. */
-const STYLE: Options = {
-  parser: 'babel-ts',
-  printWidth: 200,
-  useTabs: true,
-  singleQuote: true,
-  objectWrap: 'collapse',
-};
 
 export const hashOf = (content: string | Uint8Array): string =>
   createHash('sha256').update(content).digest('hex').slice(0, 24);
@@ -43,24 +35,43 @@ export function isUpToDate(folder: string, input: string): boolean {
   );
 }
 
-/** Writes nothing until every file is formatted. Returns how many changed. */
-export async function writeOutput(folder: string, files: Files, input: string): Promise<number> {
-  const before = readManifest(folder);
-  const after: Manifest = { input, files: {} };
-  const changed: Files = new Map();
-  for (const [name, text] of files) {
-    const [source, result] = before.files[name] ?? [];
-    const wanted = hashOf(JSON.stringify(STYLE) + hashOf(text));
-    if (source !== wanted || !isIntact(path.join(folder, name), result))
-      changed.set(name, typeof text === 'string' ? await format(text, STYLE) : text);
-    after.files[name] = [wanted, changed.has(name) ? hashOf(changed.get(name)!) : result];
+/** The files of one folder. One that has changed goes to the formatter as soon as it is set. */
+export class Output extends Map<string, string | Uint8Array> {
+  private readonly before: Manifest;
+  private readonly hashes: Manifest['files'] = {};
+  private readonly changed = new Set<string>();
+  private readonly formatter = new Formatter();
+
+  constructor(private readonly folder: string) {
+    super();
+    this.before = readManifest(folder);
   }
-  for (const [name, text] of changed) {
-    mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    writeFileSync(path.join(folder, name), text);
+
+  override set(name: string, content: string | Uint8Array): this {
+    const [source, result] = this.before.files[name] ?? [];
+    const wanted = hashOf(JSON.stringify(STYLE) + hashOf(content));
+    this.hashes[name] = [wanted, result];
+    if (source !== wanted || !isIntact(path.join(this.folder, name), result)) {
+      this.changed.add(name);
+      if (typeof content === 'string') this.formatter.add(content);
+    }
+    return super.set(name, content);
   }
-  for (const name of Object.keys(before.files).filter((each): boolean => !files.has(each)))
-    rmSync(path.join(folder, name), { force: true });
-  writeFileSync(path.join(folder, MANIFEST), JSON.stringify(after, null, 1));
-  return changed.size;
+
+  /** Writes nothing until every file is formatted. Returns how many changed. */
+  async write(input: string): Promise<number> {
+    const { folder, hashes, formatter } = this;
+    await formatter.finish();
+    for (const name of this.changed) {
+      const content = this.get(name)!;
+      const result = typeof content === 'string' ? formatter.resultFor(content) : content;
+      hashes[name] = [hashes[name][0], hashOf(result)];
+      mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+      writeFileSync(path.join(folder, name), result);
+    }
+    for (const name of Object.keys(this.before.files).filter((each): boolean => !this.has(each)))
+      rmSync(path.join(folder, name), { force: true });
+    writeFileSync(path.join(folder, MANIFEST), JSON.stringify({ input, files: hashes } satisfies Manifest, null, 1));
+    return this.changed.size;
+  }
 }

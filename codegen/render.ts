@@ -2,6 +2,8 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import Handlebars from 'handlebars';
 
+const PARTIALS = ['chooser', 'encoder', 'reader'];
+
 const templates = new Map<string, Handlebars.TemplateDelegate>();
 
 function template(name: string): Handlebars.TemplateDelegate {
@@ -13,4 +15,4 @@ function template(name: string): Handlebars.TemplateDelegate {
 }
 
 export const render = (name: string, view: object): string =>
-  template(name)(view, { partials: { chooser: template('chooser'), encoder: template('encoder') } });
+  template(name)(view, { partials: Object.fromEntries(PARTIALS.map((each) => [each, template(each)])) });

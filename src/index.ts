@@ -37,15 +37,9 @@ export type { FindingCode, KernelFinding } from './kernel/findings';
 export type { HiddenArgument } from './kernel/hidden-arguments';
 export { KernelError } from './kernel/kernel-error';
 export type { ArgumentType, BuildOptions, Kernel, KernelSpec, RegisterCounts } from './kernel/kernel';
-export {
-  type AnyProcessor,
-  type Emit,
-  type Encode,
-  loadTarget,
-  nullReg,
-  type Target,
-  type TargetOptions,
-} from './load-target';
+export type { FunctionName } from './core/names';
+export { loadTarget, nullReg, type Target, type TargetOptions } from './load-target';
+export type { AnyProcessor, Emit, Encode } from './target-types';
 export type { MendOptions } from './hazards/fix/fixer';
 export type { CheckOptions, MendedCode } from './hazards/typed';
 export { ObjectError } from './object/object-error';

@@ -5,15 +5,15 @@ import type { Finding } from './hazards/check';
 import { assemble } from './assembler/assemble';
 import type { AssembleOptions, AssembleResult, Source } from './assembler/options';
 import type * as Capabilities from './capabilities';
-import { addFallback } from './capabilities/fallback';
+import { withFallback } from './capabilities/fallback';
 import type { Limits } from './capabilities/limits';
 import type { MatrixShape } from './capabilities/matrix';
 import type { Resources } from './capabilities/occupancy';
-import { bindFunctions, type FunctionFamily, type Functions } from './core/api';
+import { bindFunctions, type FunctionModule, type Functions, type FunctionTables } from './core/api';
 import type { CodeBuffer } from './core/code-buffer';
 import { checkOptions } from './core/known-options';
 import { onDemand } from './core/on-demand';
-import { functionName } from './core/names';
+import { type FunctionName, functionName } from './core/names';
 import type { AnyWidth } from './core/operand-types';
 import { decodeAll, type UndecodedWord } from './flow/decode-code';
 import type { DecodedInstruction } from './decode/instruction';
@@ -27,6 +27,7 @@ import type { Program, ProgramOptions } from './program/types';
 import type { InstructionSet } from './target/instruction-set';
 import { loadInstructionSet } from './target/load';
 import { selectTarget } from './target/select';
+import type { AnyProcessor, EntryFor, TargetOf } from './target-types';
 import * as operands from './core/public';
 import type * as Fixing from './hazards/api';
 
@@ -35,24 +36,15 @@ const kernels = onDemand((): typeof Kernels => require('./kernel/kernel'));
 const programs = onDemand((): typeof Programs => require('./program/program'));
 const capabilities = onDemand((): typeof Capabilities => require('./capabilities/index'));
 
-export interface TargetOptions {
+export interface TargetOptions<
+  Size extends 32 | 64 | undefined = 32 | 64 | undefined,
+  Feature extends string = string,
+> {
   /** By default the processor's own: 32 from gfx10 on, and 64 before. */
-  readonly waveSize?: 32 | 64;
+  readonly waveSize?: Size;
   /** As `-mattr` takes them: `['+real-true16', '-xnack']`. */
-  readonly features?: readonly string[];
+  readonly features?: readonly Feature[];
 }
-
-/** The instructions of a processor that is not known at compile time. Each also has its name of later generations. */
-export type Emit = Readonly<Record<string, (code: CodeBuffer, ...operands: unknown[]) => void>>;
-export type Encode = Readonly<Record<string, (...operands: unknown[]) => Uint8Array>>;
-
-/** The typed API of a processor that is not known at compile time. Every check still runs when a function is called. */
-export type AnyProcessor = typeof operands & { readonly emit: Emit; readonly encode: Encode } & Readonly<
-    Record<SpecialName, AnyWidth>
-  >;
-
-/** The special registers that every target offers. Those of only some are there at run time too. */
-type SpecialName = 'vcc' | 'vccLo' | 'vccHi' | 'exec' | 'execLo' | 'execHi' | 'm0' | 'srcScc' | 'nullReg';
 
 /** `null`. Before gfx10, an instruction refuses it. */
 export const nullReg = special.nullReg as unknown as AnyWidth;
@@ -66,7 +58,7 @@ interface Tools {
   readonly limits: Limits;
   readonly matrixShapes: readonly MatrixShape[];
   /** Whether `emit` has an instruction, by its mnemonic or by the name of its function. */
-  has(name: string): boolean;
+  has(name: string): name is FunctionName;
   /** The most waves that a SIMD holds of a kernel. It is 0 where not even one work-group fits. */
   occupancy(resources: Resources): number;
   /** A fault in the source is a diagnostic in the result. Only a wrong argument throws. */
@@ -89,17 +81,22 @@ interface Tools {
   readonly set: InstructionSet;
 }
 
-/** All that an entry point exports, with the assembler and the disassembler. */
-export type Target<Api = AnyProcessor> = Api & Tools;
+/**
+ * All that an entry point exports, with the assembler and the disassembler. `Target` takes any processor, and has every
+ * name that one of them has. `Target<'gfx942' | 'gfx1100/wave64'>` checks each call against those.
+ */
+export type Target<Of = string> = [Of] extends [string] ? TargetOf<Of, Tools> : Of & Tools;
 
-const functionsBySet = new WeakMap<InstructionSet, Functions>();
+const functionsBySet = new WeakMap<InstructionSet, FunctionTables>();
 
 /** Thousands of functions are made only for a program that calls one. */
-function functionsOf(set: InstructionSet, families: readonly FunctionFamily[]): Functions {
+function functionsOf(set: InstructionSet, modules: readonly FunctionModule[]): FunctionTables {
   if (!functionsBySet.has(set)) {
-    const functions = bindFunctions(set.generation, families, set.isa.processor, set.isa.features, roles.endWave);
-    for (const each of [functions.emit, functions.encode]) addFallback(set, each);
-    functionsBySet.set(set, functions);
+    const { emit, encode } = bindFunctions(set.generation, modules, set.isa.processor, set.isa.features, roles.endWave);
+    functionsBySet.set(set, {
+      emit: onDemand(() => withFallback(set, emit())),
+      encode: onDemand(() => withFallback(set, encode())),
+    });
   }
   return functionsBySet.get(set)!;
 }
@@ -111,13 +108,19 @@ function attributesOf(options: TargetOptions): readonly string[] {
 }
 
 /**
- * Loads one processor: `await loadTarget('gfx942:xnack-')`.
- *
- * To check calls against a processor's types, name them: `loadTarget<typeof import('amdgpu-encoder/gfx942')>(id)`.
+ * Loads one processor: `await loadTarget('gfx942:xnack-')`. Where the compiler knows the name, or a few that it may be,
+ * it checks each call against them.
  */
-export async function loadTarget<Api = AnyProcessor>(id: string, options: TargetOptions = {}): Promise<Target<Api>> {
+export function loadTarget<
+  Id extends string,
+  Size extends 32 | 64 | undefined = undefined,
+  Feature extends string = never,
+>(id: Id, options?: TargetOptions<Size, Feature>): Promise<Target<EntryFor<Id, Size, Feature>>>;
+/** Loads one processor, with the types of an entry point: `loadTarget<typeof import('amdgpu-encoder/gfx942')>(id)`. */
+export function loadTarget<Api = AnyProcessor>(id: string, options?: TargetOptions): Promise<Target<Api>>;
+export async function loadTarget(id: string, options: TargetOptions = {}): Promise<Tools> {
   const set = await loadInstructionSet(selectTarget(id, attributesOf(options)));
-  const { families } = await importFunctions[set.generation.name]();
+  const { modules } = await importFunctions[set.generation.name]();
   const registers = Object.entries(special).filter(([, { slot }]): boolean => set.isa.codes[slot] >= 0);
   let shapes: readonly MatrixShape[] | undefined;
   const target: Tools & Functions & { nullReg: AnyWidth } = {
@@ -125,10 +128,10 @@ export async function loadTarget<Api = AnyProcessor>(id: string, options: Target
     nullReg,
     ...Object.fromEntries(registers),
     get emit(): Functions['emit'] {
-      return functionsOf(set, families).emit;
+      return functionsOf(set, modules).emit();
     },
     get encode(): Functions['encode'] {
-      return functionsOf(set, families).encode;
+      return functionsOf(set, modules).encode();
     },
     processor: set.target.processor.name,
     waveSize: set.target.waveSize,
@@ -139,7 +142,8 @@ export async function loadTarget<Api = AnyProcessor>(id: string, options: Target
     get matrixShapes(): readonly MatrixShape[] {
       return (shapes ??= capabilities().matrixShapes(set));
     },
-    has: (name) => !(name in Object.prototype) && functionName(String(name)) in functionsOf(set, families).emit,
+    has: (name): name is FunctionName =>
+      !(name in Object.prototype) && functionName(String(name)) in functionsOf(set, modules).emit(),
     occupancy: (resources) => capabilities().occupancyFor(set.target, resources),
     assemble: (source, settings) => assemble(set, source, settings),
     disassemble: (input, settings) => disassemble(set, input, settings),
@@ -147,8 +151,8 @@ export async function loadTarget<Api = AnyProcessor>(id: string, options: Target
     checkHazards: (code, settings) => fixing().checkHazards(set, code, settings),
     mend: (code, settings) => fixing().mend(set, code, settings),
     kernel: (spec) => kernels().defineKernel(set, spec),
-    program: (settings) => programs().createProgram(set, functionsOf(set, families).emit, settings),
+    program: (settings) => programs().createProgram(set, functionsOf(set, modules).emit(), settings),
     set,
   };
-  return target as unknown as Target<Api>;
+  return target;
 }

@@ -137,10 +137,16 @@ export function onlyNames(value: (name: string) => Folded): Names {
 
 const CONDITION_NAME = /\b(?!true\b|false\b)(?:[a-z]|\d+-[a-z]|\d+[a-wyz])[\w-]*\+?/gi;
 
+/** Each with its names taken out. */
+const conditions = new Map<string, [text: string, names: string[]]>();
+
 /** The names in a condition may have `-` and `+`, as `dot1-insts` and `gfx10+` do, which the parser must not see. */
 export function foldCondition(condition: string, value: (name: string) => Folded): Folded {
-  const names: string[] = [];
-  const text = condition.replace(CONDITION_NAME, (name): string => `n${names.push(name) - 1}`);
+  if (!conditions.has(condition)) {
+    const found: string[] = [];
+    conditions.set(condition, [condition.replace(CONDITION_NAME, (name) => `n${found.push(name) - 1}`), found]);
+  }
+  const [text, names] = conditions.get(condition)!;
   return fold(
     text,
     onlyNames((placeholder): Folded => value(names[Number(placeholder.slice(1))])),

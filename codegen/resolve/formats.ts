@@ -1,8 +1,8 @@
 /* Works out a format's bit fields in one generation, and checks that they do not overlap. */
 
-import { below, DefinitionError, type Place } from '../definitions';
+import { below, DefinitionError, type Definitions, type Place } from '../definitions';
 import { checkGenerationNames } from './generations';
-import type { Scope } from './scope';
+import type { Context, Scope } from './scope';
 
 /** The positions of a value's bits in the instruction, from its lowest bit up. */
 export type Bits = readonly number[];
@@ -56,7 +56,15 @@ function collect(scope: Scope, name: string): Map<string, [value: string | numbe
   return collected;
 }
 
+const layouts = new WeakMap<Context, Map<string, Layout>>();
+
+/** Each is worked out once for a generation. */
 export function resolveLayout(scope: Scope, name: string): Layout {
+  const known = layouts.get(scope.context) ?? layouts.set(scope.context, new Map()).get(scope.context)!;
+  return known.get(name) ?? known.set(name, layoutOf(scope, name)).get(name)!;
+}
+
+function layoutOf(scope: Scope, name: string): Layout {
   const { generation } = scope.context;
   const collected = collect(scope, name);
   const size = Number(
@@ -83,17 +91,18 @@ export function resolveLayout(scope: Scope, name: string): Layout {
   return { name, size, fields, constants };
 }
 
+function isField({ formats }: Definitions, field: string): boolean {
+  for (const { value } of formats.values())
+    for (const era in value.layouts) if (value.layouts[era]?.[field] !== undefined) return true;
+  return false;
+}
+
 /** The bits of some fields, one after another; none if this generation lacks one. `offset[7:0]` is part of one. */
 export function bitsOf(scope: Scope, layout: Layout, fields: readonly string[]): Bits | undefined {
   const bits: number[] = [];
   for (const [field, part] of fields.map((each): string[] => each.split(/[[\]]/))) {
     if (!Object.hasOwn(layout.fields, field)) {
-      const layouts = [...scope.context.definitions.formats.values()].flatMap(({ value }) =>
-        Object.values(value.layouts ?? {}),
-      );
-      return layouts.some((each): boolean => each !== null && field in each)
-        ? undefined
-        : scope.fail(`no format has a field "${field}"`);
+      return isField(scope.context.definitions, field) ? undefined : scope.fail(`no format has a field "${field}"`);
     }
     const whole = layout.fields[field];
     bits.push(

@@ -21,6 +21,8 @@ export interface ResolvedForm {
   /** By word: the opcode and every other constant bit. */
   readonly words: readonly number[];
   readonly needs: readonly string[];
+  /** The line of `defs/` that it comes from, or the two of a pair. */
+  readonly lines: readonly MemberDefinition[];
 }
 
 export interface ResolvedInstruction {
@@ -151,7 +153,7 @@ class Expander {
       }
       deposit(words, bits, opcode);
     });
-    return { signature, words, needs };
+    return { signature, words, needs, lines: halves.map(([line]): MemberDefinition => memberOf(line)) };
   }
 }
 

@@ -55,6 +55,7 @@ export class Scope {
 
   /** Fills in `$name`, and `$name.attribute` where the parameter is a type. */
   text(template: string): string {
+    if (!template.includes('$')) return template;
     return template.replace(/\$([a-z]\w*)(?:\.([a-z]\w*))?/gi, (_match, name: string, attribute?: string): string => {
       if (!Object.hasOwn(this.parameters, name)) this.fail(`unknown parameter $${name}`);
       const value = this.parameters[name];
@@ -86,12 +87,15 @@ export class Scope {
   /** The string without its condition, where that holds. */
   guarded(value: Guarded | undefined): string | undefined {
     if (value === undefined) return undefined;
+    if (!value.includes(' if ')) return this.text(value);
     const [text, condition] = value.split(' if ');
     return this.holds(condition) ? this.text(text) : undefined;
   }
 
   all(values: Guarded | readonly Guarded[] | undefined | null): string[] {
-    return listOf(values).flatMap((value): string[] => listOf(this.guarded(value)) as string[]);
+    return listOf(values)
+      .map((value): string | undefined => this.guarded(value))
+      .filter((text): text is string => text !== undefined);
   }
 
   pick<T extends Conditional>(alternatives: Alternatives<T> | null): T | undefined {

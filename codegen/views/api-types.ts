@@ -5,6 +5,8 @@ import type { ResolvedSignature } from '../resolve/classes';
 import type { ResolvedModifier, ResolvedSpelling } from '../resolve/modifiers';
 import type { ResolvedKind } from '../resolve/operands';
 import type { Context } from '../resolve/scope';
+import { groupBy } from './naming';
+import { flagsNeeded } from './signature-names';
 import { capitalized, literal } from './source-text';
 
 function registerTypes({ definitions }: Context, { traits, widths, type }: ResolvedKind): string[] {
@@ -47,9 +49,14 @@ function typesOf(context: Context, kind: ResolvedKind): string[] {
   }
 }
 
+const knownTypes = new WeakMap<ResolvedKind, string[]>();
+
 /** What any of some forms takes in one position. */
 export function operandType(context: Context, kinds: readonly ResolvedKind[]): string {
-  const union = [...new Set(kinds.flatMap((kind): string[] => typesOf(context, kind)))].join(' | ');
+  const names = new Set<string>();
+  for (const kind of kinds)
+    for (const name of knownTypes.get(kind) ?? knownTypes.set(kind, typesOf(context, kind)).get(kind)!) names.add(name);
+  const union = [...names].join(' | ');
   const has = (...wanted: string[]): boolean =>
     kinds.some(({ traits }): boolean => traits.some((trait): boolean => wanted.includes(trait)));
   const signed = has('neg', 'abs', 'foldSign') ? `OrSigned<${union}>` : union;
@@ -64,6 +71,11 @@ export function modifierType({ syntax, must, values, length, size, symbolic }: R
   if (syntax === 'symbolic') return `symbols.${capitalized(symbolic!)}`;
   return String(must ?? (syntax === 'word' || 'boolean'));
 }
+
+/** Forms are one overload where they have as many operands, and need the same flags (`tfe`, `lds`, `glc`). */
+export const overloadsOf = (signatures: readonly ResolvedSignature[]): ResolvedSignature[][] => [
+  ...groupBy(signatures, (each): string => [each.operands.length, ...flagsNeeded(each)].join()).values(),
+];
 
 function modifierForm({ name, spellings, default: fallback }: ResolvedModifier): string[] {
   const [{ syntax, range, must, name: spelled }] = spellings;

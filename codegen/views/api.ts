@@ -1,197 +1,186 @@
 /*
- * The view of a generation's `api.ts`: the types of `emit` and `encode`. A function is declared once, in an interface
- * for just the targets that have it in that form, and each target's interface extends those that it is among.
+ * The view of `api.d.ts`: the types of `emit` and `encode` on every target. The root of the package needs them all, and a
+ * user's compiler reads them at each run. So a function is declared once for all the targets that have it in that form,
+ * in an interface for just those targets, and a target's interface extends those that it is among.
  */
 
 import { functionName } from '../../src/core/names';
 import type { Effects } from '../effects/files';
 import { usesText } from '../effects/hover';
-import type { ResolvedSignature } from '../resolve/classes';
-import { type Configuration, satisfies } from '../resolve/generations';
-import type { ResolvedModifier } from '../resolve/modifiers';
-import type { ResolvedKind } from '../resolve/operands';
-import type { Context } from '../resolve/scope';
-import { assemblyForm, modifierType, operandType } from './api-types';
-import { allowedValues, modifiersWording } from './modifiers';
-import { groupBy, Named, pascalCase, type Wording } from './naming';
-import { capitalized, comment } from './source-text';
-import { type TypedFunction, typedTargets } from './typed-forms';
+import type { Configuration } from '../resolve/generations';
+import { assemblyForm } from './api-types';
+import type { Calls, Overload, Variant } from './calls';
+import { OPERAND_TYPES } from './imports';
+import { docComment, listLines } from './layout-text';
+import { groupBy } from './naming';
+import { specialKeys } from './registers';
+import { capitalized, literal } from './source-text';
+import { typedTargets } from './typed-forms';
 
 export const targetTypeName = ({ processor, waveSize }: Configuration): string =>
   capitalized(functionName(processor.name.replaceAll('-', '_'))) +
   (waveSize === processor.waveSizes[0] ? '' : `Wave${waveSize}`);
 
-const isRequired = (modifier: ResolvedModifier): boolean =>
-  modifier.default === undefined && modifier.spellings.length === 1;
+const waveSuffix = ({ processor, waveSize }: Configuration): string =>
+  waveSize === processor.waveSizes[0] ? '' : `/wave${waveSize}`;
 
-const flagsNeeded = ({ modifiers }: ResolvedSignature): string[] =>
-  modifiers.filter(({ spellings: [{ must }] }): boolean => must === true).map(({ name }): string => name);
+const INDENT = '  ';
+const SUFFIX = /_(e32|e64|dpp|sdwa)$/;
+const SUFFIXES = ['', 'E32', 'E64', 'Dpp', 'Sdwa', 'E64Dpp'];
 
-/** A scalar base changes the width of the vector address, so forms that have `off` in other places cannot be mixed. */
-const byAddressing = (signatures: readonly ResolvedSignature[]): ResolvedSignature[][] => [
-  ...groupBy(signatures, ({ operands }): string =>
-    operands.map(({ kind }): boolean => isAlwaysOff(kind)).join(),
-  ).values(),
-];
+/** Declarations, each with the targets that have it. */
+class Members {
+  private readonly targets = new Map<string, Set<Configuration>>();
 
-const isAlwaysOff = ({ traits }: ResolvedKind): boolean =>
-  traits.includes('off') && !traits.includes('s') && !traits.includes('v');
+  add(text: string, targets: readonly Configuration[]): void {
+    const known = this.targets.get(text) ?? this.targets.set(text, new Set()).get(text)!;
+    for (const target of targets) known.add(target);
+  }
 
-const optionMembers = ({ modifiers }: ResolvedSignature): object[] =>
-  modifiers.flatMap((modifier) =>
-    modifier.spellings.map((spelling) => ({
-      doc: comment(`\`${spelling.name}\`${spelling.syntax === 'choice' ? '' : `: ${allowedValues(spelling)}`}`),
-      key: spelling.key,
-      optional: !isRequired(modifier),
-      type: modifierType(spelling),
-    })),
-  );
-
-/** One overload of a function, as some targets have it. */
-interface Overload {
-  readonly typed: TypedFunction;
-  readonly signatures: readonly ResolvedSignature[];
-  readonly sharing: readonly Configuration[];
+  /** An interface for each set of targets. It is named for its first member and its first target. */
+  groups(prefix: string, all: readonly Configuration[]): Group[] {
+    const bySet = groupBy(this.targets, ([, targets]): string => all.map((each) => Number(targets.has(each))).join(''));
+    return [...bySet.values()].map((members): Group => {
+      const targets = all.filter((each): boolean => members[0][1].has(each));
+      const [, first] = /^ *(\w+)[(:]/m.exec(members[0][0])!;
+      const processors = groupBy(targets, ({ processor }) => processor);
+      const names = [...processors].map(([{ name, waveSizes }, own]): string =>
+        own.length === waveSizes.length ? name : `${name} in wave${own[0].waveSize}`,
+      );
+      return {
+        name: `${prefix}${targetTypeName(targets[0])}${capitalized(first)}Group`,
+        doc: docComment([`On ${names.join(', ')}.`]),
+        targets,
+        members: members.map(([text]): string => text),
+      };
+    });
+  }
 }
 
-/** One or two features that these targets have or lack, and no others do; else their names. */
-function sharingName(
-  sharing: readonly Configuration[],
-  targets: readonly Configuration[],
-  asked: readonly string[],
-): string {
-  if (sharing.length === targets.length) return 'OnEveryTarget';
-  const single = asked.flatMap((feature): string[] => [feature, `!${feature}`]);
-  const ways = [...single.map((need) => [need]), ...single.flatMap((a) => single.map((b) => [a, b]))];
-  const needs = ways.find((way) => targets.every((each) => satisfies(each.features, way) === sharing.includes(each)));
-  if (needs === undefined) return `On${sharing.map(targetTypeName).join('')}`;
-  return needs.map((need): string => (need.startsWith('!') ? 'Without' : 'With') + pascalCase(need)).join('');
+interface Group {
+  readonly name: string;
+  readonly doc: string;
+  readonly targets: readonly Configuration[];
+  readonly members: readonly string[];
 }
 
 export class Declarations {
-  private readonly options: Named<ResolvedSignature>;
+  private readonly own = new Members();
+  private readonly later = new Members();
+  /** By content: the first name under which a type of modifiers, or a list of parameters, was met. */
+  private readonly optionNames = new Map<string, string>();
+  private readonly lists = new Map<string, { name: string; parameters: string; list: string }>();
+  /** Every name. One without a suffix has its assembly on the latest generation that has it. */
+  private readonly hints = new Map<string, string | false>();
+  private readonly generations: Calls[] = [];
 
-  constructor(
-    private readonly context: Context,
-    private readonly functions: readonly TypedFunction[],
-    private readonly effects: Effects,
-  ) {
-    const signatures = new Set(functions.flatMap(({ forms }) => forms.map(({ signature }) => signature)));
-    this.options = new Named(
-      [...signatures].filter(({ modifiers }): boolean => modifiers.length > 0),
-      (signature): string => JSON.stringify(optionMembers(signature)),
-      modifiersWording,
-    );
-  }
+  constructor(private readonly effects: Effects) {}
 
-  /** Forms are one overload where they have as many operands, and need the same flags (`tfe`, `lds`, `glc`). */
-  overloadsOf(signatures: readonly ResolvedSignature[]): ResolvedSignature[][] {
-    return [...groupBy(signatures, (each): string => [each.operands.length, ...flagsNeeded(each)].join()).values()];
-  }
-
-  optionTypes(signatures: readonly ResolvedSignature[]): string[] {
-    const having = signatures.filter(({ modifiers }): boolean => modifiers.length > 0);
-    return [...new Set(having.map((each): string => this.options.of(each)))];
-  }
-
-  optionsView(): object {
-    return { options: this.options.entries.map(({ name, value }) => ({ name, members: optionMembers(value) })) };
+  /** @param formerNames By the name that later generations have for a function: its own. */
+  add(calls: Calls, formerNames: ReadonlyMap<string, string>): void {
+    this.generations.push(calls);
+    const owners = new Map<string, Configuration[]>();
+    for (const variant of calls.variants) {
+      const { typed, targets } = variant;
+      this.own.add(this.memberOf(calls, variant), targets);
+      for (const mnemonic of [typed.mnemonic, ...typed.aliases]) {
+        const name = functionName(mnemonic);
+        owners.set(name, [...(owners.get(name) ?? []), ...targets]);
+        this.hints.set(
+          name,
+          !SUFFIX.test(mnemonic) && `\`${assemblyForm(mnemonic, variant.overloads[0].signatures)}\``,
+        );
+      }
+    }
+    for (const [later, former] of formerNames) {
+      for (const suffix of SUFFIXES) {
+        const targets =
+          owners.get(former + suffix)?.filter((each) => !owners.get(later + suffix)?.includes(each)) ?? [];
+        if (targets.length === 0) continue;
+        this.later.add(`${INDENT}${later}${suffix}: '${former}${suffix}';`, targets);
+        if (!this.hints.has(later + suffix)) this.hints.set(later + suffix, false);
+      }
+    }
   }
 
   view(): object {
-    const targets = typedTargets(this.context);
-    const needs = this.functions.flatMap(({ forms }) => forms.flatMap((form) => form.needs));
-    const asked = [...new Set(needs.map((need): string => need.replace('!', '')))];
-    const overloads = this.functions.flatMap((typed): Overload[] => this.overloadsFor(typed, targets));
-    const groups = [...groupBy(overloads, ({ sharing }): string => sharing.map(targetTypeName).join(', '))].map(
-      ([doc, members]) => ({
-        doc,
-        members,
-        sharing: members[0].sharing,
-        name: sharingName(members[0].sharing, targets, asked),
-      }),
-    );
-    const calls = new Named(
-      overloads,
-      ({ signatures }): string => this.parametersOf(signatures),
-      ({ typed, signatures: [first], sharing }): Wording => ({
-        stem: `Like${capitalized(typed.name)}`,
-        facets: [
-          ['flags', flagsNeeded(first).map(pascalCase).join('')],
-          ...first.operands.map(({ name }): [string, string] => [`has ${name}`, `With${capitalized(name)}`]),
-          ...first.operands.map(({ name, kind }): [string, string] => [
-            `no ${name}`,
-            isAlwaysOff(kind) ? `No${capitalized(name)}` : '',
-          ]),
-          ['targets', sharingName(sharing, targets, asked)],
-        ],
-      }),
-    );
-    const hasMask = (signatures: Overload['signatures']): boolean => this.parametersOf(signatures).includes('<Mask>');
+    const all = this.generations.flatMap((calls) => calls.variants.flatMap(({ targets }) => targets));
+    const targets = [...new Set(all)];
+    const [own, later] = [this.own.groups('', targets), this.later.groups('Later', targets)];
+    const firstWith = new Map<string, string>();
+    /** Many targets have the same functions as an earlier one. */
+    const basesOf = (name: string, target: Configuration, groups: readonly Group[], parameters: string): string => {
+      const members = groups.filter((each): boolean => each.targets.includes(target));
+      const bases = members.map((each): string => each.name + parameters).join(', ');
+      if (bases !== '' && !firstWith.has(bases)) firstWith.set(bases, name);
+      return bases === '' || firstWith.get(bases) === name ? bases : firstWith.get(bases)!;
+    };
     return {
-      options: this.options.entries.map(({ name }): string => name).join(', '),
-      parameters: calls.entries.map(({ name, value }) => ({
-        name,
-        list: this.parametersOf(value.signatures),
-        hasMask: hasMask(value.signatures),
-      })),
-      groups: groups.map(({ name, doc, members }) => ({
-        name,
-        doc,
-        members: [...groupBy(members, ({ typed }) => typed)].map(([typed, group]) => ({
-          name: typed.name,
-          overloads: group.map((each) => ({
-            // A suffix only pins the encoding of a function that has this text.
-            doc: !typed.suffix && comment(assemblyForm(typed.mnemonic, each.signatures)),
-            uses: !typed.suffix && usesText(this.effects, typed, each.signatures[0]),
-            parameters: calls.of(each),
-            hasMask: hasMask(each.signatures),
-          })),
-          aliases: typed.aliases.map((alias) => ({
-            name: functionName(alias),
-            doc: !/_(e32|e64|dpp|sdwa)$/.test(alias) && `\`${alias}\` is \`${typed.mnemonic}\`.`,
-          })),
-        })),
-      })),
-      targets: targets.map((target) => ({
-        name: targetTypeName(target),
-        bases: groups
-          .filter(({ sharing }): boolean => sharing.includes(target))
-          .map(({ name }): string => `${name}<Sink, Result, ${target.waveSize / 32}>`)
-          .join(', '),
-      })),
+      operandTypes: OPERAND_TYPES.join(', '),
+      generations: this.generations.map(({ context }): string => context.generation.name),
+      lists: [...this.lists.values()],
+      own,
+      later,
+      targets: targets.map((target) => {
+        const name = targetTypeName(target);
+        return {
+          name,
+          keys: [target.processor.name, ...target.processor.aliases].map((each) => literal(each + waveSuffix(target))),
+          own: basesOf(`${name}<Sink, Result>`, target, own, `<Sink, Result, ${target.waveSize / 32}>`),
+          later: basesOf(`${name}LaterNames`, target, later, ''),
+        };
+      }),
+      processors: this.generations.flatMap(({ context }) =>
+        context.generation.processors.flatMap((processor) => {
+          const { features } = typedTargets(context).find((each): boolean => each.processor === processor)!;
+          const registers = specialKeys(context, features).map(literal).join(' | ');
+          const row = { waveSizes: literal(processor.waveSizes), registers };
+          return [processor.name, ...processor.aliases].map((key) => ({ key: literal(key), ...row }));
+        }),
+      ),
+      hints: [...this.hints].map(([name, hint]) => ({ name, doc: hint && docComment([hint], INDENT) })),
     };
   }
 
-  private overloadsFor(typed: TypedFunction, targets: readonly Configuration[]): Overload[] {
-    const byForms = groupBy(targets, ({ features }): string =>
-      typed.forms.map(({ needs }) => satisfies(features, needs)).join(),
-    );
-    return [...byForms.values()].flatMap((sharing): Overload[] => {
-      const forms = typed.forms.filter(({ needs }): boolean => satisfies(sharing[0].features, needs));
-      return this.overloadsOf(forms.map(({ signature }) => signature))
-        .flatMap(byAddressing)
-        .map((signatures) => ({
-          typed,
-          signatures,
-          sharing,
-        }));
+  private memberOf(calls: Calls, { typed, overloads }: Variant): string {
+    const aliases = typed.aliases.map((alias): string => {
+      const isRenamed = !SUFFIX.test(alias);
+      const doc = isRenamed ? `${INDENT}${docComment([`\`${alias}\` is \`${typed.mnemonic}\`.`], INDENT)}\n` : '';
+      return `${doc}${INDENT}${functionName(alias)}: this['${typed.name}'];`;
     });
+    const declarations = overloads.map((overload): string => {
+      const { signatures } = overload;
+      const sentences = [
+        `\`${assemblyForm(typed.mnemonic, signatures)}\``,
+        usesText(this.effects, typed, signatures[0]),
+      ];
+      const declaration = listLines(
+        INDENT,
+        `${typed.name}(`,
+        [`...call: ${this.listOf(calls, overload)}`],
+        '): Result;',
+      );
+      // No comma may follow a rest parameter.
+      return `${INDENT}${docComment(sentences, INDENT)}\n${declaration.replace(',\n', '\n')}`;
+    });
+    return [...declarations, ...aliases].join('\n');
   }
 
-  private parametersOf(signatures: readonly ResolvedSignature[]): string {
-    const list = signatures[0].operands.map(({ name, kind }, position): string => {
-      const type = operandType(
-        this.context,
-        signatures.map(({ operands }) => operands[position].kind),
-      );
-      return `${name}${kind.print === 'optional' ? '?' : ''}: ${type}`;
+  /** The type of an overload's parameters. Each generation's symbolic operands are its own. */
+  private listOf(calls: Calls, overload: Overload): string {
+    const generation = calls.context.generation.name;
+    const own = (text: string): string => text.replaceAll('symbols.', `${generation}.`);
+    const options = overload.modifiers.types.map((name): string => {
+      const content = own(calls.options.contents.get(name)!);
+      return this.optionNames.get(content) ?? this.optionNames.set(content, `${generation}.${name}`).get(content)!;
     });
-    const options = this.optionTypes(signatures);
-    const required = signatures.every(({ modifiers }): boolean =>
-      modifiers.some((each): boolean => each.default === undefined),
-    );
-    if (options.length > 0) list.push(`modifiers${required ? '' : '?'}: ${options.join(' | ')}`);
-    return ['...Sink', ...list].join(', ');
+    const modifiers = `modifiers${overload.modifiers.areRequired ? '' : '?'}: ${options.join(' | ')}`;
+    const list = ['...Sink', ...overload.operands.map(own), ...(options.length > 0 ? [modifiers] : [])].join(', ');
+    const hasMask = list.includes('<Mask>');
+    if (!this.lists.has(list)) {
+      const parameters = `Sink extends unknown[]${hasMask ? ', Mask extends number' : ''}`;
+      this.lists.set(list, { name: capitalized(generation) + calls.nameOf(overload), parameters, list });
+    }
+    return `${this.lists.get(list)!.name}<Sink${hasMask ? ', Mask' : ''}>`;
   }
 }

@@ -5,7 +5,7 @@ import { DefinitionError, type Definitions, listOf, type Placed } from '../defin
 import { satisfies } from '../resolve/generations';
 import type { ResolvedInstruction } from '../resolve/instructions';
 import type { Context } from '../resolve/scope';
-import { formerNamesView } from './former-names';
+import { type FormerNames, formerNamesView } from './former-names';
 import { literal } from './source-text';
 
 export interface Resolved {
@@ -53,7 +53,11 @@ function renamesIn({ aliases }: Definitions, generations: readonly Resolved[]): 
   return [...new Set(pairs.map((pair): string => pair.join('=')))];
 }
 
-export function catalogueView(definitions: Definitions, generations: readonly Resolved[]): object {
+export function catalogueView(
+  definitions: Definitions,
+  generations: readonly Resolved[],
+  formerNames: FormerNames,
+): object {
   const mnemonics = new Owners();
   const modifiers = new Owners();
   for (const { context, instructions, aliases } of generations) {
@@ -89,7 +93,7 @@ export function catalogueView(definitions: Definitions, generations: readonly Re
     lacking: literal(Object.fromEntries(wordings('lacking'))),
     renames: literal(renamesIn(definitions, generations).join(' ')),
     equivalents: literal([...definitions.equivalents.values()].map((group) => knownMnemonics(definitions, group))),
-    formerNames: formerNamesView(definitions, generations),
+    formerNames: formerNamesView(formerNames),
     successors: literal(Object.fromEntries([...definitions.successors].map(([name, { value }]) => [name, value]))),
   };
 }

@@ -1,32 +1,36 @@
-/* The view of `encoders.ts`: for each signature, the checks and the stores that its opcodes share. */
+/* For each signature in one family, the checks and the stores that its opcodes share. */
 
-import { FLAG_POSITIONS, LITERAL } from '../../src/core/operand-bits';
+import { FLAG_POSITIONS } from '../../src/core/operand-bits';
+import { remembering } from '../engine/image';
 import type { ResolvedSignature } from '../resolve/classes';
 import type { ResolvedForm } from '../resolve/instructions';
 import type { ResolvedOperand } from '../resolve/operands';
-import { expressionText, IN_ENCODER } from './expression-text';
+import { expressionText, IN_ENCODER, type Variables } from './expression-text';
 import type { Kinds } from './kinds';
-import { modifierFacets, type Modifiers, wordsWithModifiers } from './modifiers';
-import { Named, pascalCase, type Wording } from './naming';
-import { capitalized, hex } from './source-text';
+import { LINE_WIDTH, lineComment, wrapped } from './layout-text';
+import { modifierFacets, wordsWithModifiers } from './modifiers';
+import { type Facet, groupBy, Named, pascalCase, type Wording } from './naming';
+import { type Part, partOfEncoder } from './parts';
+import type { Readers } from './readers';
+import { featureFacets, formFacets, type SignatureNames } from './signature-names';
 import type { TypedFunction } from './typed-forms';
-import { depositedWords, Words } from './words';
+import { depositedWords, layoutLines, Words } from './words';
 
 /** The opcode's bits in a word after the first. */
-export function laterOpcode({ opcodeFields }: ResolvedSignature): { word: number; mask: number } | undefined {
+export const laterOpcode = remembering(({ opcodeFields }: ResolvedSignature) => {
   const bits = opcodeFields.flat().filter((bit): boolean => bit >= 32);
   return bits.length === 0
     ? undefined
     : { word: bits[0] >> 5, mask: bits.reduce((mask, bit): number => mask | (1 << bit), 0) };
-}
+});
 
 /** The opcode and the format's mark above it. Encodings that differ further down, as DPP does, share this much. */
-function opcodeMask({ opcodeFields, layout }: ResolvedSignature): number {
+export const opcodeMask = remembering(({ opcodeFields, layout }: ResolvedSignature): number => {
   const opcode = opcodeFields.flat();
   const marks = Object.keys(layout.constants).flatMap((field) => layout.fields[field]);
   const bits = [...opcode, ...marks.filter((bit): boolean => opcode.length === 0 || bit > Math.min(...opcode))];
   return depositedWords(layout.size / 4, [[bits.filter((bit): boolean => bit < 32), -1]])[0];
-}
+});
 
 /** The constants that an opcode's function passes to the encoder of a form. */
 export function opcodesOf({ signature, words }: ResolvedForm): number[] {
@@ -42,31 +46,38 @@ const listPositions = ({ kind, bits }: ResolvedOperand): number[] => {
 function addOperand(words: Words, operand: ResolvedOperand): void {
   const { name, kind, bits, shift = 0, parts, enabled = [] } = operand;
   const value = IN_ENCODER.operand(name);
+  const addFlag = (source: string, flag: keyof typeof FLAG_POSITIONS, bit: number | undefined): void => {
+    if (bit !== undefined) words.addFlag(source, flag.toUpperCase(), FLAG_POSITIONS[flag], bit);
+  };
   for (const at of listPositions(operand)) words.add(`${name}At${at}`, 0, bits.slice(8 * at, 8 * at + 8), true);
   if (kind.syntax === 'list') return;
   words.add(value, shift, bits, kind.syntax !== 'register');
-  for (const part of ['neg', 'abs', 'sext', 'high', 'acc'] as const) {
-    if (parts[part] !== undefined) words.add(value, FLAG_POSITIONS[part], [parts[part]]);
-  }
-  if (parts.scalar !== undefined) words.add(`~${value}`, FLAG_POSITIONS.vector, [parts.scalar]);
-  for (const bit of enabled) words.add(`~${value}`, FLAG_POSITIONS.off, [bit]);
+  for (const part of ['neg', 'abs', 'sext', 'high', 'acc'] as const) addFlag(value, part, parts[part]);
+  addFlag(`~${value}`, 'vector', parts.scalar);
+  for (const bit of enabled) addFlag(`~${value}`, 'off', bit);
+}
+
+function wordsOf(signature: ResolvedSignature): Words {
+  const { layout, operands, modifiers, fixedBits, fillBits } = signature;
+  const words = new Words(layout);
+  words.addPlaced(0, 'opcode', opcodeMask(signature));
+  const later = laterOpcode(signature);
+  if (later) words.addPlaced(later.word, 'laterOpcode', later.mask);
+  fixedBits.forEach((fixed, at) => words.addConstants(at, (fixed | fillBits[at]) & ~(at ? 0 : opcodeMask(signature))));
+  for (const operand of operands.filter(({ repeats }): boolean => !repeats)) addOperand(words, operand);
+  const masks = depositedWords(
+    fixedBits.length,
+    modifiers.map(({ bits }) => [bits, -1]),
+  );
+  for (const at of wordsWithModifiers(modifiers)) words.addPlaced(at, `given.word${at}`, masks[at]);
+  return words;
 }
 
 function storesOf(signature: ResolvedSignature): string[] {
-  const { operands, modifiers, fixedBits, fillBits } = signature;
-  const words = new Words(fixedBits.length);
-  words.terms[0].push('opcode');
-  const later = laterOpcode(signature);
-  if (later) words.terms[later.word].push('laterOpcode');
-  words.terms.forEach((terms, at): void => {
-    const constant = (fixedBits[at] | fillBits[at]) & ~(at === 0 ? opcodeMask(signature) : 0);
-    if (constant !== 0) terms.push(hex(constant));
-  });
-  for (const operand of operands.filter(({ repeats }): boolean => !repeats)) addOperand(words, operand);
-  for (const at of wordsWithModifiers(modifiers)) words.terms[at].push(`given.word${at}`);
-
-  const values = words.terms.map((_, at): string => words.text(at));
-  const stores: string[] = [];
+  const { operands, fixedBits } = signature;
+  const words = wordsOf(signature);
+  const values = fixedBits.map((_, at): string => `word${at}`);
+  const stores = values.map((name, at): string => words.assignment(at, `const ${name}`));
   while (values.length > 0) {
     const batch = values.splice(0, values.length === 4 ? 2 : 3);
     stores.push(`put${batch.length}(code, ${batch.join(', ')});`);
@@ -76,7 +87,7 @@ function storesOf(signature: ResolvedSignature): string[] {
     .map(({ name }): string => IN_ENCODER.operand(name));
   if (literals.length > 0) {
     const chosen = literals.reduce((first, second): string => `eitherLiteral(${first}, ${second})`);
-    stores.push(`if ((${literals.join(' | ')}) & ${hex(LITERAL)}) putLiteral(code, ${chosen});`);
+    stores.push(`if ((${literals.join(' | ')}) & LITERAL) putLiteral(code, ${chosen});`);
   }
   for (const { name } of operands.filter(({ kind }): boolean => kind.syntax === 'branch'))
     stores.push(`linkBranch(isa, code, ${name}, ${operands.length === 1});`);
@@ -88,33 +99,44 @@ const mayRunGetters = ({ kind }: ResolvedOperand): boolean => ['symbolic', 'attr
 
 export const bodyType = (constants: number): string => (constants === 1 ? 'Body' : `Body<${constants}>`);
 
-interface Body {
-  readonly type: string;
-  readonly parameters: string;
-  /** What is read before the modifiers, and after them. */
-  readonly early: readonly string[];
-  readonly reading: string | undefined;
-  readonly late: readonly string[];
-  readonly refusal: string;
-  readonly stores: readonly string[];
+/** The same for all encoders of a format. */
+const layoutOf = remembering(layoutLines);
+
+/** What the encoders of a generation are made with. */
+export interface EncoderTools {
+  readonly kinds: Kinds;
+  readonly names: SignatureNames;
+  readonly variables: Variables;
 }
 
 export class Encoders {
   private readonly named: Named<ResolvedSignature>;
-  /** For each signature, the first function that has it. */
-  private readonly examples = new Map<ResolvedSignature, TypedFunction>();
+  /** The functions and the forms that have each signature. */
+  private readonly users: ReadonlyMap<ResolvedSignature, readonly { typed: TypedFunction; form: ResolvedForm }[]>;
 
   constructor(
     functions: readonly TypedFunction[],
-    private readonly kinds: Kinds,
-    private readonly modifiers: Modifiers,
+    private readonly tools: EncoderTools,
+    private readonly readers: Readers,
   ) {
-    for (const each of functions)
-      for (const { signature } of each.forms) if (!this.examples.has(signature)) this.examples.set(signature, each);
+    const uses = functions.flatMap((typed) => typed.forms.map((form) => ({ typed, form })));
+    this.users = groupBy(uses, ({ form }) => form.signature);
     this.named = new Named(
-      this.examples.keys(),
-      (signature): string => JSON.stringify(this.bodyOf(signature)),
-      (signature): Wording => this.wordingOf(signature),
+      this.users.keys(),
+      (signature): string => this.keyOf(signature),
+      (signature, all): Wording => {
+        const users = all.flatMap((each) => this.users.get(each)!);
+        const forms = users.map(({ form }) => form);
+        return {
+          stem: `encode${tools.names.ofEncoding(forms[0], users[0].typed.family)}`,
+          facets: [
+            ...formFacets(signature),
+            ...tools.names.facets(forms),
+            ...featureFacets(forms),
+            ...this.facetsOf(signature),
+          ],
+        };
+      },
     );
   }
 
@@ -122,65 +144,77 @@ export class Encoders {
     return this.named.of(signature);
   }
 
-  /** The encoders of some functions, with the checks and the readers that they call. */
-  view(functions: readonly TypedFunction[]): { encoders: object[]; checks: string[]; readers: string[] } {
-    const used = new Set(functions.flatMap(({ forms }) => forms.map(({ signature }): string => this.of(signature))));
-    const entries = this.named.entries.filter(({ name }): boolean => used.has(name));
-    return {
-      checks: entries.flatMap(({ value }) => value.operands.map(({ kind }): string => this.kinds.checkOf(kind))),
-      readers: entries.flatMap(({ value }) => (value.modifiers.length > 0 ? this.modifiers.readingOf(value).uses : [])),
-      encoders: entries.map(({ name, value }) => ({
-        name,
-        format: value.layout.name,
-        example: this.examples.get(value)!.mnemonic,
-        ...this.bodyOf(value),
-      })),
-    };
+  /** How code in a part calls an encoder. It imports those of the first part, and loads another when it needs it. */
+  referenceTo(signature: ResolvedSignature, from: Part): string {
+    const part = partOfEncoder(signature);
+    return (part === from || part === '' ? '' : `${part}().`) + this.of(signature);
   }
 
-  /** The format, then the first opcode that has the signature, then what tells it from that opcode's other forms. */
-  private wordingOf(signature: ResolvedSignature): Wording {
-    const { layout, operands, modifiers } = signature;
-    const halves = operands.some(({ kind }): boolean => kind.traits.includes('half'));
-    return {
-      stem: `encode${pascalCase(layout.name.toLowerCase())}${halves ? 'Halves' : ''}`,
-      facets: [
-        ['example', `Like${capitalized(this.examples.get(signature)!.name)}`],
-        ...modifiers
-          .filter((each): boolean => each.default === undefined)
-          .map(({ name }): [string, string] => [`needs ${name}`, `With${pascalCase(name)}`]),
-        ...operands.map(({ name, kind }): [string, string] => [name, pascalCase(name) + this.kinds.wordOf(kind)]),
-        ...modifierFacets(modifiers),
-      ],
-    };
+  /** The signatures whose encoders lie in a part. */
+  signaturesIn(part: Part): ResolvedSignature[] {
+    return [...this.users.keys()].filter((signature): boolean => partOfEncoder(signature) === part);
+  }
+
+  /** @param exported Whether another part may call them. */
+  view(part: Part, exported: boolean): object[] {
+    return this.named.entries
+      .filter(({ value }): boolean => partOfEncoder(value) === part)
+      .map(({ name, value }) => {
+        const title = `${value.layout.name}, as in \`${this.users.get(value)![0].typed.mnemonic}\`.`;
+        const doc = [...wrapped(title, LINE_WIDTH - ' * '.length), ...layoutOf(value.layout)];
+        return { name, exported, doc, ...this.bodyOf(value) };
+      });
+  }
+
+  /** The finer respects in which signatures differ. */
+  facetsOf({ operands, modifiers, rules }: ResolvedSignature): Facet[] {
+    return [
+      ...operands.map(({ name }): Facet => [`has ${name}`, `With${pascalCase(name)}`]),
+      ...operands.map(({ name, kind }): Facet => [`kind ${name}`, pascalCase(name) + this.tools.kinds.wordOf(kind)]),
+      ...modifierFacets(modifiers),
+      ...rules.map(({ id }): Facet => [`rule ${id}`, pascalCase(id)]),
+    ];
+  }
+
+  /** All that its encoder is made from. */
+  private keyOf(signature: ResolvedSignature): string {
+    const { layout, operands, modifiers, rules, fixedBits, fillBits, opcodeFields } = signature;
+    return JSON.stringify([
+      [layout.name, partOfEncoder(signature), fixedBits, fillBits, opcodeFields],
+      operands.map(({ name, kind, bits, shift, parts, enabled, repeats }) => [
+        [name, this.tools.kinds.checkOf(kind), bits, shift, parts, enabled, repeats],
+      ]),
+      modifiers.length > 0 && this.readers.readingOf(signature),
+      rules.map(({ condition }): string => expressionText(condition, IN_ENCODER)),
+    ]);
   }
 
   private checkText({ name, kind }: ResolvedOperand): string {
-    const call = `${this.kinds.checkOf(kind)}(isa, ${name}${kind.syntax === 'branch' ? ', code' : ''})`;
+    const call = `${this.tools.kinds.checkOf(kind)}(isa, ${name}${kind.syntax === 'branch' ? ', code' : ''})`;
     return `const ${IN_ENCODER.operand(name)} = ${call};`;
   }
 
-  private bodyOf(signature: ResolvedSignature): Body {
+  private bodyOf(signature: ResolvedSignature): object {
     const { operands, modifiers, rules } = signature;
     const early = operands.filter(mayRunGetters).flatMap((operand): string[] => {
       const { name } = operand;
-      const items = listPositions(operand).map((at) => `const ${name}At${at} = listedRegister(${name}, ${at});`);
+      const items = listPositions(operand).map((at) => `const ${name}At${at} = checks.listedRegister(${name}, ${at});`);
       return [this.checkText(operand), `if (${IN_ENCODER.operand(name)} < 0) return false;`, ...items];
     });
     const late = operands.filter((operand): boolean => !mayRunGetters(operand));
-    const checked = late.map(({ name }): string => IN_ENCODER.operand(name));
-    const refusals = [
-      ...(checked.length > 0 ? [`(${checked.join(' | ')}) < 0`] : []),
-      ...rules.map(({ condition }): string => expressionText(condition, IN_ENCODER)),
-    ];
     const opcodes = laterOpcode(signature) ? ['opcode', 'laterOpcode'] : ['opcode'];
     return {
       type: bodyType(opcodes.length),
       parameters: [...opcodes, ...operands.map(({ name }): string => name)].join(', '),
       early,
-      reading: modifiers.length > 0 ? this.modifiers.readingOf(signature).text : undefined,
+      reading: modifiers.length > 0 && this.readers.readingOf(signature),
       late: late.map((operand): string => this.checkText(operand)),
-      refusal: refusals.join(' || '),
+      checked: late.map(({ name }): string => IN_ENCODER.operand(name)).join(' | '),
+      rules: rules.map(({ message, condition }) => ({
+        // A message starts with llvm-mc's words, which often say less than the rest.
+        reason: lineComment(message.replace(/^invalid operand for instruction: /, ''), '  '),
+        condition: expressionText(condition, this.tools.variables),
+      })),
       stores: storesOf(signature),
     };
   }

@@ -30,16 +30,18 @@ function predecessors({ aliases, equivalents, successors }: Definitions): Map<st
   );
 }
 
-/** By generation: `later=own` in the names of functions, with spaces between the pairs. */
-export function formerNamesView(definitions: Definitions, generations: readonly Generation[]): string {
+/** By generation, and by the name of a later generation's function: the name of its own. */
+export type FormerNames = ReadonlyMap<string, ReadonlyMap<string, string>>;
+
+export function formerNamesOf(definitions: Definitions, generations: readonly Generation[]): FormerNames {
   const earlier = predecessors(definitions);
   const everywhere = groupBy(
     generations.flatMap(({ instructions }) => instructions),
     ({ mnemonic }): string => mnemonic,
   );
-  const rows = generations.map(({ context, instructions, aliases }): [string, string] => {
+  const rows = generations.map(({ context, instructions, aliases }): [string, Map<string, string>] => {
     const own = new Map(instructions.map((instruction) => [instruction.mnemonic, instruction]));
-    const pairs = [...earlier.keys()].flatMap((name): string[] => {
+    const pairs = [...earlier.keys()].flatMap((name): [string, string][] => {
       if (Object.hasOwn(aliases, name)) return [];
       const shapes = new Set(everywhere.get(name)?.flatMap(shapesOf));
       // A set also visits what is added on the way, so the nearest names come first.
@@ -49,9 +51,18 @@ export function formerNamesView(definitions: Definitions, generations: readonly 
         (each): boolean =>
           each !== name && own.has(each) && shapesOf(own.get(each)!).some((shape) => shapes.has(shape)),
       );
-      return former === undefined ? [] : [`${functionName(name)}=${functionName(former)}`];
+      return former === undefined ? [] : [[functionName(name), functionName(former)]];
     });
-    return [context.generation.name, pairs.join(' ')];
+    return [context.generation.name, new Map(pairs)];
   });
+  return new Map(rows);
+}
+
+/** By generation: `later=own`, with spaces between the pairs. */
+export function formerNamesView(names: FormerNames): string {
+  const rows = [...names].map(([generation, pairs]) => [
+    generation,
+    [...pairs].map((pair) => pair.join('=')).join(' '),
+  ]);
   return literal(Object.fromEntries(rows));
 }

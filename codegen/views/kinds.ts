@@ -1,19 +1,12 @@
 /* The view of `operands.ts`: a generation's value types, and one check for each kind of operand; and the tests of kinds that choosers make. */
 
-import {
-  INLINE_VALUE,
-  shapeOfWidth,
-  type Trait,
-  TRAITS,
-  UNUSUAL,
-  USUAL_SGPRS,
-  widthBit,
-} from '../../src/core/operand-bits';
+import { type Trait, TRAITS, USUAL_SGPRS, WIDEST_BIT, WIDEST_SHAPE } from '../../src/core/operand-bits';
 import type { TypeDefinition } from '../definitions';
 import type { ResolvedKind } from '../resolve/operands';
 import { type Context, whereHolds } from '../resolve/scope';
-import { Named, pascalCase, rangeWord, type Wording } from './naming';
-import { capitalized, Code, comment, either, hex, literal } from './source-text';
+import { docComment } from './layout-text';
+import { Named, pascalCase, rangeWord, upperSnakeCase, type Wording } from './naming';
+import { capitalized, Code, either, hex, literal } from './source-text';
 
 const TRAIT_WORDS: Partial<Record<Trait, string>> = {
   half: 'a VGPR half',
@@ -62,32 +55,47 @@ export function allowedOperands(kind: ResolvedKind): string {
 const typeName = (name: string): string => name.toUpperCase();
 export const acceptsOf = (kind: ResolvedKind): number =>
   kind.traits.reduce((mask, trait): number => mask | TRAITS[trait], 0);
-const widthMask = (widths: readonly number[], others: number = 0): string =>
-  hex(widths.reduce((mask, width): number => mask | widthBit(width), others));
+const widthMask = (widths: readonly number[]): string =>
+  [...new Set(widths.map((width): string => `WIDTHS.x${Math.min(width, WIDEST_BIT)}`))].join(' | ');
 
-/** The bits of `Register.shape` that rule a register out. Either width may be that of a lane mask. */
-function rejectedShapes(kind: ResolvedKind): number {
-  const taken = (kind.widths ?? [1, 2]).reduce((mask, width): number => mask | shapeOfWidth(width), 0);
-  return (UNUSUAL - 1) & ~taken & ~(acceptsOf(kind) & (TRAITS.inline - 1));
+const isOfRegisters = (trait: Trait): boolean => TRAITS[trait] < TRAITS.inline;
+const traitMask = (traits: readonly Trait[]): string =>
+  traits
+    .toSorted((a, b): number => TRAITS[a] - TRAITS[b])
+    .map((trait): string => `TRAITS.${trait}`)
+    .join(' | ');
+
+/** The sets of traits that a check names: what a register may be, and what a constant. */
+function traitSets({ syntax, traits }: ResolvedKind): Record<string, string> {
+  const sets = {
+    registers: traitMask(traits.filter(isOfRegisters)),
+    constants: traitMask(traits.filter((trait): boolean => !isOfRegisters(trait))),
+  };
+  return Object.fromEntries(Object.entries(sets).filter(([, mask]): boolean => syntax === 'register' && mask !== ''));
 }
 
-/** Written out for each kind, so that V8 sees one class in each place. It then knows `constructor` at no cost. */
-const shapeTest = (rejected: string): string =>
-  `register !== undefined && register !== null && register.constructor === Register && (register.shape & ${rejected}) === 0`;
+const accepted = (kind: ResolvedKind): string => Object.keys(traitSets(kind)).join(' | ') || '0';
 
-const takesRegisters = (kind: ResolvedKind): boolean => (acceptsOf(kind) & (TRAITS.inline - 1)) !== 0;
+/** The widths in `Register.shape` that it takes. Either width may be that of a lane mask. */
+const widthShapes = ({ widths = [1, 2] }: ResolvedKind): string[] =>
+  widths.filter((width): boolean => width <= WIDEST_SHAPE).map((width): string => `SHAPES.x${width}`);
+
+/** Written out for each kind, so that V8 sees one class in each place. It then knows `constructor` at no cost. */
+const shapeTest = (allowed: string): string =>
+  `register !== undefined && register !== null && register.constructor === Register && (register.shape & ~(${allowed})) === 0`;
+
+const takesRegisters = ({ traits }: ResolvedKind): boolean => traits.some(isOfRegisters);
 export const takesConstants = ({ traits }: ResolvedKind): boolean =>
   traits.includes('inline') || traits.includes('literal');
 
 const halved = ({ halfInNumber }: ResolvedKind, bits: string): string =>
-  halfInNumber ? `halfInNumber(${bits})` : bits;
+  halfInNumber ? `checks.halfInNumber(${bits})` : bits;
 
 function wholeCheck(kind: ResolvedKind): string {
-  const widths = kind.widths
-    ? widthMask(kind.widths, kind.traits.includes('inline') ? INLINE_VALUE : 0)
-    : 'isa.laneMask';
+  const inline = kind.traits.includes('inline') ? ['INLINE_VALUE'] : [];
+  const widths = kind.widths ? [widthMask(kind.widths), ...inline].filter(Boolean).join(' | ') || '0' : 'isa.laneMask';
   const type = takesConstants(kind) ? [typeName(kind.type!)] : [];
-  return `operandBits(${['isa, operand', hex(acceptsOf(kind)), widths, ...type].join(', ')})`;
+  return `checks.operandBits(${['isa, operand', accepted(kind), widths, ...type].join(', ')})`;
 }
 
 function checkText(kind: ResolvedKind, table: string): string {
@@ -96,19 +104,19 @@ function checkText(kind: ResolvedKind, table: string): string {
     case 'register':
       return halved(kind, wholeCheck(kind));
     case 'immediate':
-      return `immediate(${kind.print === 'optional' ? 'operand === undefined ? 0 : ' : ''}operand, ${min}, ${max}, ${hex(2 ** size - 1)})`;
+      return `checks.immediate(${kind.print === 'optional' ? 'operand === undefined ? 0 : ' : ''}operand, ${min}, ${max}, /* bits */ ${size})`;
     case 'branch':
-      return 'branchTarget(code, operand)';
+      return 'checks.branchTarget(code, operand)';
     case 'symbolic':
-      return `integer(symbolic.encode${capitalized(kind.symbolic!)}(isa.symbols, operand), 0, ${max}, ${hex(max)})`;
+      return `checks.natural(symbolic.encode${capitalized(kind.symbolic!)}(isa.symbols, operand), 0, ${hex(max)})`;
     case 'choice':
-      return `choice(operand, ${table})`;
+      return `checks.choice(operand, ${table})`;
     case 'attribute':
-      return `attribute(operand, ${max})`;
+      return `checks.attribute(operand, ${max})`;
     case 'list':
       return kind.groups
-        ? `addressGroups(operand, ${table})`
-        : `addressList(operand, ${min}, ${max}, ${widthMask(kind.widths!)})`;
+        ? `checks.addressGroups(operand, ${table})`
+        : `checks.addressList(operand, ${min}, ${max}, ${widthMask(kind.widths!)})`;
   }
 }
 
@@ -123,9 +131,12 @@ function fitsTest(kind: ResolvedKind): string {
     const [fewest, most] = listLengths(kind);
     return `Array.isArray(operand) && operand.length >= ${fewest} && operand.length <= ${most}`;
   }
-  const test = shapeTest(hex(rejectedShapes(kind)));
-  return takesConstants(kind) ? `(${test}) || isConstant(operand)` : test;
+  return takesConstants(kind) ? `(${shapeTest('shapes')}) || isConstant(operand)` : shapeTest('shapes');
 }
+
+const fittingShapes = (kind: ResolvedKind): string | false =>
+  kind.syntax === 'register' &&
+  [traitSets(kind).registers, ...widthShapes(kind), 'UNUSUAL'].filter(Boolean).join(' | ');
 
 const TRAIT_NAMES: Partial<Record<Trait, readonly [having: string, lacking: string]>> = {
   v: ['', 'NoVgpr'],
@@ -168,7 +179,8 @@ function wordingOf(prefix: string, kind: ResolvedKind, type: string = ''): Wordi
 }
 
 /** What a check does, with a table written out in place of its name. */
-const behaviourOf = (kind: ResolvedKind): string => checkText(kind, literal(kind.groups ?? kind.values));
+const behaviourOf = (kind: ResolvedKind): string =>
+  JSON.stringify([traitSets(kind), checkText(kind, literal(kind.groups ?? kind.values))]);
 
 export class Kinds {
   private readonly checks: Named<ResolvedKind>;
@@ -180,9 +192,15 @@ export class Kinds {
   ) {
     this.checks = new Named(kinds, behaviourOf, (kind): Wording => wordingOf('check', kind, kind.type));
     const testable = kinds.filter(({ syntax }): boolean => ['register', 'immediate', 'list'].includes(syntax));
-    this.tests = new Named(testable, fitsTest, (kind): Wording =>
-      kind.syntax === 'immediate' ? { stem: 'fitsImmediate' } : wordingOf('fits', kind),
+    this.tests = new Named(
+      testable,
+      (kind): string => fitsTest(kind) + fittingShapes(kind),
+      (kind): Wording => (kind.syntax === 'immediate' ? { stem: 'fitsImmediate' } : wordingOf('fits', kind)),
     );
+  }
+
+  get checkNames(): string[] {
+    return this.checks.entries.map(({ name }): string => name);
   }
 
   checkOf(kind: ResolvedKind): string {
@@ -201,7 +219,7 @@ export class Kinds {
   fitsView(used: readonly ResolvedKind[]): object[] {
     return [...new Map(used.map((kind) => [this.tests.of(kind), kind]))].map(([name, kind]) => ({
       name,
-      ofRegisters: kind.syntax === 'register',
+      shapes: fittingShapes(kind),
       test: fitsTest(kind),
     }));
   }
@@ -216,14 +234,11 @@ export class Kinds {
         value: this.valueType(name, value),
       })),
       kinds: this.checks.entries.map(({ name, value: kind }) => {
-        const table = `tableOf${this.wordOf(kind)}`;
+        const table = `${upperSnakeCase(this.wordOf(kind))}_VALUES`;
         return {
           name,
-          doc: comment(
-            kind.syntax === 'register'
-              ? `Accepts ${kind.traits.join(', ')}.`
-              : capitalized(`${allowedOperands(kind)}.`),
-          ),
+          doc: docComment([capitalized(`${allowedOperands(kind)}.`)]),
+          traits: traitSets(kind),
           table,
           values: kind.groups
             ? literal(kind.groups)
@@ -240,15 +255,15 @@ export class Kinds {
   private numberCheck(kind: ResolvedKind): string | undefined {
     const plain = takesConstants(kind) ? this.context.definitions.types.get(kind.type!)!.value.plain : undefined;
     if (plain !== 'integer' && plain !== 'float') return undefined;
-    return `${plain}Bits(operand, ${hex(acceptsOf(kind))}, ${typeName(kind.type!)})`;
+    return `${plain}Bits(operand, ${accepted(kind)}, ${typeName(kind.type!)})`;
   }
 
   /** The short way for a register that needs no look at the target. The width of a lane mask does. */
   private usualRegister(kind: ResolvedKind): { test: string; bits: string } | undefined {
     if (!takesRegisters(kind) || kind.widths === undefined) return undefined;
     const fewSgprs = this.context.generation.processors.some(({ registers }): boolean => registers.s < USUAL_SGPRS);
-    const rejected = rejectedShapes(kind) | UNUSUAL | (fewSgprs ? TRAITS.s : 0);
-    return { test: shapeTest(hex(rejected)), bits: halved(kind, 'register.checked') };
+    const allowed = [fewSgprs ? '(registers & ~TRAITS.s)' : 'registers', ...widthShapes(kind)].join(' | ');
+    return { test: shapeTest(allowed), bits: halved(kind, 'register.checked') };
   }
 
   private valueType(

@@ -1,11 +1,10 @@
-/* The views of `spellings.ts` and `modifiers.ts`: a check for each sort of value, and a reader for each set of modifiers. */
+/* The checks of the values of modifiers, the view of `spellings.ts`, and the words that tell sets of modifiers apart. */
 
 import type { ResolvedSignature } from '../resolve/classes';
-import { namesIn } from '../resolve/expression';
 import type { ResolvedModifier, ResolvedSpelling } from '../resolve/modifiers';
-import { groupBy, Named, pascalCase, rangeWord, type Wording } from './naming';
-import { capitalized, either, hex, literal, signedWord } from './source-text';
-import { depositedWords, Words } from './words';
+import { type Facet, groupBy, Named, pascalCase, rangeWord, upperSnakeCase, type Wording } from './naming';
+import { titleCase } from './signature-names';
+import { capitalized, either, hex, literal } from './source-text';
 
 /** What a spelling takes, for messages and hover text. */
 export function allowedValues({ syntax, range, must, values, length, size = 1, symbolic }: ResolvedSpelling): string {
@@ -28,17 +27,22 @@ interface SpellingUse {
   readonly modifier: ResolvedModifier;
 }
 
-function checkText({ spelling, modifier }: SpellingUse, choices: string): string {
+/** @param choices What the table of a choice is called. */
+export function checkText({ spelling, modifier }: SpellingUse, choices: string): string {
   const { syntax, range: [min, max] = [0, 0], base = 0, must } = spelling;
   if (must !== undefined) return `value === ${must} ? ${Number(must)} : REFUSED`;
   if (syntax === 'word') return `value === true ? ${hex(base)} : REFUSED`;
-  if (syntax === 'choice') return `choice(value, ${choices})`;
-  if (syntax === 'list' && spelling.size === 1) return `bitList(value, ${spelling.length})`;
-  if (syntax === 'list') return `list(value, ${spelling.length}, ${spelling.size})`;
+  if (syntax === 'choice') return `checks.choice(value, ${choices})`;
+  if (syntax === 'list' && spelling.size === 1) return `checks.bitList(value, ${spelling.length})`;
+  if (syntax === 'list') return `checks.list(value, ${spelling.length}, ${spelling.size})`;
   if (syntax === 'symbolic') return `symbolic.encode${capitalized(spelling.symbolic!)}(isa.symbols, value)`;
-  const mask = hex(2 ** modifier.bits.length - 1);
-  const check = syntax === 'integer' ? `integer(value, ${min}, ${max}, ${mask})` : 'flag(value)';
-  return base === 0 ? check : `plus(${check}, ${hex(base)})`;
+  const size = modifier.bits.length;
+  const integer =
+    min < 0 || max >= 2 ** size
+      ? `integer(value, ${min}, ${max}, /* bits */ ${size})`
+      : `natural(value, ${min}, ${max})`;
+  const check = `checks.${syntax === 'integer' ? integer : 'flag(value)'}`;
+  return base === 0 ? check : `checks.plus(${check}, /* base */ ${hex(base)})`;
 }
 
 function checkWording({ spelling, modifier }: SpellingUse): Wording {
@@ -58,115 +62,34 @@ function checkWording({ spelling, modifier }: SpellingUse): Wording {
   return { stem: `check${facets.key}`, facets: Object.entries(facets) };
 }
 
-/** Without the messages and the order in assembly, which do not matter to a reader. */
-const behaviourOf = (modifiers: readonly ResolvedModifier[]): unknown[] =>
-  modifiers.map((modifier) => [
-    modifier.name,
-    modifier.bits,
-    modifier.default,
-    modifier.spellings.map((spelling) => [spelling.key, checkText({ spelling, modifier }, literal(spelling.values))]),
-  ]);
-
 export class Modifiers {
   private readonly checks: Named<SpellingUse>;
-  private readonly readers: Named<ResolvedSignature>;
-  /** By reader: the modifiers whose values some rule looks at. */
-  private readonly ruled = new Map<string, Set<string>>();
 
-  /** @param typed The signatures that typed functions use. */
-  constructor(all: readonly ResolvedSignature[], typed: readonly ResolvedSignature[]) {
+  constructor(signatures: readonly ResolvedSignature[]) {
     this.checks = new Named(
-      all.flatMap(({ modifiers }) =>
+      signatures.flatMap(({ modifiers }) =>
         modifiers.flatMap((modifier) => modifier.spellings.map((spelling) => ({ spelling, modifier }))),
       ),
       (use): string => checkText(use, literal(use.spelling.values)),
       checkWording,
     );
-    const users = typed.filter(({ modifiers }): boolean => modifiers.length > 0);
-    this.readers = new Named(
-      users,
-      ({ modifiers }): string => JSON.stringify(behaviourOf(modifiers)),
-      modifiersWording,
-    );
-    for (const signature of users) {
-      const name = this.readers.of(signature);
-      const named = signature.rules.flatMap(({ condition }): string[] => namesIn(condition, 'modifier'));
-      this.ruled.set(name, new Set([...(this.ruled.get(name) ?? []), ...named]));
-    }
   }
 
   checkOf(modifier: ResolvedModifier, spelling: ResolvedSpelling): string {
     return this.checks.of({ spelling, modifier });
   }
 
-  /** What an encoder does with its modifiers, and the names that it uses. Most calls have none, and need no reader. */
-  readingOf(signature: ResolvedSignature): { text: string; uses: string[] } {
-    const [reader, defaults] = ['read', 'default'].map((prefix): string => prefix + this.readers.of(signature));
-    const call = `${reader}(isa, options)`;
-    if (signature.modifiers.some((modifier): boolean => modifier.default === undefined))
-      return { text: call, uses: [reader] };
-    return { text: `options === undefined ? ${defaults} : ${call}`, uses: [defaults, reader] };
+  /** The name of a choice's table. */
+  tableOf(use: SpellingUse): string {
+    return `${upperSnakeCase(this.checks.of(use).replace(/^check|Choices/g, ''))}_VALUES`;
   }
 
   spellingsView(): object {
     return {
       checks: this.checks.entries.map(({ name, value: use }) => {
-        const table = `tableOf${name.slice('check'.length)}`;
+        const table = this.tableOf(use);
         return { name, table, choices: literal(use.spelling.values), check: checkText(use, table) };
       }),
-    };
-  }
-
-  readersView(): object {
-    const readers = this.readers.entries.map(({ name, value }) => this.reader(name, value));
-    return { readers, checks: [...new Set(readers.flatMap(({ checks }): string[] => checks))].join(', ') };
-  }
-
-  private reader(
-    name: string,
-    { modifiers, layout }: ResolvedSignature,
-  ): { checks: string[] } & Record<string, unknown> {
-    const several = (modifier: ResolvedModifier): boolean => modifier.spellings.length > 1;
-    const words = new Words(layout.size / 4);
-    for (const each of modifiers) words.add(each.name, 0, each.bits, each.decode === undefined);
-    const defaults = depositedWords(
-      layout.size / 4,
-      modifiers.map((each) => [each.bits, each.default ?? 0]),
-    );
-    const results = [
-      ...wordsWithModifiers(modifiers).map((at) => ({
-        name: `word${at}`,
-        value: words.text(at),
-        initial: signedWord(defaults[at]),
-      })),
-      ...modifiers
-        .filter((each): boolean => this.ruled.get(name)!.has(each.name))
-        .map((each) => ({ name: each.name, value: each.name, initial: String(each.default ?? 0) })),
-    ];
-    return {
-      name,
-      results,
-      hasDefault: modifiers.every((modifier): boolean => modifier.default !== undefined),
-      checks: modifiers.flatMap((modifier) => modifier.spellings.map((each) => this.checkOf(modifier, each))),
-      // A modifier with several spellings stays unset until the loop ends, so that a second spelling is noticed.
-      variables: modifiers.map((each) => ({
-        name: each.name,
-        initial: several(each) || each.default === undefined ? 'UNSET' : String(each.default),
-      })),
-      cases: modifiers.flatMap((modifier) =>
-        modifier.spellings.map((spelling) => {
-          const check = `${this.checkOf(modifier, spelling)}(isa, value)`;
-          return {
-            key: spelling.key,
-            variable: modifier.name,
-            check: several(modifier) ? `once(${modifier.name}, ${check})` : check,
-          };
-        }),
-      ),
-      fallbacks: modifiers
-        .filter((each): boolean => several(each) && each.default !== undefined)
-        .map((each) => ({ name: each.name, value: each.default! })),
-      anyNegative: `(${modifiers.map((each): string => each.name).join(' | ')}) < 0`,
     };
   }
 }
@@ -189,17 +112,14 @@ const RESPECTS: Readonly<
   place: ({ bits }, _, name) => `${name}AtBit${bits.at(-1)}`,
 };
 
-export const modifierFacets = (modifiers: readonly ResolvedModifier[]): [string, string][] =>
+export const modifierFacets = (modifiers: readonly ResolvedModifier[]): Facet[] =>
   Object.entries(RESPECTS).flatMap(([respect, wordOf]) =>
-    modifiers.map((each): [string, string] => [
-      `${respect} ${each.name}`,
-      wordOf(each, each.spellings[0], pascalCase(each.name)),
-    ]),
+    modifiers.map((each): Facet => [`${respect} ${each.name}`, wordOf(each, each.spellings[0], pascalCase(each.name))]),
   );
 
 /** The format, then what tells the set from the format's others. */
 export const modifiersWording = ({ layout, modifiers, className }: ResolvedSignature): Wording => ({
-  stem: pascalCase(layout.name.toLowerCase()),
-  facets: [...modifierFacets(modifiers), ['class', `Of${className}`]],
+  stem: titleCase(layout.name),
+  facets: [...modifierFacets(modifiers), ['class', `Of${titleCase(className)}`]],
   ending: 'Modifiers',
 });

@@ -2,24 +2,34 @@
 
 import { createHash } from 'node:crypto';
 
+/** A respect in which a thing may differ from others, and the word for it. */
+export type Facet = readonly [respect: string, word: string];
+
 export interface Wording {
   readonly stem: string;
-  /** For each respect in which it may differ from others of its stem, the word for it. The most telling come first. */
-  readonly facets?: readonly (readonly [facet: string, word: string])[];
+  /** The most telling come first. */
+  readonly facets?: readonly Facet[];
   readonly ending?: string;
 }
 
 export interface Entry<T> {
   readonly name: string;
+  /** The first of the things that have the name. */
   readonly value: T;
+  readonly all: readonly T[];
 }
 
 interface Candidate {
   readonly key: string;
   readonly facets: ReadonlyMap<string, string>;
+  readonly stem: string;
   readonly ending: string;
-  name: string;
+  /** What tells it from its namesakes. */
+  words: string[];
 }
+
+/** A longer name keeps only the words that it cannot do without. */
+const COMFORTABLE_LENGTH = 32;
 
 export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
   const groups = new Map<Key, T[]>();
@@ -42,15 +52,24 @@ export function pascalCase(text: string): string {
     );
 }
 
-/** `-4096` to `4095` is `Minus4096To4095`. */
-export const rangeWord = ([min, max]: readonly [number, number]): string =>
-  min === 0 ? `UpTo${max}` : `${min < 0 ? `Minus${-min}` : `From${min}`}To${max}`;
+export const wordsIn = (name: string): string[] => name.split(/(?=[A-Z])/);
 
-/** `SmemOffset` with `OffsetUpTo255` is `SmemOffsetUpTo255`. */
+export const upperSnakeCase = (name: string): string => wordsIn(name).join('_').replace(/\W/g, '_').toUpperCase();
+
+/** `-4096` to `4095` is `I13`, `0` to `255` is `U8`, and `1` to `15` is `From1To15`. */
+export function rangeWord([min, max]: readonly [number, number]): string {
+  const bits = Math.log2(max + 1);
+  if (Number.isInteger(bits) && (min === 0 || min === -max - 1)) return min === 0 ? `U${bits}` : `I${bits + 1}`;
+  return min === 0 ? `UpTo${max}` : `${min < 0 ? `Minus${-min}` : `From${min}`}To${max}`;
+}
+
+/** `SmemOffset` with `OffsetU8` is `SmemOffsetU8`. */
 function extended(name: string, word: string): string {
-  const [first] = word.split(/(?=[A-Z])/);
+  const [first] = wordsIn(word);
   return name.endsWith(first) && first !== word ? name + word.slice(first.length) : name + word;
 }
+
+const nameOf = ({ stem, words, ending }: Candidate): string => words.reduce(extended, stem) + ending;
 
 /** Adds the words of the first facet in which namesakes differ, and goes on with those that are still alike. */
 function tellApart(namesakes: readonly Candidate[], facets: readonly string[]): void {
@@ -58,7 +77,7 @@ function tellApart(namesakes: readonly Candidate[], facets: readonly string[]): 
     const groups = groupBy(namesakes, (each): string => each.facets.get(facet) ?? '');
     if (groups.size === 1) continue;
     for (const [word, group] of groups) {
-      for (const each of group) each.name = extended(each.name, word);
+      for (const each of word === '' ? [] : group) each.words.push(word);
       tellApart(group, facets);
     }
     return;
@@ -70,13 +89,25 @@ function settleClashes(candidates: readonly Candidate[]): void {
   const lastFacet = ({ facets }: Candidate): string => [...facets.values()].at(-1) ?? '';
   const digest = ({ key }: Candidate): string => `Hashed${createHash('sha256').update(key).digest('hex').slice(0, 8)}`;
   for (const wordOf of [lastFacet, digest]) {
-    for (const [, ...clashing] of groupBy(candidates, ({ name, ending }): string => name + ending).values())
-      for (const each of clashing) each.name += wordOf(each);
+    for (const [, ...clashing] of groupBy(candidates, nameOf).values())
+      for (const each of clashing) each.words.push(wordOf(each));
+  }
+}
+
+/** Drops words from long names, the longest first, wherever no other name is the result. */
+function shorten(candidates: readonly Candidate[]): void {
+  const taken = new Set(candidates.map(nameOf));
+  for (const candidate of candidates) {
+    for (const word of candidate.words.toSorted((a, b): number => b.length - a.length)) {
+      const shorter = { ...candidate, words: candidate.words.filter((each): boolean => each !== word) };
+      if (nameOf(candidate).length <= COMFORTABLE_LENGTH || taken.has(nameOf(shorter))) continue;
+      candidate.words = shorter.words;
+      taken.add(nameOf(candidate));
+    }
   }
 }
 
 export class Named<T extends object> {
-  /** The first of each key. */
   readonly entries: readonly Entry<T>[];
   private readonly names: ReadonlyMap<string, string>;
   private readonly keys = new Map<T, string>();
@@ -85,22 +116,23 @@ export class Named<T extends object> {
   constructor(
     items: Iterable<T>,
     private readonly keyOf: (item: T) => string,
-    wordingOf: (item: T) => Wording,
+    wordingOf: (first: T, all: readonly T[]) => Wording,
   ) {
     const groups = groupBy(items, (item): string => this.key(item));
-    const candidates = [...groups].map(([key, [item]]): Candidate => {
-      const { stem, facets = [], ending = '' } = wordingOf(item);
-      return { key, facets: new Map(facets), ending, name: stem };
+    const candidates = [...groups].map(([key, all]): Candidate => {
+      const { stem, facets = [], ending = '' } = wordingOf(all[0], all);
+      return { key, facets: new Map(facets), stem, ending, words: [] };
     });
-    for (const namesakes of groupBy(candidates, ({ name }): string => name).values()) {
+    for (const namesakes of groupBy(candidates, nameOf).values()) {
       const ranked = namesakes.flatMap(({ facets }) => [...facets.keys()].map((facet, rank) => ({ facet, rank })));
       // A facet ranks where it comes latest, so that one which is last for all stays last.
       ranked.sort((a, b): number => b.rank - a.rank);
       tellApart(namesakes, [...new Set(ranked.map(({ facet }): string => facet))].reverse());
     }
     settleClashes(candidates);
-    this.names = new Map(candidates.map(({ key, name, ending }) => [key, name + ending]));
-    this.entries = [...groups].map(([key, [value]]) => ({ name: this.names.get(key)!, value }));
+    shorten(candidates);
+    this.names = new Map(candidates.map((each) => [each.key, nameOf(each)]));
+    this.entries = [...groups].map(([key, all]) => ({ name: this.names.get(key)!, value: all[0], all }));
   }
 
   of(item: T): string {

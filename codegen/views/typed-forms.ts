@@ -1,6 +1,7 @@
 /* The functions of a generation's typed API, each with the forms that it picks from. */
 
 import { functionName } from '../../src/core/names';
+import type { ResolvedSignature } from '../resolve/classes';
 import { type Configuration, satisfies } from '../resolve/generations';
 import type { ResolvedForm, ResolvedInstruction } from '../resolve/instructions';
 import type { Context } from '../resolve/scope';
@@ -55,3 +56,7 @@ export function typedFunctions(
 /** The features that all forms of a function need, so that no call has to ask for them. */
 export const commonNeeds = (forms: readonly ResolvedForm[]): string[] =>
   forms[0].needs.filter((need): boolean => forms.every(({ needs }): boolean => needs.includes(need)));
+
+export const signaturesOf = (owners: readonly { forms: readonly ResolvedForm[] }[]): ResolvedSignature[] => [
+  ...new Set(owners.flatMap(({ forms }) => forms.map(({ signature }) => signature))),
+];

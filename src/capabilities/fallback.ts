@@ -7,7 +7,10 @@ const spellings = (): typeof Spellings => require('./spellings');
  * Lets `emit` or `encode` take the names that later generations have for its functions, and say why it lacks any other.
  * That is the work of its prototype, which the lookup of its own names never reaches.
  */
-export function addFallback(set: InstructionSet, functions: Readonly<Record<string, unknown>>): void {
+export function withFallback<Table extends Readonly<Record<string, unknown>>>(
+  set: InstructionSet,
+  functions: Table,
+): Table {
   const formerOf = (key: string): string | undefined => {
     const former = spellings().formerName(set, key);
     return former !== undefined && Object.hasOwn(functions, former) ? former : undefined;
@@ -23,5 +26,5 @@ export function addFallback(set: InstructionSet, functions: Readonly<Record<stri
       return functions[former];
     },
   };
-  Object.setPrototypeOf(functions, new Proxy({}, handler));
+  return Object.setPrototypeOf(functions, new Proxy({}, handler));
 }

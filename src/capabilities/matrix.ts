@@ -1,14 +1,14 @@
 /* The matrix instructions of a target, read from their names and forms. */
 
 import { availableForms } from '../core/isa';
-import { functionName } from '../core/names';
+import { type FunctionName, functionName } from '../core/names';
 import type { InstructionSet } from '../target/instruction-set';
 
 /** An instruction that computes D = A × B + C, where A is m × k and B is k × n. */
 export interface MatrixShape {
   readonly mnemonic: string;
   /** Its function in `emit`. */
-  readonly name: string;
+  readonly name: FunctionName;
   readonly m: number;
   readonly n: number;
   readonly k: number;
@@ -39,7 +39,7 @@ export function matrixShapes({ isa, generation }: InstructionSet): MatrixShape[]
       return [
         {
           mnemonic,
-          name: functionName(mnemonic),
+          name: functionName(mnemonic) as FunctionName,
           m,
           n,
           k,

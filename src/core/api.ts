@@ -4,6 +4,7 @@ import { CodeBuffer, noteOrigin } from './code-buffer';
 import type { Generation } from './form';
 import { createIsa, type Isa, type Processor } from './isa';
 import { functionName } from './names';
+import { onDemand } from './on-demand';
 
 type Emit = (code: CodeBuffer, ...operands: unknown[]) => void;
 type Encode = (...operands: unknown[]) => Uint8Array;
@@ -19,20 +20,23 @@ export type Body<Constants extends number = 1> = (
   ...call: [...Numbers<Constants>, ...unknown[]]
 ) => boolean;
 
-export type FunctionsByName = Readonly<Record<string, (code: CodeBuffer, ...operands: never[]) => void>>;
+/** The function of an opcode. */
+type Opcode = (this: Isa, code: CodeBuffer, ...operands: unknown[]) => void;
 
-/** The typed functions of one file of definitions. */
-export interface FunctionFamily {
-  /** Lists of names with spaces between them, each with whether the target has those functions. */
-  readonly names: (isa: Isa) => readonly (readonly [present: boolean, names: string])[];
-  /** Loads the family's module. */
-  readonly load: () => { functionsFor(isa: Isa): FunctionsByName };
+/** One module of a generation's `instructions/`. */
+export interface FunctionModule {
+  /** Lists of names with spaces between them, each with whether a target has those functions. */
+  readonly names: (features: ReadonlySet<string>) => readonly (readonly [present: boolean, names: string])[];
+  readonly load: () => Readonly<Record<string, Opcode>>;
 }
 
 export interface Functions {
   readonly emit: Readonly<Record<string, Emit>>;
   readonly encode: Readonly<Record<string, Encode>>;
 }
+
+/** Each makes its table when it is first called. */
+export type FunctionTables = { readonly [Key in keyof Functions]: () => Functions[Key] };
 
 /**
  * It is empty whenever a caller's code runs, a getter among the modifiers included: an instruction is stored only
@@ -70,12 +74,12 @@ function returningBytes(emit: Emit): Encode {
 }
 
 /**
- * The first use of a name loads its family, and leaves a plain property. Reading megabytes of functions at the
- * start would take longer than Node does to start.
+ * The first use of a name loads its module, and leaves a plain property. Reading megabytes of functions at the start
+ * would take longer than Node does to start.
  */
 function defineOnFirstUse<Value>(object: object, names: readonly string[], make: (name: string) => Value): void {
   function access(this: string, ...assigned: Value[]): Value {
-    const value = assigned.length > 0 ? assigned[0] : make(this);
+    const value = assigned.length > 0 ? assigned[0] : make(String(this));
     // A frozen object keeps its getter.
     Reflect.defineProperty(object, this, { value, writable: true });
     return value;
@@ -105,27 +109,33 @@ const notingOrigin =
  */
 export function bindFunctions(
   generation: Generation,
-  families: readonly FunctionFamily[],
+  modules: readonly FunctionModule[],
   processor: Processor,
   features: Iterable<string>,
   ends: readonly string[] = [],
-): Functions {
+): FunctionTables {
   const all = new Set(features);
   if (all.has('true16')) all.add('real-true16');
   const isa = createIsa(generation, processor, all);
-  const emit = emptyTable<Emit>();
-  const encode = emptyTable<Encode>();
   const endNames = ends.map(functionName);
-  for (const family of families) {
-    let loaded: FunctionsByName | undefined;
-    const emitter = (name: string): Emit => (loaded ??= family.load().functionsFor(isa))[name] as Emit;
-    const present = family.names(isa).filter(([isPresent]): boolean => isPresent);
-    for (const names of present.map(([, list]): string[] => list.split(' '))) {
-      defineOnFirstUse(emit, names, emitter);
-      const ending = endNames.filter((name): boolean => names.includes(name));
-      defineOnFirstUse(emit, ending, (name): Emit => notingOrigin(emitter(name), isa));
-      defineOnFirstUse(encode, names, (name): Encode => returningBytes(emitter(name)));
-    }
+  const bound = new Map<Opcode, Emit>();
+  const bind = (opcode: Opcode, name: string): Emit => {
+    if (!bound.has(opcode)) bound.set(opcode, Object.defineProperty(opcode.bind(isa), 'name', { value: name }));
+    return bound.get(opcode)!;
+  };
+  const lists = modules.flatMap(({ load, names }) => {
+    const functions = onDemand(load);
+    const present = names(isa.features).filter(([isPresent]): boolean => isPresent);
+    return present.map(([, list]) => ({ names: list.split(' '), functions }));
+  });
+  function tableOf<Value>(wrap: (emit: Emit, name: string) => Value): Record<string, Value> {
+    const table = emptyTable<Value>();
+    for (const { names, functions } of lists)
+      defineOnFirstUse(table, names, (name): Value => wrap(bind(functions()[name], name), name));
+    return table;
   }
-  return { emit, encode };
+  return {
+    emit: onDemand(() => tableOf((emit, name): Emit => (endNames.includes(name) ? notingOrigin(emit, isa) : emit))),
+    encode: onDemand(() => tableOf(returningBytes)),
+  };
 }

@@ -28,14 +28,20 @@ export function operandBits(isa: Isa, operand: unknown, accepts: number, widths:
 /** A 32-bit encoding selects the high half with the top bit of the register's number. */
 export const halfInNumber = (bits: number): number => (bits & HIGH ? bits | 0x80 : bits);
 
-/** An integer from `min` to `max`, in two's complement under `mask`. */
-export function integer(value: unknown, min: number, max: number, mask: number): number {
-  return typeof value === 'number' && (value | 0) === value && value >= min && value <= max ? value & mask : REFUSED;
+/** An integer from `min` to `max`, where neither is negative. */
+export function natural(value: unknown, min: number, max: number): number {
+  return typeof value === 'number' && (value | 0) === value && value >= min && value <= max ? value | 0 : REFUSED;
 }
 
-export function immediate(operand: unknown, min: number, max: number, mask: number): number {
+/** An integer from `min` to `max`, in two's complement of so many bits. */
+export function integer(value: unknown, min: number, max: number, bits: number): number {
+  const isInRange = typeof value === 'number' && (value | 0) === value && value >= min && value <= max;
+  return isInRange ? value & (-1 >>> (32 - bits)) : REFUSED;
+}
+
+export function immediate(operand: unknown, min: number, max: number, bits: number): number {
   const isBits = operand instanceof Constant && operand.kind === 'bits' && (operand.flags & ~WRITTEN) === 0;
-  return integer(isBits ? operand.value : operand, min, max, mask);
+  return integer(isBits ? operand.value : operand, min, max, bits);
 }
 
 export function flag(value: unknown): number {
@@ -59,7 +65,7 @@ export function list(value: unknown, length: number, size: number): number {
   if (!Array.isArray(value) || value.length !== length) return REFUSED;
   const max = (1 << size) - 1;
   let packed = 0;
-  for (let index = 0; index < length; index++) packed |= integer(value[index], 0, max, max) << (index * size);
+  for (let index = 0; index < length; index++) packed |= natural(value[index], 0, max) << (index * size);
   return packed;
 }
 
@@ -73,7 +79,7 @@ export function bitList(value: unknown, length: number): number {
 /** A distance in words. That of a label or a symbol is filled in afterwards. */
 export function branchTarget(code: CodeBuffer | undefined, operand: unknown): number {
   if (operand instanceof Label) return code !== undefined && reaches(code, operand) ? 0 : REFUSED;
-  return operand instanceof Constant && operand.kind === 'deferred' ? 0 : immediate(operand, -0x8000, 0xffff, 0xffff);
+  return operand instanceof Constant && operand.kind === 'deferred' ? 0 : immediate(operand, -0x8000, 0xffff, 16);
 }
 
 export const CHANNELS: readonly unknown[] = ['x', 'y', 'z', 'w'];
@@ -83,7 +89,7 @@ export function attribute(operand: unknown, max: number): number {
   if (typeof operand !== 'object' || operand === null) return REFUSED;
   for (const key of Object.keys(operand)) if (key !== 'attr' && key !== 'channel') return REFUSED;
   const { attr, channel } = operand as Record<string, unknown>;
-  return (integer(attr, 0, max, 0xff) << 2) | CHANNELS.indexOf(channel);
+  return (natural(attr, 0, max) << 2) | CHANNELS.indexOf(channel);
 }
 
 /**

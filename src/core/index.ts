@@ -1,6 +1,6 @@
 /* All that generated code uses, but for the functions of `rules.ts`, `culprits.ts` and `symbolic/`. */
 
-export type { Body, FunctionFamily, FunctionsByName } from './api';
+export type { Body, FunctionModule } from './api';
 export * from './checks';
 export { linkBranch, put1, put2, put3 } from './code-buffer';
 export type { CodeBuffer } from './code-buffer';
@@ -8,6 +8,6 @@ export { floatBits, integerBits, type ValueType } from './constant-bits';
 export type * from './form';
 export type { Isa, Processor } from './isa';
 export { eitherLiteral, putLiteral } from './literals';
-export { REFUSED } from './operand-bits';
+export { onDemand } from './on-demand';
 export { enumerable, isEmpty, type Options } from './options';
 export { Register, specialRegister } from './register';

@@ -6,6 +6,11 @@ export function camelCase(name: string): string {
   );
 }
 
+declare const isFunctionName: unique symbol;
+
+/** The name of a function that is known only at run time. `emit[name]` takes it, and checks its operands when it runs. */
+export type FunctionName = string & { readonly [isFunctionName]: true };
+
 export const PAIR_SEPARATOR = ' :: ';
 
 /**

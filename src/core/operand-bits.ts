@@ -79,8 +79,17 @@ export const TRAITS = {
 
 export type Trait = keyof typeof TRAITS;
 
+type ByWidth = Readonly<Record<`x${number}`, number>>;
+
+const byWidth = (widest: number, bitOf: (width: number) => number): ByWidth =>
+  Object.fromEntries(Array.from({ length: widest + 1 }, (_, width) => [`x${width}`, bitOf(width)]));
+
+/** This width stands for all that are larger too. */
+export const WIDEST_BIT = 17;
 /** The bit of `Register.widths` that stands for a width. */
-export const widthBit = (width: number): number => 1 << Math.min(width, 17);
+export const widthBit = (width: number): number => 1 << Math.min(width, WIDEST_BIT);
+/** The same as constants, for generated code: `WIDTHS.x2`. */
+export const WIDTHS: ByWidth = /* @__PURE__ */ byWidth(WIDEST_BIT, widthBit);
 
 /** Among `Register.widths`: it stands wherever an inline constant does, as `src_scc` and `null` do. */
 export const INLINE_VALUE = 1 << 18;
@@ -92,6 +101,7 @@ export const INLINE_VALUE = 1 << 18;
 
 export const WIDEST_SHAPE = 10;
 export const shapeOfWidth = (width: number): number => (width <= WIDEST_SHAPE ? TRAITS.inline << width : 0);
+export const SHAPES: ByWidth = /* @__PURE__ */ byWidth(WIDEST_SHAPE, shapeOfWidth);
 /** Also set where the target decides on the register's code, or whether it exists. */
 export const UNUSUAL = TRAITS.inline << (WIDEST_SHAPE + 1);
 /** The SGPRs below this one are not `UNUSUAL`. */

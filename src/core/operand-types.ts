@@ -82,6 +82,9 @@ export type Value = number | ExplicitValue;
 export type Value64 = Value | bigint;
 export type OrSigned<Source> = Source | Signed<Source>;
 export type OrExtended<Source> = Source | Extended<Source>;
+/** How many registers a lane mask has, by wave size. */
+export type Mask = 1 | 2;
+export type NoModifiers = Record<string, undefined>;
 export type Bit = 0 | 1;
 
 /** A channel of an interpolated attribute: `attr3.y` is `{ attr: 3, channel: 'y' }`. */

@@ -32,7 +32,7 @@ test('one line adds an opcode that encodes, assembles and disassembles', async (
   expect(Buffer.from(bytes).toString('hex')).toBe('1000f8da01020000');
   expect(assemble('ds_example_b64 v1, v[2:3] offset:16', { output: 'bin' }).bytes).toEqual(bytes);
   expect(disassemble(bytes).text).toContain('ds_example_b64 v1, v[2:3] offset:16');
-  expect(files.get('gfx6/api.ts')).toContain('dsExampleB64(');
+  expect(files.get('api.d.ts')).toContain('dsExampleB64(');
 });
 
 test('JSON alone adds a processor that assembles, disassembles and builds kernels', async () => {

@@ -30,6 +30,6 @@ test('a description has what a form can read and write, with any modifiers', asy
 });
 
 test('so has the hover text of a typed function', () => {
-  const declarations = readFileSync(`${__dirname}/../../generated/gfx9/api.ts`, 'utf8');
+  const declarations = readFileSync(`${__dirname}/../../generated/api.d.ts`, 'utf8');
   expect(/.*(?=\n\s*sAddcU32\()/.exec(declarations)![0]).toContain('` Reads ssrc0, ssrc1, scc. Writes sdst, scc.');
 });

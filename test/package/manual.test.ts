@@ -102,6 +102,7 @@ test.each(blocksIn('asm'))('%s assembles', (_, source) => {
 });
 
 test.each(pages)('the links of %s lead somewhere', (page) => {
-  const targets = Array.from(read(page).matchAll(/\]\((?!\w+:|#)([^)#\s]+)/g), (match) => match[1]);
+  const prose = read(page).replace(/^```[^]*?^```$/gm, '');
+  const targets = Array.from(prose.matchAll(/\]\((?!\w+:|#)([^)#\s]+)/g), (match) => match[1]);
   expect(targets.filter((target) => !existsSync(join(root, page, '..', target)))).toEqual([]);
 });
