@@ -185,7 +185,8 @@ function makeTuple(file: NumberedFile, first: number, width: number): Register {
 }
 
 export function tuple(file: NumberedFile, first: number, width: number): Register {
-  const known = interned[file][width]?.[first];
+  // V8 is slow to find a property by a name that varies, and nearly all calls are for these two.
+  const known = (file === 'v' ? interned.v : file === 's' ? interned.s : interned[file])[width]?.[first];
   if (known instanceof Register && known.index === first && known.width === width) return known;
   const fault = tupleFault(file, first, width);
   if (fault !== undefined) throw new EncodeError('invalid-register', fault);

@@ -43,7 +43,8 @@ export function splice(
   alignments: readonly Alignment[],
   start: number = 0,
 ): Spliced {
-  const ordered = [...insertions].sort(inOrder);
+  const isOrdered = insertions.every((each, at): boolean => at === 0 || inOrder(insertions[at - 1], each) <= 0);
+  const ordered = isOrdered ? insertions : insertions.toSorted(inOrder);
   /** What stands between two offsets of `to`. The code's own bytes are left where they are. */
   const parts: (Uint8Array | undefined)[] = [];
   const [from, to] = [[start], [start]];

@@ -90,7 +90,9 @@ export class Allocator {
   }
 
   release(holding: Holding): void {
-    if (this.isHeld(holding)) this.holders[holding.file].fill(undefined, holding.first, holding.first + holding.width);
+    const holders = this.holders[holding.file];
+    if (holders[holding.first] !== holding) return;
+    for (let index = holding.first; index < holding.first + holding.width; index++) holders[index] = undefined;
   }
 
   /** If one of them cannot be freed, none is. */

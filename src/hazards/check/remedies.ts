@@ -36,6 +36,8 @@ interface Known {
   readonly names: RegisterNames;
   /** By the address of a form. */
   readonly mnemonics: Map<Address, string>;
+  /** By wait instruction, and then by its counts as the bytes of one number. */
+  readonly waitLines: Map<number, string>[];
 }
 
 const knownTargets = new WeakMap<InstructionSet, Known>();
@@ -43,7 +45,13 @@ const knownTargets = new WeakMap<InstructionSet, Known>();
 function knownOf(engine: Engine, set: InstructionSet): Known {
   if (!knownTargets.has(set)) {
     const texts = JSON.parse(engine.textAt(engine.int(TABLES_END + BehaviourFields.texts))) as HazardTexts;
-    knownTargets.set(set, { texts, conditions: {}, names: new RegisterNames(set), mnemonics: new Map() });
+    knownTargets.set(set, {
+      texts,
+      conditions: {},
+      names: new RegisterNames(set),
+      mnemonics: new Map(),
+      waitLines: [],
+    });
   }
   return knownTargets.get(set)!;
 }
@@ -57,7 +65,7 @@ export class Remedy {
   ) {}
 
   get hazard(): HazardText {
-    return this.known.texts.hazards[this.field('hazard')];
+    return this.known.texts.hazards[this.engine.int(this.address + RemedyFields.hazard)];
   }
 
   /** Of the instruction before which it goes. */
@@ -68,7 +76,8 @@ export class Remedy {
   /** The assembly to insert. There is none where no insertion helps. */
   get lines(): string[] {
     if (this.hazard.fault !== undefined) return [];
-    if (this.field('wait') >= 0) return [this.waitLine()];
+    const wait = this.engine.int(this.address + RemedyFields.wait);
+    if (wait >= 0) return [this.waitLine(wait)];
     const amount = this.field('amount');
     const { remedy } = this.hazard;
     if (remedy !== undefined) {
@@ -86,7 +95,8 @@ export class Remedy {
   }
 
   offsetOf(party: 'producer' | 'consumer'): number {
-    return this.engine.int(this.field(party) + InstructionFields.offset);
+    const field = party === 'producer' ? RemedyFields.producer : RemedyFields.consumer;
+    return this.engine.int(this.engine.int(this.address + field) + InstructionFields.offset);
   }
 
   mnemonicOf(party: 'producer' | 'consumer'): string {
@@ -101,8 +111,20 @@ export class Remedy {
     return this.known.names.nameOf(access);
   }
 
-  private waitLine(): string {
-    const { mnemonic, before, fields } = this.known.texts.waitInstructions[this.field('wait')];
+  /** Most code needs the same few waits again and again. A string that is known already is quick to look up later, too. */
+  private waitLine(wait: number): string {
+    const { waitLines, texts } = this.known;
+    const { length } = texts.waitInstructions[wait].fields;
+    let key = 0;
+    for (let index = 0; index < length; index++)
+      key = 256 * key + this.engine.bytes[this.address + RemedyFields.counts + index];
+    if (!Number.isSafeInteger(key)) return this.spellWait(wait);
+    const lines = (waitLines[wait] ??= new Map());
+    return lines.get(key) ?? lines.set(key, this.spellWait(wait)).get(key)!;
+  }
+
+  private spellWait(wait: number): string {
+    const { mnemonic, before, fields } = this.known.texts.waitInstructions[wait];
     let [spelled, number] = ['', 0];
     for (let index = 0; index < fields.length; index++) {
       const count = this.engine.bytes[this.address + RemedyFields.counts + index] - 1;
