@@ -29,8 +29,6 @@ export const WIDTH_SHIFT = 20;
 export const WIDTH = 0x3f << WIDTH_SHIFT;
 /** Three bits: where the value of a literal waits. */
 export const SLOT_SHIFT = 26;
-/** In place of a slot: an inline float that a typed call gave by its value, and not by its bits. */
-export const BY_VALUE = 1 << SLOT_SHIFT;
 /** A literal that the assembler fills in later. */
 export const DEFERRED = 1 << 29;
 

@@ -69,7 +69,7 @@ function registerFault(isa: Isa, kind: OperandKind, register: Register): Partial
   };
 }
 
-/** Whether assembly would take this integer, with a warning. */
+/** Whether a literal holds this integer's bits, and only their extension to 64 is wrong. */
 function isExtendedOtherwise(operand: unknown, value: number | bigint, { accepts = 0, type }: OperandKind): boolean {
   if (typeof value === 'bigint' ? !fits64Bits(value) : !Number.isSafeInteger(value)) return false;
   const flags = operand instanceof Constant ? operand.flags : 0;
@@ -111,13 +111,18 @@ function constantFault(kind: OperandKind, operand: unknown): Partial<OperandFaul
   if (type.size === 64 && type.plain === 'integer' && isExtendedOtherwise(operand, value, kind)) {
     const read = type.signExtends ? BigInt.asIntN(32, BigInt(value)) : BigInt.asUintN(32, BigInt(value));
     return {
-      cause: `the hardware would read it as ${read}, as it extends the 32-bit literal with ${type.signExtends ? 'its sign' : 'zeros'}`,
+      cause: `the hardware reads it as ${read}, as it extends the 32-bit literal with ${type.signExtends ? 'its sign' : 'zeros'}: write ${read} if that is meant, or else use a pair of registers`,
       near: true,
     };
   }
   if (type.float === 'f64' && type.plain === 'float' && typeof value === 'number' && plain && lowWordOf(value) !== 0) {
-    return { cause: 'the literal holds only the high 32 bits of a double, and its low bits are not zero' };
+    return {
+      cause:
+        'the hardware reads another value: the literal holds only the high 32 bits of a double, and its low bits are not zero',
+    };
   }
+  if (type.size === 16 && type.plain === 'integer' && operand instanceof Constant && operand.kind === 'f32')
+    return { cause: `the hardware reads only half of its bits: write f16(${value}), or an integer`, near: true };
   return { cause: `the value does not fit ${type.name}` };
 }
 

@@ -273,18 +273,18 @@ test.each<[string, string, unknown[], string, string]>([
 });
 
 test.each<[string, string, unknown[], string]>([
-  ['gfx900', 'sMovB64', [s.x2(6), -100], 'would read it as 4294967196'],
-  ['gfx900', 'sMovB64', [s.x2(6), -100n], 'would read it as 4294967196'],
+  ['gfx900', 'sMovB64', [s.x2(6), -100], 'the hardware reads it as 4294967196'],
+  ['gfx900', 'sMovB64', [s.x2(6), -100n], 'the hardware reads it as 4294967196'],
   ['gfx900', 'sMovB64', [s.x2(6), bits(-100)], 'with zeros'],
   ['gfx900', 'sMovB64', [s.x2(6), lit(-1)], 'with zeros'],
-  ['gfx900', 'sBfeI64', [s.x2(0), 0xffffff9c, s(3)], 'would read it as -100'],
+  ['gfx900', 'sBfeI64', [s.x2(0), 0xffffff9c, s(3)], 'the hardware reads it as -100'],
   ['gfx1100', 'vCmpLtI64', [s(0), v.x2(0), 2n ** 31n], 'with its sign'],
   ['gfx1100', 'vAddF64', [v.x2(0), lit64(1.5), v.x2(2)], 'no 64-bit literal'],
   ['gfx1250', 'sMovB32', [s(0), lit64(5)], 'no 64-bit literal'],
   ['gfx1250', 'vFmaF64', [v.x2(4), v.x2(6), lit64(1), v.x2(8)], 'no 64-bit literal'],
   ['gfx1250', 'vRcpBf16', [v(0), 1], 'into the high half'],
   ['gfx1250', 'vRcpBf16', [v(0), bits(0x3f80)], 'into the high half'],
-  ['gfx900', 'vAddU16', [v(0), f32(1.5), v(1)], 'src0 is f32(1.5)'],
+  ['gfx900', 'vAddU16', [v(0), f32(1.5), v(1)], 'the hardware reads only half of its bits: write f16(1.5)'],
   ['gfx900', 'vAddU16', [v(0), f32(1), v(1)], 'src0 is f32(1)'],
   ['gfx1100', 'vFmaMixF32', [v(0), 1.5, v(1), v(2)], 'op_sel_hi'],
   ['gfx1100', 'vFmaMixF32', [v(0), v(1), v(2), f16(1.5), { opSelHi: [1, 1, 0] }], 'op_sel_hi'],
