@@ -21,7 +21,7 @@ function hashOfInput(folders: readonly string[]): string {
     );
     return names.sort().map((name): string => name + readFileSync(path.join(folder, name), 'utf8'));
   });
-  return hashOf(texts.join('\0'));
+  return hashOf([process.env.ENGINE_DEBUG, ...texts].join('\0'));
 }
 
 /** Starts to make a folder's files, unless it is up to date. The result writes them. */

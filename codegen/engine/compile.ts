@@ -31,7 +31,7 @@ const SHARED = [
   'print/code',
 ];
 const OPTIONS = [
-  '-O3',
+  ...(process.env.ENGINE_DEBUG ? ['--debug'] : ['-O3']),
   '--noAssert',
   '--runtime',
   'stub',

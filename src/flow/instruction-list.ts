@@ -110,6 +110,16 @@ export class InstructionList {
     return this.catalogue.operations[this.operations[instruction]];
   }
 
+  /** By instruction: a small number that depends only on its effect, worked out once for each operation. */
+  classify(classOf: (effect: Effect) => number | boolean): Uint8Array {
+    const classes = Uint8Array.from(this.catalogue.operations, ({ effect }): number => Number(classOf(effect)));
+    const { operations, count } = this;
+    const result = new Uint8Array(count);
+    for (let instruction = 0; instruction < count; instruction++)
+      result[instruction] = classes[operations[instruction]];
+    return result;
+  }
+
   /** The instruction that starts at an offset, or -1. */
   find(offset: number): number {
     let [low, high] = [0, this.count];

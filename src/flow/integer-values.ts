@@ -75,7 +75,7 @@ const uses = ({ uses: all }: Effect, name: string, mode: number): boolean =>
   all.some((use): boolean => use.register === name && (use.mode & mode) === mode);
 
 /** A callee may write any register, and so may an instruction that reaches registers through M0. */
-const mayWriteAnything = (effect: Effect): boolean =>
+export const mayWriteAnything = (effect: Effect): boolean =>
   effect.flow === 'call' ||
   uses(effect, 'm0', READS | WRITES) ||
   (uses(effect, 'm0', READS) && (effect.kinds.includes('valu') || effect.kinds.includes('relative')));
@@ -94,9 +94,13 @@ export class IntegerValues {
   /** The first instruction that may run more than once, or not at all. */
   private readonly prologueEnd: number;
 
-  /** @param start With `end`, its instructions. */
+  /**
+   * @param writesAnything By instruction: `mayWriteAnything`.
+   * @param start With `end`, its instructions.
+   */
   constructor(
     private readonly instructions: InstructionList,
+    private readonly writesAnything: Uint8Array,
     private readonly start: number,
     end: number,
     isKernel: boolean,
@@ -106,7 +110,7 @@ export class IntegerValues {
       const { effect } = instructions.operationOf(instruction);
       if (effect.flow !== undefined || instructions.flow.isBranchTarget(instruction))
         prologueEnd = Math.min(prologueEnd, instruction);
-      if (mayWriteAnything(effect)) prologueEnd = -Infinity;
+      if (writesAnything[instruction]) prologueEnd = -Infinity;
       this.forEachWritten(instruction, (register) => this.finalWrites.set(register, instruction));
     }
     this.prologueEnd = prologueEnd;
@@ -137,7 +141,7 @@ export class IntegerValues {
   run(instruction: number): void {
     const { effect } = this.instructions.operationOf(instruction);
     const result = effect.computes ? this.resultOf(instruction, effect) : UNKNOWN;
-    if (mayWriteAnything(effect)) this.known.clear();
+    if (this.writesAnything[instruction]) this.known.clear();
     let isResult = result !== UNKNOWN;
     this.forEachWritten(instruction, (register): void => {
       this.lastWrites.set(register, instruction);
@@ -153,7 +157,7 @@ export class IntegerValues {
 
   private forgetPartial(): void {
     for (const register of this.partial) this.known.delete(register);
-    this.partial.clear();
+    if (this.partial.size > 0) this.partial.clear();
   }
 
   private forEachWritten(instruction: number, visit: (register: number) => void): void {

@@ -10,7 +10,7 @@ import { type Effect, READS } from '../../flow/effect';
 import type { CodeLayout, LdsUse } from '../../flow/engine-list';
 import type { InstructionList } from '../../flow/instruction-list';
 import { lastAtOrBefore } from '../../object/address-map';
-import { IntegerValues, UNKNOWN } from '../../flow/integer-values';
+import { IntegerValues, mayWriteAnything, UNKNOWN } from '../../flow/integer-values';
 
 /** By instruction, a bit for each destination. */
 export interface LdsOverlaps {
@@ -44,8 +44,18 @@ const meet = (one: readonly Range[], other: readonly Range[]): boolean =>
 
 const ldsModeOf = ({ uses }: Effect): number => uses.find(({ register }) => register === 'lds')?.mode ?? 0;
 
+function indicesWhere(classes: Uint8Array, mask: number): number[] {
+  const indices: number[] = [];
+  for (let index = 0; index < classes.length; index++) if (classes[index] & mask) indices.push(index);
+  return indices;
+}
+
 class Finder {
   readonly overlaps: LdsOverlaps;
+  /** By instruction: whether it reads or writes LDS, whether it is a barrier, and whether it may write any register. */
+  private readonly ldsModes: Uint8Array;
+  private readonly barriers: Uint8Array;
+  private readonly writesAnything: Uint8Array;
   /** By instruction: the author's areas. */
   private readonly areasAt: (instruction: number) => readonly Range[] | undefined;
 
@@ -57,6 +67,9 @@ class Finder {
       possible: new Int32Array(instructions.count).fill(ALL),
       certain: new Int32Array(instructions.count),
     };
+    this.ldsModes = instructions.classify(ldsModeOf);
+    this.barriers = instructions.classify(({ kinds }): boolean => kinds.includes('barrier'));
+    this.writesAnything = instructions.classify(mayWriteAnything);
     this.areasAt = (instruction) => {
       const offset = instructions.offsets[instruction];
       const use = ldsUses[lastAtOrBefore(ldsUses, (index): number => ldsUses[index].start, offset)];
@@ -67,12 +80,12 @@ class Finder {
   /** The accesses of one kernel or function. */
   reachesIn(start: number, end: number, isKernel: boolean): Reach[] {
     const { instructions } = this;
-    const values = new IntegerValues(instructions, start, end, isKernel);
+    const values = new IntegerValues(instructions, this.writesAnything, start, end, isKernel);
     const reaches: Reach[] = [];
     for (let instruction = start; instruction < end; instruction++) {
       const { effect } = instructions.operationOf(instruction);
       values.arriveAt(instruction);
-      if (ldsModeOf(effect) !== 0) reaches.push(this.reachOf(instruction, effect, values));
+      if (this.ldsModes[instruction] !== 0) reaches.push(this.reachOf(instruction, effect, values));
       values.run(instruction);
     }
     return reaches;
@@ -115,8 +128,8 @@ class Finder {
    * @param coversAll Whether one without areas stands for all of LDS, which another wave may read by another path.
    */
   noteBarriers(destinations: readonly Reach[], coversAll: boolean): void {
-    const { instructions, overlaps } = this;
-    const barriers = Array.from(instructions.operations.keys()).filter((each): boolean => this.isBarrier(each));
+    const { overlaps } = this;
+    const barriers = indicesWhere(this.barriers, 1);
     if (barriers.length === 0) return;
     const [possible, certain] = [this.readsAhead(overlaps.possible), this.readsAhead(overlaps.certain)];
     for (const barrier of barriers) {
@@ -131,29 +144,24 @@ class Finder {
     }
   }
 
-  private isBarrier(instruction: number): boolean {
-    return this.instructions.operationOf(instruction).effect.kinds.includes('barrier');
-  }
-
   private readsLds(instruction: number): boolean {
-    return (ldsModeOf(this.instructions.operationOf(instruction).effect) & READS) !== 0;
+    return (this.ldsModes[instruction] & READS) !== 0;
   }
 
   /** By instruction: the bits of the reads that can follow it, up to a barrier. */
   private readsAhead(own: Int32Array): Int32Array {
     const { flow, count } = this.instructions;
     const ahead = new Int32Array(count);
-    const pending = Array.from(ahead.keys()).filter((each): boolean => this.readsLds(each));
+    const pending = indicesWhere(this.ldsModes, READS);
+    const pass = (bits: number, source: number): void => {
+      if ((bits & ~ahead[source]) === 0) return;
+      ahead[source] |= bits;
+      if (!this.barriers[source]) pending.push(source);
+    };
     for (let instruction; (instruction = pending.pop()) !== undefined;) {
       const bits = ahead[instruction] | (this.readsLds(instruction) ? own[instruction] : 0);
-      for (const source of [
-        ...(flow.isFallenInto(instruction) ? [instruction - 1] : []),
-        ...flow.sourcesOf(instruction),
-      ]) {
-        if ((bits & ~ahead[source]) === 0) continue;
-        ahead[source] |= bits;
-        if (!this.isBarrier(source)) pending.push(source);
-      }
+      if (flow.isFallenInto(instruction)) pass(bits, instruction - 1);
+      if (flow.isBranchTarget(instruction)) for (const source of flow.sourcesOf(instruction)) pass(bits, source);
     }
     return ahead;
   }
