@@ -174,11 +174,13 @@ class Finder {
     const roleOf = (access: number): string | undefined => effect.uses[useOf(access)].role;
     const own = accesses.subarray(starts[instruction], starts[instruction + 1]);
     const access = own.find((each): boolean => roleOf(each) === 'lds-address' || roleOf(each) === 'lds-base');
-    const decoded = access === undefined ? undefined : decodeInstruction(catalogue.set, code, offsets[instruction]);
+    const register = firstOf(access ?? 0);
+    const write = values.finalWriteOf(register);
+    // Decoding is slow, and an offset adds nothing to an address of which nothing is known.
+    const isKnown = access !== undefined && (write !== undefined || values.valueOf(register) !== UNKNOWN);
+    const decoded = isKnown ? decodeInstruction(catalogue.set, code, offsets[instruction]) : undefined;
     if (!decoded) return { instruction, isLoad, outer: EVERYWHERE, inner: [], address: undefined };
     const offset = Number(decoded.modifiers.offset ?? 0);
-    const register = firstOf(access!);
-    const write = values.finalWriteOf(register);
     // From a base, the lanes fill one stretch. From an address each has its own.
     const isBase = roleOf(access!) === 'lds-base';
     const size = isBase
