@@ -80,7 +80,10 @@ export class Opcodes {
   view(): { functions: object[]; aliases: { name: string; type: string }[] } {
     const functions = this.functions.map((typed): object => this.functionOf(typed));
     const short = Object.entries(SHORT_TYPES).filter(([, name]): boolean => this.types.has(name));
-    const aliasOf = ({ name, value }: Entry<Parameter>): { name: string; type: string } => ({ name, type: value.types.join(' | ') });
+    const aliasOf = ({ name, value }: Entry<Parameter>): { name: string; type: string } => ({
+      name,
+      type: value.types.join(' | '),
+    });
     return {
       functions,
       aliases: [...short.map(([type, name]) => ({ name, type })), ...this.unions.entries.map(aliasOf)],
