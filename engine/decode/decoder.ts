@@ -178,10 +178,11 @@ export function decode(start: usize, end: usize, verify: bool): Verdict {
     if (!holds(form.condition) || !matches(form, start)) continue;
     if (!decodeAs(form, start) || start + Decoded.size > end) continue;
     if (!verify && !best && index == forms.length - 1) return Verdict.inexact;
+    // A longer form comes first. It is a shorter one with a special source, as DPP is, or starts with a prefix that is
+    // an instruction too, as a scaled MFMA does. A stray bit must not cut it in two.
+    if (best && form.signature.size < best.signature.size) continue;
     const verdict = judge(form);
     if (verdict != Verdict.inexact) return verdict;
-    // A longer form, such as DPP, is a shorter one with a special source, and comes first.
-    if (best && form.signature.size < best.signature.size) continue;
     const own = misfit(form);
     if (best && own >= leastMisfit) continue;
     best = form;

@@ -70,3 +70,9 @@ describe('a stray bit does not change which instruction is shown', () => {
     expect(changed.slice(0, 10)).toEqual([]);
   });
 });
+
+test('a stray bit does not cut a scaled MFMA in two', async () => {
+  const words = Uint32Array.of(0xd3ac5000, 0x180353ae, 0xd3ad8c24, 0x84924970);
+  const decoded = (await load('gfx950')).decode(new Uint8Array(words.buffer));
+  expect(decoded).toMatchObject([{ mnemonic: 'v_mfma_scale_f32_16x16x128_f8f6f4', size: 16, exact: false }]);
+});
