@@ -31,6 +31,9 @@ export {
   type DisassembleOptions,
   type DisassembleResult,
 } from './disassembler';
+export type { AnalyzeOptions, ExamineOptions } from './disassembler/examine';
+export type { AnalyzeResult } from './assembler/fixing/analyze';
+export type { KernelReport, LoopReport, NeedlessWait, OccupancyReport } from './analysis/tuning/types';
 export type { UndecodedWord } from './flow/decode-code';
 export type { DecodedInstruction as Instruction, Operand } from './decode/instruction';
 export type { FindingCode, KernelFinding } from './kernel/findings';

@@ -4,6 +4,9 @@ import { special } from '../generated/registers';
 import type { Finding } from './hazards/check';
 import { assemble } from './assembler/assemble';
 import type { AssembleOptions, AssembleResult, Source } from './assembler/options';
+import type { Diagnostic } from './assembler/diagnostic';
+import type { AnalyzeResult } from './assembler/fixing/analyze';
+import type * as Examining from './disassembler/examine';
 import type * as Capabilities from './capabilities';
 import { withFallback } from './capabilities/fallback';
 import type { Limits } from './capabilities/limits';
@@ -32,6 +35,7 @@ import * as operands from './core/public';
 import type * as Fixing from './hazards/api';
 
 const fixing = onDemand((): typeof Fixing => require('./hazards/api'));
+const examining = onDemand((): typeof Examining => require('./disassembler/examine'));
 const kernels = onDemand((): typeof Kernels => require('./kernel/kernel'));
 const programs = onDemand((): typeof Programs => require('./program/program'));
 const capabilities = onDemand((): typeof Capabilities => require('./capabilities/index'));
@@ -67,6 +71,10 @@ interface Tools {
   disassemble(input: Uint8Array | string, options?: DisassembleOptions): DisassembleResult;
   /** Reads raw code as instructions whose operands and modifiers are the values that `emit` takes. */
   decode(code: Uint8Array): (DecodedInstruction | UndecodedWord)[];
+  /** Every finding of `-check` about a source or a code object, each with its `code`, after the source's other diagnostics. */
+  check(input: Examining.Examined, options?: Examining.ExamineOptions): Diagnostic[];
+  /** What to tune in each kernel of a source or a code object. */
+  analyze(input: Examining.Examined, options?: Examining.AnalyzeOptions): AnalyzeResult;
   /** The instructions that lack a wait or wait states, by ascending offset. */
   checkHazards(code: CodeBuffer | Uint8Array, options?: CheckOptions): Finding[];
   /** A copy of some code with the missing waits and wait states inserted, and with far branches made long. */
@@ -148,6 +156,8 @@ export async function loadTarget(id: string, options: TargetOptions = {}): Promi
     assemble: (source, settings) => assemble(set, source, settings),
     disassemble: (input, settings) => disassemble(set, input, settings),
     decode: (code) => decodeAll(set, code),
+    check: (input, settings) => examining().check(set, input, settings),
+    analyze: (input, settings) => examining().analyze(set, input, settings),
     checkHazards: (code, settings) => fixing().checkHazards(set, code, settings),
     mend: (code, settings) => fixing().mend(set, code, settings),
     kernel: (spec) => kernels().defineKernel(set, spec),

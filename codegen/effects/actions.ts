@@ -153,7 +153,7 @@ export class HazardActions {
 
   private addWaits({ waits = {}, drainsAll }: Effect): Pointer {
     const fields: [string | undefined, FieldBits][] = drainsAll ? [[undefined, []]] : Object.entries(waits);
-    const records = fields.flatMap(([counter, bits]): Pointer[] => {
+    const records = fields.flatMap(([counter, bits], place): Pointer[] => {
       const scoreboards = this.scoreboards.endedBy(counter);
       const [untilCounted, untilWaited] = (['untilCounted', 'untilWaited'] as const).map(
         (flag) => scoreboards & this.scoreboards.with(flag),
@@ -162,6 +162,7 @@ export class HazardActions {
         scoreboards,
         untilCounted,
         untilWaited,
+        place,
         count: addField(this.image, bits),
         most: 2 ** bits.length - 1,
       };

@@ -7,7 +7,20 @@ import type { DistanceCase, Hazard, Mode, Party, SpanFlags } from './hazard';
 
 export type FieldValues = Readonly<Record<string, number | readonly [number, number]>>;
 
-export interface EffectRule extends Conditional, Pick<Effect, 'passes' | 'flow' | 'drainsAll' | 'computes'> {
+/** What a rule gives an effect as it stands. */
+export const PLAIN_KEYS = [
+  'flow',
+  'passes',
+  'computes',
+  'drainsAll',
+  'offsetUnit',
+  'clause',
+  'unit',
+  'issueSlots',
+  'latency',
+] as const;
+
+export interface EffectRule extends Conditional, Pick<Effect, (typeof PLAIN_KEYS)[number]> {
   readonly family?: string;
   readonly format?: string;
   readonly mnemonic?: string;
@@ -20,6 +33,11 @@ export interface EffectRule extends Conditional, Pick<Effect, 'passes' | 'flow' 
   readonly writes?: string;
   readonly updates?: string;
   readonly ignores?: string;
+  readonly merges?: string;
+  readonly raises?: string;
+  readonly spares?: string;
+  readonly coherence?: string;
+  readonly offsets?: string;
   readonly low?: string;
   readonly high?: string;
   readonly roles?: Readonly<Record<string, string>>;
@@ -83,4 +101,4 @@ export interface Behaviour {
   readonly hazards?: Placed<HazardDefinitions>;
 }
 
-export const wordsOf = (text: string | undefined): string[] => text?.split(' ') ?? [];
+export const wordsOf = (text: string | undefined): string[] => (text ? text.split(' ') : []);

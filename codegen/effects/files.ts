@@ -71,14 +71,15 @@ export function addEffects(files: Files, loaded: Loaded, generations: readonly R
   const names = generations.map(({ context }): string => context.generation.name);
   const formLines = [...columns].map(([mnemonic, lists]): string => `\n${mnemonic}=${lists.join(';')}`).sort();
   files.set('form-effects.ts', render('form-effects', { names, formLines: JSON.stringify(`${formLines.join('')}\n`) }));
-  const [kinds, uses] = [new Numbering<object>('kinds'), new Numbering<object>('uses')];
+  const [kinds, uses, rests] = ['kinds', 'uses', 'rests'].map((name) => new Numbering<object>(name));
   const rows = (lines.items as Partial<Effect>[]).map((line): string => {
     const { kinds: ownKinds, uses: ownUses, ...rest } = line;
     const shared = ownKinds && ownUses ? [kinds.of(ownKinds), ...ownUses.map((use): number => uses.of(use))] : [];
-    return JSON.stringify([Object.keys(rest).length > 0 ? rest : 0, ...shared]);
+    return JSON.stringify([rests.of(rest), ...shared]);
   });
   const listed = ({ items }: Numbering<object>): string => parsedList(items.map((item) => JSON.stringify(item)));
-  files.set('effects.ts', render('effects', { rows: parsedList(rows), kinds: listed(kinds), uses: listed(uses) }));
+  const lists = { rows: parsedList(rows), rests: listed(rests), kinds: listed(kinds), uses: listed(uses) };
+  files.set('effects.ts', render('effects', lists));
   const codes = generations.map(({ context }) => ({
     name: context.generation.name,
     json: quoted(scalarCodesOf(context)),

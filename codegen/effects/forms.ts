@@ -18,7 +18,7 @@ import { bitsOf } from '../resolve/formats';
 import type { ResolvedInstruction } from '../resolve/instructions';
 import { type Context, Scope, whereHolds } from '../resolve/scope';
 import { bitsOfField, type SymbolDefinitions } from '../symbols';
-import { type EffectDefinitions, type EffectRule, type FieldValues, wordsOf } from './definitions';
+import { type EffectDefinitions, type EffectRule, type FieldValues, PLAIN_KEYS, wordsOf } from './definitions';
 
 const MODES = { reads: READS, writes: WRITES, updates: READS | WRITES, ignores: 0 } as const;
 const HALVES = { low: LOW_HALF, high: HIGH_HALF } as const;
@@ -53,8 +53,8 @@ function wholly(scope: Scope, pattern: string): RegExp {
   }
 }
 
-const namesIn = ({ reads, writes, updates, ignores, low, high, has, roles, banks }: EffectRule): string[] => [
-  ...[reads, writes, updates, ignores, low, high, has].flatMap(wordsOf),
+const namesIn = ({ reads, writes, updates, ignores, merges, low, high, has, roles, banks }: EffectRule): string[] => [
+  ...[reads, writes, updates, ignores, merges, low, high, has].flatMap(wordsOf),
   ...Object.keys({ ...roles, ...banks }),
 ];
 
@@ -149,16 +149,18 @@ export class FormEffects {
   }
 
   private effectOf(signature: ResolvedSignature, applied: readonly Applied[]): Effect {
-    const kinds = new Set<string>();
+    const [kinds, counters] = [new Set<string>(), new Set<string>()];
     const effect: Mutable<Effect> = { kinds: [], uses: usesOf(signature, applied, this.hasBanks()) };
     for (const [rule] of applied) {
       const field = (name: string): FieldBits | undefined => bitsOf(rule.scope, signature.layout, [name]);
       for (const kind of wordsOf(rule.is)) kinds.add(kind);
       for (const kind of wordsOf(rule.not)) kinds.delete(kind);
-      effect.flow = rule.flow ?? effect.flow;
-      effect.passes = rule.passes ?? effect.passes;
-      effect.computes = rule.computes ?? effect.computes;
-      effect.drainsAll ??= rule.drainsAll;
+      for (const counter of wordsOf(rule.raises)) counters.add(counter);
+      for (const counter of wordsOf(rule.spares)) counters.delete(counter);
+      for (const key of PLAIN_KEYS) Object.assign(effect, { [key]: rule[key] ?? effect[key] });
+      if (rule.coherence !== undefined) effect.coherence = wordsOf(rule.coherence).flatMap((name) => field(name) ?? []);
+      if (rule.offsets !== undefined)
+        effect.offsets = wordsOf(rule.offsets).map((names) => names.split('+').flatMap((name) => field(name) ?? []));
       for (const key of ['waitStates', 'hardwareRegister', 'setsBanks', 'clauseLength'] as const) {
         if (rule[key] !== undefined) effect[key] = field(rule[key]);
       }
@@ -171,6 +173,7 @@ export class FormEffects {
       for (const [counter, bits] of waits) if (bits) effect.waits = { ...effect.waits, [counter]: bits };
     }
     if (signature.operands.at(-1)?.kind.syntax === 'branch') effect.hasTarget = true;
+    if (counters.size > 0) effect.raises = [...counters].sort();
     return { ...effect, kinds: [...kinds].sort() };
   }
 
@@ -212,6 +215,9 @@ function usesOf({ operands }: ResolvedSignature, applied: readonly Applied[], ha
     }
     for (const [key, half] of Object.entries(HALVES)) {
       for (const name of wordsOf(rule[key as keyof typeof HALVES])) change(name, { half });
+    }
+    for (const name of wordsOf(rule.merges)) {
+      if (uses.get(name)?.mode === MODES.updates) change(name, { isMerged: true });
     }
     for (const [name, role] of Object.entries(rule.roles ?? {})) change(name, { role });
     if (hasBanks) for (const [name, bank] of Object.entries(rule.banks ?? {})) change(name, { bank });

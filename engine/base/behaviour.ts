@@ -140,6 +140,8 @@ export class Wait {
   untilCounted: i64;
   /** The scoreboards that it ends whatever its count. */
   untilWaited: i64;
+  /** Its place among the `waits` of the host's effect. */
+  place: i32;
   count: List<Move>;
   /** The largest count, which means no wait. */
   most: i32;

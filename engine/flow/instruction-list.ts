@@ -53,6 +53,23 @@ export class LdsNote {
   certain: i32;
 }
 
+/** An instruction that would come too soon, were some waits and nops absent. */
+@unmanaged
+export class Demand {
+  /** The hazard's `needs`. */
+  related: i64;
+  /** The indexes of a scoreboard and of two instructions. */
+  scoreboard: i32;
+  consumer: i32;
+  producer: i32;
+  /** As in `Violation`. */
+  registers: i32;
+  age: i32;
+  needed: i32;
+  cure: i32;
+  previous: Demand | null;
+}
+
 @unmanaged
 export class InstructionList {
   code: usize;
@@ -67,6 +84,10 @@ export class InstructionList {
   copiesLds: i32;
   /** An `LdsNote` for each instruction, where the code has such a load. */
   ldsNotes: usize;
+  /** Where the host asks for demands and not for remedies: a byte for each instruction, 1 if it counts as absent. */
+  absent: usize;
+  /** The address of the newest `Demand`. */
+  lastDemand: usize;
 }
 
 export let instructions = changetype<InstructionList>(0);
@@ -78,8 +99,12 @@ export function noteAt(offset: i32): Note {
   return changetype<Note>(instructions.notes + <usize>(offset >> 2) * offsetof<Note>());
 }
 
-function indexOf(instruction: Instruction): usize {
+export function indexOf(instruction: Instruction): usize {
   return (changetype<usize>(instruction) - changetype<usize>(instructions.first)) / offsetof<Instruction>();
+}
+
+export function isAbsent(instruction: Instruction): bool {
+  return load<bool>(instructions.absent + indexOf(instruction));
 }
 
 export function ldsNoteOf(instruction: Instruction): LdsNote {

@@ -4,6 +4,7 @@ import { behaviour, Check, HazardAction, Distance, Effect, Hazard } from '../bas
 import { List } from '../base/tables';
 import { BOTH_HALVES, NO_REGISTERS, overlap, registersOf, useOf } from '../flow/accesses';
 import { placeIn } from './advance';
+import { noteDemand } from './demands';
 import { Instruction, ldsNoteOf, instructions } from '../flow/instruction-list';
 import { isSelected, isWhole } from './selection';
 import { clearPending, lowestOf, State, scoreboardsOf } from './state';
@@ -125,6 +126,7 @@ function judge(check: Check, scoreboard: Scoreboard, at: usize, consumer: Instru
   if (check.distances && age >= needed) return;
   const event = eventAt(at);
   if (check.hazard.withResult && !readsResult(check, event.producer, consumer, access)) return;
+  if (instructions.absent) return noteDemand(check.hazard, scoreboard, at, consumer, needed);
   const cure = check.hazard.cure;
   const amount = cure < Cure.counter ? max(1, needed - age) : scoreboard.rule.isOrdered ? age : 0;
   const violation = worstFor(cure);

@@ -66,9 +66,18 @@ export class Scoreboard {
   }
 
   dropOverlapping(access: i32): void {
+    this.drop(access, false);
+  }
+
+  /** Drops the events for these very registers. */
+  dropThose(registers: i32): void {
+    this.drop(registers, true);
+  }
+
+  private drop(access: i32, isExact: bool): void {
     let kept = this.head;
     for (let at = this.head; at < this.tail; at += EVENT_SIZE) {
-      if (overlap(eventAt(at).registers, access)) continue;
+      if (isExact ? eventAt(at).registers == access : overlap(eventAt(at).registers, access)) continue;
       if (kept != at) memory.copy(kept, at, EVENT_SIZE);
       kept += EVENT_SIZE;
     }

@@ -9,7 +9,8 @@ import { allocate, create } from '../base/memory';
 import { List } from '../base/tables';
 import { advance, assumeScoreboards, startScoreboards, wait } from './advance';
 import { check, startChecks } from './check';
-import { Instruction, instructions, noteAt } from '../flow/instruction-list';
+import { dropAwaited } from './demands';
+import { Instruction, instructions, isAbsent, noteAt } from '../flow/instruction-list';
 import { Queue } from './queue';
 import { fix, noteErrata, Remedies, Remedy } from './remedies';
 import { Snapshot } from './snapshot';
@@ -132,6 +133,19 @@ function step(instruction: Instruction): void {
   if (flags & Noted.silenced) endScoreboards(behaviour().untilSilenced);
 }
 
+/** An instruction that is silenced still counts on the waits before it. */
+function stepForDemands(instruction: Instruction): void {
+  if (isAbsent(instruction)) return;
+  const action = instruction.effect.action;
+  if (action.waits.length > 0) wait(instruction, action);
+  if (action.consumes & State.live) {
+    const lastKnown = instructions.lastDemand;
+    check(instruction, action);
+    dropAwaited(lastKnown);
+  }
+  advance(instruction, action, followed);
+}
+
 /** Whether a block is the nops or the data that fill the gap before a function. No wave comes from there. */
 function endsInPadding(block: Block, end: Instruction): bool {
   let isPadding = block.root == block && !isEntry(block);
@@ -152,7 +166,8 @@ function run(index: i32): void {
   Remedies.link = changetype<usize>(block) + offsetof<Block>('firstRemedy');
   let flow = Flow.none;
   for (let instruction = block.first; instruction != end; instruction = instruction.next) {
-    step(instruction);
+    if (instructions.absent) stepForDemands(instruction);
+    else step(instruction);
     flow = instruction.effect.flow;
     if (flow == Flow.none || flow == Flow.end) continue;
     leadTo(blockFor(noteAt(instruction.offset).target), index, block.root!);

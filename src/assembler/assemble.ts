@@ -13,6 +13,7 @@ const OPTIONS: OptionRules<AssembleOptions> = {
   symbols: 'record',
   system: Object.keys(OS_ABI),
   lineMap: 'boolean',
+  check: 'boolean',
   hazards: ['check', 'fix'],
   longBranches: 'boolean',
   codeObjectVersion: [4, 5, 6],
@@ -31,6 +32,7 @@ const DEBUG_OPTIONS: OptionRules<DebugOptions> = {
 function idleOption({
   output = 'obj',
   debug,
+  check,
   hazards,
   warnings,
   system,
@@ -39,25 +41,30 @@ function idleOption({
   const asksForDebug = debug && (debug.lines || debug.version || debug.directory || debug.mainFile || debug.prefixMap);
   if (asksForDebug && (output === 'asm' || output === 'bin'))
     return `debug goes with output: 'obj' or 'hsaco', and '${output}' has no debug information`;
-  if (hazards === 'check' && warnings === 'ignore')
-    return "hazards: 'check' gives warnings, and warnings: 'ignore' would drop them";
+  if ((check || hazards === 'check') && warnings === 'ignore')
+    return `${check ? 'check' : "hazards: 'check'"} gives warnings, and warnings: 'ignore' would drop them`;
   if (codeObjectVersion && system && system !== 'amdhsa')
     return `codeObjectVersion goes with system: 'amdhsa', and this is '${system}'`;
   return undefined;
 }
 
-/** Assembles a source. A fault in it is a diagnostic in the result, and only a wrong argument throws. */
-export function assemble(set: InstructionSet, source: Source, options: AssembleOptions = {}): AssembleResult {
+/** @param call What the messages call the function. */
+export function checkArguments(call: string, source: Source, options: AssembleOptions): void {
   if (typeof source !== 'string' && !(ArrayBuffer.isView(source) && source.BYTES_PER_ELEMENT === 1)) {
     throw new EncodeError(
       'invalid-argument',
-      `assemble: the source is ${show(source)}, and must be a string or a Uint8Array`,
+      `${call}: the source is ${show(source)}, and must be a string or a Uint8Array`,
     );
   }
-  checkOptions('assemble', options, OPTIONS);
-  checkOptions('assemble: debug', options.debug ?? {}, DEBUG_OPTIONS);
+  checkOptions(call, options, OPTIONS);
+  checkOptions(`${call}: debug`, options.debug ?? {}, DEBUG_OPTIONS);
   const idle = idleOption(options);
-  if (idle) throw new EncodeError('invalid-argument', `assemble: ${idle}`);
+  if (idle) throw new EncodeError('invalid-argument', `${call}: ${idle}`);
+}
+
+/** Assembles a source. A fault in it is a diagnostic in the result, and only a wrong argument throws. */
+export function assemble(set: InstructionSet, source: Source, options: AssembleOptions = {}): AssembleResult {
+  checkArguments('assemble', source, options);
   const { result } = assembleSource(set, source, options, []);
   if (!options.showEncoding || options.output === 'asm') return result;
   const { listing } = assembleSource(set, source, { ...options, output: 'asm', debug: undefined }, []).result;

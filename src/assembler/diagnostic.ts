@@ -20,6 +20,8 @@ export interface Diagnostic extends Note {
    * note at its producer, and those that led there.
    */
   readonly notes: readonly Note[];
+  /** Of a finding: `wait`, `hazard`, `unwritten-register` and so on. The message ends in it too. */
+  readonly code?: string;
   /** What a missing wait or a hazard is. `producer` is the place of that instruction's note in `notes`. */
   readonly hazard?: Pick<Finding, 'kind' | 'name' | 'register' | 'remedy'> & { readonly producer: number };
 }

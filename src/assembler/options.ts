@@ -30,6 +30,8 @@ export interface AssembleOptions extends MendOptions {
    * alone. `asm` gives a listing, and `null` only diagnostics.
    */
   readonly output?: 'obj' | 'hsaco' | 'bin' | 'asm' | 'null';
+  /** Whether to give a warning for every finding of `-check`: missing waits and hazards, and the faults of kernels. */
+  readonly check?: boolean;
   /** What diagnostics call the source. */
   readonly fileName?: string;
   /** Whether the listing has each instruction's bytes. It gives a listing beside any other output too. */

@@ -12,7 +12,7 @@ import type * as Fixing from './fixing';
 const fixing = (): typeof Fixing => require('./fixing');
 
 function run(job: Job): Built {
-  if (job.options.hazards || job.options.longBranches) return fixing().assembleAndFix(job);
+  if (job.options.hazards || job.options.check || job.options.longBranches) return fixing().assembleAndFix(job);
   const built = build(translate(job));
   const isSound = built.contents !== undefined && !built.assembler.reporter.failed;
   return isSound && needsPadding(built.assembler) ? fixing().assembleAndFix(job) : built;

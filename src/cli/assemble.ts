@@ -12,8 +12,10 @@ import { includeResolver } from './input';
 import { readEngine, readInstructionSet } from './load';
 import { inputName, type Outcome } from './outcome';
 import type * as Foreign from '../object/foreign';
+import type * as Analyze from './analyze';
 import type * as Inspect from './inspect';
 
+const analyzing = (): typeof Analyze => require('./analyze');
 const inspects = ({ explain, fileType }: Flags): boolean => explain || fileType === 'ts';
 
 export const assembleOptions = (flags: Flags): AssembleOptions => ({
@@ -24,6 +26,7 @@ export const assembleOptions = (flags: Flags): AssembleOptions => ({
   symbols: flags.symbols,
   system: flags.system,
   lineMap: flags.fileType === 'ts' && !flags.explain,
+  check: flags.check,
   hazards: flags.hazards,
   longBranches: flags.longBranches,
   codeObjectVersion: flags.codeObjectVersion,
@@ -68,9 +71,12 @@ export function assembleInput(flags: Flags, source: Uint8Array | StoredSource): 
   }
 
   const set = readInstructionSet(selectTarget(processor, attributes));
+  if (flags.analysis === 'report') return analyzing().reportOnSource(flags, set, source, options);
   const { result, object, target } = assembleSource(set, source, options, attributes);
   const { printed, diagnostics } = result;
-  if (options.output === 'asm') return { output: result.listing, printed, diagnostics };
+  const listed = { output: result.listing, printed, diagnostics };
+  if (flags.analysis) return analyzing().analyzeOutput(flags, listed, instructionSetFor(target));
+  if (options.output === 'asm') return listed;
   if (!result.ok || fileType === 'null') return { printed, diagnostics };
   if (!inspects(flags)) return { output: result.bytes, printed, diagnostics };
   const { inspectObject } = require('./inspect') as typeof Inspect;

@@ -18,8 +18,8 @@ const EXTENSIONS: Readonly<Record<FileType, string>> = {
   null: '',
 };
 
-export function extensionOf({ explain, json, disassemble, fileType }: Flags): string {
-  if (explain) return json ? '.json' : '.txt';
+export function extensionOf({ explain, analysis, json, disassemble, fileType }: Flags): string {
+  if (explain || analysis === 'report') return json ? '.json' : '.txt';
   // With `-disassemble`, `bin` is what the input is.
   return EXTENSIONS[disassemble && fileType === 'bin' ? 'asm' : fileType];
 }

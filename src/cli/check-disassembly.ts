@@ -1,27 +1,38 @@
 import { type Diagnostic, hasErrors } from '../assembler/diagnostic';
 import { findProcessorIn } from '../assembler/translate';
 import { disassemblyName, findingsIn } from '../disassembler/findings';
+import type { InstructionSet } from '../target/instruction-set';
 import { selectTarget } from '../target/select';
 import { disassembleInput } from './disassemble';
+import type { Content } from './files';
 import type { Flags } from './flags';
 import { readInstructionSet } from './load';
 import { inputName, type Outcome } from './outcome';
 
-/** Adds the missing waits and hazards of a disassembly, at its lines. */
+/**
+ * Text that the command has written, as a source.
+ *
+ * @param known Its target, where it need not name one.
+ */
+export function readBack(flags: Flags, output: Content, known?: InstructionSet): { set: InstructionSet; text: Buffer } {
+  const parts = typeof output === 'string' || output instanceof Uint8Array ? [output] : [...output];
+  const text = Buffer.concat(parts.map((part): Uint8Array => (typeof part === 'string' ? Buffer.from(part) : part)));
+  const set =
+    known ?? readInstructionSet(selectTarget(findProcessorIn(text).processor ?? flags.processor!, flags.attributes));
+  return { set, text };
+}
+
+/** Adds the findings of a disassembly, at its lines. */
 export function withFindings(flags: Flags, outcome: Outcome): Outcome {
   const { output, diagnostics = [] } = outcome;
   if (output === undefined || hasErrors(diagnostics)) return outcome;
-  const parts = typeof output === 'string' || output instanceof Uint8Array ? [output] : [...output];
-  const text = Buffer.concat(
-    parts.map((piece): Uint8Array => (typeof piece === 'string' ? Buffer.from(piece) : piece)),
-  );
-  const set = readInstructionSet(selectTarget(findProcessorIn(text).processor ?? flags.processor!, flags.attributes));
-  const findings = findingsIn(set, text, flags.output ?? disassemblyName(inputName(flags)));
-  return { ...outcome, output: text, diagnostics: [...diagnostics, ...findings] };
+  const { set, text } = readBack(flags, output);
+  const name = (flags.disassemble && flags.output) || disassemblyName(inputName(flags));
+  return { ...outcome, output: text, diagnostics: [...diagnostics, ...findingsIn(set, text, name, flags.check)] };
 }
 
 /**
- * `-check-hazards` for an object that is linked, listed or copied.
+ * `-check` and `-check-hazards` for an object that is linked, listed or copied.
  *
  * @param kernel The only one to check.
  */

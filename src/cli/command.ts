@@ -27,7 +27,8 @@ async function answer(flags: Flags): Promise<Outcome> {
   return { output: await (require('./ask') as typeof Ask).answerQuestion(flags) };
 }
 
-const readsObject = ({ disassemble, fileType }: Flags): boolean => disassemble && fileType !== 'bin';
+const readsObject = ({ disassemble, examines, fileType }: Flags): boolean =>
+  examines || (disassemble && fileType !== 'bin');
 
 /** Whether code objects must first be picked from an input. Such a file can be too large to read whole. */
 const needsOpening = (flags: Flags, input: string | undefined): boolean =>

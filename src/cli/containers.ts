@@ -11,6 +11,7 @@ import { withContainer } from './container-file';
 import { listObjects } from './container-list';
 import { convert, deliver } from './convert';
 import type { Flags } from './flags';
+import { checkExamining } from './object-flags';
 import { inputName, type Outcome } from './outcome';
 import type * as Check from './check-disassembly';
 import type * as Link from './link';
@@ -57,12 +58,23 @@ export async function convertObject(flags: Flags, container: Container, object: 
   return convert({ ...flags, input, processor: undefined }, bytes);
 }
 
+async function findingsInAll(
+  flags: Flags,
+  container: Container,
+  objects: readonly CodeObject[],
+): Promise<Diagnostic[]> {
+  const all: (readonly Diagnostic[])[] = [];
+  for (const object of objects)
+    all.push(findingsIn(flags, nameOf(flags, container, object), await container.extract(object), flags.kernel));
+  return all.flat();
+}
+
 async function listAndCheck(flags: Flags, container: Container, objects: readonly CodeObject[]): Promise<Outcome> {
   const { output, diagnostics = [] } = await listObjects(flags, container, objects);
-  const all = [diagnostics];
-  for (const object of flags.hazards ? objects : [])
-    all.push(findingsIn(flags, nameOf(flags, container, object), await container.extract(object), flags.kernel));
-  return { output, diagnostics: all.flat() };
+  return {
+    output,
+    diagnostics: [...diagnostics, ...(await findingsInAll(flags, container, flags.hazards ? objects : []))],
+  };
 }
 
 async function replaceObjects(flags: Flags, container: Container): Promise<Outcome> {
@@ -88,10 +100,9 @@ export const convertContainer = (flags: Flags, piped?: Uint8Array): Promise<read
   withContainer(flags, piped, async (container) => {
     if (flags.replacements.length > 0) return deliver(flags, await replaceObjects(flags, container));
     const objects = await choose(flags, container);
-    return deliver(
-      flags,
-      await (flags.list
-        ? listAndCheck(flags, container, objects)
-        : convertObject(flags, container, only(flags, objects))),
-    );
+    if (flags.list) return deliver(flags, await listAndCheck(flags, container, objects));
+    if (!flags.examines || flags.analysis || flags.extract)
+      return deliver(flags, await convertObject(flags, container, only(flags, objects)));
+    checkExamining(flags, inputName(flags));
+    return deliver(flags, { diagnostics: await findingsInAll(flags, container, objects) });
   });

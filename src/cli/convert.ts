@@ -1,7 +1,6 @@
 /* One input to one output. */
 
 import { type Diagnostic, fileError, hasErrors, underPolicy } from '../assembler/diagnostic';
-import type { StoredSource } from '../assembler/source/source-file';
 import { EncodeError } from '../core/errors';
 import { startsWith } from '../object/magic';
 import { ObjectError } from '../object/object-error';
@@ -11,10 +10,12 @@ import type { Flags } from './flags';
 import { readInput, readSource } from './input';
 import { inputName, type Outcome } from './outcome';
 import { refuseIfRead } from './overwriting';
+import type * as Analyze from './analyze';
 import type * as Assemble from './assemble';
 import type * as Check from './check-disassembly';
 import type * as Disassemble from './disassemble';
 import type * as Link from './link';
+import type * as ObjectFlags from './object-flags';
 
 export const COMMAND_NAME = 'amdgpu-mc';
 
@@ -23,21 +24,27 @@ export function diagnosticOf(error: unknown): Diagnostic {
   return fileError(COMMAND_NAME, expected ? error.message : `internal error: ${String(error)}`);
 }
 
-function fromSource(flags: Flags, source: Uint8Array | StoredSource): Outcome {
-  const isWhole = source instanceof Uint8Array;
-  if (flags.fileType === 'hsaco' && (flags.noUndefined || startsWith(isWhole ? source : source.head, '\x7fELF'))) {
-    const bytes = isWhole ? source : readInput(flags.input);
-    return (require('./link') as typeof Link).linkInputs(flags, [{ name: inputName(flags), bytes }]);
-  }
-  return (require('./assemble') as typeof Assemble).assembleInput(flags, source);
+function fromBytes(flags: Flags, input: Uint8Array): Outcome {
+  const text = (require('./disassemble') as typeof Disassemble).disassembleInput(flags, input);
+  const checked = flags.hazards ? (require('./check-disassembly') as typeof Check).withFindings(flags, text) : text;
+  if (flags.analysis) return (require('./analyze') as typeof Analyze).analyzeOutput(flags, checked);
+  return flags.disassemble ? checked : { diagnostics: checked.diagnostics };
 }
 
 /** Each direction is loaded by itself. */
 export function convert(flags: Flags, given?: Uint8Array): Outcome {
-  if (!flags.disassemble) return fromSource(flags, given ?? readSource(flags.input));
-  const input = given ?? readInput(flags.input);
-  const outcome = (require('./disassemble') as typeof Disassemble).disassembleInput(flags, input);
-  return flags.hazards ? (require('./check-disassembly') as typeof Check).withFindings(flags, outcome) : outcome;
+  if (flags.disassemble) return fromBytes(flags, given ?? readInput(flags.input));
+  const source = given ?? readSource(flags.input);
+  const isWhole = source instanceof Uint8Array;
+  const isElf = startsWith(isWhole ? source : source.head, '\x7fELF');
+  const bytes = (): Uint8Array => (isWhole ? source : readInput(flags.input));
+  if (flags.examines && isElf) {
+    (require('./object-flags') as typeof ObjectFlags).checkExamining(flags, inputName(flags));
+    return fromBytes(flags, bytes());
+  }
+  if (flags.fileType === 'hsaco' && (flags.noUndefined || isElf))
+    return (require('./link') as typeof Link).linkInputs(flags, [{ name: inputName(flags), bytes: bytes() }]);
+  return (require('./assemble') as typeof Assemble).assembleInput(flags, source);
 }
 
 /** Which files a source includes is only known once it has been read. */

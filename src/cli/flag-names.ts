@@ -14,6 +14,8 @@ export const OPTIONS = {
   defsym: VALUE,
   describe: VALUE,
   'show-encoding': SWITCH,
+  check: SWITCH,
+  analyze: SWITCH,
   'check-hazards': SWITCH,
   'fix-hazards': SWITCH,
   'long-branches': SWITCH,

@@ -27,10 +27,11 @@ const RULES: readonly Rule[] = [
     'is for the debug information of an object: -filetype=obj, hsaco or bundle',
   ],
   [
-    ['check-hazards'],
+    ['check', 'check-hazards'],
     [...ASSEMBLING, 'disassemble', 'list file', 'extract'],
     'needs a source or the lines of a disassembly',
   ],
+  [['analyze'], ['asm', 'disassemble'], 'writes a report, or comments in a listing or a disassembly, and nothing else'],
   [['I'], [...ASSEMBLING, 'disassemble'], 'goes with a source that is assembled, or with -source'],
   [['triple'], [...ASSEMBLING, ...DISASSEMBLING], 'goes with assembling or -disassemble'],
   // LLVM's own tests pass it with an object and with no output.
@@ -38,7 +39,7 @@ const RULES: readonly Rule[] = [
   [
     ['object', 'kernel'],
     CHOOSING,
-    'chooses within a file of code objects, for -list, -disassemble, -extract or -replace',
+    'chooses within a file of code objects, for -list, -disassemble, -analyze, -extract or -replace',
   ],
   [['editable', 'line-numbers', 'source'], DISASSEMBLING, 'goes with -disassemble'],
   [
@@ -50,6 +51,7 @@ const RULES: readonly Rule[] = [
   [['no-undefined'], ['hsaco'], 'goes with -filetype=hsaco'],
 ];
 
+const TEXT_FLAGS: readonly FlagName[] = ['filetype', 'show-encoding', 'editable', 'line-numbers', 'source'];
 const ACTIONS = ['list', 'describe', 'disassemble', 'extract', 'replace'] as const;
 
 function refuse(message: string): never {
@@ -84,16 +86,19 @@ function checkAction(used: ReadonlySet<FlagName>, fileType: FileType, files: rea
 /** Flags that have an effect only beside another, or none beside it. */
 function checkCompanions(used: ReadonlySet<FlagName>, mode: Mode, fileType: FileType): void {
   const has = (name: FlagName): boolean => used.has(name);
-  if (has('json') && !has('explain') && !has('list') && !has('describe'))
-    refuse('-json goes with -explain, -list or -describe');
+  if (has('json') && !has('explain') && !has('list') && !has('describe') && !has('analyze'))
+    refuse('-json goes with -analyze, -explain, -list or -describe');
+  const textual = TEXT_FLAGS.find((name) => has(name) && (name !== 'filetype' || fileType === 'asm'));
+  if (has('json') && has('analyze') && textual) refuse(`-${textual} is for text, and -analyze -json writes none`);
+  const checks = has('check') || has('check-hazards');
   if (has('I') && mode === 'disassemble' && !has('source')) refuse('-I goes with -source in a disassembly');
   if (has('mattr') && mode === 'question' && !has('mcpu')) refuse('-mattr goes with -mcpu here');
-  if (has('mattr') && (mode === 'list file' || mode === 'extract') && !has('check-hazards'))
+  if (has('mattr') && (mode === 'list file' || mode === 'extract') && !checks)
     refuse('-mattr chooses no object: a target ID does, as in -mcpu=gfx90a:xnack-');
   for (const name of ['object', 'kernel', 'line-numbers', 'source'] as const) {
     if (has(name) && fileType === 'bin') refuse(`-${name} needs a code object, and -filetype=bin reads raw code`);
   }
-  for (const name of ['check-hazards', 'fatal-warnings'] as const) {
+  for (const name of ['check', 'check-hazards', 'fatal-warnings'] as const) {
     // What is left after fixing is no warning that the user has asked for.
     const isIdle = has(name) && !(name === 'check-hazards' && has('fix-hazards'));
     if (isIdle && (has('no-warn') || has('W'))) refuse(`-${name} needs the warnings that -no-warn drops`);
@@ -130,8 +135,13 @@ export interface CommandLine {
 export function checkFlags({ given, used, fileType, system, files }: CommandLine): void {
   checkAction(used, fileType, files);
   const mode = modeOf(used, fileType, files.length > 0);
+  // A report is on one code object, and perhaps on one kernel of it or of a source.
+  const isReport =
+    used.has('analyze') &&
+    (used.has('json') || (!TEXT_FLAGS.some((name) => used.has(name)) && !used.has('fix-hazards')));
+  const applies = (name: FlagName): boolean => used.has(name) && !(isReport && CHOICE_FLAGS.includes(name));
   for (const [flags, modes, reason] of RULES) {
-    const name = modes.includes(mode) ? undefined : flags.find((each) => used.has(each));
+    const name = modes.includes(mode) ? undefined : flags.find(applies);
     if (name) refuse(`-${name} ${reason}`);
   }
   checkCompanions(used, mode, fileType);

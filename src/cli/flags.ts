@@ -37,6 +37,12 @@ export interface Flags extends Choice {
   readonly colour: boolean | undefined;
   readonly showEncoding: boolean;
   readonly hazards: 'check' | 'fix' | undefined;
+  /** Whether the findings are all those of `-check`. `hazards` is then set too. */
+  readonly check: boolean;
+  /** What `-analyze` writes: a report, or comments in the listing or the disassembly that is asked for. */
+  readonly analysis: 'report' | 'comments' | undefined;
+  /** Whether an input may as well be an object, because nothing is asked for but findings or a report. */
+  readonly examines: boolean;
   readonly longBranches: boolean;
   readonly disassemble: boolean;
   readonly explain: boolean;
@@ -196,6 +202,8 @@ export function parseFlags(words: readonly string[]): Flags {
       ? (values.find((value) => String(value) === last(name)) ??
         refuse(`-${name} cannot be '${last(name)}'; it takes ${values.join(', ')}`))
       : undefined;
+  const checks = isOn('check') || isOn('check-hazards');
+  const asksForText = last('filetype') === 'asm' || isOn('disassemble') || isOn('show-encoding') || isOn('fix-hazards');
   choice('output-asm-variant', [0]);
   choice('compress-debug-sections', ['none']);
   return {
@@ -214,7 +222,10 @@ export function parseFlags(words: readonly string[]): Flags {
     describe: last('describe'),
     colour: given.has('color') ? isOn('color') : undefined,
     showEncoding: isOn('show-encoding'),
-    hazards: isOn('fix-hazards') ? 'fix' : isOn('check-hazards') ? 'check' : undefined,
+    hazards: isOn('fix-hazards') ? 'fix' : checks ? 'check' : undefined,
+    check: isOn('check'),
+    analysis: isOn('analyze') ? (asksForText && !isOn('json') ? 'comments' : 'report') : undefined,
+    examines: (isOn('check') || isOn('analyze')) && !asksForText && !isOn('explain') && /^(asm|null)$/.test(fileType),
     longBranches: isOn('long-branches'),
     disassemble: isOn('disassemble'),
     explain: isOn('explain'),
@@ -237,7 +248,7 @@ export function parseFlags(words: readonly string[]): Flags {
       prefixMap: Object.fromEntries(all('fdebug-prefix-map').map(parsePrefix)),
     },
     // The check of an object reads its code with the features of -mattr.
-    sourceFlags: SOURCE_FLAGS.filter((name) => used.has(name) && !(name === 'mattr' && isOn('check-hazards'))),
+    sourceFlags: SOURCE_FLAGS.filter((name) => used.has(name) && !(name === 'mattr' && checks)),
     help: isOn('help'),
     version: isOn('version'),
   };

@@ -40,9 +40,13 @@ Assembling
   -dwarf-version=N    2 to 5. -fdebug-compilation-dir, -fdebug-prefix-map and -main-file-name change its paths.
   -long-branches      Reach labels more than 128 KiB away, through islands of s_branch.
 
-Waits and hazards
-  -check-hazards      Warn at each instruction that lacks a wait or wait states, in a source or an object.
-  -fix-hazards        Insert what is missing. A comment with hazard-ok exempts its line from both.
+Checking and tuning
+  -check              Warn at all that is certain to go wrong in a source or an object: missing waits and hazards,
+                      unwritten registers, loads past the arguments, paths without an end, and broken clauses.
+  -check-hazards      Warn only at each instruction that lacks a wait or wait states.
+  -fix-hazards        Insert what is missing. A comment with hazard-ok exempts its line from all three.
+  -analyze            Report each kernel's loops, live registers, occupancy and needless waits. With -filetype=asm,
+                      -show-encoding, -fix-hazards or -disassemble, write them as comments beside the instructions.
 
 Taking apart
   -disassemble        Read a code object, a bundle, a HIP program or library, or hex (BF810000), and write source.
@@ -60,7 +64,7 @@ Asking
   -list               List the processors or, with -mcpu, that processor's mnemonics.
   -list FILE          List the code objects in a file, and each kernel's resources.
   -describe MNEMONIC  Show which processors have an instruction, and its operands, modifiers and aliases.
-  -json               Answer -explain, -list and -describe in JSON.
+  -json               Answer -analyze, -explain, -list and -describe in JSON.
   -help               Show this text.
   -version            Show the version.
 

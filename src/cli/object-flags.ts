@@ -34,3 +34,10 @@ export function checkSourceFlags(
     `${objects[0]}: -${idle} applies to code as it is assembled, and this is an object; ${advice}`,
   );
 }
+
+/** For an object that is only checked or analysed. */
+export function checkExamining(flags: Flags, name: string): void {
+  checkSourceFlags({ ...flags, sourceFlags: flags.sourceFlags.filter((each) => each !== 'mattr') }, [name], false);
+  if (flags.analysis || flags.output === undefined || flags.fileType === 'null') return;
+  throw new CommandError(`${name}: -check of an object writes no file; add -disassemble for its text`);
+}

@@ -1,3 +1,4 @@
+import { describeKernels } from '../capabilities/resources';
 import { checkBytes } from '../flow/decode-code';
 import { checkOptions } from '../core/known-options';
 import { EncodeError, show } from '../core/errors';
@@ -9,7 +10,6 @@ import { expandBundle } from './compressed';
 import { CONTAINER_LIMITS } from './limits';
 import { type ByteSource, invalid, Region } from './region';
 import { checkReplacement, type Patch, patched, patchesFor } from './replace';
-import { kernelResources } from './resources';
 import { type FileKind, type FoundBundle, scanFile } from './scan';
 import { readTables } from './tables';
 import { isGpuEntry, overlaps, targetOfEntry } from './target-id';
@@ -104,7 +104,8 @@ class OpenContainer implements Container {
   }
 
   async kernels(object: CodeObject): Promise<KernelResources[]> {
-    return kernelResources(readTables(await this.contentsOf(object)));
+    const tables = readTables(await this.contentsOf(object));
+    return describeKernels(objectTarget(tables), tables).map(({ resources }) => resources);
   }
 
   async replace(object: CodeObject, bytes: Uint8Array): Promise<ReplacedFile> {

@@ -1,5 +1,7 @@
 import type { Compression } from './codecs';
 
+export type { KernelResources } from '../capabilities/resources';
+
 export interface CodeObject {
   /** From 1, in the order of the file. */
   readonly number: number;
@@ -12,24 +14,6 @@ export interface CodeObject {
   /** Its place in the file, or else how its bundle is compressed. */
   readonly offset?: number;
   readonly compression?: Compression;
-}
-
-export interface KernelResources {
-  readonly name: string;
-  /** Of its code, in bytes. */
-  readonly size: number;
-  /** As the metadata states them, or else as they are allocated. Where AGPRs share their file, they count here too. */
-  readonly vgprs: number;
-  readonly agprs: number;
-  /** With those that vcc and the like take. */
-  readonly sgprs: number;
-  /** Bytes for each work-group. */
-  readonly lds: number;
-  /** Bytes for each work-item. */
-  readonly scratch: number;
-  readonly waveSize: 32 | 64;
-  /** How many waves a SIMD holds at most. */
-  readonly occupancy: number;
 }
 
 export interface ObjectChoice {

@@ -7,8 +7,15 @@ import type { InstructionSet } from '../target/instruction-set';
 
 export const disassemblyName = (input: string): string => `${input} (disassembly)`;
 
-/** The missing waits and hazards, or the errors that keep them from being found. */
-export function findingsIn(set: InstructionSet, text: Source, fileName: string): Diagnostic[] {
-  const { ok, diagnostics } = assembleSource(set, text, { output: 'null', hazards: 'check', fileName }, []).result;
-  return diagnostics.filter(({ hazard, severity }): boolean => (ok ? hazard !== undefined : severity === 'error'));
+/** The other warnings of a disassembly are about our own text. */
+export const isNews = ({ code, severity }: Diagnostic): boolean => code !== undefined || severity === 'error';
+
+/**
+ * The missing waits and hazards, or the errors that keep them from being found.
+ *
+ * @param check Whether it gives all findings of `-check`.
+ */
+export function findingsIn(set: InstructionSet, text: Source, fileName: string, check: boolean = false): Diagnostic[] {
+  const { result } = assembleSource(set, text, { output: 'null', hazards: 'check', check, fileName }, []);
+  return result.diagnostics.filter(isNews);
 }

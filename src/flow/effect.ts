@@ -15,6 +15,8 @@ export interface Use {
   /** The name of an implicit register. */
   readonly register?: string;
   readonly role?: string;
+  /** Whether it counts as read only because some of its old value may remain. */
+  readonly isMerged?: true;
   /** `LOW_HALF` or `HIGH_HALF`, where it is not the whole register. */
   readonly half?: number;
   /** Which two bits of the selected banks apply to it. */
@@ -35,6 +37,9 @@ export type Arithmetic =
   | 'shiftLeftAdd'
   | 'countLanes';
 
+/** Where an instruction is issued. `control` is for waits, branches and the like. */
+export type Unit = 'salu' | 'smem' | 'valu' | 'trans' | 'matrix' | 'vmem' | 'lds' | 'export' | 'control';
+
 export interface Effect {
   readonly kinds: readonly string[];
   /** One for each operand, then the implicit registers. */
@@ -53,7 +58,24 @@ export interface Effect {
   readonly setsBanks?: FieldBits;
   /** How many more instructions than one its clause has. */
   readonly clauseLength?: FieldBits;
+  /** The counters that it raises, or may. */
+  readonly raises?: readonly string[];
+  /** Unless these bits are 0, it is a load that is coherent with other waves. */
+  readonly coherence?: FieldBits;
+  /** Its constant offsets in LDS, and the bytes of their unit if that is not 1. */
+  readonly offsets?: readonly FieldBits[];
+  readonly offsetUnit?: number;
+  /** The instructions with which it can share a clause, in words, or `ANY_CLAUSE`. */
+  readonly clause?: string;
+  readonly unit?: Unit;
+  /** How many turns of its unit it takes, if not 1. */
+  readonly issueSlots?: number;
+  /** The cycles until another ALU instruction can use its result. */
+  readonly latency?: number;
 }
+
+/** The `clause` of what may stand within every clause, such as a nop. */
+export const ANY_CLAUSE = 'any';
 
 /** Where the effect depends on a field: that for values from `least` to `most`, and that for others. */
 export interface EffectChoice<Next> {
@@ -82,6 +104,13 @@ export function fieldValue(code: Uint8Array, offset: number, bits: FieldBits): n
     value |= ((code[offset + (bits[index] >> 3)] >> (bits[index] & 7)) & 1) << index;
   }
   return value;
+}
+
+export function setField(code: Uint8Array, offset: number, bits: FieldBits, value: number): void {
+  bits.forEach((bit, index): void => {
+    const at = offset + (bit >> 3);
+    code[at] = (code[at] & ~(1 << (bit & 7))) | (((value >> index) & 1) << (bit & 7));
+  });
 }
 
 /** A generation's registers with a name of their own, and where those of the trap handler begin. */

@@ -1,6 +1,6 @@
 /* The effects of `generated/effects.ts`, each put together when it is first asked for. */
 
-import { effectRows, kindLists, uses } from '../../generated/effects';
+import { effectRows, kindLists, rests, uses } from '../../generated/effects';
 import type { Effect, EffectChoice, EffectTree, Use } from './effect';
 
 const trees: EffectTree[] = [];
@@ -9,8 +9,8 @@ export function treeAt(index: number): EffectTree {
   if (trees[index] !== undefined) return trees[index];
   const [rest, kinds, ...own] = effectRows[index];
   if (kinds !== undefined)
-    return (trees[index] = { kinds: kindLists[kinds], uses: own.map((use) => uses[use] as Use), ...(rest || {}) });
-  const choice = rest as EffectChoice<number>;
+    return (trees[index] = { kinds: kindLists[kinds], uses: own.map((use) => uses[use] as Use), ...rests[rest] });
+  const choice = rests[rest] as EffectChoice<number>;
   return (trees[index] = { ...choice, within: treeAt(choice.within), outside: treeAt(choice.outside) });
 }
 

@@ -30,6 +30,11 @@ export class FlowGraph {
     return flow !== 'jump' && flow !== 'end' && !this.sectionStarts.has(instructions.offsets[instruction + 1]);
   }
 
+  /** The instructions into which nothing falls, because a section starts there. */
+  firstOfSections(): number[] {
+    return Array.from(this.sectionStarts, (offset): number => this.instructions.find(offset)).filter((at) => at >= 0);
+  }
+
   /** Whether the instruction before one can lead to it without a branch. */
   isFallenInto(instruction: number): boolean {
     return instruction > 0 && this.fallsThrough(instruction - 1);

@@ -4,7 +4,7 @@ import { EffectFields, FormFields, InstructionFields, InstructionListFields } fr
 import type { Engine } from '../engine/engine';
 import type { Address } from '../engine/exports';
 import { type InstructionSet, withHalves } from '../target/instruction-set';
-import { type Effect, UNKNOWN_EFFECT } from './effect';
+import { type Effect, type FieldBits, fieldValue, UNKNOWN_EFFECT } from './effect';
 import { effectAt } from './effects';
 import { type CodeLayout, targetAt, withEngineList } from './engine-list';
 import { FlowGraph } from './flow-graph';
@@ -19,6 +19,8 @@ export interface Operation {
   readonly effect: Effect;
   /** Whether it changes the flow of control. */
   readonly flows: boolean;
+  /** The engine's record of its effect, which has the same address in every engine. */
+  readonly record: Address;
 }
 
 const RECENT_BITS = 10;
@@ -27,7 +29,7 @@ const GOLDEN = 0x9e3779b1;
 /** The operations of one target, each made when code first has it. */
 export class Catalogue {
   /** That of data, and of a word that is no instruction. */
-  readonly unknown: Operation = { index: 0, mnemonic: '', effect: UNKNOWN_EFFECT, flows: true };
+  readonly unknown: Operation = { index: 0, mnemonic: '', effect: UNKNOWN_EFFECT, flows: true, record: 0 };
   readonly operations: Operation[] = [this.unknown];
   readonly names: RegisterNames;
   /** By the address of a form, and then of an effect. */
@@ -55,7 +57,7 @@ export class Catalogue {
     if (operation === undefined) {
       const mnemonic = mnemonicNameAt(engine, engine.int(form + FormFields.mnemonic));
       const effect = effectAt(engine.int(record + EffectFields.line));
-      operation = { index: this.operations.length, mnemonic, effect, flows: effect.flow !== undefined };
+      operation = { index: this.operations.length, mnemonic, effect, flows: effect.flow !== undefined, record };
       this.operations.push(operation);
       ofForm.set(record, operation);
     }
@@ -110,9 +112,19 @@ export class InstructionList {
     return this.catalogue.operations[this.operations[instruction]];
   }
 
+  /** The value of a field of an instruction. */
+  read(instruction: number, field: FieldBits): number {
+    return fieldValue(this.code, this.offsets[instruction], field);
+  }
+
+  /** A number for each effect, by the index of its operation. */
+  byOperation(numberOf: (effect: Effect) => number | boolean): Int32Array {
+    return Int32Array.from(this.catalogue.operations, ({ effect }): number => Number(numberOf(effect)));
+  }
+
   /** By instruction: a small number that depends only on its effect, worked out once for each operation. */
   classify(classOf: (effect: Effect) => number | boolean): Uint8Array {
-    const classes = Uint8Array.from(this.catalogue.operations, ({ effect }): number => Number(classOf(effect)));
+    const classes = this.byOperation(classOf);
     const { operations, count } = this;
     const result = new Uint8Array(count);
     for (let instruction = 0; instruction < count; instruction++)

@@ -14,6 +14,10 @@ export class RegisterNames {
     this.codes = JSON.parse(scalarCodes[set.target.processor.generation]) as ScalarCodes;
   }
 
+  get firstTtmp(): number {
+    return this.codes.firstTtmp;
+  }
+
   /** The access to an implicit register. */
   implicit(name: string, use: number): number {
     return (this.numbers ??= new RegisterNumbers(this.codes)).implicit(name, use, this.set.target.waveSize);

@@ -1,12 +1,12 @@
-/* Missing waits and hazards as warnings about the source. */
+/* Findings as warnings about the source. */
 
 import { type Finding, findHazards } from '../../hazards/check';
 import { describeFinding } from '../../hazards/check/advice';
-import type { SectionOffset } from '../../hazards/fix/code';
-import { joinedAmong, JoinedCode } from '../../hazards/fix/joined-code';
 import { instructionSetFor } from '../../target/instruction-set';
-import type { Position } from '../source/frames';
-import { codesIn, type Part, type Round } from './rounds';
+import type { Assembler } from '../assembler';
+import type { Round } from './rounds';
+import type { Stretch } from './stretches';
+import type * as KernelFaults from './kernel-faults';
 
 function subjectOf({ register, remedy, offset, producerOffset }: Finding): string {
   if (remedy === '' && offset === producerOffset) return 'the instruction';
@@ -14,32 +14,35 @@ function subjectOf({ register, remedy, offset, producerOffset }: Finding): strin
   return producerOffset > offset ? 'the other instruction' : 'the earlier instruction';
 }
 
-export function reportFindings(round: Round, parts: readonly Part[]): void {
-  const { target, reporter, job } = round.assembler;
-  const set = instructionSetFor(target);
-  const fragments = new Map(parts.map((part) => [part.number, part.fragmentsIn(round)]));
-  const positionAt = ({ section, offset }: SectionOffset): Position =>
-    fragments.get(section)!.positionOf(fragments.get(section)!.indexAt(offset));
-  const report = (findings: readonly Finding[], locate: (offset: number) => SectionOffset): void => {
-    for (const finding of findings) {
-      const { kind, name, register, remedy } = finding;
-      const producer = positionAt(locate(finding.producerOffset));
-      const note = job.frames.note(producer, `${subjectOf(finding)} is here`);
-      const message = `${describeFinding(finding)} [${kind}]`;
-      reporter.report('warning', positionAt(locate(finding.offset)), message, (plain) => ({
-        ...plain,
-        notes: [...plain.notes, note, ...job.frames.chain(producer.frame)],
-        hazard: { kind, name, register, remedy, producer: plain.notes.length },
-      }));
-    }
-  };
+function reportHazard({ reporter, job }: Assembler, { positionAt }: Stretch, finding: Finding): void {
+  const { kind, name, register, remedy } = finding;
+  const producer = positionAt(finding.producerOffset);
+  const note = job.frames.note(producer, `${subjectOf(finding)} is here`);
+  reporter.report('warning', positionAt(finding.offset), `${describeFinding(finding)} [${kind}]`, (plain) => ({
+    ...plain,
+    notes: [...plain.notes, note, ...job.frames.chain(producer.frame)],
+    code: kind,
+    hazard: { kind, name, register, remedy, producer: plain.notes.length },
+  }));
+}
 
-  const codes = codesIn(round, parts);
-  const joined = joinedAmong(codes);
-  for (const [section, code] of codes) {
-    if (!joined.has(section)) report(findHazards(set, code.bytes, code), (offset) => ({ section, offset }));
+export function reportFindings(round: Round, stretches: readonly Stretch[]): void {
+  const { assembler } = round;
+  const set = instructionSetFor(assembler.target);
+  const faultsIn = assembler.job.options.check
+    ? (require('./kernel-faults') as typeof KernelFaults).faultFinder(round)
+    : undefined;
+  for (const stretch of stretches) {
+    const findings = [...findHazards(set, stretch.bytes, stretch.layout), ...(faultsIn?.(stretch) ?? [])];
+    for (const finding of findings.sort((one, other): number => one.offset - other.offset)) {
+      if ('kind' in finding) reportHazard(assembler, stretch, finding);
+      else {
+        const { code, message, offset } = finding;
+        assembler.reporter.report('warning', stretch.positionAt(offset), `${message} [${code}]`, (plain) => ({
+          ...plain,
+          code,
+        }));
+      }
+    }
   }
-  if (joined.size === 0) return;
-  const whole = new JoinedCode(joined);
-  report(findHazards(set, whole.bytes, whole.layout), (offset) => whole.locate(offset));
 }

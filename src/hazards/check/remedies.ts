@@ -56,6 +56,13 @@ function knownOf(engine: Engine, set: InstructionSet): Known {
   return knownTargets.get(set)!;
 }
 
+/** Checks the code that the engine has listed, and returns its list of remedies. */
+export function runChecker(engine: Engine, set: InstructionSet, purpose: Purpose): Address {
+  const known = knownOf(engine, set);
+  const conditions = (known.conditions[purpose] ??= conditionsFor(known.texts, set.target, purpose));
+  return engine.exports.findRemedies(engine.put(conditions)[0]);
+}
+
 /** A view of one of the engine's remedies. `engine/hazards/remedies.ts` describes its fields. */
 export class Remedy {
   constructor(
@@ -177,8 +184,7 @@ export function withRemedies<Result>(
       const overlaps = ldsOverlaps().findLdsOverlaps(listed(), layout, purpose !== 'check');
       noteLdsOverlaps(engine, instructions, overlaps);
     }
-    const conditions = (known.conditions[purpose] ??= conditionsFor(known.texts, set.target, purpose));
-    const list = engine.exports.findRemedies(engine.put(conditions)[0]);
+    const list = runChecker(engine, set, purpose);
     const isLastVgpr = onDemand(() => lastVgpr().lastVgprTest(listed(), layout));
     const remedies: Remedy[] = [];
     for (let index = 0, count = engine.int(list); index < count; index++) {

@@ -63,7 +63,8 @@ export class JoinedCode {
     return { section, offset: offset - bases.get(section)! };
   }
 
-  private offsetOf({ section, offset }: SectionOffset): number | undefined {
+  /** The reverse of `locate`, for a place in one of its sections. */
+  offsetOf({ section, offset }: SectionOffset): number | undefined {
     const isInside = offset >= 0 && offset < (this.codes.get(section)?.bytes.length ?? 0);
     return isInside ? this.bases.get(section)! + offset : undefined;
   }

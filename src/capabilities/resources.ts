@@ -1,18 +1,45 @@
 /* What each kernel of a code object takes from the GPU. */
 
-import { occupancy } from '../capabilities/occupancy';
-import { findKernelCode } from '../disassembler/kernels';
-import { objectTarget } from '../disassembler/target';
 import { lastAtOrBefore } from '../object/address-map';
 import { extraSgprs, isWave32Descriptor, unpackKernelDescriptor } from '../object/descriptor';
 import { KERNEL_CODE_SIZE, unpackKernelCode } from '../object/kernel-code';
 import { kernelMetadata } from '../object/kernel-notes';
-import { type Descriptor, findDescriptors, kernelName } from '../object/kernel-symbols';
-import { type ObjectSymbol, SymbolType } from '../object/model';
-import type { ReadObject } from '../object/read';
+import { type Descriptor, descriptorAt, findDescriptors, kernelName } from '../object/kernel-symbols';
+import { type ObjectFile, type ObjectSymbol, SymbolType } from '../object/model';
 import { hardwareOf } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
-import type { KernelResources } from './types';
+import { occupancy, type Resources } from './occupancy';
+
+export interface KernelResources {
+  readonly name: string;
+  /** Of its code, in bytes. */
+  readonly size: number;
+  /** As the metadata states them, or else as they are allocated. Where AGPRs share their file, they count here too. */
+  readonly vgprs: number;
+  readonly agprs: number;
+  /** With those that vcc and the like take. */
+  readonly sgprs: number;
+  /** Bytes for each work-group. */
+  readonly lds: number;
+  /** Bytes for each work-item. */
+  readonly scratch: number;
+  readonly waveSize: 32 | 64;
+  /** How many waves a SIMD holds at most. */
+  readonly occupancy: number;
+}
+
+export interface DescribedKernel {
+  readonly resources: KernelResources;
+  readonly descriptor: Descriptor;
+  /** With the kernel's own wave size, and the place where its work-groups run. */
+  readonly target: TargetChoice;
+  /** What its occupancy follows from. */
+  readonly takes: Resources;
+  /** The bytes of its arguments, or 0 where nothing states them. */
+  readonly argumentsSize: number;
+  /** A field of its descriptor, named without `.amdhsa_`. It is 0 where the processor lacks it. */
+  field(name: string): number;
+}
 
 /** The size of each kernel's code. Where its symbol has none, it reaches to the next kernel or function. */
 function sizesOf(symbols: readonly ObjectSymbol[], kernels: readonly Descriptor[]): number[] {
@@ -48,14 +75,15 @@ function allocationOf(
   return { target: { ...target, waveSize, features }, value, sgprs: value('next_free_sgpr') + extra };
 }
 
-export function kernelResources(object: ReadObject): KernelResources[] {
-  const common = objectTarget(object);
-  const kernels = [...findDescriptors(object.symbols), ...findKernelCode(object.symbols)].sort(
-    (one, other) => one.offset - other.offset,
-  );
+export function describeKernels(common: TargetChoice, object: ObjectFile): DescribedKernel[] {
+  const headers = object.symbols.filter(({ type }) => type === SymbolType.kernel);
+  const kernels = [
+    ...findDescriptors(object.symbols),
+    ...headers.flatMap((symbol) => descriptorAt(symbol, KERNEL_CODE_SIZE)),
+  ].sort((one, other) => one.offset - other.offset);
   const sizes = sizesOf(object.symbols, kernels);
   const notes = kernelMetadata(object.sections);
-  return kernels.map((kernel, index): KernelResources => {
+  return kernels.map((kernel, index): DescribedKernel => {
     const { target, value, sgprs: allocatedSgprs } = allocationOf(common, kernel);
     const old = kernel.symbol.type === SymbolType.kernel ? unpackKernelCode(kernel.bytes) : undefined;
     const metadata = notes.get(kernel.symbol.name) ?? {};
@@ -73,7 +101,8 @@ export function kernelResources(object: ReadObject): KernelResources[] {
     // Where VGPRs and AGPRs share a file, the descriptor counts both.
     const vgprs = Math.min(allocated, hardwareOf(target).addressableVgprs);
     const shared = hardwareOf(target).agprOffsetUnit > 0 ? allocated - vgprs : 0;
-    return {
+    const takes = { vgprs, agprs: shared, sgprs, ldsSize: lds, workgroupSize: workgroupSize || undefined };
+    const resources = {
       name: kernelName(kernel),
       size: sizes[index],
       vgprs: stated('.vgpr_count', 'workitem_vgpr_count') ?? allocated,
@@ -82,13 +111,12 @@ export function kernelResources(object: ReadObject): KernelResources[] {
       lds,
       scratch: old ? stated('', 'workitem_private_segment_byte_size')! : value('private_segment_fixed_size'),
       waveSize: target.waveSize,
-      occupancy: occupancy(target, {
-        vgprs,
-        agprs: shared,
-        sgprs,
-        ldsSize: lds,
-        workgroupSize: workgroupSize || undefined,
-      }),
+      occupancy: occupancy(target, takes),
     };
+    const argumentsSize = Math.max(
+      old ? 0 : value('kernarg_size'),
+      stated('.kernarg_segment_size', 'kernarg_segment_byte_size') ?? 0,
+    );
+    return { resources, descriptor: kernel, target, takes, argumentsSize, field: value };
   });
 }
