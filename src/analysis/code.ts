@@ -36,7 +36,11 @@ export function* routinesIn<Kernel extends Launched>(
     .map((entry) => ({ entry, first: instructions.find(entry.offset) }))
     .filter(({ first }) => first >= 0);
   const kernels = placed.filter(({ entry }) => entry.kernel).map(({ first }): number => first);
-  const flow = new ControlFlow(instructions, kernels);
+  const flow = new ControlFlow(
+    instructions,
+    kernels,
+    placed.filter(({ entry }) => !entry.kernel).map(({ first }): number => first),
+  );
   let next = 0;
   for (const { entry, first } of placed) {
     if (!isWanted(entry)) continue;

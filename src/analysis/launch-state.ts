@@ -9,7 +9,9 @@ import type { Launched } from './code';
 
 const AXES = ['x', 'y', 'z'];
 const WORKGROUP_IDS = AXES.map((axis): string => `system_sgpr_workgroup_id_${axis}`);
-const OTHER_SYSTEM_SGPRS = ['system_sgpr_workgroup_info', 'system_sgpr_private_segment_wavefront_offset'];
+const SCRATCH_OFFSET = 'system_sgpr_private_segment_wavefront_offset';
+const SCRATCH_INPUTS = ['user_sgpr_private_segment_buffer', 'user_sgpr_flat_scratch_init'];
+const OTHER_SYSTEM_SGPRS = ['system_sgpr_workgroup_info', SCRATCH_OFFSET];
 const PREFIX = '.amdhsa_';
 
 /** All numbers are those of `RegisterNumber`. */
@@ -19,6 +21,8 @@ export class LaunchState {
   readonly advice = new Map<number, string>();
   /** The first SGPR of the address of the arguments. */
   readonly argumentPointer: number | undefined = undefined;
+  /** Where the kernel asks for the base of scratch memory and has none: the SGPR that would have the wave's offset. */
+  absentScratchOffset: number | undefined = undefined;
 
   constructor(
     private readonly target: TargetChoice,
@@ -45,6 +49,8 @@ export class LaunchState {
     const isOn = (field: string): boolean => this.kernel.field(field) === 1;
     const count = userSgprs + [...ids, ...OTHER_SYSTEM_SGPRS].filter(isOn).length;
     for (let register = 0; register < count; register++) this.filled.push(register);
+    if (SCRATCH_INPUTS.some(isOn) && !isOn(SCRATCH_OFFSET) && this.kernel.field('private_segment_fixed_size') === 0)
+      this.absentScratchOffset = count;
     const idsOn = ids.filter(isOn).length;
     ids
       .filter((field): boolean => !isOn(field))

@@ -17,6 +17,9 @@ export interface Resources {
   readonly workgroupSize?: number;
 }
 
+/** clang takes the granule of LDS in words for one in bytes. */
+const CLANG_LDS_SCALE = 4;
+
 /** The hardware counts in registers of 64 lanes. */
 function vgprSizes(target: TargetChoice): { file: number; granule: number } {
   const { vgprFile, vgprGranule } = hardwareOf(target);
@@ -54,7 +57,7 @@ export function occupancy(target: TargetChoice, resources: Resources): number {
   const waves = Math.ceil(workgroupSize / target.waveSize);
   const workgroups = Math.min(
     Math.floor((hardware.maxWaves * simds) / waves),
-    Math.floor((hardware.ldsSize * units) / alignUp(ldsSize, hardware.ldsGranule)),
+    Math.floor((hardware.ldsSize * units) / alignUp(ldsSize, hardware.ldsGranule / CLANG_LDS_SCALE)),
     waves > 1 ? hardware.barriers * units : Infinity,
   );
   return Math.min(byRegisters, Math.ceil((workgroups * waves) / simds));

@@ -35,6 +35,8 @@ export interface DescribedKernel {
   readonly target: TargetChoice;
   /** What its occupancy follows from. */
   readonly takes: Resources;
+  /** Whether the metadata requires that size of work-group. Otherwise it is the largest. */
+  readonly hasFixedSize: boolean;
   /** The bytes of its arguments, or 0 where nothing states them. */
   readonly argumentsSize: number;
   /** A field of its descriptor, named without `.amdhsa_`. It is 0 where the processor lacks it. */
@@ -117,6 +119,14 @@ export function describeKernels(common: TargetChoice, object: ObjectFile): Descr
       old ? 0 : value('kernarg_size'),
       stated('.kernarg_segment_size', 'kernarg_segment_byte_size') ?? 0,
     );
-    return { resources, descriptor: kernel, target, takes, argumentsSize, field: value };
+    return {
+      resources,
+      descriptor: kernel,
+      target,
+      takes,
+      hasFixedSize: Array.isArray(required),
+      argumentsSize,
+      field: value,
+    };
   });
 }

@@ -39,25 +39,31 @@ export class ControlFlow {
   private readonly isLeader: Uint8Array;
   /** By each jump through a register whose targets are known: those. */
   private readonly farTargets: ReadonlyMap<number, readonly number[]>;
-  private readonly barriers: ReadonlySet<number>;
+  private readonly kernels: ReadonlySet<number>;
+  private readonly entries: ReadonlySet<number>;
   private steps: number;
 
-  /** @param kernels The instructions at which kernels start. No other code is followed into them. */
+  /**
+   * @param kernels The instructions at which kernels start. No other code is followed into them.
+   * @param functions Those at which functions start. A kernel may run on into one, and another function does not.
+   */
   constructor(
     readonly instructions: InstructionList,
     kernels: readonly number[] = [],
+    functions: readonly number[] = [],
   ) {
     const { count, transfers, flow } = instructions;
     const jumps = transfers.filter((each) => flow.isIndirect(each) && this.flowOf(each) === 'jump');
     this.farTargets = jumps.length === 0 ? new Map() : farJumps().farTargetsOf(instructions, jumps);
-    this.barriers = new Set(kernels);
+    [this.kernels, this.entries] = [new Set(kernels), new Set([...kernels, ...functions])];
     this.steps = LEAST_STEPS + MOST_VISITS * count;
     const isLeader = (this.isLeader = new Uint8Array(count + 1));
     for (const each of transfers) {
       isLeader[each + 1] = 1;
       if (flow.targetOf(each) >= 0) isLeader[flow.targetOf(each)] = 1;
     }
-    for (const each of [count, kernels, flow.firstOfSections(), ...this.farTargets.values()].flat()) isLeader[each] = 1;
+    for (const each of [count, kernels, functions, flow.firstOfSections(), ...this.farTargets.values()].flat())
+      isLeader[each] = 1;
   }
 
   /**
@@ -67,6 +73,7 @@ export class ControlFlow {
   routineAt(entry: number, end?: number, others: readonly number[] = []): Routine {
     const { instructions, isLeader } = this;
     for (const each of others) isLeader[each] = 1;
+    const barriers = end === undefined ? this.entries : this.kernels;
     const known = new Map<number, Block>();
     const search: [Block, Block | undefined][] = [];
     const postorder: Block[] = [];
@@ -77,7 +84,7 @@ export class ControlFlow {
       known.set(first, block);
       search.push([block, parent]);
       isOpen ||= this.flowOf(last) === 'jump' && instructions.flow.isIndirect(last) && !this.farTargets.has(last);
-      return [block, this.successorsOf(last).filter((each): boolean => each === entry || !this.barriers.has(each))];
+      return [block, this.successorsOf(last).filter((each): boolean => each === entry || !barriers.has(each))];
     };
     const explore = (first: number, parent: Block | undefined): void => {
       const path = [start(first, parent)];

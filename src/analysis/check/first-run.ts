@@ -72,7 +72,7 @@ export function firstRunFaults(routine: Routine, launch: LaunchState, argumentsS
     let width = 0;
     while (isMissing(from + width)) width++;
     const registers = accessTo(from, Math.max(width, 1));
-    if (width > 0 && !isHarmless(instructions, instruction, access, registers))
+    if (width > 0 && !isHarmless(instructions, instruction, access, registers, launch))
       faults.push(unwrittenFault(instructions, instruction, registers, launch));
     written.add(registers);
   };

@@ -1,6 +1,6 @@
 /* Sets the registers that a routine names against those that it is given. */
 
-import type { Resources } from '../../capabilities/occupancy';
+import { occupancy, type Resources } from '../../capabilities/occupancy';
 import type { DescribedKernel } from '../../capabilities/resources';
 import { tupleName } from '../../core/register';
 import { RegisterNumber } from '../../engine/protocol';
@@ -39,7 +39,11 @@ export function resourcesOf(
   if (!kernel) return { ...named, sgprs: named.sgprs + extraSgprs(target, true, false) };
   const total = unroundedVgprs(kernel, named);
   const vgprs = Math.min(total, hardwareOf(target).addressableVgprs);
-  return { ...kernel.takes, vgprs, agprs: total - vgprs };
+  const largest = { ...kernel.takes, vgprs, agprs: total - vgprs };
+  // As clang does, it takes the better of the largest work-group and the smallest.
+  const smallest = { ...largest, workgroupSize: undefined };
+  const waves = occupancy(target, largest);
+  return !kernel.hasFixedSize && waves > 0 && occupancy(target, smallest) > waves ? smallest : largest;
 }
 
 function allocatedTo({ target, field }: DescribedKernel, named: ByFile<number>): ByFile<number> {

@@ -19,7 +19,7 @@ export interface OccupancyReport {
 
 export function occupancyReport(target: TargetChoice, resources: Resources): OccupancyReport {
   const { vgprs = 0, agprs = 0, sgprs = 0, ldsSize = 0, workgroupSize } = resources;
-  const { addressableVgprs, maxWaves } = hardwareOf(target);
+  const { addressableVgprs, maxWaves, ldsGranule } = hardwareOf(target);
   const waves = occupancy(target, resources);
   const taken = { vgprs: totalVgprs(target, vgprs, agprs), sgprs, lds: ldsSize };
   const gains = (resource: Resource, amount: number): boolean => {
@@ -37,6 +37,8 @@ export function occupancyReport(target: TargetChoice, resources: Resources): Occ
       if (gains(resource, middle)) enough = middle;
       else tooMuch = middle;
     }
+    // The hardware rounds LDS up further than clang does.
+    if (resource === 'lds') enough -= enough % ldsGranule;
     return [resource, { takes: taken[resource], less: taken[resource] - enough }];
   });
   return { waves, limitedBy: limits[0], toGainWave: Object.fromEntries(entries) };
