@@ -9,8 +9,7 @@ const [WAVES, TILE, PRODUCT] = [4, 32, 16];
 const [HALF, FLOAT] = [2, 4];
 const ROW_BYTES = PRODUCT * HALF;
 const TILE_BYTES = TILE * ROW_BYTES;
-/** The last two words of a buffer resource: its size, and the format of 32-bit data. */
-const [NO_LIMIT, RAW_WORDS] = [-1, 0x20000];
+const NO_LIMIT = 2 ** 32 - 1;
 
 export function doubleBufferedGemm(gpu: Target): Uint8Array {
   if (!gpu.has('v_mfma_f32_16x16x16_f16')) throw new Error(`${gpu.processor} has no MFMA of 16 × 16 × 16 halves`);
@@ -20,13 +19,7 @@ export function doubleBufferedGemm(gpu: Target): Uint8Array {
   program.kernel({ name: 'double_buffered_gemm', args, workgroupSize: [WAVES * LANES], dimensions: 2 }, (kernel) => {
     const { code, sgpr, vgpr } = kernel;
     const { a, b, c, n, k } = kernel.loadArguments();
-    const [resourceOfA, resourceOfB] = [a, b].map((pointer) => {
-      const resource = sgpr('buffer resource', 4);
-      emit.sMovB64(code, resource.slice(0, 2), pointer);
-      emit.sMovB32(code, resource.at(2), NO_LIMIT);
-      emit.sMovB32(code, resource.at(3), RAW_WORDS);
-      return resource;
-    });
+    const [resourceOfA, resourceOfB] = [a, b].map((pointer) => kernel.bufferResource(pointer, NO_LIMIT));
     // Each buffer has a tile of A, and then one of B.
     const [even, odd] = ['even', 'odd'].map((name) => kernel.lds(name, 2 * TILE_BYTES));
     const [inA, inB, inC] = ['offset in A', 'offset in B', 'offset in C'].map((name) => vgpr(name));

@@ -48,9 +48,11 @@ export type { CheckOptions, MendedCode } from './hazards/typed';
 export { ObjectError } from './object/object-error';
 export type { Limits } from './capabilities/limits';
 export type { MatrixShape } from './capabilities/matrix';
+export type { MatrixElement, MatrixLayout } from './capabilities/matrix-layout';
 export type { Resources } from './capabilities/occupancy';
 export type {
   Body,
+  BufferOptions,
   FunctionBody,
   FunctionSpec,
   KernelBody,

@@ -11,6 +11,7 @@ import type * as Capabilities from './capabilities';
 import { withFallback } from './capabilities/fallback';
 import type { Limits } from './capabilities/limits';
 import type { MatrixShape } from './capabilities/matrix';
+import type { MatrixLayout } from './capabilities/matrix-layout';
 import type { Resources } from './capabilities/occupancy';
 import { bindFunctions, type FunctionModule, type Functions, type FunctionTables } from './core/api';
 import type { CodeBuffer } from './core/code-buffer';
@@ -61,6 +62,8 @@ interface Tools {
   readonly features: ReadonlySet<string>;
   readonly limits: Limits;
   readonly matrixShapes: readonly MatrixShape[];
+  /** Which lane and register holds each element of the operands of one of `matrixShapes`. */
+  matrixLayout(instruction: MatrixShape | string): MatrixLayout;
   /** Whether `emit` has an instruction, by its mnemonic or by the name of its function. */
   has(name: string): name is FunctionName;
   /** The most waves that a SIMD holds of a kernel. It is 0 where not even one work-group fits. */
@@ -150,6 +153,7 @@ export async function loadTarget(id: string, options: TargetOptions = {}): Promi
     get matrixShapes(): readonly MatrixShape[] {
       return (shapes ??= capabilities().matrixShapes(set));
     },
+    matrixLayout: (instruction) => capabilities().layoutFor(set.target, target.matrixShapes, instruction),
     has: (name): name is FunctionName =>
       !(name in Object.prototype) && functionName(String(name)) in functionsOf(set, modules).emit(),
     occupancy: (resources) => capabilities().occupancyFor(set.target, resources),

@@ -222,9 +222,10 @@ function usesOf({ operands }: ResolvedSignature, applied: readonly Applied[], ha
     for (const [name, role] of Object.entries(rule.roles ?? {})) change(name, { role });
     if (hasBanks) for (const [name, bank] of Object.entries(rule.banks ?? {})) change(name, { bank });
   }
-  const explicit = operands.map(({ name, kind }): Use => {
+  const explicit = operands.map(({ name, kind, bits }): Use => {
     const isRegister = kind.syntax === 'list' || (kind.syntax === 'register' && kind.traits.length > 0);
-    return isRegister ? uses.get(name)! : { mode: 0 };
+    if (!isRegister) return { mode: 0 };
+    return bits.length === 0 && kind.syntax !== 'list' ? { ...uses.get(name)!, isImplied: true } : uses.get(name)!;
   });
   return [...explicit, ...IMPLICIT_REGISTERS.flatMap((name): Use[] => (uses.get(name)?.mode ? [uses.get(name)!] : []))];
 }

@@ -3,10 +3,21 @@
 import { EncodeError, show } from '../core/errors';
 import { checkOptions } from '../core/known-options';
 import type { TargetChoice } from '../target/select';
+import type { MatrixShape } from './matrix';
+import { type MatrixLayout, matrixLayout } from './matrix-layout';
 import { occupancy, type Resources } from './occupancy';
 
 export { limitsOf } from './limits';
 export { matrixShapes } from './matrix';
+
+/** @param instruction One of the shapes, its mnemonic, or the name of its function. */
+export function layoutFor(target: TargetChoice, shapes: readonly MatrixShape[], instruction: unknown): MatrixLayout {
+  const wanted: unknown = Object(instruction).mnemonic ?? instruction;
+  const shape = shapes.find(({ mnemonic, name }): boolean => wanted === mnemonic || wanted === name);
+  if (shape) return matrixLayout(target, shape);
+  const cause = `${show(wanted)} is none of the matrixShapes of ${target.processor.name}`;
+  throw new EncodeError('invalid-argument', `matrixLayout: ${cause}`);
+}
 
 export function occupancyFor(target: TargetChoice, resources: Resources): number {
   checkOptions('occupancy', resources, {

@@ -2,6 +2,7 @@
 
 import { availableForms } from '../core/isa';
 import { type FunctionName, functionName } from '../core/names';
+import { hardwareOf } from '../target/hardware';
 import type { InstructionSet } from '../target/instruction-set';
 
 /** An instruction that computes D = A × B + C, where A is m × k and B is k × n. */
@@ -22,20 +23,18 @@ export interface MatrixShape {
   readonly sparse: boolean;
 }
 
-const SHAPE = /^v_([a-z]+).*_(\w+?)_(\d+)x(\d+)x(\d+)_?(?:\d+b_)?(.+?)(?:_1k)?$/;
-
-export function matrixShapes({ isa, generation }: InstructionSet): MatrixShape[] {
+export function matrixShapes({ isa, generation, target }: InstructionSet): MatrixShape[] {
+  const pattern = new RegExp(hardwareOf(target).matrixName[0]);
   return generation.tables.flatMap((table) =>
     Object.keys(table).flatMap((mnemonic): MatrixShape[] => {
-      const [, unit, result, ...rest] = SHAPE.exec(mnemonic) ?? [];
-      const forms = unit === undefined ? [] : availableForms(isa, table[mnemonic]);
-      if (forms.length === 0) return [];
-      const [m, n, k] = rest.map(Number);
-      const [first, second = first] = rest[3].split('_');
+      const named = pattern.exec(mnemonic)?.groups;
+      const forms = named ? availableForms(isa, table[mnemonic]) : [];
+      if (!named || forms.length === 0) return [];
+      const [m, n, k] = [named.m, named.n, named.k].map(Number);
       const [d, a, b] = [0, 1, 2].map((position): number =>
         Math.max(...forms.flatMap(([{ operands }]) => operands[position].kind.widths!)),
       );
-      const elements = (d * isa.waveSize) / (result.endsWith('64') ? 2 : 1);
+      const elements = (d * isa.waveSize) / (named.d.endsWith('64') ? 2 : 1);
       return [
         {
           mnemonic,
@@ -44,9 +43,9 @@ export function matrixShapes({ isa, generation }: InstructionSet): MatrixShape[]
           n,
           k,
           blocks: Math.ceil(elements / (m * n)),
-          types: { a: first, b: second, d: result },
+          types: { a: named.a, b: named.b ?? named.a, d: named.d },
           registers: { a, b, d },
-          sparse: unit.startsWith('s'),
+          sparse: named.sparse !== undefined,
         },
       ];
     }),

@@ -37,8 +37,8 @@ export interface DescribedKernel {
   readonly takes: Resources;
   /** Whether the metadata requires that size of work-group. Otherwise it is the largest. */
   readonly hasFixedSize: boolean;
-  /** The bytes of its arguments, or 0 where nothing states them. */
-  readonly argumentsSize: number;
+  /** The bytes of its arguments, where they are stated. A descriptor has 0 for that too. */
+  readonly argumentsSize: number | undefined;
   /** A field of its descriptor, named without `.amdhsa_`. It is 0 where the processor lacks it. */
   field(name: string): number;
 }
@@ -125,7 +125,7 @@ export function describeKernels(common: TargetChoice, object: ObjectFile): Descr
       target,
       takes,
       hasFixedSize: Array.isArray(required),
-      argumentsSize,
+      argumentsSize: argumentsSize || undefined,
       field: value,
     };
   });

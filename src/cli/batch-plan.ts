@@ -3,6 +3,7 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { CommandError } from './command-error';
+import { dependencyFileOf } from './dependencies';
 import { followLinks } from './files';
 import type { FileType } from './flag-names';
 import type { Flags } from './flags';
@@ -26,6 +27,10 @@ export function extensionOf({ explain, analysis, json, disassemble, fileType }: 
 
 export const outputOf = (flags: Flags, directory: string, input: string): string =>
   join(directory, parse(input).name + extensionOf(flags));
+
+/** An output, with its dependency file. */
+export const filesOf = (flags: Flags, output: string): string[] =>
+  flags.dependencies ? [output, dependencyFileOf(flags, output)] : [output];
 
 export interface PlannedOutput {
   /** What messages call the file or code object that it is made from. */

@@ -6,21 +6,21 @@ import { isMainThread, parentPort, Worker, workerData } from 'node:worker_thread
 import { type Diagnostic, hasErrors } from '../assembler/diagnostic';
 import { provideEngine } from '../engine/pool';
 import { HEAD_SIZE, startsWith } from '../object/magic';
-import { outputOf } from './batch-plan';
+import { filesOf, outputOf } from './batch-plan';
 import { convert, deliver, diagnosticOf } from './convert';
 import {
   commit,
   discard,
   makeDirectory,
   print,
-  stage,
+  stageAll,
   type StagedFile,
   STANDARD_ERROR,
   STANDARD_OUTPUT,
-  writeOutput,
+  writeOutputs,
 } from './files';
 import type { Flags } from './flags';
-import { headOf, isRegularFile } from './input';
+import { headOf, isRegularFile, takeIncludedFiles } from './input';
 import { holdInterrupts } from './interrupts';
 import { readEngine } from './load';
 import { noteRead, refuseIfRead, takeReadFiles } from './overwriting';
@@ -54,7 +54,7 @@ interface Report {
   readonly index: number;
   readonly printed: string | undefined;
   readonly diagnostics: readonly Diagnostic[];
-  readonly staged?: StagedFile;
+  readonly staged?: readonly StagedFile[];
   readonly filesRead: readonly (string | undefined)[];
 }
 
@@ -65,14 +65,11 @@ function convertNext({ flags, directory, counts, isStaged }: Work): Report | und
   const own = { ...flags, input, output: outputOf(flags, directory, input) };
   try {
     const { printed, ...outcome } = convert(own);
-    let staged: StagedFile | undefined;
-    const diagnostics = deliver(
-      own,
-      outcome,
-      isStaged ? (path, content) => (staged = stage(path, content)) : writeOutput,
-    );
+    let staged: StagedFile[] | undefined;
+    const diagnostics = deliver(own, outcome, isStaged ? (outputs) => (staged = stageAll(outputs)) : writeOutputs);
     return { index, printed, diagnostics, staged, filesRead: takeReadFiles() };
   } catch (error) {
+    takeIncludedFiles();
     return { index, printed: undefined, diagnostics: [diagnosticOf(error)], filesRead: takeReadFiles() };
   }
 }
@@ -89,11 +86,13 @@ class Reports {
   /** Called after each report. */
   onProgress: () => void = () => {};
   private readonly waiting = new Map<number, Report>();
-  private readonly showsProgress = takesControlCodes();
+  private readonly showsProgress: boolean;
   private shownAt: number = 0;
   private next: number = 0;
 
-  constructor(private readonly work: Work) {}
+  constructor(private readonly work: Work) {
+    this.showsProgress = work.flags.diagnosticsFormat === 'text' && takesControlCodes();
+  }
 
   get count(): number {
     return this.next;
@@ -101,14 +100,14 @@ class Reports {
 
   add(report: Report): void {
     const { flags, counts } = this.work;
-    if (report.staged) this.staged.push(report.staged);
+    if (report.staged) this.staged.push(...report.staged);
     for (const path of report.filesRead) this.filesRead.add(path);
     this.waiting.set(report.index, report);
     for (; this.waiting.has(this.next); this.waiting.delete(this.next++)) {
       const { printed, diagnostics } = this.waiting.get(this.next)!;
       if (printed || diagnostics.length > 0) this.clearProgress();
       if (printed) print(STANDARD_OUTPUT, printed);
-      printDiagnostics(diagnostics, flags.colour);
+      printDiagnostics(diagnostics, flags);
       this.hasFailed ||= hasErrors(diagnostics);
     }
     Atomics.store(counts, REPORTED, this.next);
@@ -127,7 +126,7 @@ class Reports {
 }
 
 /** Moves the outputs into place, unless one is a file that was read. Returns whether all have been moved. */
-function commitAll({ staged, filesRead }: Reports, colour: boolean | undefined): boolean {
+function commitAll({ staged, filesRead }: Reports, flags: Flags): boolean {
   for (const path of filesRead) noteRead(path);
   for (const { path } of staged) refuseIfRead(path);
   const faults = staged.splice(0).flatMap((file) => {
@@ -138,7 +137,7 @@ function commitAll({ staged, filesRead }: Reports, colour: boolean | undefined):
       return [diagnosticOf(error)];
     }
   });
-  printDiagnostics(faults, colour);
+  printDiagnostics(faults, flags);
   return faults.length === 0;
 }
 
@@ -158,7 +157,7 @@ export async function convertAll(flags: Flags, directory: string): Promise<numbe
     directory,
     isStaged:
       (!flags.disassemble || flags.source) &&
-      flags.inputs.some((input) => isRegularFile(outputOf(flags, directory, input))),
+      flags.inputs.some((input) => filesOf(flags, outputOf(flags, directory, input)).some(isRegularFile)),
     counts: new Int32Array(new SharedArrayBuffer(8)),
     engine: readEngine(),
   };
@@ -188,7 +187,7 @@ export async function convertAll(flags: Flags, directory: string): Promise<numbe
       await new Promise<void>((resolve) => (report ? setImmediate(resolve) : (reports.onProgress = resolve)));
     }
     reports.clearProgress();
-    if (wanted === flags.inputs.length && !commitAll(reports, flags.colour)) return 1;
+    if (wanted === flags.inputs.length && !commitAll(reports, flags)) return 1;
   } finally {
     for (const file of reports.staged) discard(file);
     release();

@@ -3,13 +3,14 @@ import { type Diagnostic, fileError, hasErrors, underPolicy } from '../assembler
 import { HEAD_SIZE, isContainer } from '../object/magic';
 import { CommandError } from './command-error';
 import { COMMAND_NAME, convert, deliver, diagnosticOf } from './convert';
-import { STANDARD_OUTPUT } from './files';
-import { type Flags, parseFlags } from './flags';
-import { headOf, readInput } from './input';
+import { isCapturing, STANDARD_OUTPUT } from './files';
+import { type Flags, parseFlags, styleIn } from './flags';
+import { headOf, readInput, takeIncludedFiles } from './input';
 import type { Outcome } from './outcome';
 import { noteRead, refuseIfRead } from './overwriting';
 import { isTerminal, printDiagnostics } from './terminal';
 import type * as Ask from './ask';
+import type * as Plan from './batch-plan';
 import type * as Bundle from './bundle';
 import type * as Containers from './containers';
 import type * as Help from './help';
@@ -47,8 +48,10 @@ function checkDestination({ disassemble, extract, replacements, fileType, output
       : isBinary
         ? `-filetype=${fileType}`
         : undefined;
-  if (cause && output === undefined && isTerminal(STANDARD_OUTPUT)) {
-    throw new CommandError(`${cause} is not text: name a file with -o, or redirect the output`);
+  if (cause && output === undefined && (isCapturing() || isTerminal(STANDARD_OUTPUT))) {
+    throw new CommandError(
+      `${cause} is not text: name a file with -o${isCapturing() ? '' : ', or redirect the output'}`,
+    );
   }
 }
 
@@ -56,6 +59,15 @@ function checkDestination({ disassemble, extract, replacements, fileType, output
 async function writeOne(flags: Flags): Promise<readonly Diagnostic[]> {
   checkDestination(flags);
   if (flags.output !== undefined) refuseIfRead(flags.output);
+  if (flags.dependencies && flags.output !== undefined) {
+    const { checkPlan, filesOf } = require('./batch-plan') as typeof Plan;
+    checkPlan(
+      filesOf(flags, flags.output).map((output, at) => ({
+        input: at === 0 ? 'the output' : 'the rule of -MD',
+        output,
+      })),
+    );
+  }
   if (needsOpening(flags, flags.input)) return containers().convertContainer(flags);
   if (flags.fileType === 'bundle')
     return deliver(flags, await (require('./bundle') as typeof Bundle).bundleInputs(flags));
@@ -72,16 +84,17 @@ function writeMany(flags: Flags, directory: string): Promise<number> {
 }
 
 function noteInputs({ inputs, replacements }: Flags): void {
-  for (const path of inputs.length > 0 ? inputs : ['-']) noteRead(path === '-' ? undefined : path);
+  for (const path of inputs.length > 0 || isCapturing() ? inputs : ['-']) noteRead(path === '-' ? undefined : path);
   for (const { path } of replacements) noteRead(path);
 }
 
 /** llvm-mc takes this one where it has no effect, and builds rely on that. Returns whether to go on. */
-function warnOfIdleFlag({ showEncoding, disassemble, fileType, warnings, colour }: Flags): boolean {
+function warnOfIdleFlag(flags: Flags): boolean {
+  const { showEncoding, disassemble, fileType, warnings } = flags;
   if (!showEncoding || disassemble || fileType === 'asm') return true;
   const message = `-show-encoding has no effect with -filetype=${fileType}, which writes no listing`;
   const diagnostic = underPolicy({ ...fileError(COMMAND_NAME, message), severity: 'warning' }, warnings);
-  if (diagnostic) printDiagnostics([diagnostic], colour);
+  if (diagnostic) printDiagnostics([diagnostic], flags);
   return diagnostic?.severity !== 'error';
 }
 
@@ -99,8 +112,9 @@ export async function runCommand(words: readonly string[]): Promise<number> {
       diagnostics = await writeOne(flags);
     }
   } catch (error) {
+    takeIncludedFiles();
     diagnostics = [diagnosticOf(error)];
   }
-  printDiagnostics(diagnostics, flags?.colour);
+  printDiagnostics(diagnostics, flags ?? styleIn(words));
   return Number(hasErrors(diagnostics));
 }

@@ -5,14 +5,15 @@ import { EncodeError } from '../core/errors';
 import { startsWith } from '../object/magic';
 import { ObjectError } from '../object/object-error';
 import { CommandError } from './command-error';
-import { type Content, print, STANDARD_ERROR, STANDARD_OUTPUT, writeOutput } from './files';
+import { type Output, print, STANDARD_ERROR, STANDARD_OUTPUT, writeOutputs } from './files';
 import type { Flags } from './flags';
-import { readInput, readSource } from './input';
+import { readInput, readSource, takeIncludedFiles } from './input';
 import { inputName, type Outcome } from './outcome';
 import { refuseIfRead } from './overwriting';
 import type * as Analyze from './analyze';
 import type * as Assemble from './assemble';
 import type * as Check from './check-disassembly';
+import type * as Dependencies from './dependencies';
 import type * as Disassemble from './disassemble';
 import type * as Link from './link';
 import type * as ObjectFlags from './object-flags';
@@ -48,29 +49,35 @@ export function convert(flags: Flags, given?: Uint8Array): Outcome {
 }
 
 /** Which files a source includes is only known once it has been read. */
-function writeUnlessRead(path: string, content: Content): void {
-  refuseIfRead(path);
-  writeOutput(path, content);
+function writeUnlessRead(outputs: readonly Output[]): void {
+  for (const [path] of outputs) refuseIfRead(path);
+  writeOutputs(outputs);
+}
+
+function dependencyOutputs(flags: Flags, included: readonly string[]): Output[] {
+  if (!flags.dependencies) return [];
+  const { dependencyFileOf, dependencyRule } = require('./dependencies') as typeof Dependencies;
+  return [[dependencyFileOf(flags, flags.output), dependencyRule(flags, included)]];
 }
 
 /** Writes what there is to write, and returns the diagnostics, with any that writing has added. */
 export function deliver(
   flags: Flags,
   { output, printed, diagnostics: given = [] }: Outcome,
-  write: (path: string, content: Content) => void = writeUnlessRead,
+  write: (outputs: readonly Output[]) => void = writeUnlessRead,
 ): readonly Diagnostic[] {
   const diagnostics = given.flatMap((each) => underPolicy(each, flags.warnings) ?? []);
-  const path = flags.output;
+  const [path, included] = [flags.output, takeIncludedFiles()];
   try {
     const isBinary = output instanceof Uint8Array || flags.replacements.length > 0;
     // What `.print` says must not end up within an object, a module or JSON.
     const isApart = path === undefined && (isBinary || flags.json || flags.fileType === 'ts');
     if (printed) print(isApart ? STANDARD_ERROR : STANDARD_OUTPUT, printed);
-    if (output !== undefined && flags.fileType !== 'null') {
-      const isSound = !hasErrors(diagnostics);
-      if (path !== undefined && isSound) write(path, output);
-      else if (path === undefined && (isSound || !isBinary)) print(STANDARD_OUTPUT, output);
-    }
+    const content = flags.fileType === 'null' ? undefined : output;
+    const isSound = !hasErrors(diagnostics);
+    if (content !== undefined && path === undefined && (isSound || !isBinary)) print(STANDARD_OUTPUT, content);
+    const own: Output[] = content === undefined || path === undefined ? [] : [[path, content]];
+    if (isSound) write([...dependencyOutputs(flags, included), ...own]);
     return diagnostics;
   } catch (error) {
     return [...diagnostics, diagnosticOf(error)];

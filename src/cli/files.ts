@@ -2,12 +2,14 @@
 import {
   chmodSync,
   closeSync,
+  fstatSync,
   lstatSync,
   mkdirSync,
   openSync,
   readlinkSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeSync,
 } from 'node:fs';
@@ -75,8 +77,35 @@ function write(descriptor: number, content: Content): void {
   writeAll(descriptor, block.subarray(0, size));
 }
 
+/** What has been printed, while a worker's request runs. The standard streams then carry only its protocol. */
+let captured: Buffer[] | undefined;
+
+export const isCapturing = (): boolean => captured !== undefined;
+
+/** Returns the result of some work, and all that it has printed. */
+export async function capturing<Result>(work: () => Promise<Result>): Promise<[Result, string]> {
+  const parts: Buffer[] = (captured = []);
+  try {
+    return [await work(), Buffer.concat(parts).toString()];
+  } finally {
+    captured = undefined;
+  }
+}
+
+/** For a worker, which must keep a request from the streams of its protocol, under whatever name. */
+export function refuseStream(name: string, status: Stats, descriptor: number): void {
+  const stream = captured && fstatSync(descriptor);
+  if (stream?.dev === status.dev && stream.ino === status.ino && status.ino > 0 && !status.isCharacterDevice())
+    throw new CommandError(`${name}: a worker's standard streams carry its protocol, so a request must name a file`);
+}
+
 /** Writes to standard output or error. A reader that has gone, as `head` does, is no fault. */
 export function print(descriptor: number, content: Content): void {
+  if (captured) {
+    for (const part of typeof content === 'string' || content instanceof Uint8Array ? [content] : content)
+      captured.push(Buffer.from(part));
+    return;
+  }
   onFile(descriptor === STANDARD_OUTPUT ? '<stdout>' : '<stderr>', () => {
     try {
       write(descriptor, content);
@@ -123,9 +152,10 @@ function orDiscard(file: StagedFile, step: () => void): void {
 }
 
 /** A device or a pipe cannot be replaced, nor can the file behind /dev/stdout. Those are written at once. */
-export function stage(path: string, content: Content): StagedFile | undefined {
+function stage(path: string, content: Content): StagedFile | undefined {
   return onFile(path, () => {
     const existing = statSync(path, { throwIfNoEntry: false });
+    if (existing) refuseStream(path, existing, STANDARD_OUTPUT);
     if (existing && (!existing.isFile() || /^\/(dev\/(fd\/|std)|proc\/)/.test(path)))
       return void writeFile(path, 'w', content);
     const destination = followLinks(path);
@@ -146,10 +176,21 @@ export function stage(path: string, content: Content): StagedFile | undefined {
 
 export const commit = (file: StagedFile): void => orDiscard(file, () => renameSync(file.temporary, file.destination));
 
-/** A file is written under another name and then moved into place, so that nobody ever sees a part of it. */
-export function writeOutput(path: string, content: Content): void {
-  const file = stage(path, content);
-  if (file) commit(file);
+export type Output = readonly [path: string, content: Content];
+
+/** If one cannot be written, none is left. */
+export function stageAll(outputs: readonly Output[]): StagedFile[] {
+  const files: StagedFile[] = [];
+  try {
+    for (const [path, content] of outputs) files.push(...[stage(path, content) ?? []].flat());
+    return files;
+  } catch (error) {
+    files.forEach(discard);
+    throw error;
+  }
 }
+
+/** Each file is written under another name and then moved into place, so that nobody ever sees a part of it. */
+export const writeOutputs = (outputs: readonly Output[]): void => stageAll(outputs).forEach(commit);
 
 export const makeDirectory = (path: string): unknown => onFile(path, () => mkdirSync(path, { recursive: true }));

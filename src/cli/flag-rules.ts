@@ -47,6 +47,8 @@ const RULES: readonly Rule[] = [
     CHOOSING.filter((mode) => mode !== 'inspect'),
     'changes the text of a disassembly, which neither -explain nor -filetype=ts writes',
   ],
+  [['MD', 'MF', 'MT', 'MP'], ASSEMBLING, 'goes with a source that is assembled'],
+  [['persistent_worker'], [], 'starts a worker, and cannot stand in a request or a file of arguments'],
   [['compress'], ['bundle'], 'goes with -filetype=bundle'],
   [['no-undefined'], ['hsaco'], 'goes with -filetype=hsaco'],
 ];
@@ -105,13 +107,26 @@ function checkCompanions(used: ReadonlySet<FlagName>, mode: Mode, fileType: File
   }
 }
 
+function checkDependencies({ given, used, files }: CommandLine): void {
+  const stray = (['MF', 'MT', 'MP'] as const).find((name) => used.has(name));
+  if (!used.has('MD')) return stray && refuse(`-${stray} goes with -MD`);
+  const names = (['MF', 'MT'] as const).filter((name) => used.has(name));
+  if (names.some((name) => given.get(name)!.includes(''))) refuse(`-${names.join(' or -')} requires a value`);
+  if (used.has('out-dir') && files.length > 1 && names.length > 0)
+    refuse(`-${names[0]} names one file, and with -out-dir each output gets its own DIR/NAME.d`);
+  const writesFile =
+    given.get('filetype')?.at(-1) !== 'null' && (used.has('out-dir') || (given.get('o')?.at(-1) ?? '-') !== '-');
+  if (!writesFile && names.length < 2)
+    refuse('-MD names its file and its rule after the output: give -o, or both -MF and -MT');
+}
+
 const CHOICE_FLAGS: readonly FlagName[] = ['mcpu', 'object', 'kernel'];
 
 /** Of llvm-mc's settings the last counts, so that a build can overrule its defaults. These name work, which would be lost. */
 function checkRepeats(given: ReadonlyMap<FlagName, string[]>, used: ReadonlySet<FlagName>): void {
   const choosesByProcessor = used.has('list') || used.has('extract') || used.has('replace');
   const replacements = given.get('replace')?.length;
-  for (const name of ['o', 'out-dir', 'describe', 'compress', 'object', 'kernel', 'mcpu'] as const) {
+  for (const name of ['o', 'out-dir', 'MF', 'describe', 'compress', 'object', 'kernel', 'mcpu'] as const) {
     const values = given.get(name) ?? [];
     if (new Set(values).size < 2 || (name === 'mcpu' && !choosesByProcessor)) continue;
     const isChoice = replacements !== undefined && CHOICE_FLAGS.includes(name);
@@ -132,7 +147,8 @@ export interface CommandLine {
   readonly files: readonly string[];
 }
 
-export function checkFlags({ given, used, fileType, system, files }: CommandLine): void {
+export function checkFlags(line: CommandLine): void {
+  const { given, used, fileType, system, files } = line;
   checkAction(used, fileType, files);
   const mode = modeOf(used, fileType, files.length > 0);
   // A report is on one code object, and perhaps on one kernel of it or of a source.
@@ -146,6 +162,9 @@ export function checkFlags({ given, used, fileType, system, files }: CommandLine
   }
   checkCompanions(used, mode, fileType);
   checkRepeats(given, used);
+  checkDependencies(line);
+  if (used.has('color') && given.get('diagnostics-format')?.at(-1) === 'json')
+    refuse('-color is for text, and the diagnostics are JSON');
   if (fileType === 'null' && !['-', '/dev/null'].includes(given.get('o')?.at(-1) ?? '-'))
     refuse('-filetype=null writes nothing, so it takes no -o');
   if (used.has('amdhsa-code-object-version') && system !== undefined && system !== 'amdhsa')

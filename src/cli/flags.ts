@@ -20,7 +20,20 @@ export interface Replacement extends Choice {
   readonly path: string;
 }
 
-export interface Flags extends Choice {
+/** How diagnostics are printed. */
+export interface Style {
+  readonly colour: boolean | undefined;
+  readonly diagnosticsFormat: 'text' | 'json';
+}
+
+/** What `-MD` is to write. */
+export interface Dependencies {
+  readonly file: string | undefined;
+  readonly targets: readonly string[];
+  readonly hasEmptyRules: boolean;
+}
+
+export interface Flags extends Choice, Style {
   /** Absent for standard input. */
   readonly input: string | undefined;
   /** All of them, for `-out-dir`, for linking and for a bundle. */
@@ -34,7 +47,7 @@ export interface Flags extends Choice {
   readonly includeDirectories: readonly string[];
   readonly symbols: Readonly<Record<string, bigint>>;
   readonly describe: string | undefined;
-  readonly colour: boolean | undefined;
+  readonly dependencies: Dependencies | undefined;
   readonly showEncoding: boolean;
   readonly hazards: 'check' | 'fix' | undefined;
   /** Whether the findings are all those of `-check`. `hazards` is then set too. */
@@ -81,7 +94,7 @@ function withTwoDashes(words: readonly string[]): string[] {
     const flag = plain
       ? word
       : word
-          .replace(/^-I(?=[^=])/, '-I=')
+          .replace(/^-(I|MF|MT)(?=[^=])/, '-$1=')
           .replace(/^-h$/, '-help')
           .replace(/^--?/, '--');
     isValue = !plain && takesValue(flag);
@@ -171,6 +184,12 @@ const SOURCE_FLAGS: readonly FlagName[] = [
   ...DEBUG_FLAGS,
 ];
 
+/** For a line that is refused: how it seems to want its diagnostics. */
+export const styleIn = (words: readonly string[]): Style => ({
+  colour: undefined,
+  diagnosticsFormat: /(?:^| )--?diagnostics-format[= ]json(?: |$)/.test(words.join(' ')) ? 'json' : 'text',
+});
+
 export function parseFlags(words: readonly string[]): Flags {
   const { given, files } = readWords(expandArgumentFiles(words, takesValue));
   const all = (name: FlagName): string[] => given.get(name) ?? [];
@@ -221,6 +240,8 @@ export function parseFlags(words: readonly string[]): Flags {
     symbols: Object.fromEntries(all('defsym').map(parseSymbol)),
     describe: last('describe'),
     colour: given.has('color') ? isOn('color') : undefined,
+    diagnosticsFormat: choice('diagnostics-format', ['text', 'json']) ?? 'text',
+    dependencies: isOn('MD') ? { file: last('MF'), targets: all('MT'), hasEmptyRules: isOn('MP') } : undefined,
     showEncoding: isOn('show-encoding'),
     hazards: isOn('fix-hazards') ? 'fix' : checks ? 'check' : undefined,
     check: isOn('check'),

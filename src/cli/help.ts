@@ -30,6 +30,15 @@ Output
   -no-warn            Show no warnings.
   -color[=false]      Colour the diagnostics, or do not. The default is to on a terminal, unless NO_COLOR is set.
 
+Builds
+  -MD                 Also write a rule for make and ninja with the included files, to the output's name with .d.
+  -MF FILE            Write it here.
+  -MT TARGET          Name its target. It can be repeated.
+  -MP                 Add an empty rule for each included file, so that make goes on when one is removed.
+  -diagnostics-format=json
+                      Print each diagnostic as one line of JSON.
+  --persistent_worker Serve Bazel's JSON worker protocol: each line of the input is one run of this command.
+
 Assembling
   -assemble           Read source text (the default).
   -I DIRECTORY        Look here for the files of .include and .incbin. It can be repeated.

@@ -5,7 +5,7 @@ import { LIMITS } from '../assembler/limits';
 import type { IncludeResolver } from '../assembler/options';
 import type { StoredSource } from '../assembler/source/source-file';
 import { CommandError } from './command-error';
-import { onFile, whenReady } from './files';
+import { isCapturing, onFile, refuseStream, whenReady } from './files';
 import { noteRead, STANDARD_INPUT } from './overwriting';
 
 const LEAST_STORED = 2 ** 16;
@@ -34,6 +34,7 @@ function withFile<Result>(path: string, read: (descriptor: number) => Result): R
   return onFile(path, () => {
     const descriptor = openSync(path, 'r');
     try {
+      if (isCapturing()) refuseStream(path, fstatSync(descriptor), STANDARD_INPUT);
       return read(descriptor);
     } finally {
       closeSync(descriptor);
@@ -43,6 +44,8 @@ function withFile<Result>(path: string, read: (descriptor: number) => Result): R
 
 /** Reads a file, or standard input. */
 export function readInput(path: string | undefined): Uint8Array {
+  if (path === undefined && isCapturing())
+    throw new CommandError("a worker's standard input carries its protocol, so a request must name its input");
   if (path === undefined) return onFile('<stdin>', () => readAll(STANDARD_INPUT, '<stdin>'));
   return withFile(path, (descriptor) => readAll(descriptor, path));
 }
@@ -73,6 +76,15 @@ export function isRegularFile(path: string): boolean {
   }
 }
 
+const included = new Set<string>();
+
+/** The files that sources have included since the last call. */
+export function takeIncludedFiles(): string[] {
+  const paths = [...included];
+  included.clear();
+  return paths;
+}
+
 /** Looks in the working directory and the `-I` directories, as llvm-mc does, and then beside the file that asks. */
 export function includeResolver(directories: readonly string[]): IncludeResolver {
   const contents = new Map<string, Uint8Array>();
@@ -80,6 +92,7 @@ export function includeResolver(directories: readonly string[]): IncludeResolver
     const others = isAbsolute(name) ? [] : [...directories, dirname(from)].map((directory) => join(directory, name));
     const path = [name, ...others].find(isRegularFile);
     if (path === undefined) return undefined;
+    included.add(path);
     // A file has any number of names, and is read once.
     const real = realpathSync.native(path);
     if (!contents.has(real)) contents.set(real, readInput(path));

@@ -1,6 +1,6 @@
 /* `-out-dir`: plans every output, and only then has them written. */
 
-import { checkPlan, outputOf } from './batch-plan';
+import { checkPlan, filesOf, outputOf } from './batch-plan';
 import type { Flags } from './flags';
 import type * as Batch from './batch';
 import type * as Unpack from './unpack';
@@ -15,7 +15,9 @@ export async function writeMany(flags: Flags, directory: string, containers: rea
   if (flags.fileType !== 'null') {
     checkPlan([
       ...unpackings.flatMap(({ outputs }) => outputs),
-      ...inputs.map((input) => ({ input, output: outputOf(flags, directory, input) })),
+      ...inputs.flatMap((input) =>
+        filesOf(flags, outputOf(flags, directory, input)).map((output) => ({ input, output })),
+      ),
     ]);
   }
   const status = containers.length > 0 ? await unpacking().unpackAll(flags, directory, unpackings) : 0;

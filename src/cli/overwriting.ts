@@ -35,6 +35,12 @@ export function takeReadFiles(): ReadFile[] {
   return paths;
 }
 
+/** For the next run in this process. */
+export function forgetReadFiles(): void {
+  unexamined.clear();
+  examined.clear();
+}
+
 /** @param subject What the message calls the output. */
 export function refuseIfRead(output: string, subject: string = `the output ${output}`): void {
   const identity = identityOf(output);

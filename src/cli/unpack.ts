@@ -60,7 +60,7 @@ export async function unpackAll(flags: Flags, directory: string, plans: readonly
   let hasFailed = false;
   const report = async (step: () => Promise<readonly Diagnostic[]>): Promise<void> => {
     const diagnostics = await step().catch((error: unknown) => [diagnosticOf(error)]);
-    printDiagnostics(diagnostics, flags.colour);
+    printDiagnostics(diagnostics, flags);
     hasFailed ||= hasErrors(diagnostics);
   };
   const unpack = async (input: string, container: Container, object: CodeObject): Promise<readonly Diagnostic[]> => {

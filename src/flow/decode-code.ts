@@ -20,20 +20,31 @@ export function checkBytes(call: string, bytes: Uint8Array): void {
 const FILES = [
   {
     starts: ['\x7fELF\x01\x01\x01', '\x7fELF\x02\x01\x01'],
-    cause: "an ELF file; disassemble reads a code object, and assemble gives raw code with { output: 'bin' }",
+    name: 'an ELF file',
   },
   {
     starts: ['__CLANG_', 'CCOB\x01\0', 'CCOB\x02\0', 'CCOB\x03\0'],
-    cause: 'an offload bundle; openContainer gives its code objects, and disassemble reads each',
+    name: 'an offload bundle',
+    advice: 'openContainer gives its code objects, and disassemble reads each',
   },
 ];
 
-/** For a call that takes raw code, where the header of a file would pass for instructions. */
-export function checkRawCode(call: string, bytes: Uint8Array): void {
+const FOR_OBJECTS = "disassemble reads a code object, and assemble gives raw code with { output: 'bin' }";
+
+/**
+ * For a call that takes raw code, where the header of a file would pass for instructions.
+ *
+ * @param advice What to do with a code object.
+ */
+export function checkRawCode(call: string, bytes: Uint8Array, advice: string = FOR_OBJECTS): void {
   checkBytes(call, bytes);
   const head = String.fromCharCode(...bytes.subarray(0, 8));
   const file = FILES.find(({ starts }): boolean => starts.some((start): boolean => head.startsWith(start)));
-  if (file) throw new EncodeError('invalid-argument', `${call}: it takes raw code, and this is ${file.cause}`);
+  if (file)
+    throw new EncodeError(
+      'invalid-argument',
+      `${call}: it takes raw code, and this is ${file.name}; ${file.advice ?? advice}`,
+    );
 }
 
 /** Every byte is in exactly one item. */

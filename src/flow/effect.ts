@@ -17,6 +17,8 @@ export interface Use {
   readonly role?: string;
   /** Whether it counts as read only because some of its old value may remain. */
   readonly isMerged?: true;
+  /** Whether it is an operand that the text names and no field holds, as `vcc` in a 32-bit encoding. */
+  readonly isImplied?: true;
   /** `LOW_HALF` or `HIGH_HALF`, where it is not the whole register. */
   readonly half?: number;
   /** Which two bits of the selected banks apply to it. */

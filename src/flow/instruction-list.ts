@@ -134,13 +134,19 @@ export class InstructionList {
 
   /** The instruction that starts at an offset, or -1. */
   find(offset: number): number {
+    const first = this.firstFrom(offset);
+    return first < this.count && this.offsets[first] === offset ? first : -1;
+  }
+
+  /** The first instruction that starts at an offset or after it, or `count`. */
+  firstFrom(offset: number): number {
     let [low, high] = [0, this.count];
     while (low < high) {
       const middle = (low + high) >> 1;
       if (this.offsets[middle] < offset) low = middle + 1;
       else high = middle;
     }
-    return low < this.count && this.offsets[low] === offset ? low : -1;
+    return low;
   }
 
   private take(engine: Engine, instructions: Address): void {

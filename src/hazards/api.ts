@@ -4,8 +4,7 @@ import type { Finding } from './check';
 import { CodeBuffer } from '../core/code-buffer';
 import { EncodeError, show } from '../core/errors';
 import { checkOptions } from '../core/known-options';
-import { checkBytes, checkRawCode } from '../flow/decode-code';
-import { isElf } from '../object/read';
+import { checkRawCode } from '../flow/decode-code';
 import type { InstructionSet } from '../target/instruction-set';
 import type { MendOptions } from './fix/fixer';
 import { checkCode, type CheckOptions, fixCode, type MendedCode } from './typed';
@@ -13,14 +12,8 @@ import { checkCode, type CheckOptions, fixCode, type MendedCode } from './typed'
 const CHECK_RULES = { ignore: 'any', entries: 'any' } as const;
 
 function checkArguments(call: string, code: CodeBuffer | Uint8Array, options: CheckOptions): void {
-  if (!(code instanceof CodeBuffer)) {
-    checkBytes(call, code);
-    if (isElf(code)) {
-      const advice = "disassemble(object, { hazards: 'check' }) checks one";
-      throw new EncodeError('invalid-argument', `${call}: it takes code, and this is an ELF file; ${advice}`);
-    }
-    checkRawCode(call, code);
-  }
+  if (!(code instanceof CodeBuffer))
+    checkRawCode(call, code, "check(object) checks one, as does disassemble(object, { hazards: 'check' })");
   for (const key of ['ignore', 'entries'] as const) {
     const offsets: unknown = options[key] ?? [];
     if (Array.isArray(offsets) && offsets.every((offset): boolean => Number.isInteger(offset) && offset >= 0)) continue;

@@ -36,8 +36,12 @@ export interface ListedCode extends MendedCode {
   readonly layout: CodeLayout;
   /** With `leavesErrata`: whether it may have any. */
   readonly hasErrata: boolean;
-  /** Where the code has no data and has only got remedies: the list of it as it was, and where each offset is now. */
-  readonly original: { readonly instructions: InstructionList; startOf(offset: number): number } | undefined;
+  /** The code as it was, its list, and where it has gone. */
+  readonly original: Code;
+  listOriginal(): InstructionList;
+  readonly placement: Placement;
+  /** Whether it has no data and has only got remedies and hints, so that its registers and its flow are those of the original. */
+  readonly isLikeOriginal: boolean;
 }
 
 /** What `word`, `raw`, `fill` and `align` have written. */
@@ -77,9 +81,10 @@ function layOut(set: InstructionSet, code: Code, edits: Edits, alignments: reado
   const insert = (offset: number, added: readonly Added[], follows: boolean): void => {
     for (const { bytes } of added) insertions.push({ offset, bytes, follows });
   };
-  edits.forEach(({ size, before, replacement, addend, padding, island }, offset): void => {
+  edits.forEach(({ size, before, hint, replacement, addend, after, island }, offset): void => {
     insert(offset, before, false);
-    insert(offset + size, padding, true);
+    if (hint) insert(offset, [hint], false);
+    insert(offset + size, after, true);
     insert(offset + size, island, true);
     if (replacement) changed.set(replacement.bytes, offset);
     if (addend === 0) return;
@@ -121,21 +126,21 @@ export function fixCode(
   options: MendOptions & CheckOptions & BuilderOptions & KnownLayout = {},
 ): ListedCode {
   const buffer = source instanceof CodeBuffer ? source : undefined;
-  const { hazards, isProgram, leavesErrata } = options;
+  const { hazards, isProgram, leavesErrata, tuning } = options;
   const longBranches = options.longBranches ?? buffer?.longBranches ?? false;
   if (!longBranches) buffer?.view();
   const original = codeOf(set, source, options);
   const size = original.bytes.length;
   let placed: Placed = { code: original, placement: new Placement([0, size], [0, size], new Map()) };
   let instructions: InstructionList | undefined;
-  let hasErrata = false;
+  let [hasErrata, isLikeOriginal] = [false, false];
   try {
-    if (hazards === 'fix' || original.targets?.size) {
-      const fixer = new Fixer(set, original, { hazards, longBranches, isProgram, leavesErrata });
+    if (hazards === 'fix' || tuning || original.targets?.size) {
+      const fixer = new Fixer(set, original, { hazards, longBranches, isProgram, leavesErrata, tuning });
       hasErrata = fixer.errata.length > 0;
       while (fixer.revise(placed)) placed = layOut(set, original, fixer.edits, buffer?.alignments ?? []);
-      if (fixer.hasOnlyRemedies && !buffer?.alignments.length && !original.data?.length)
-        instructions = fixer.instructions;
+      isLikeOriginal = fixer.hasOnlyRemedies && !buffer?.alignments.length && !original.data?.length;
+      instructions = fixer.instructions;
     }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -150,6 +155,9 @@ export function fixCode(
     hasErrata,
     findings: hazards === 'check' ? findHazards(set, code.bytes, code) : [],
     offsetOf: (offset) => placement.labelOf(offset),
-    original: instructions && { instructions, startOf: (offset) => placement.startOf(offset) },
+    original,
+    listOriginal: () => (instructions ??= new InstructionList(catalogueOf(set), original.bytes, original)),
+    placement,
+    isLikeOriginal,
   };
 }

@@ -21,6 +21,18 @@ const FATAL = [
   'invalid-descriptor',
 ] as const;
 
+/** Those of one instruction that no wait cures. */
+export const MISTAKES = [
+  'unwritten-register',
+  'argument-out-of-range',
+  'broken-clause',
+  'freed-register',
+  'clobbered-scc',
+  'divergent-barrier',
+  'divergent-end',
+  'lds-out-of-range',
+] as const;
+
 export const ALLOWABLE_CODES = [
   'runs-off-end',
   'other-generation',
@@ -32,6 +44,7 @@ export const ALLOWABLE_CODES = [
   'over-budget',
   'missing-wait',
   'hazard',
+  ...MISTAKES,
 ] as const;
 
 export type FindingCode = (typeof FATAL | typeof ALLOWABLE_CODES)[number];
@@ -42,6 +55,8 @@ export interface KernelFinding {
   readonly message: string;
   /** Of the instruction concerned, in bytes. */
   readonly offset?: number;
+  /** In a program: the `file:line` of the generator that has emitted it, where that is known. The message has it too. */
+  readonly line?: string;
 }
 
 export const isFatal = ({ code }: KernelFinding): boolean => (FATAL as readonly string[]).includes(code);

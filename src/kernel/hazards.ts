@@ -1,6 +1,6 @@
 /* Missing waits and hazards as findings about a kernel. A plain `build` never loads the checker. */
 
-import { type CodeLayout, type Finding, findHazards, planWithList } from '../hazards/check';
+import { type CodeLayout, type Finding, findErrata, findHazards } from '../hazards/check';
 import type { InstructionSet } from '../target/instruction-set';
 import type { KernelFinding } from './findings';
 
@@ -15,4 +15,4 @@ export const hazardFindings = (set: InstructionSet, code: Uint8Array, layout: Co
 
 /** Of a program's code: what no insertion helps. */
 export const errataFindings = (set: InstructionSet, code: Uint8Array, layout: CodeLayout): KernelFinding[] =>
-  planWithList(set, code, layout, 'program').errata.map(kernelFindingOf);
+  findErrata(set, code, layout, 'program').map(kernelFindingOf);

@@ -2,6 +2,7 @@
 
 import { show } from '../core/errors';
 import { Register, scalarAlignment, tuple, TUPLE_WIDTHS, tupleName } from '../core/register';
+import { RegisterNumber } from '../engine/protocol';
 import { alignUp } from '../object/model';
 import { ObjectError } from '../object/object-error';
 import { hardwareOf } from '../target/hardware';
@@ -21,9 +22,16 @@ export interface Holding {
   readonly file: File;
   readonly first: number;
   readonly width: number;
+  /** Its first register, as `RegisterNumber` counts. */
+  readonly number: number;
+  /** Whether it was taken by its number, with whatever value it has. */
+  isReserved: boolean;
+  /** Whether the author has got it. A helper keeps some to itself. */
+  isGiven: boolean;
 }
 
 const FILES: readonly File[] = ['s', 'v', 'a'];
+const FIRST_NUMBERS = { s: 0, v: RegisterNumber.v, a: RegisterNumber.a };
 
 export class Allocator {
   /** How many registers of each file there are up to the highest that was ever held. */
@@ -36,11 +44,19 @@ export class Allocator {
     private readonly target: TargetChoice,
     private readonly subject: string,
     private readonly budget: Budget,
+    private readonly onChange: (holding: Holding, isHeld: boolean) => void,
   ) {}
 
   allocate(file: File, name: string, width: number = 1, alignment: number = 1): Register {
     const first = this.find(file, name, width, alignment);
     this.hold(name, file, first, width);
+    return tuple(file, first, width);
+  }
+
+  /** For what only a helper uses. */
+  allocateHidden(file: File, name: string, width: number = 1): Register {
+    const first = this.find(file, name, width);
+    this.hold(name, file, first, width).isGiven = false;
     return tuple(file, first, width);
   }
 
@@ -73,16 +89,17 @@ export class Allocator {
       if (rival)
         throw this.misuse(`${name} cannot have ${tupleName(file, first, width)}: ${rival.name} holds ${file}${index}`);
     }
-    const holding = { name, file, first, width };
+    const holding = { name, file, first, width, number: FIRST_NUMBERS[file] + first, isReserved: false, isGiven: true };
     for (let index = first; index < first + width; index++) holders[index] = holding;
     this.used[file] = Math.max(this.used[file], first + width);
     this.scope.push(holding);
+    this.onChange(holding, true);
     return holding;
   }
 
   reserve(name: string, register: unknown): void {
     const { file, index, width } = this.numbered(register);
-    this.hold(String(name), file, index, width);
+    this.hold(String(name), file, index, width).isReserved = true;
   }
 
   isHeld(holding: Holding): boolean {
@@ -93,6 +110,7 @@ export class Allocator {
     const holders = this.holders[holding.file];
     if (holders[holding.first] !== holding) return;
     for (let index = holding.first; index < holding.first + holding.width; index++) holders[index] = undefined;
+    this.onChange(holding, false);
   }
 
   /** If one of them cannot be freed, none is. */

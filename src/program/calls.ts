@@ -113,6 +113,8 @@ export function call(
   for (const [key, register] of Object.entries(callee.params)) move(writer, register, values[key]);
   emitAddress(writer, callee.returnAddress, callee.name);
   settle(writer);
+  if (callee.operations.some(({ effect }): boolean => effect.kinds.includes('barrier')))
+    writer.barrierCalls.add(writer.code.offset);
   writer.emit.sSwappcB64(writer.code, callee.returnAddress, callee.returnAddress);
   for (const [key, register] of Object.entries(callee.results)) {
     if (values[key] !== undefined) move(writer, values[key] as Register, register);

@@ -19,11 +19,11 @@ export function when(writer: Writer, mask: unknown, write: () => void): void {
     throw writer.misuse(`when takes a lane mask, which is ${kind} here, and not ${show(mask)}`);
   }
   registers.within(() => {
-    const saved = laneMask(writer, 'the lanes outside a condition');
+    const saved = registers.allocateHidden('s', 'the lanes outside a condition', mask.width);
     const end = code.label('end of when');
     (isWave32 ? emit.sAndSaveexecB32 : emit.sAndSaveexecB64)(code, saved, mask);
     emit.sCbranchExecz(code, end);
-    writer.run(write);
+    writer.history.underCondition(() => writer.run(write));
     code.bind(end);
     (isWave32 ? emit.sMovB32 : emit.sMovB64)(code, execOf(writer), saved);
   });

@@ -77,13 +77,14 @@ export class Inputs {
     );
   }
 
-  workgroupId(name: unknown): Register {
+  /** @param isHidden Whether another helper wants it, and not the author. */
+  workgroupId(name: unknown, isHidden: boolean = false): Register {
     const { code, emit, registers, hardware } = this.writer;
     const axis = this.axisOf('workgroupId', name, dimensionsOf(this.launch.spec));
     const [x, yz] = hardware.workgroupIdTtmps;
     const source =
       x === undefined ? tuple('s', this.firstOf('workgroup') + axis, 1) : tuple('ttmp', axis === 0 ? x : yz, 1);
-    const id = registers.allocate('s', `the work-group ID in ${name}`);
+    const id = registers[isHidden ? 'allocateHidden' : 'allocate']('s', `the work-group ID in ${name}`);
     if (x === undefined || axis === 0) emit.sMovB32(code, id, source);
     else extract(this.writer, id, source, { name: '', offset: 2 * (axis - 1), size: 2 });
     if (hardware.clusterTtmp) registers.within(() => this.addPlaceInCluster(id, axis));
@@ -94,7 +95,7 @@ export class Inputs {
   private addPlaceInCluster(id: Register, axis: number): void {
     const { code, emit, registers, hardware } = this.writer;
     const [scaled, part] = ['the first work-group of the cluster', 'a field of the cluster'].map((name) =>
-      registers.allocate('s', name),
+      registers.allocateHidden('s', name),
     );
     const cluster = tuple('ttmp', hardware.clusterTtmp, 1);
     const fieldOf = (index: number): number => (CLUSTER_BITS << BFE_WIDTH_SHIFT) | (index * CLUSTER_BITS);
@@ -130,7 +131,7 @@ export class Inputs {
     const size = spec.workgroupSize[this.axisOf('globalId', name, dimensionsOf(spec))] ?? 1;
     const id = this.workitemId(name);
     registers.within(() => {
-      const start = this.workgroupId(name);
+      const start = this.workgroupId(name, true);
       emit.sMulI32(code, start, start, size);
       // Every processor has this sum, and it leaves VCC alone.
       emit.vMadU32U24(code, id, id, 1, start);

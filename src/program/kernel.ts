@@ -3,6 +3,7 @@
 import { special } from '../../generated/registers';
 import { occupancy } from '../capabilities/occupancy';
 import { show } from '../core/errors';
+import { onDemand } from '../core/on-demand';
 import { tuple } from '../core/register';
 import { invalidKernel, layOutArguments } from '../kernel/arguments';
 import { kernelDefinitions, type Definition } from '../kernel/code-object';
@@ -13,11 +14,15 @@ import { checkSpec, type KernelSpec, type Rules, specRules } from '../kernel/spe
 import { descriptorFields } from '../object/descriptor-fields';
 import { hardwareOf } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
-import { commonMembers, finish, type Members, refuseUnlessAllowed } from './body';
+import { commonMembers, type Members } from './body';
 import { budgetFindings, kernelBudget } from './budget';
 import { type Callees, holdCallees } from './calls';
+import { finish, refuseUnlessAllowed, withLines } from './finish';
+import type { TracingBuffer } from './generator-lines';
 import { INPUT_FIELDS, Inputs } from './inputs';
 import { LdsLayout } from './lds';
+import type { Listed } from './listing';
+import { lineFinder } from './replay';
 import { Scratch, scratchFields } from './scratch';
 import type { KernelBody, ProgramKernel, ProgramKernelSpec } from './types';
 import { type Context, Writer } from './writer';
@@ -80,23 +85,27 @@ function emitPrologue(writer: Writer): void {
 
 function membersOf(writer: Writer, launch: Launch, callees: Callees, lds: LdsLayout): Members<KernelBody> {
   const inputs = new Inputs(writer, launch);
-  emitPrologue(writer);
-  const scratch = new Scratch(writer, launch);
+  const scratch = writer.history.emitAs('the prologue', () => {
+    emitPrologue(writer);
+    return new Scratch(writer, launch);
+  });
   holdCallees(writer, callees);
   return {
     ...commonMembers(writer, callees),
     offsets: launch.offsets,
     input: (name: string) => inputs.pair(name),
-    loadArguments: (...names: string[]) => inputs.loadArguments(names),
-    loadDispatch: (...names: string[]) => inputs.loadDispatch(names),
-    workgroupId: (axis: unknown) => inputs.workgroupId(axis),
-    workitemId: (axis: unknown) => inputs.workitemId(axis),
-    globalId: (axis: unknown) => inputs.globalId(axis),
     releaseInputs: () => inputs.release(),
     lds: (name: string, size: number, alignment?: number) => lds.add(name, size, alignment),
     dynamicLds: (alignment?: number) => lds.dynamic(alignment),
-    loadScratch: (data: unknown, offset: unknown) => scratch.access('Load', data, offset),
-    storeScratch: (offset: unknown, data: unknown) => scratch.access('Store', data, offset),
+    ...writer.helpers({
+      loadArguments: (...names: string[]) => inputs.loadArguments(names),
+      loadDispatch: (...names: string[]) => inputs.loadDispatch(names),
+      workgroupId: (axis: unknown) => inputs.workgroupId(axis),
+      workitemId: (axis: unknown) => inputs.workitemId(axis),
+      globalId: (axis: unknown) => inputs.globalId(axis),
+      loadScratch: (data: unknown, offset: unknown) => scratch.access('Load', data, offset),
+      storeScratch: (offset: unknown, data: unknown) => scratch.access('Store', data, offset),
+    }),
   };
 }
 
@@ -122,19 +131,28 @@ export function writeKernel(
   callees: Callees,
   sharedLds: LdsLayout,
   write: (body: Members<KernelBody>) => void,
-): { handle: ProgramKernel; definitions: Definition[]; metadata: object } {
+): { handle: ProgramKernel; definitions: Definition[]; metadata: object; listed: Listed } {
   const { set } = context;
   const { name, budget } = spec;
   checkSpec(set.target, spec, rulesFor(set.target, spec));
   const start = new Launch(set.target, launchSpec(context, spec));
-  const writer = new Writer(context, subject, kernelBudget(start, subject, budget, spec.occupancy));
-  // With too many user SGPRs, the registers that the code is about to be given would be wrong.
-  refuseUnlessAllowed(writer, descriptorFindings(start.descriptor(start.countsFor()).problems));
-  const lds = new LdsLayout(subject, writer.hardware.ldsSize, sharedLds);
-  writer.run(write, membersOf(writer, start, callees, lds));
+  const limits = kernelBudget(start, subject, budget, spec.occupancy);
+  const { ldsSize } = hardwareOf(set.target);
+  const [shared, lds] = [new LdsLayout(subject, ldsSize, sharedLds), new LdsLayout(subject, ldsSize, sharedLds)];
+  const draft = (traced?: TracingBuffer): Writer => {
+    const own = new Writer(context, subject, limits, traced);
+    // With too many user SGPRs, the registers that the code is about to be given would be wrong.
+    refuseUnlessAllowed(own, descriptorFindings(start.descriptor(start.countsFor()).problems));
+    own.run(write, membersOf(own, start, callees, traced ? new LdsLayout(subject, ldsSize, shared) : lds));
+    return own;
+  };
+  const writer = draft();
+  const lines = onDemand(() => lineFinder(writer, draft));
 
   const entrySize = preloadEntrySize(start);
-  const { alignment, references, ...finished } = finish(writer, name, callees, 'kernel', entrySize);
+  const kernel = { field: (field: string): number => start.field(field), argumentsSize: start.layout.segmentSize };
+  const surroundings = { kernel, ldsSize: lds.isDynamic ? undefined : lds.size };
+  const { alignment, references, fixed, ...finished } = finish(writer, name, callees, surroundings, entrySize);
   const bytes = entrySize > 0 ? withPreloadEntry(set, start, finished.bytes) : finished.bytes;
   const launch = finalLaunch(start, lds, bytes.length);
   const counts = launch.countsFor(finished.counts);
@@ -148,7 +166,7 @@ export function writeKernel(
     workgroupSize: launch.maxWorkgroupSize,
   };
   const reached = occupancy(launch.placed, resources);
-  const findings = [
+  const found = [
     ...descriptorFindings(descriptor.problems),
     ...finished.findings,
     ...memoryFindings(launch, finished.operations),
@@ -156,11 +174,13 @@ export function writeKernel(
     ...budgetFindings(counts, budget),
     ...occupancyFindings(reached, spec.occupancy, resources),
   ];
+  const findings = withLines(writer, fixed, found, lines);
   refuseUnlessAllowed(writer, findings);
   const { offsets, layout } = launch;
   return {
     handle: { name, ...counts, findings, offsets, argumentsSize: layout.size, ldsSize: lds.size, occupancy: reached },
     definitions: kernelDefinitions({ name, bytes, alignment, references }, descriptor.bytes),
     metadata: launch.metadata(named),
+    listed: { name, writer, fixed, lines, preamble: bytes.subarray(0, entrySize) },
   };
 }

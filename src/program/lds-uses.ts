@@ -27,12 +27,12 @@ export function usingLds(
   writer: Writer,
   helper: string,
   areas: readonly unknown[] | undefined,
-  write: () => void,
+  work: () => void,
 ): void {
   const outer = writer.openLds?.areas;
   switchTo(writer, areas && checked(writer, helper, areas));
   try {
-    writer.run(write);
+    work();
   } finally {
     switchTo(writer, outer);
   }

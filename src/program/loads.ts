@@ -36,7 +36,7 @@ function emitLoad(
   if (hardware.scalarOffsetUnit === 1 || scaled <= LARGEST_OFFSET)
     return load(code, tuple('s', first, width), base, scaled);
   registers.within(() => {
-    const held = registers.allocate('s', 'the offset of a load');
+    const held = registers.allocateHidden('s', 'the offset of a load');
     emit.sMovB32(code, held, offset);
     load(code, tuple('s', first, width), base, held);
   });

@@ -24,6 +24,7 @@ import type {
   RoutineSpec,
 } from './types';
 import type { Context } from './writer';
+import type * as Listing from './listing';
 
 const SUBJECT = 'program';
 const LARGEST_DATA = 2 ** 30;
@@ -34,6 +35,8 @@ class ProgramBuilder {
   private readonly kernels: object[] = [];
   private readonly functions = new Map<unknown, Callee>();
   private readonly data = new Map<unknown, Definition>();
+  private readonly routines: Listing.Listed[] = [];
+  private isReplaying = false;
   private readonly lds: LdsLayout;
   private readonly context: Context;
   /** The kernel or function that is being written, and the data that has been added meanwhile. */
@@ -41,23 +44,38 @@ class ProgramBuilder {
 
   constructor(set: InstructionSet, emit: Functions['emit'], options: ProgramOptions) {
     this.lds = new LdsLayout(SUBJECT, hardwareOf(set.target).ldsSize);
-    this.context = { set, emit, options, hasData: (value) => this.data.has(value) };
+    this.context = {
+      set,
+      emit,
+      options,
+      hasData: (value) => this.data.has(value),
+      replaying: (work) => this.replay(work),
+    };
   }
 
   addKernel(spec: ProgramKernelSpec, write: (body: object) => void): ProgramKernel {
     return this.addRoutine('kernel', spec, (subject, callees) => {
-      const { handle, definitions, metadata } = writeKernel(this.context, subject, spec, callees, this.lds, write);
+      const { handle, definitions, metadata, listed } = writeKernel(
+        this.context,
+        subject,
+        spec,
+        callees,
+        this.lds,
+        write,
+      );
       this.add(subject, definitions);
       this.kernels.push(metadata);
+      this.routines.push(listed);
       return handle;
     });
   }
 
   addFunction(spec: FunctionSpec, write: (body: object, registers: object) => void): ProgramFunction {
     return this.addRoutine('function', spec, (subject, callees) => {
-      const { handle, callee, definition } = writeFunction(this.context, subject, spec, callees, write);
+      const { handle, callee, definition, listed } = writeFunction(this.context, subject, spec, callees, write);
       this.add(subject, [definition]);
       this.functions.set(handle, callee);
+      this.routines.push(listed);
       return handle;
     });
   }
@@ -69,6 +87,7 @@ class ProgramBuilder {
     alignment: number = DEFAULT_ALIGNMENT,
   ): ProgramData {
     const subject = `${kind} ${show(name)}`;
+    if (this.isReplaying) return this.addedBefore(subject, name);
     if (!isSymbolName(name)) throw invalidProgram(subject, NAME_FAULT);
     checkAlignment(subject, alignment);
     const view = ArrayBuffer.isView(contents) ? contents : undefined;
@@ -100,6 +119,27 @@ class ProgramBuilder {
     if (this.kernels.length === 0) throw invalidProgram(SUBJECT, 'it has no kernel');
     const { set, options } = this.context;
     return linkDefinitions(set.target, [...this.definitions.values()], this.kernels, options.codeObjectVersion);
+  }
+
+  listing(): string {
+    this.checkClosed('listing');
+    return this.routines.map((require('./listing') as typeof Listing).listRoutine).join('\n');
+  }
+
+  private replay(work: () => void): void {
+    const { open } = this;
+    [this.open, this.isReplaying] = [open ?? { subject: 'the listing', data: [] }, true];
+    try {
+      work();
+    } finally {
+      [this.open, this.isReplaying] = [open, false];
+    }
+  }
+
+  private addedBefore(subject: string, name: string): ProgramData {
+    const [handle] = [...this.data].find(([, definition]): boolean => definition.name === name) ?? [];
+    if (!handle) throw invalidProgram(subject, 'the first run of the callback has not added it');
+    return handle as ProgramData;
   }
 
   private checkClosed(subject: string): void {
@@ -140,7 +180,15 @@ class ProgramBuilder {
 
 function checkOptions({ target }: InstructionSet, options: ProgramOptions): void {
   const { codeObjectVersion } = specRules(target);
-  const rules = { hazards: { oneOf: ['check', 'fix'] }, longBranches: BOOLEAN, allow: undefined, codeObjectVersion };
+  const rules = {
+    hazards: { oneOf: ['check', 'fix'] },
+    longBranches: BOOLEAN,
+    clauses: BOOLEAN,
+    delayAlu: BOOLEAN,
+    lines: BOOLEAN,
+    allow: undefined,
+    codeObjectVersion,
+  };
   const fault = optionsFault(options, rules);
   if (fault !== undefined) throw invalidProgram(SUBJECT, fault);
   const { allow = [] } = options;
@@ -157,6 +205,7 @@ export function createProgram(set: InstructionSet, emit: Functions['emit'], opti
     constant: builder.addData.bind(builder, 'constant'),
     variable: builder.addData.bind(builder, 'variable'),
     lds: builder.addLds.bind(builder),
+    listing: builder.listing.bind(builder),
     build: builder.build.bind(builder),
   };
 }

@@ -64,13 +64,13 @@ export class Scratch {
     registers.within(() => {
       if (resource) {
         // The lanes' memory is interleaved word by word, so each is moved alone, and none may overwrite the address.
-        const address = registers.allocate('v', 'an offset in scratch memory');
+        const address = registers.allocateHidden('v', 'an offset in scratch memory');
         emit.vMovB32(code, address, offset);
         for (const [part, word] of [...data].entries())
           emit[`buffer${direction}Dword`](code, word, address, resource, 0, { offen: true, offset: WORD * part });
         return;
       }
-      const scalar = isVector ? OFF_REGISTER : registers.allocate('s', 'an offset in scratch memory');
+      const scalar = isVector ? OFF_REGISTER : registers.allocateHidden('s', 'an offset in scratch memory');
       if (!isVector) emit.sMovB32(code, scalar, offset);
       const vector = isVector ? offset : OFF_REGISTER;
       const operands = direction === 'Load' ? [data, vector] : [vector, data];

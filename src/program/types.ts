@@ -14,6 +14,14 @@ export interface ProgramOptions {
   readonly hazards?: 'check' | 'fix';
   /** Whether a branch may go further than 128 KiB. The default is true. */
   readonly longBranches?: boolean;
+  /** Whether it adds `s_clause` from gfx10 on, and `s_delay_alu` from gfx11 on. Both are on unless `hazards` is `check`. */
+  readonly clauses?: boolean;
+  readonly delayAlu?: boolean;
+  /**
+   * How a finding and the listing get the generator's lines. By default the callback runs a second time when they are
+   * wanted. With `true` they are noted in its only run, which is slower, and with `false` there are none.
+   */
+  readonly lines?: boolean;
   /** Findings that are no reason to refuse. Those with which a kernel can never run cannot be allowed. */
   readonly allow?: readonly FindingCode[];
   /** The default is 6. */
@@ -41,6 +49,8 @@ export interface Program {
   variable(name: string, contents: ArrayBufferView | number, alignment?: number): ProgramData;
   /** An area that functions can use, as it is at the same place in the LDS of every kernel that is added after it. */
   lds(name: string, size: number, alignment?: number): LdsArea;
+  /** The final code, with the names of its registers and the generator's lines in comments, and what was inserted marked. */
+  listing(): string;
   /** The loadable code object (`.hsaco`). More can be added afterwards. */
   build(): Uint8Array;
 }
@@ -59,6 +69,11 @@ export interface LdsArea {
 
 /** An area, or any other stretch of LDS. */
 export type LdsRange = Pick<LdsArea, 'offset' | 'size'>;
+
+export interface BufferOptions {
+  /** What messages and the listing call the registers. */
+  readonly name?: string;
+}
 
 export type Arguments = Readonly<Record<string, ArgumentType>>;
 export type Axis = 'x' | 'y' | 'z';
@@ -168,6 +183,11 @@ export interface Body {
   /** A new VGPR with the lane's number in its wave. */
   laneId(): Vgpr;
 
+  /**
+   * Four new SGPRs through which `buffer_*` instructions reach so many bytes from an address on. An offset past them
+   * loads 0 and stores nothing. It changes SCC.
+   */
+  bufferResource(address: Sgpr<2>, size: number | Sgpr, options?: BufferOptions): Sgpr<4>;
   /** A new pair with the address of data, of a function in `calls`, or of a label of this code. It changes SCC. */
   addressOf(place: ProgramData | ProgramFunction | Label): Sgpr<2>;
   /** Copies the parameters in, calls, and copies the results out. SCC, VCC and M0 may change. */

@@ -9,6 +9,8 @@ import { type Hardware, hardwareOf } from '../target/hardware';
 import type { InstructionSet } from '../target/instruction-set';
 import { Allocator, type Budget } from './allocator';
 import { invalidProgram } from './errors';
+import { TracingBuffer } from './generator-lines';
+import { History } from './history';
 import type { ProgramOptions } from './types';
 
 /** What a program's parts are written for. `emit` takes the newest name of every instruction. */
@@ -18,6 +20,8 @@ export interface Context {
   readonly options: ProgramOptions;
   /** Whether a value is data of this program. */
   readonly hasData: (value: unknown) => boolean;
+  /** Runs a callback that has run before, and whose data is in the program already. */
+  readonly replaying: (work: () => void) => void;
 }
 
 /** Code that adds the distance to some place to the program counter. Each offset is where an instruction ends. */
@@ -35,6 +39,9 @@ export class Writer {
   readonly hardware: Hardware;
   readonly addresses: AddressUse[] = [];
   readonly ldsUses: LdsUse[] = [];
+  readonly history: History;
+  /** The offsets of the calls of functions that have a barrier. */
+  readonly barrierCalls = new Set<number>();
   /** The areas of the innermost `inLds`, and where the code starts that they have not been noted for yet. */
   openLds: Omit<LdsUse, 'end'> | undefined = undefined;
   /** Where the code starts whose registers count: after a kernel's entry sequence. */
@@ -45,11 +52,16 @@ export class Writer {
     readonly context: Context,
     readonly subject: string,
     budget: Budget,
+    traced?: TracingBuffer,
   ) {
     const { set, emit, options } = context;
-    this.code = new CodeBuffer({ longBranches: options.longBranches ?? true });
+    const { longBranches = true, lines } = options;
+    this.code = traced ?? (lines ? new TracingBuffer(longBranches) : new CodeBuffer({ longBranches }));
+    const history = (this.history = new History(this.code));
     this.emit = emit;
-    this.registers = new Allocator(set.target, subject, budget);
+    this.registers = new Allocator(set.target, subject, budget, (holding, isHeld) =>
+      history.noteChange(holding, isHeld),
+    );
     this.hardware = hardwareOf(set.target);
   }
 
@@ -62,6 +74,14 @@ export class Writer {
     for (const line of lines) this.code.putInstructions(encodeLine(this.context.set, line).bytes);
   }
 
+  /** The members of a body that emit code, each of which then notes that the code is its own. */
+  helpers<Members extends Record<string, (...values: never[]) => unknown>>(members: Members): Members {
+    const wrapped: Record<string, unknown> = {};
+    for (const name in members)
+      wrapped[name] = (...values: never[]) => this.history.emitAs(name, () => members[name](...values));
+    return wrapped as Members;
+  }
+
   misuse(cause: string): ObjectError {
     return invalidProgram(this.subject, cause);
   }
@@ -69,6 +89,7 @@ export class Writer {
   /** Runs a user's callback, which must be done when it returns. */
   run<Values extends unknown[]>(write: (...values: Values) => unknown, ...values: Values): void {
     if (typeof write !== 'function') throw this.misuse('its code is missing: pass a function that emits it');
-    if (write(...values) instanceof Promise) throw this.misuse('the function that emits its code must not be async');
+    const result = this.history.emitAs(undefined, () => write(...values));
+    if (result instanceof Promise) throw this.misuse('the function that emits its code must not be async');
   }
 }

@@ -1,6 +1,6 @@
 import { processors } from '../../generated/processors';
 import { bytesOfSymbol, kernelsOf, refusal } from '../kernel/support';
-import { withKernel } from './support';
+import { UNSET, withKernel } from './support';
 
 const withoutWaits = (lines: string[]) => lines.filter((line) => !/^s_(wait|nop)/.test(line));
 
@@ -47,8 +47,11 @@ test.each([
   ],
 ])('%s preloads arguments if it can', async (id, entry, expected) => {
   const spec = { args: { p: 'pointer', h: 'f16', n: 'u32' }, preloadArgs: 2, dimensions: 2 };
-  const { gpu, file } = await withKernel(id, spec, ({ loadArguments }) =>
-    expect(`${loadArguments().p}`).toBe('s[2:3]'),
+  const { gpu, file } = await withKernel(
+    id,
+    spec,
+    ({ loadArguments }) => expect(`${loadArguments().p}`).toBe('s[2:3]'),
+    { clauses: false },
   );
   const lines = gpu.decode(bytesOfSymbol(file, 'k').subarray(entry, -4)).map(({ text }: any) => text);
   expect(withoutWaits(lines)).toEqual(expected);
@@ -104,8 +107,11 @@ test.each(
     ['gfx1201', 's_mov_b32 s2, 8', 'scratch_store_b64 off, v[1:2], s2'],
   ].map(([id, ...lines]) => [id, lines] as const),
 )('scratch memory on %s', async (id, expected) => {
-  const { lines } = await withKernel(id, { scratchSize: 16 }, ({ storeScratch, vgpr }) =>
-    storeScratch(8, vgpr('pair', 2)),
+  const { lines } = await withKernel(
+    id,
+    { scratchSize: 16 },
+    ({ storeScratch, vgpr }) => storeScratch(8, vgpr('pair', 2)),
+    UNSET,
   );
   expect(withoutWaits(lines)).toEqual(expected);
 });

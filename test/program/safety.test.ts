@@ -2,7 +2,7 @@
 import { doubleBufferedGemm } from '../../examples/double-buffered-gemm';
 import definitions from '../../defs/hazards.json';
 import { loadTarget } from '../../src';
-import { withKernel } from './support';
+import { UNSET, withKernel } from './support';
 
 describe('loads to LDS', () => {
   /** The steps are letters: a and b load an area, A and B read it, R reads any, | is a barrier, and 1 and 2 name an area. */
@@ -25,7 +25,7 @@ describe('loads to LDS', () => {
           else kernel.inLds(areas['ab'.indexOf(step.toLowerCase())], 'ab'.includes(step) ? load : read);
         }
       },
-      options,
+      { ...options, ...UNSET },
     );
     const short = { global_load_lds: 'load', ds_read: 'read', s_barrier: 'barrier' };
     return lines
@@ -80,9 +80,9 @@ describe('errata', () => {
   };
 
   test("one more VGPR keeps a shift's amount from being the last", async () => {
-    expect((await withKernel('gfx90a', {}, shiftByLast)).result.vgprs).toBe(9);
-    expect((await withKernel('gfx90a', {}, shiftByLast, { hazards: 'check' })).result.vgprs).toBe(9);
-    expect((await withKernel('gfx942', {}, shiftByLast)).result.vgprs).toBe(8);
+    expect((await withKernel('gfx90a', {}, shiftByLast, UNSET)).result.vgprs).toBe(9);
+    expect((await withKernel('gfx90a', {}, shiftByLast, { ...UNSET, hazards: 'check' })).result.vgprs).toBe(9);
+    expect((await withKernel('gfx942', {}, shiftByLast, UNSET)).result.vgprs).toBe(8);
   });
 
   test('without room for it the kernel is refused', async () => {
@@ -103,8 +103,8 @@ describe('errata', () => {
       emit.vMadU64U32(kernel.code, pair, nullReg, pair.at(0), 3, 0);
     };
     await expect(withKernel('gfx1100', {}, write)).rejects.toThrow('mad64-overlap');
-    const { result } = await withKernel('gfx1100', {}, write, { allow: ['hazard'] });
-    expect(result.findings.map(({ code }) => code)).toEqual(['hazard']);
+    const { result } = await withKernel('gfx1100', {}, write, { allow: ['hazard', ...UNSET.allow] });
+    expect(result.findings.map(({ code }) => code)).toEqual(['hazard', 'unwritten-register']);
   });
 });
 
@@ -120,7 +120,9 @@ describe('on gfx1250', () => {
   );
 
   test("a work-group's ID takes its cluster into account", async () => {
-    const { lines } = await withKernel('gfx1250', { dimensions: 2 }, (kernel) => void kernel.workgroupId('y'));
+    const { lines } = await withKernel('gfx1250', { dimensions: 2 }, (kernel) => void kernel.workgroupId('y'), {
+      delayAlu: false,
+    });
     expect(lines.slice(5)).toEqual([
       's_bfe_u32 s4, ttmp6, 0x40010',
       's_add_co_u32 s4, s4, 1',

@@ -12,3 +12,6 @@ export async function withKernel(id: string, spec: object, write: (kernel, gpu) 
   const file = program.build();
   return { gpu, result, file, lines: linesOf(gpu, file).slice(0, -1) };
 }
+
+/** The options for a test whose registers need no values. */
+export const UNSET = { allow: ['unwritten-register'] };

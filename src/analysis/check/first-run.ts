@@ -10,7 +10,7 @@ import type { LaunchState } from '../launch-state';
 import { usesWhere } from '../use-masks';
 import type { Fault } from './fault';
 import { isHarmless, needsValue } from './undefined-values';
-import { WrittenRegisters } from './written';
+import { type Releases, WrittenRegisters } from './written';
 
 /** By register: 1 where only the kernel's own code can give it a value. */
 function unfilledRegisters({ catalogue: { set, names } }: InstructionList, launch: LaunchState): Uint8Array {
@@ -48,20 +48,25 @@ function offsetOf(instructions: InstructionList, instruction: number): number | 
 }
 
 function argumentFaults(instructions: InstructionList, instruction: number, size: number): Fault[] {
-  const start = offsetOf(instructions, instruction) ?? 0;
+  const start = offsetOf(instructions, instruction);
+  if (start === undefined || start < size) return [];
   const message = `${instructions.operationOf(instruction).mnemonic} loads from byte ${start} of the arguments, which have ${size} bytes`;
-  return start < size ? [] : [{ code: 'argument-out-of-range', offset: instructions.offsets[instruction], message }];
+  return [{ code: 'argument-out-of-range', offset: instructions.offsets[instruction], message }];
 }
 
-/** @param argumentsSize 0 where it is not known. */
-export function firstRunFaults(routine: Routine, launch: LaunchState, argumentsSize: number): Fault[] {
+export function firstRunFaults(
+  routine: Routine,
+  launch: LaunchState,
+  argumentsSize: number | undefined,
+  releases: Releases | undefined,
+): Fault[] {
   const { instructions, blocks, isOpen } = routine;
   const { accesses, starts, operations } = instructions;
   const unfilled = unfilledRegisters(instructions, launch);
   const needed = usesWhere(instructions, needsValue);
   const isLoad = instructions.byOperation(({ kinds }) => kinds.includes('constant-load'));
-  const pointer = argumentsSize > 0 ? launch.argumentPointer : undefined;
-  const written = new WrittenRegisters(routine);
+  const pointer = argumentsSize === undefined ? undefined : launch.argumentPointer;
+  const written = new WrittenRegisters(routine, releases);
   const faults: Fault[] = [];
 
   /** Each fault is reported once, so afterwards its registers count as written. */
@@ -84,7 +89,7 @@ export function firstRunFaults(routine: Routine, launch: LaunchState, argumentsS
       const operation = operations[instruction];
       if (isLoad[operation] && pointer !== undefined && firstOf(accesses[starts[instruction] + 1]) === pointer) {
         if (written.lacks(pointer) && written.lacks(pointer + 1))
-          faults.push(...argumentFaults(instructions, instruction, argumentsSize));
+          faults.push(...argumentFaults(instructions, instruction, argumentsSize!));
       }
       for (let at = starts[instruction], stop = starts[instruction + 1]; at < stop; at++) {
         const access = accesses[at];

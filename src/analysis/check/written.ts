@@ -11,6 +11,11 @@ const WORDS = Math.ceil(RegisterNumber.end / 32);
 const STEPS_PER_INSTRUCTION = 32;
 const LEAST_STEPS = 2 ** 18;
 
+const NONE: readonly number[] = [];
+
+/** By instruction: the registers whose value a program gives up after it. */
+export type Releases = ReadonlyMap<number, readonly number[]>;
+
 /** It goes once through the blocks. That covers all paths but those round a loop, which are searched where they matter. */
 export class WrittenRegisters {
   private readonly writes: Int32Array;
@@ -22,8 +27,13 @@ export class WrittenRegisters {
   private dominators: Dominators | undefined = undefined;
   private readonly hasLoops: boolean;
   private steps = LEAST_STEPS;
+  /** By a block's index: the registers that are released in it. */
+  private readonly released: (Set<number> | undefined)[] = [];
 
-  constructor(private readonly routine: Routine) {
+  constructor(
+    private readonly routine: Routine,
+    private readonly releases: Releases | undefined,
+  ) {
     const { instructions, blocks } = routine;
     this.writes = usesWhere(instructions, isWritten);
     this.writesAny = instructions.byOperation(reachesAnyRegister);
@@ -50,6 +60,10 @@ export class WrittenRegisters {
     for (let at = starts[instruction], end = starts[instruction + 1]; at < end; at++) {
       if ((writes >> useOf(accesses[at])) & 1) this.add(accesses[at]);
     }
+    for (const register of this.releases?.get(instruction) ?? NONE) {
+      this.sets[this.base + (register >> 5)] &= ~(1 << register);
+      (this.released[this.block.index] ??= new Set()).add(register);
+    }
   }
 
   add(access: number): void {
@@ -72,6 +86,7 @@ export class WrittenRegisters {
     const dominators = (this.dominators ??= new Dominators(this.routine));
     const met = new Set<Block>([this.block]);
     for (const block of met) {
+      if (this.released[block.index]?.has(register)) continue;
       for (const earlier of block.predecessors) {
         if (--this.steps < 0) return true;
         if (dominators.dominates(this.block, earlier)) continue;

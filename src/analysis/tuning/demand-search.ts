@@ -35,9 +35,9 @@ export class DemandSearch {
   meet(demands: readonly Demand[]): boolean {
     for (const demand of demands) {
       if (demand.scoreboard.isChained) this.keepAllOf(demand.scoreboard);
-      else if (demand.isForWait && !this.isAwaited(demand)) this.askWaits(demand);
+      else if (demand.counter && !this.isAwaited(demand)) this.askWaits(demand);
     }
-    for (const demand of demands) if (!demand.scoreboard.isChained && !demand.isForWait) this.askDistance(demand);
+    for (const demand of demands) if (!demand.scoreboard.isChained && !demand.counter) this.askDistance(demand);
     return this.steps > 0;
   }
 

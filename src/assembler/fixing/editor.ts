@@ -62,8 +62,8 @@ export function startEditing(assembler: Assembler, edits: FragmentEdits): Editin
       return true;
     },
     writeAfter(at) {
-      const { padding, island } = edits[index++][1];
-      write(assembler, [...padding, ...island], at);
+      const { after, island } = edits[index++][1];
+      write(assembler, [...after, ...island], at);
       return nextFragment();
     },
   };

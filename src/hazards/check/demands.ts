@@ -7,15 +7,17 @@ import {
   HazardActionFields,
   InstructionListFields,
   ScoreboardRuleFields,
+  WaitFieldFields,
   WaitFields,
+  WaitInstructionFields,
 } from '../../../generated/engine/layout';
 import type { Engine } from '../../engine/engine';
 import type { Address } from '../../engine/exports';
-import { Cure, TABLES_END } from '../../engine/protocol';
+import { TABLES_END } from '../../engine/protocol';
 import { type CodeLayout, withEngineList } from '../../flow/engine-list';
 import { catalogueOf, InstructionList, type Operation } from '../../flow/instruction-list';
 import type { InstructionSet } from '../../target/instruction-set';
-import { runChecker } from './remedies';
+import { runChecker, waitInstructionsOf } from './remedies';
 
 /** What an operation does to a scoreboard. From `waitsFor` up there is a bit for each of its counters. */
 export const Action = { ages: 1, produces: 2, ends: 4, touchesRelated: 8, waitsFor: 16 } as const;
@@ -42,8 +44,8 @@ export interface Demand {
   /** How much stands between the two on the shortest path, and how much must. The latter is 0 where no distance helps. */
   readonly age: number;
   readonly needed: number;
-  /** Whether its remedy is a wait. */
-  readonly isForWait: boolean;
+  /** Where its remedy is a wait: for which counter. */
+  readonly counter: string | undefined;
 }
 
 /** @param absent By instruction: 1 where it counts as absent. */
@@ -86,9 +88,22 @@ function scoreboardOf(engine: Engine, { catalogue }: InstructionList, demand: Ad
   };
 }
 
+function countersByCure(engine: Engine, set: InstructionSet): (string | undefined)[] {
+  const counters: (string | undefined)[] = [];
+  const records = engine.int(TABLES_END + BehaviourFields.waitInstructions);
+  waitInstructionsOf(set).forEach(({ fields }, index): void => {
+    const own = engine.int(engine.item(records, index) + WaitInstructionFields.fields);
+    fields.forEach(
+      ({ counter }, place) => (counters[engine.int(engine.item(own, place) + WaitFieldFields.cure)] = counter),
+    );
+  });
+  return counters;
+}
+
 function readDemands(engine: Engine, instructions: InstructionList, last: Address): Demand[] {
   /** By a scoreboard's index, each with the two halves of the related ones. */
   const known: [low: number, high: number, scoreboard: Scoreboard][][] = [];
+  const counters = countersByCure(engine, instructions.catalogue.set);
   const demands: Demand[] = [];
   for (let at = last; at !== 0; at = engine.int(at + DemandFields.previous)) {
     const low = engine.int(at + DemandFields.related);
@@ -103,7 +118,7 @@ function readDemands(engine: Engine, instructions: InstructionList, last: Addres
       registers: engine.int(at + DemandFields.registers),
       age: engine.int(at + DemandFields.age),
       needed: engine.int(at + DemandFields.needed),
-      isForWait: engine.int(at + DemandFields.cure) >= Cure.counter,
+      counter: counters[engine.int(at + DemandFields.cure)],
     });
   }
   return demands.reverse();
@@ -121,7 +136,7 @@ export function withDemands<Result>(
     return work(instructions, (absent) => {
       engine.setInt(listed + InstructionListFields.absent, engine.put(absent)[0]);
       engine.setInt(listed + InstructionListFields.lastDemand, 0);
-      runChecker(engine, set, 'program');
+      runChecker(engine, instructions.catalogue.set, 'program');
       return readDemands(engine, instructions, engine.int(listed + InstructionListFields.lastDemand));
     });
   });

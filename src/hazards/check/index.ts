@@ -51,6 +51,9 @@ function fixesOf(remedies: readonly Remedy[]): Fix[] {
   return fixes;
 }
 
+const errataOf = (remedies: readonly Remedy[]): Finding[] =>
+  remedies.filter(({ hazard }): boolean => hazard.fault !== undefined).map(findingOf);
+
 /** With all of them inserted, only the findings are left for which no insertion helps. */
 export const planFixes = (
   set: InstructionSet,
@@ -58,6 +61,10 @@ export const planFixes = (
   layout: CodeLayout = {},
   purpose: Purpose = 'fix',
 ): Fix[] => withRemedies(set, code, layout, purpose, fixesOf);
+
+/** What no insertion helps. */
+export const findErrata = (set: InstructionSet, code: Uint8Array, layout: CodeLayout, purpose: Purpose): Finding[] =>
+  withRemedies(set, code, layout, purpose, errataOf);
 
 export interface Plan {
   readonly fixes: readonly Fix[];
@@ -71,6 +78,6 @@ export interface Plan {
 export const planWithList = (set: InstructionSet, code: Uint8Array, layout: CodeLayout, purpose: Purpose): Plan =>
   withRemedies(set, code, layout, purpose, (remedies, listed) => ({
     fixes: fixesOf(remedies),
-    errata: remedies.filter(({ hazard }): boolean => hazard.fault !== undefined).map(findingOf),
+    errata: errataOf(remedies),
     instructions: listed(),
   }));

@@ -21,7 +21,8 @@ import type { InstructionSet } from '../../target/instruction-set';
 import { conditionsFor, type Purpose } from './conditions';
 import type * as LastVgpr from './last-vgpr';
 import type * as LdsOverlaps from './lds-overlaps';
-import type { HazardText, HazardTexts } from './texts';
+import type { HazardText, HazardTexts, WaitInstruction } from './texts';
+import { spellWait } from './wait-lines';
 
 const ldsOverlaps = onDemand((): typeof LdsOverlaps => require('./lds-overlaps'));
 const lastVgpr = onDemand((): typeof LastVgpr => require('./last-vgpr'));
@@ -55,6 +56,10 @@ function knownOf(engine: Engine, set: InstructionSet): Known {
   }
   return knownTargets.get(set)!;
 }
+
+/** Of a target whose code has been checked. */
+export const waitInstructionsOf = (set: InstructionSet): readonly WaitInstruction[] =>
+  knownTargets.get(set)!.texts.waitInstructions;
 
 /** Checks the code that the engine has listed, and returns its list of remedies. */
 export function runChecker(engine: Engine, set: InstructionSet, purpose: Purpose): Address {
@@ -131,16 +136,10 @@ export class Remedy {
   }
 
   private spellWait(wait: number): string {
-    const { mnemonic, before, fields } = this.known.texts.waitInstructions[wait];
-    let [spelled, number] = ['', 0];
-    for (let index = 0; index < fields.length; index++) {
-      const count = this.engine.bytes[this.address + RemedyFields.counts + index] - 1;
-      if (count < 0) continue;
-      const { spelling, shift } = fields[index];
-      if (spelling === undefined) number |= count << shift;
-      else spelled += `${spelled && ' '}${spelling}(${count})`;
-    }
-    return `${mnemonic} ${before}${spelled || `0x${number.toString(16)}`}`;
+    return spellWait(this.known.texts.waitInstructions[wait], (place) => {
+      const stored = this.engine.bytes[this.address + RemedyFields.counts + place];
+      return stored > 0 ? stored - 1 : undefined;
+    });
   }
 }
 

@@ -45,12 +45,14 @@ export interface Added {
 export class Edit {
   /** These come after its labels. */
   before: readonly Added[] = [];
+  /** A program's clause or delay, which comes after those. */
+  hint: Added | undefined = undefined;
   /** It has the size of the original. */
   replacement: Added | undefined = undefined;
   /** What is added to its literal. */
   addend: number = 0;
-  /** These come before the next instruction's labels: first the padding, then the island. */
-  padding: readonly Added[] = [];
+  /** These come before the next instruction's labels: first a branch's padding or the waits for a loop, then the island. */
+  after: readonly Added[] = [];
   island: readonly Added[] = [];
 
   constructor(readonly size: number) {}
@@ -88,7 +90,8 @@ export class Placement {
 
   /** Where a branch to an original instruction goes. */
   labelOf(offset: number): number {
-    return this.startOf(offset) - sizeOf(this.edits.get(offset)?.before);
+    const edit = this.edits.get(offset);
+    return this.startOf(offset) - sizeOf(edit?.before) - (edit?.hint?.bytes.length ?? 0);
   }
 
   /** Whether a label that was at `offset` can now be at `placed`: it may stand on either side of an alignment. */

@@ -4,7 +4,8 @@
  */
 
 import { type Finding, type Fix, type Plan, planFixes, planWithList, type Purpose } from '../check';
-import type { InstructionList } from '../../flow/instruction-list';
+import { onDemand } from '../../core/on-demand';
+import { InstructionList } from '../../flow/instruction-list';
 import type { InstructionSet } from '../../target/instruction-set';
 import { Addresses } from './addresses';
 import { Branches } from './branches';
@@ -12,6 +13,9 @@ import { type Code, type Edits, type Placed, Refusal } from './code';
 import { Draft } from './draft';
 import { Islands } from './islands';
 import { Remedies } from './spans';
+import type * as Tuning from '../tune';
+
+const tuning = onDemand((): typeof Tuning => require('../tune'));
 
 export interface MendOptions {
   /** `check` reports missing waits and hazards, and `fix` inserts what is missing. */
@@ -26,6 +30,8 @@ export interface BuilderOptions {
   readonly isProgram?: boolean;
   /** Whether the caller sees to the errata for which no insertion helps. Otherwise they are refused. */
   readonly leavesErrata?: boolean;
+  /** Whether waits are moved out of loops, and which hints are added. The code must have one entry, at its start. */
+  readonly tuning?: Tuning.Hints;
 }
 
 /** Real code settles in a few. */
@@ -42,7 +48,13 @@ export class Fixer {
   /** The author's own, where they are not to be fixed. */
   private ownFaults: ReadonlySet<number> | undefined = undefined;
   private readonly firstPlan: Plan | undefined;
+  private readonly hints: Tuning.Hints | undefined;
   private rounds = 0;
+  /** Whether waits have been moved out of loops, so that the first plan no longer holds. */
+  private hasHoisted = false;
+  private isPlanned = false;
+  private isHinted = false;
+  private hasChangedBranches = false;
 
   /** With neither `fix` nor `longBranches`, it only pads the branches that llvm-mc pads. */
   constructor(
@@ -51,10 +63,14 @@ export class Fixer {
     private readonly options: MendOptions & BuilderOptions,
     labelPrefix: string = '',
   ) {
-    this.adjusts = options.hazards === 'fix' || Boolean(options.longBranches);
+    this.adjusts = options.hazards === 'fix' || Boolean(options.longBranches || options.tuning);
     this.purpose = options.hazards !== 'fix' ? 'check' : options.isProgram ? 'program' : 'fix';
     this.firstPlan = options.hazards === 'fix' ? planWithList(set, code.bytes, code, this.purpose) : undefined;
     this.draft = new Draft(set, code, this.firstPlan?.instructions);
+    this.hints =
+      options.tuning && !tuning().computesAddresses(this.draft.instructions, options.tuning)
+        ? options.tuning
+        : undefined;
     this.islands = new Islands(this.draft, () => this.addresses.extents());
     this.branches = new Branches(this.draft, this.islands, this.adjusts, labelPrefix);
   }
@@ -76,8 +92,7 @@ export class Fixer {
   /** Whether all that is inserted stands where the checker took it to be, so that it need not look again. */
   get hasOnlyRemedies(): boolean {
     if (this.options.hazards !== 'fix' || this.knownRemedies?.hasSpans) return false;
-    for (const { padding, island } of this.edits.values()) if (padding.length + island.length > 0) return false;
-    return true;
+    return !this.hasChangedBranches;
   }
 
   /** Returns whether the edits have changed, so that the code must be laid out again. Throws a `Refusal`. */
@@ -93,8 +108,14 @@ export class Fixer {
     const [erratum] = this.errata;
     if (erratum && !options.leavesErrata) throw new Refusal(erratum.offset, erratum.message);
     if (!this.adjusts) return branches.pad(placed);
-    if (isFirst && this.firstPlan && this.fix(placed, this.firstPlan)) return true;
-    if (branches.reach(placed, Boolean(options.longBranches)) || branches.pad(placed)) return true;
+    if (isFirst && this.firstPlan && this.hints && this.hoist(this.firstPlan)) return true;
+    if (!this.isPlanned && this.firstPlan && this.plan(placed, this.firstPlan)) return true;
+    if (!this.isHinted && this.hints && this.hint(placed, this.hints)) return true;
+    if (branches.reach(placed, Boolean(options.longBranches))) {
+      this.dropHints();
+      return (this.hasChangedBranches = true);
+    }
+    if (branches.pad(placed)) return (this.hasChangedBranches = true);
     if (draft.edits.size === 0) return Boolean(placed.moved?.size) && this.addresses.retargetRelocations(placed);
     // Neither changes a size.
     if ([branches.retarget(placed), this.addresses.retarget(placed)].includes(true)) return true;
@@ -124,10 +145,68 @@ export class Fixer {
     return !this.ownFaults.has(origin);
   }
 
-  private fix({ code, placement, jointFixes }: Placed, plan?: Plan): boolean {
+  /** What is known of some placed code whose branches do not have their new numbers yet. */
+  private layoutOf({ code, placement }: Placed): Code {
+    const targets = this.branches.known.map(
+      ({ source, target }) => [placement.startOf(source), placement.labelOf(target)] as const,
+    );
+    return { ...code, targets: new Map(targets) };
+  }
+
+  private hoist({ fixes, instructions }: Plan): boolean {
+    const { draft } = this;
+    for (const { instruction, lines } of tuning().planHoists(
+      instructions,
+      draft.code,
+      fixes.map(({ offset }) => offset),
+    )) {
+      const waits = lines.map((line) => draft.encode(line));
+      let last = instruction;
+      while (last > 0 && !draft.isInstruction(last)) last--;
+      if (instructions.operationOf(last).flows) this.remedies.add(last, waits);
+      else draft.editOf(last).after = waits;
+      this.hasHoisted = true;
+    }
+    this.knownRemedies?.apply();
+    return this.hasHoisted;
+  }
+
+  private plan(placed: Placed, { fixes }: Plan): boolean {
+    this.isPlanned = true;
+    return this.fix(
+      placed,
+      this.hasHoisted ? planFixes(this.draft.set, placed.code.bytes, this.layoutOf(placed), this.purpose) : fixes,
+    );
+  }
+
+  private hint(placed: Placed, wanted: Tuning.Hints): boolean {
+    const { draft } = this;
+    this.isHinted = true;
+    if (!wanted.clauses && !wanted.delays) return false;
+    const { code, placement } = placed;
+    const listed =
+      draft.edits.size === 0
+        ? draft.instructions
+        : new InstructionList(draft.instructions.catalogue, code.bytes, this.layoutOf(placed));
+    const hints = tuning().planHints(listed, wanted);
+    for (const [instruction, line] of hints) {
+      const offset = listed.offsets[instruction];
+      const origin = placement.originOf(offset);
+      if (placement.startOf(origin) === offset) draft.editOf(draft.instructions.find(origin)).hint = draft.encode(line);
+    }
+    return hints.size > 0;
+  }
+
+  /** Hints count the instructions that follow them, so after any other insertion they are worked out anew. */
+  private dropHints(): void {
+    if (this.isHinted) for (const edit of this.edits.values()) edit.hint = undefined;
+    this.isHinted = false;
+  }
+
+  private fix({ code, placement, jointFixes }: Placed, planned?: readonly Fix[]): boolean {
     const { draft } = this;
     let isChanged = false;
-    const fixes = jointFixes?.() ?? plan?.fixes ?? planFixes(draft.set, code.bytes, code, this.purpose);
+    const fixes = jointFixes?.() ?? planned ?? planFixes(draft.set, code.bytes, code, this.purpose);
     for (const { offset, lines, isAtEntry } of fixes) {
       const origin = placement.originOf(offset);
       if (!this.isToBeFixed(origin)) continue;
@@ -141,7 +220,9 @@ export class Fixer {
       );
       isChanged = true;
     }
-    if (isChanged) this.remedies.apply();
-    return isChanged;
+    if (!isChanged) return false;
+    this.remedies.apply();
+    this.dropHints();
+    return true;
   }
 }

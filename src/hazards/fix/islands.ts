@@ -51,7 +51,7 @@ export class Islands {
 
   startOf({ host }: Pick<Island, 'host'>, placement: Placement): number {
     const { offsets } = this.draft.instructions;
-    const padding = sizeOf(this.draft.edits.get(offsets[host])?.padding);
+    const padding = sizeOf(this.draft.edits.get(offsets[host])?.after);
     return placement.startOf(offsets[host]) + offsets[host + 1] - offsets[host] + padding;
   }
 
@@ -138,7 +138,7 @@ export class Islands {
   private findTies(): Uint8Array {
     const { draft } = this;
     const ties = new Uint8Array(draft.instructions.count);
-    for (const head of draft.withRoles('clause', 'delay')) ties.fill(1, head, lastInSpan(draft, head));
+    for (const head of draft.withRoles('clause', 'delay')) ties.fill(1, head, lastInSpan(draft.instructions, head));
     for (const [first, last] of this.sequences()) ties.fill(1, first, last);
     // A run of branches may be a table that code indexes.
     for (const jump of draft.withRoles('jump')) if (draft.roleOf(jump + 1) === 'jump') ties[jump] = 1;

@@ -18,19 +18,21 @@ interface Delay {
   readonly second: FieldValues[string] | undefined;
 }
 
-function delayAt(draft: Draft, instruction: number): Delay | undefined {
-  const layout = draft.set.symbols.delayAlu;
-  const values = decodeFields(layout, immediateAt(draft.bytesOf(instruction), 0));
+function delayAt({ catalogue, code, offsets }: InstructionList, instruction: number): Delay | undefined {
+  const layout = catalogue.set.symbols.delayAlu;
+  const values = decodeFields(layout, immediateAt(code, offsets[instruction]));
   if (typeof values !== 'object') return undefined;
   const skip = layout.fields[1].names!.numbers.get(values.instskip as string) ?? Number(values.instskip ?? 0);
   return { first: values.instid0, skip, second: values.instid1 };
 }
 
 /** The last instruction that a clause or a delay counts. */
-export function lastInSpan(draft: Draft, instruction: number): number {
-  const isClause = draft.roleOf(instruction) === 'clause';
-  const further = isClause ? draft.bytesOf(instruction)[0] & CLAUSE_LENGTH : (delayAt(draft, instruction)?.skip ?? 0);
-  return Math.min(instruction + 1 + further, draft.instructions.count - 1);
+export function lastInSpan(instructions: InstructionList, instruction: number): number {
+  const { clauseLength } = instructions.operationOf(instruction).effect;
+  const further = clauseLength
+    ? instructions.read(instruction, clauseLength)
+    : (delayAt(instructions, instruction)?.skip ?? 0);
+  return Math.min(instruction + 1 + further, instructions.count - 1);
 }
 
 /** Puts remedies into a draft. It works all edits of spans out anew each time, from the original code. */
@@ -84,7 +86,9 @@ export class Remedies {
     if (!this.hasSpans) return false;
     const head = instruction - 2;
     const isStraight = !this.isLabelled(instruction) && !this.isLabelled(instruction - 1);
-    return this.draft.roleOf(head) === 'clause' && lastInSpan(this.draft, head) >= instruction && isStraight;
+    return (
+      this.draft.roleOf(head) === 'clause' && lastInSpan(this.draft.instructions, head) >= instruction && isStraight
+    );
   }
 
   /**
@@ -126,7 +130,7 @@ export class Remedies {
    */
   private fitClause(head: number): Uint8Array {
     const original = this.draft.bytesOf(head);
-    for (let member = head + 1, last = lastInSpan(this.draft, head); member <= last; member++) {
+    for (let member = head + 1, last = lastInSpan(this.draft.instructions, head); member <= last; member++) {
       const [inserted] = this.placed.get(member) ?? [];
       if (inserted === undefined) continue;
       const members = member - head - 1;
@@ -144,7 +148,7 @@ export class Remedies {
 
   private isInClause(instruction: number): boolean {
     for (let head = instruction - 1; head >= 0 && head >= instruction - 1 - CLAUSE_LENGTH; head--) {
-      if (this.draft.roleOf(head) === 'clause') return lastInSpan(this.draft, head) >= instruction;
+      if (this.draft.roleOf(head) === 'clause') return lastInSpan(this.draft.instructions, head) >= instruction;
     }
     return false;
   }
@@ -156,12 +160,12 @@ export class Remedies {
   private fitDelay(head: number): Uint8Array {
     const { draft } = this;
     const original = draft.bytesOf(head);
-    const delay = delayAt(draft, head);
+    const delay = delayAt(draft.instructions, head);
     if (delay === undefined) return original;
     const layout = draft.set.symbols.delayAlu;
     const encode = (values: Partial<FieldValues>): Uint8Array =>
       withImmediate(original, encodeFields(layout, values, 0));
-    const last = lastInSpan(draft, head);
+    const last = lastInSpan(draft.instructions, head);
     const [instid0, instid1] = [this.dependency(delay.first, head + 1), this.dependency(delay.second, last)];
     let instskip = delay.skip;
     for (let member = head + 2; member <= last && instid1 !== undefined; member++) {

@@ -1,0 +1,185 @@
+/* The mistakes in a routine that its registers and its helpers show. Offsets are those of the code as the author wrote it. */
+
+import { findFaults } from '../analysis/check';
+import type { Launched } from '../analysis/code';
+import { isRead, isWritten, usesWhere } from '../analysis/use-masks';
+import { firstOf, registersOf, useOf, widthOf } from '../flow/accesses';
+import type { CodeLayout } from '../flow/engine-list';
+import type { InstructionList } from '../flow/instruction-list';
+import { ValueFlow } from '../flow/value-flow';
+import type { KernelFinding } from '../kernel/findings';
+import { type Change, type History, Holders } from './history';
+
+export type Fault = Required<Pick<KernelFinding, 'code' | 'message' | 'offset'>>;
+
+export interface Written {
+  readonly instructions: InstructionList;
+  readonly layout: CodeLayout;
+  readonly history: History;
+}
+
+/** Each register is reported once, until it is handed out again. */
+function freedRegisters({ instructions, history }: Written): Fault[] {
+  const { accesses, starts, offsets, catalogue, count } = instructions;
+  const firstRelease = history.changes.find(({ isHeld, holding }): boolean => !isHeld && holding.isGiven);
+  const holders = new Holders(history.changes);
+  const reported = new Set<unknown>();
+  const faults: Fault[] = [];
+  for (let instruction = 0; firstRelease && instruction < count; instruction++) {
+    if (offsets[instruction] < firstRelease.mark.position!) continue;
+    holders.moveTo(offsets[instruction]);
+    for (let at = starts[instruction]; at < starts[instruction + 1]; at++) {
+      for (let register = firstOf(accesses[at]), end = register + widthOf(accesses[at]); register < end; register++) {
+        if (holders.isHeld[register] !== false) continue;
+        const holding = holders.last[register]!;
+        if (!holding.isGiven || reported.has(holding)) continue;
+        reported.add(holding);
+        const name = `${holding.name} (${catalogue.names.nameOf(registersOf(accesses[at]))})`;
+        const message = `${instructions.operationOf(instruction).mnemonic} uses ${name} after it was freed or its scope ended`;
+        faults.push({ code: 'freed-register', offset: offsets[instruction], message });
+      }
+    }
+  }
+  return faults;
+}
+
+/** By instruction: the registers that lose their value after it. One that is taken again by its number keeps it. */
+function releasesIn({ instructions, history }: Written): Map<number, number[]> {
+  const releases = new Map<number, number[]>();
+  const isReserved: boolean[] = [];
+  for (const { mark, holding, isHeld } of history.changes.toReversed()) {
+    const { number, width } = holding;
+    const last = isHeld ? -1 : instructions.firstFrom(mark.position!) - 1;
+    for (let register = number; register < number + width; register++) {
+      if (isHeld) isReserved[register] = holding.isReserved;
+      else if (last >= 0 && !isReserved[register])
+        (releases.get(last) ?? releases.set(last, []).get(last)!).push(register);
+    }
+  }
+  return releases;
+}
+
+/** The name of a register at an offset, and that of its holder before. */
+function namedIn(changes: readonly Change[], offset: number, register: number): [own?: string, earlier?: string] {
+  const holdings = changes
+    .filter(
+      ({ mark, holding, isHeld }) =>
+        isHeld && mark.position! <= offset && (register - holding.number) >>> 0 < holding.width,
+    )
+    .map(({ holding }) => holding);
+  const earlier = holdings.at(-2);
+  return [holdings.at(-1)?.name, earlier?.isGiven ? earlier.name : undefined];
+}
+
+/** Those that `-check` finds in any code, with the names of the registers. */
+function commonFaults(written: Written, kernel: Launched | undefined): Fault[] {
+  const { instructions, layout, history } = written;
+  const code = {
+    bytes: instructions.code,
+    layout,
+    entries: [{ name: '', offset: 0, kernel }],
+    isInstruction: (): boolean => true,
+  };
+  return findFaults(instructions, code, releasesIn(written))
+    .filter((fault): boolean => fault.code !== 'runs-off-end')
+    .map(({ code: own, offset, message, registers }): Fault => {
+      const [name, earlier] = registers === undefined ? [] : namedIn(history.changes, offset, firstOf(registers));
+      if (name === undefined) return { code: own, offset, message };
+      const subject = `${instructions.operationOf(instructions.find(offset)).mnemonic} reads ${name}`;
+      const remark = earlier === undefined ? '' : `; the register was ${earlier} until that was freed`;
+      const cause = `(${instructions.catalogue.names.nameOf(registers!)}), which nothing has written yet${remark}`;
+      return { code: own, offset, message: `${subject} ${cause}` };
+    });
+}
+
+function clobberedScc({ instructions, history: { helpers } }: Written): Fault[] {
+  const { operations, offsets, count, catalogue } = instructions;
+  const [reads, writes] = [isRead, isWritten].map((test) =>
+    usesWhere(instructions, (use) => use.register === 'scc' && test(use)),
+  );
+  const scc = firstOf(catalogue.names.implicit('scc', 0));
+  const faults: Fault[] = [];
+  let values: ValueFlow | undefined;
+  let lastWrite = -1;
+  for (let instruction = 0; instruction < count; instruction++) {
+    const operation = operations[instruction];
+    if (!(reads[operation] | writes[operation]) || helpers.at(offsets[instruction]) !== undefined) continue;
+    const followsWrite = lastWrite === instruction - 1 && !instructions.flow.isBranchTarget(instruction);
+    if (reads[operation] && lastWrite >= 0 && !followsWrite) {
+      const writers = (values ??= new ValueFlow(instructions)).writersOf(instruction, scc) ?? [];
+      const helper = writers.map((writer) => helpers.at(offsets[writer])).find((name): boolean => name !== undefined);
+      const cause = `which ${helper} has overwritten since the code set it; set it again after that`;
+      const message = `${instructions.operationOf(instruction).mnemonic} reads SCC, ${cause}`;
+      if (helper) faults.push({ code: 'clobbered-scc', offset: offsets[instruction], message });
+    }
+    if (writes[operation]) lastWrite = instruction;
+  }
+  return faults;
+}
+
+/** @param callsBarrier Whether the call at an offset leads to one. */
+function divergentFlow(
+  { instructions, history: { conditions } }: Written,
+  callsBarrier: (offset: number) => boolean,
+): Fault[] {
+  const faults: Fault[] = [];
+  conditions.marks.forEach(({ position }, index): void => {
+    if (!conditions.values[index]) return;
+    const end = instructions.firstFrom(conditions.marks[index + 1].position!);
+    for (let instruction = instructions.firstFrom(position!); instruction < end; instruction++) {
+      const { mnemonic, effect } = instructions.operationOf(instruction);
+      const offset = instructions.offsets[instruction];
+      const isCall = effect.flow === 'call' && callsBarrier(offset);
+      if (isCall || effect.kinds.includes('barrier')) {
+        const cause = 'which a wave skips if it has no such lane, while the others wait for it; put it after the when';
+        faults.push({
+          code: 'divergent-barrier',
+          offset,
+          message: `${isCall ? 'a call with a barrier' : mnemonic} is within when, ${cause}`,
+        });
+      } else if (effect.kinds.includes('endpgm')) {
+        const cause = 'and ends the lanes outside the condition too; put the rest of the code within a when instead';
+        faults.push({ code: 'divergent-end', offset, message: `${mnemonic} is within when, ${cause}` });
+      }
+    }
+  });
+  return faults;
+}
+
+function ldsOutOfRange({ instructions }: Written, size: number): Fault[] {
+  const hasOffsets = instructions.byOperation(
+    ({ offsets, uses }) => offsets !== undefined && uses.some((use) => use.register === 'lds'),
+  );
+  const faults: Fault[] = [];
+  instructions.operations.forEach((operation, instruction): void => {
+    if (!hasOffsets[operation]) return;
+    const { mnemonic, effect } = instructions.operationOf(instruction);
+    let largest = 0;
+    for (const field of effect.offsets!)
+      largest = Math.max(largest, instructions.read(instruction, field) * (effect.offsetUnit ?? 1));
+    if (largest < size) return;
+    const message = `${mnemonic} has an offset of ${largest} bytes, and the kernel has ${size} bytes of LDS`;
+    faults.push({ code: 'lds-out-of-range', offset: instructions.offsets[instruction], message });
+  });
+  return faults;
+}
+
+export interface Surroundings {
+  /** Absent for a function. */
+  readonly kernel?: Launched;
+  /** Absent where that is not known, and where the kernel has none. */
+  readonly ldsSize?: number;
+  callsBarrier(offset: number): boolean;
+}
+
+export function faultsIn(written: Written, { kernel, ldsSize, callsBarrier }: Surroundings): Fault[] {
+  const freed = freedRegisters(written);
+  const places = new Set(freed.map(({ offset }): number => offset));
+  return [
+    ...freed,
+    ...commonFaults(written, kernel).filter(({ code, offset }) => code !== 'unwritten-register' || !places.has(offset)),
+    ...clobberedScc(written),
+    ...divergentFlow(written, callsBarrier),
+    ...(ldsSize ? ldsOutOfRange(written, ldsSize) : []),
+  ].sort((one, other): number => one.offset - other.offset);
+}
