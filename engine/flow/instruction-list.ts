@@ -53,7 +53,7 @@ export class LdsNote {
   certain: i32;
 }
 
-/** An instruction that would come too soon, were some waits and nops absent. */
+/** An instruction that comes too soon after another, whether or not it is the worst of those that one remedy fixes. */
 @unmanaged
 export class Demand {
   /** The hazard's `needs`. */
@@ -86,6 +86,8 @@ export class InstructionList {
   ldsNotes: usize;
   /** Where the host asks for demands and not for remedies: a byte for each instruction, 1 if it counts as absent. */
   absent: usize;
+  /** Whether the host asks for the demands behind its waits too. */
+  notesWaits: i32;
   /** The address of the newest `Demand`. */
   lastDemand: usize;
 }

@@ -128,6 +128,7 @@ function judge(check: Check, scoreboard: Scoreboard, at: usize, consumer: Instru
   if (check.hazard.withResult && !readsResult(check, event.producer, consumer, access)) return;
   if (instructions.absent) return noteDemand(check.hazard, scoreboard, at, consumer, needed);
   const cure = check.hazard.cure;
+  if (instructions.notesWaits && cure >= Cure.counter) noteDemand(check.hazard, scoreboard, at, consumer, needed);
   const amount = cure < Cure.counter ? max(1, needed - age) : scoreboard.rule.isOrdered ? age : 0;
   const violation = worstFor(cure);
   if ((cures >> cure) & 1 && !isWorse(check, amount, event.producer, violation)) return;

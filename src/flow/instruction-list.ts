@@ -32,6 +32,8 @@ export class Catalogue {
   readonly unknown: Operation = { index: 0, mnemonic: '', effect: UNKNOWN_EFFECT, flows: true, record: 0 };
   readonly operations: Operation[] = [this.unknown];
   readonly names: RegisterNames;
+  /** What `byOperation` has worked out. */
+  readonly tables = new WeakMap<object, Int32Array>();
   /** By the address of a form, and then of an effect. */
   private readonly known = new Map<Address, Map<Address, Operation>>();
   /** By a hash of the form: those two addresses, and the operation's index. */
@@ -117,9 +119,16 @@ export class InstructionList {
     return fieldValue(this.code, this.offsets[instruction], field);
   }
 
-  /** A number for each effect, by the index of its operation. */
-  byOperation(numberOf: (effect: Effect) => number | boolean): Int32Array {
-    return Int32Array.from(this.catalogue.operations, ({ effect }): number => Number(numberOf(effect)));
+  /** A number for each effect, by the index of its operation. The table is kept for as long as `key` lives. */
+  byOperation(numberOf: (effect: Effect) => number | boolean, key: object = numberOf): Int32Array {
+    const { operations, tables } = this.catalogue;
+    let table = tables.get(key);
+    if (table?.length !== operations.length) {
+      table = new Int32Array(operations.length);
+      for (const { index, effect } of operations) table[index] = Number(numberOf(effect));
+      tables.set(key, table);
+    }
+    return table;
   }
 
   /** By instruction: a small number that depends only on its effect, worked out once for each operation. */

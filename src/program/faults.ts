@@ -1,8 +1,9 @@
 /* The mistakes in a routine that its registers and its helpers show. Offsets are those of the code as the author wrote it. */
 
 import { findFaults } from '../analysis/check';
+import type { Releases } from '../analysis/check/written';
 import type { Launched } from '../analysis/code';
-import { isRead, isWritten, usesWhere } from '../analysis/use-masks';
+import { isRead, isWritten, usesWhere } from '../flow/use-masks';
 import { firstOf, registersOf, useOf, widthOf } from '../flow/accesses';
 import type { CodeLayout } from '../flow/engine-list';
 import type { InstructionList } from '../flow/instruction-list';
@@ -25,14 +26,17 @@ function freedRegisters({ instructions, history }: Written): Fault[] {
   const holders = new Holders(history.changes);
   const reported = new Set<unknown>();
   const faults: Fault[] = [];
-  for (let instruction = 0; firstRelease && instruction < count; instruction++) {
-    if (offsets[instruction] < firstRelease.mark.position!) continue;
+  for (
+    let instruction = instructions.firstFrom(firstRelease?.mark.position ?? Infinity);
+    instruction < count;
+    instruction++
+  ) {
     holders.moveTo(offsets[instruction]);
     for (let at = starts[instruction]; at < starts[instruction + 1]; at++) {
       for (let register = firstOf(accesses[at]), end = register + widthOf(accesses[at]); register < end; register++) {
-        if (holders.isHeld[register] !== false) continue;
-        const holding = holders.last[register]!;
-        if (!holding.isGiven || reported.has(holding)) continue;
+        if (holders.isHeld[register]) continue;
+        const holding = holders.last[register];
+        if (!holding?.isGiven || reported.has(holding)) continue;
         reported.add(holding);
         const name = `${holding.name} (${catalogue.names.nameOf(registersOf(accesses[at]))})`;
         const message = `${instructions.operationOf(instruction).mnemonic} uses ${name} after it was freed or its scope ended`;
@@ -44,16 +48,15 @@ function freedRegisters({ instructions, history }: Written): Fault[] {
 }
 
 /** By instruction: the registers that lose their value after it. One that is taken again by its number keeps it. */
-function releasesIn({ instructions, history }: Written): Map<number, number[]> {
-  const releases = new Map<number, number[]>();
+function releasesIn({ instructions, history }: Written): Releases {
+  const releases = new Array<number[] | undefined>(instructions.count).fill(undefined);
   const isReserved: boolean[] = [];
   for (const { mark, holding, isHeld } of history.changes.toReversed()) {
     const { number, width } = holding;
     const last = isHeld ? -1 : instructions.firstFrom(mark.position!) - 1;
     for (let register = number; register < number + width; register++) {
       if (isHeld) isReserved[register] = holding.isReserved;
-      else if (last >= 0 && !isReserved[register])
-        (releases.get(last) ?? releases.set(last, []).get(last)!).push(register);
+      else if (last >= 0 && !isReserved[register]) (releases[last] ??= []).push(register);
     }
   }
   return releases;

@@ -84,9 +84,10 @@ function withSpareVgpr(
 }
 
 /** Code that takes its own address may count on its own size, as a table of jumps does, so it gets only what it must. */
-function tuningFor({ context: { options }, addresses }: Writer): Hints | undefined {
+function tuningFor({ context: { options }, addresses, hardware }: Writer): Hints | undefined {
   const fixes = options.hazards !== 'check';
-  const { clauses = fixes, delayAlu: delays = fixes } = options;
+  const clauses = (options.clauses ?? fixes) && hardware.longestClause > 0;
+  const delays = (options.delayAlu ?? fixes) && hardware.hasAluDelays;
   if (addresses.some(({ place }): boolean => typeof place !== 'string')) return undefined;
   return fixes || clauses || delays ? { clauses, delays, ownAddresses: addresses.length } : undefined;
 }

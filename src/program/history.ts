@@ -1,6 +1,7 @@
 /* What the builder notes while a routine is written, for its checks and its listing. */
 
 import type { CodeBuffer } from '../core/code-buffer';
+import { RegisterNumber } from '../engine/protocol';
 import { lastAtOrBefore } from '../object/address-map';
 import type { Holding } from './allocator';
 
@@ -9,6 +10,8 @@ export interface Mark {
   position: number | undefined;
   readonly waiting: number[];
 }
+
+const NO_BRANCHES: number[] = [];
 
 /** A value that holds from some place on. */
 export class Timeline<Value> {
@@ -76,7 +79,7 @@ export class History {
 
 /** Unlike `offset`, it does not fix the code so far in its place. */
 export function markOf(code: CodeBuffer): Mark {
-  const mark = { position: code.end, waiting: [] };
+  const mark = { position: code.end, waiting: NO_BRANCHES };
   code.padder?.addLabel(mark);
   return mark;
 }
@@ -84,8 +87,8 @@ export function markOf(code: CodeBuffer): Mark {
 /** Who holds each register, for a pass that goes through the code in its order. */
 export class Holders {
   /** By the number of `RegisterNumber`: the last to take it, and whether that still holds it. */
-  readonly last: (Holding | undefined)[] = [];
-  readonly isHeld: boolean[] = [];
+  readonly last = new Array<Holding | undefined>(RegisterNumber.end).fill(undefined);
+  readonly isHeld = new Uint8Array(RegisterNumber.end);
   private next = 0;
 
   constructor(private readonly changes: readonly Change[]) {}
@@ -97,7 +100,7 @@ export class Holders {
       const { holding, isHeld } = changes[this.next];
       for (let register = holding.number; register < holding.number + holding.width; register++) {
         this.last[register] = holding;
-        this.isHeld[register] = isHeld;
+        this.isHeld[register] = Number(isHeld);
       }
     }
   }

@@ -14,7 +14,10 @@ function hintsOf(gpu, lines: string[]): [theirs: string[], ours: string[]] {
     return [];
   });
   const { bytes } = gpu.assemble(lines.filter((line) => !HINT.test(line)).join('\n'), { output: 'bin' });
-  const ours = planHints(new InstructionList(catalogueOf(gpu.set), bytes), { clauses: true, delays: true });
+  const ours = planHints(new InstructionList(catalogueOf(gpu.set), bytes), {
+    clauses: true,
+    delays: gpu.has('s_delay_alu'),
+  });
   return [theirs, Array.from(ours, (entry) => entry.join(' '))];
 }
 

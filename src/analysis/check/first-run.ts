@@ -7,7 +7,7 @@ import type { Routine } from '../../flow/control-flow';
 import type { InstructionList } from '../../flow/instruction-list';
 import { hardwareOf } from '../../target/hardware';
 import type { LaunchState } from '../launch-state';
-import { usesWhere } from '../use-masks';
+import { usesWhere } from '../../flow/use-masks';
 import type { Fault } from './fault';
 import { isHarmless, needsValue } from './undefined-values';
 import { type Releases, WrittenRegisters } from './written';

@@ -4,7 +4,7 @@ import { firstOf, widthOf } from '../../flow/accesses';
 import type { Effect, Use } from '../../flow/effect';
 import type { InstructionList } from '../../flow/instruction-list';
 import type { LaunchState } from '../launch-state';
-import { isRead } from '../use-masks';
+import { isRead } from '../../flow/use-masks';
 
 /** Whether an operation always needs what one of its uses reads. */
 export function needsValue(use: Use, { kinds }: Effect): boolean {

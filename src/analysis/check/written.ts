@@ -4,17 +4,15 @@ import { RegisterNumber } from '../../engine/protocol';
 import { firstOf, useOf, widthOf } from '../../flow/accesses';
 import type { Block, Routine } from '../../flow/control-flow';
 import { Dominators } from '../../flow/dominators';
-import { isWritten, reachesAnyRegister, usesWhere } from '../use-masks';
+import { isWritten, reachesAnyRegister, usesWhere } from '../../flow/use-masks';
 
 const WORDS = Math.ceil(RegisterNumber.end / 32);
 /** For each instruction, how many all searches through loops together may pass. */
 const STEPS_PER_INSTRUCTION = 32;
 const LEAST_STEPS = 2 ** 18;
 
-const NONE: readonly number[] = [];
-
 /** By instruction: the registers whose value a program gives up after it. */
-export type Releases = ReadonlyMap<number, readonly number[]>;
+export type Releases = readonly (readonly number[] | undefined)[];
 
 /** It goes once through the blocks. That covers all paths but those round a loop, which are searched where they matter. */
 export class WrittenRegisters {
@@ -27,8 +25,8 @@ export class WrittenRegisters {
   private dominators: Dominators | undefined = undefined;
   private readonly hasLoops: boolean;
   private steps = LEAST_STEPS;
-  /** By a block's index: the registers that are released in it. */
-  private readonly released: (Set<number> | undefined)[] = [];
+  /** By a block's index: by register, 1 where it is released in that block. */
+  private readonly released: (Uint8Array | undefined)[] = [];
 
   constructor(
     private readonly routine: Routine,
@@ -60,9 +58,11 @@ export class WrittenRegisters {
     for (let at = starts[instruction], end = starts[instruction + 1]; at < end; at++) {
       if ((writes >> useOf(accesses[at])) & 1) this.add(accesses[at]);
     }
-    for (const register of this.releases?.get(instruction) ?? NONE) {
+    const released = this.releases?.[instruction];
+    if (released === undefined) return;
+    for (const register of released) {
       this.sets[this.base + (register >> 5)] &= ~(1 << register);
-      (this.released[this.block.index] ??= new Set()).add(register);
+      (this.released[this.block.index] ??= new Uint8Array(RegisterNumber.end))[register] = 1;
     }
   }
 
@@ -86,7 +86,7 @@ export class WrittenRegisters {
     const dominators = (this.dominators ??= new Dominators(this.routine));
     const met = new Set<Block>([this.block]);
     for (const block of met) {
-      if (this.released[block.index]?.has(register)) continue;
+      if (this.released[block.index]?.[register]) continue;
       for (const earlier of block.predecessors) {
         if (--this.steps < 0) return true;
         if (dominators.dominates(this.block, earlier)) continue;

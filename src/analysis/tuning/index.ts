@@ -1,13 +1,13 @@
 /* What to tune in each kernel of some code. `docs/analysis.md` has the model. */
 
 import type { Routine } from '../../flow/control-flow';
-import { withDemands } from '../../hazards/check/demands';
+import { withDemands } from '../../hazards/check/without-waits';
 import type { InstructionSet } from '../../target/instruction-set';
 import { type Code, type Entry, routinesIn } from '../code';
 import { LaunchState } from '../launch-state';
-import { reachesAnyRegister } from '../use-masks';
+import { reachesAnyRegister } from '../../flow/use-masks';
 import { highestNamed, resourcesOf, unusedRegisters } from './allocation';
-import { FILES, Liveness } from './liveness';
+import { countOf, FILES, Liveness } from './liveness';
 import { loopBounds } from './loop-bounds';
 import { WaitAudit } from './needless-waits';
 import { occupancyReport } from './occupancy-limits';
@@ -22,24 +22,35 @@ export interface TuningOptions {
 
 type PlaceOf = (instruction: number) => Place;
 
+/** An instruction counts what is live before it, or what is after it where that is more. */
 function liveRegisters(
+  { blocks }: Routine,
   liveness: Liveness,
+  counts: Int32Array,
   placeOf: PlaceOf,
   keepsAll: boolean | undefined,
 ): Pick<KernelReport, 'live' | 'liveAt' | 'perInstruction'> {
   const [peaks, places] = [new Int32Array(FILES.length), new Int32Array(FILES.length)];
-  const note = (file: number, count: number, instruction: number): void => {
-    if (count < peaks[file] || (count === peaks[file] && instruction > places[file])) return;
-    peaks[file] = count;
-    places[file] = instruction;
-  };
   const all: (Place & KernelReport['live'])[] = [];
-  liveness.count((instruction, sgprs, vgprs, agprs): void => {
-    note(0, sgprs, instruction);
-    note(1, vgprs, instruction);
-    note(2, agprs, instruction);
-    if (keepsAll) all.push({ ...placeOf(instruction), sgprs, vgprs, agprs });
-  });
+  for (const block of blocks) {
+    liveness.count(block, counts);
+    for (let at = block.first; at <= block.end; at++) {
+      if (at > block.first && counts[at] === counts[at - 1]) continue;
+      const instruction = Math.max(at - 1, block.first);
+      for (let file = 0; file < FILES.length; file++) {
+        const count = countOf(counts[at], file);
+        if (count < peaks[file] || (count === peaks[file] && instruction > places[file])) continue;
+        peaks[file] = count;
+        places[file] = instruction;
+      }
+    }
+    for (let at = block.first; keepsAll && at < block.end; at++) {
+      const [sgprs, vgprs, agprs] = FILES.map((_, file) =>
+        Math.max(countOf(counts[at], file), countOf(counts[at + 1], file)),
+      );
+      all.push({ ...placeOf(at), sgprs, vgprs, agprs });
+    }
+  }
   return {
     live: { sgprs: peaks[0], vgprs: peaks[1], agprs: peaks[2] },
     liveAt: Object.fromEntries(FILES.flatMap((file, at) => (peaks[at] > 0 ? [[file, placeOf(places[at])]] : []))),
@@ -49,15 +60,24 @@ function liveRegisters(
 
 function namesAllRegisters({ instructions, blocks }: Routine): boolean {
   const hides = instructions.byOperation(reachesAnyRegister);
-  return !blocks.some(({ first, end }) =>
-    instructions.operations.subarray(first, end).some((operation) => hides[operation]),
-  );
+  for (const { first, end } of hides.includes(1) ? blocks : []) {
+    for (let instruction = first; instruction < end; instruction++)
+      if (hides[instructions.operations[instruction]]) return false;
+  }
+  return true;
 }
 
-function reportOn({ name, kernel }: Entry, routine: Routine, placeOf: PlaceOf, options: TuningOptions): KernelReport {
+/** @param counts Room for those of `Liveness`, which all routines share. */
+function reportOn(
+  { name, kernel }: Entry,
+  routine: Routine,
+  counts: Int32Array,
+  placeOf: PlaceOf,
+  options: TuningOptions,
+): KernelReport {
   const { set, names } = routine.instructions.catalogue;
   const liveness = new Liveness(routine, kernel && new LaunchState(set.target, names, kernel).filled);
-  const { perInstruction, ...live } = liveRegisters(liveness, placeOf, options.perInstruction);
+  const { perInstruction, ...live } = liveRegisters(routine, liveness, counts, placeOf, options.perInstruction);
   const target = kernel?.target ?? set.target;
   const occupancy = occupancyReport(target, resourcesOf(target, kernel, highestNamed(liveness.isNamed)));
   return {
@@ -74,6 +94,7 @@ function reportOn({ name, kernel }: Entry, routine: Routine, placeOf: PlaceOf, o
 
 export function analyzeCode(set: InstructionSet, code: Code, options: TuningOptions): [Entry, KernelReport][] {
   return withDemands(set, code.bytes, code.layout, (instructions, demandsWithout) => {
+    const counts = new Int32Array(instructions.count + 1);
     const audit = new WaitAudit(instructions, code);
     const found = Array.from(routinesIn(instructions, code.entries, options.isWanted), ([entry, routine]) => {
       const placeOf = (instruction: number): Place => {
@@ -83,7 +104,7 @@ export function analyzeCode(set: InstructionSet, code: Code, options: TuningOpti
           : { offset: offset - entry.offset };
       };
       const waits = audit.add(routine, entry.kernel !== undefined);
-      return { entry, placeOf, waits, report: reportOn(entry, routine, placeOf, options) };
+      return { entry, placeOf, waits, report: reportOn(entry, routine, counts, placeOf, options) };
     });
     const excessAmong = audit.finish(demandsWithout);
     return found.map(({ entry, placeOf, waits, report }): [Entry, KernelReport] => {

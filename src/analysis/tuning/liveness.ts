@@ -3,24 +3,30 @@
 import { RegisterNumber } from '../../engine/protocol';
 import { BOTH_HALVES, firstOf, halvesOf, useOf, widthOf } from '../../flow/accesses';
 import { type Block, type Routine, untilSettled } from '../../flow/control-flow';
-import { isRead, isWritten, reachesAnyRegister, usesWhere } from '../use-masks';
+import { isRead, isWritten, usesWhere } from '../../flow/use-masks';
 
 export const FILES = ['sgprs', 'vgprs', 'agprs'] as const;
 export type ByFile<Value> = Record<(typeof FILES)[number], Value>;
 
-/** Gets the counts of `FILES` for an instruction: of what is live before it, or of what is after it where that is more. */
-export type Visitor = (instruction: number, sgprs: number, vgprs: number, agprs: number) => void;
+/** The counts of the three files are one number, with this many bits for each. */
+const COUNT_BITS = [7, 11, 9];
+const COUNT_SHIFTS = [0, COUNT_BITS[0], COUNT_BITS[0] + COUNT_BITS[1]];
+
+/** @param file Its place in `FILES`. */
+export const countOf = (counts: number, file: number): number =>
+  (counts >> COUNT_SHIFTS[file]) & ((1 << COUNT_BITS[file]) - 1);
 
 /** A set has two bits for each register, one for each half, since instructions may write these apart. */
 const PER_WORD = 16;
+const LOW_HALVES = 0x55555555;
 
 export class Liveness {
   /** By register number: whether the routine names it. Only the numbered ones count. */
   readonly isNamed = new Uint8Array(RegisterNumber.end);
   /** By register number: its place in the sets, or -1. */
   private readonly slots = new Int16Array(RegisterNumber.end).fill(-1);
-  /** By slot: its place in `FILES`. */
-  private readonly files: number[] = [];
+  /** By slot: what it adds to the counts. */
+  private readonly weights: Int32Array;
   private readonly words: number;
   private readonly reads: Int32Array;
   private readonly writes: Int32Array;
@@ -38,24 +44,56 @@ export class Liveness {
     const { instructions, blocks } = routine;
     this.reads = usesWhere(instructions, isRead);
     this.writes = usesWhere(instructions, isWritten);
-    this.assignSlots();
-    const words = (this.words = Math.ceil(this.files.length / PER_WORD));
+    this.weights = this.assignSlots();
+    const words = (this.words = Math.ceil(this.weights.length / PER_WORD));
     [this.live, this.written, this.defined] = [0, 1, 2].map(() => new Int32Array(blocks.length * words));
     this.scratch = new Int32Array(words);
-    // A lone block, such as most of a long unrolled kernel is, needs no summary to hand on.
-    for (const block of blocks) if (blocks.length > 1 || block.successors.length > 0) this.summarise(block);
-    for (const register of filled ?? []) this.define(this.slots[register]);
+    // A long unrolled kernel is often one block, whose summary nothing would ask for.
+    for (const block of blocks) if (block.predecessors.length + block.successors.length > 0) this.summarise(block);
+    for (const slot of filled?.map((register): number => this.slots[register]) ?? []) {
+      if (slot >= 0) this.defined[slot >> 4] |= BOTH_HALVES << (2 * slot);
+    }
     if (!filled) this.defined.fill(-1, 0, words);
     untilSettled(routine, 'backward', (block) => this.spreadLive(block));
     untilSettled(routine, 'forward', (block) => this.spreadDefined(block));
   }
 
-  /** Goes through every instruction once. */
-  count(visit: Visitor): void {
-    for (const block of this.routine.blocks) this.countIn(block, visit);
+  /**
+   * Goes back through a block, and puts into `counts` what is live before each of its instructions, and after its last.
+   * That has room for all of the list's and one more.
+   */
+  count(block: Block, counts: Int32Array): void {
+    const { accesses, starts, operations } = this.routine.instructions;
+    const { slots, weights, reads, writes } = this;
+    const live = this.liveAfter(block);
+    let total = 0;
+    for (let word = 0; word < live.length; word++) {
+      for (let bits = registersIn(live[word]); bits !== 0; bits &= bits - 1) total += weights[slotOf(word, bits)];
+    }
+    counts[block.end] = total;
+    for (let instruction = block.end - 1; instruction >= block.first; instruction--) {
+      const from = starts[instruction];
+      const to = starts[instruction + 1];
+      for (let isRead = 0; isRead < 2; isRead++) {
+        const uses = (isRead ? reads : writes)[operations[instruction]];
+        for (let at = from; at < to; at++) {
+          const access = accesses[at];
+          if (!((uses >> useOf(access)) & 1)) continue;
+          for (let slot = slots[firstOf(access)], end = slot < 0 ? slot : slot + widthOf(access); slot < end; slot++) {
+            const old = live[slot >> 4];
+            const now = isRead ? old | (halvesOf(access) << (2 * slot)) : old & ~(halvesOf(access) << (2 * slot));
+            live[slot >> 4] = now;
+            if (!((isRead ? old : now) & (BOTH_HALVES << (2 * slot))) && old !== now)
+              total += isRead ? weights[slot] : -weights[slot];
+          }
+        }
+      }
+      counts[instruction] = total;
+    }
+    this.discountUndefined(block, live, counts);
   }
 
-  private assignSlots(): void {
+  private assignSlots(): Int32Array {
     const { instructions, blocks } = this.routine;
     const { accesses, starts, catalogue } = instructions;
     const widest = new Uint8Array(RegisterNumber.end);
@@ -66,16 +104,15 @@ export class Liveness {
       }
     }
     const sgprs = catalogue.set.target.processor.registers.s;
+    const weights: number[] = [];
     for (let register = 0, reach = 0; register < RegisterNumber.hwreg; register++) {
-      reach = Math.max(reach, register + widest[register]);
-      if (register >= reach || (register >= sgprs && register < RegisterNumber.v)) continue;
+      if (register < sgprs || register >= RegisterNumber.v) reach = Math.max(reach, register + widest[register]);
+      if (register >= reach) continue;
       this.isNamed[register] = 1;
-      this.slots[register] = this.files.push(register < sgprs ? 0 : register < RegisterNumber.a ? 1 : 2) - 1;
+      const file = register < RegisterNumber.v ? 0 : register < RegisterNumber.a ? 1 : 2;
+      this.slots[register] = weights.push(1 << COUNT_SHIFTS[file]) - 1;
     }
-  }
-
-  private define(slot: number): void {
-    if (slot >= 0) this.defined[slot >> 4] |= BOTH_HALVES << (2 * slot);
+    return Int32Array.from(weights);
   }
 
   /** Notes what a block reads before it writes it, and what it writes. */
@@ -89,9 +126,11 @@ export class Liveness {
         for (let at = starts[instruction], stop = starts[instruction + 1]; at < stop; at++) {
           const access = accesses[at];
           if (!((uses >> useOf(access)) & 1)) continue;
-          for (let register = firstOf(access), last = register + widthOf(access); register < last; register++) {
-            const slot = slots[register];
-            if (slot < 0) break;
+          for (
+            let slot = slots[firstOf(access)], last = slot < 0 ? slot : slot + widthOf(access);
+            slot < last;
+            slot++
+          ) {
             const word = base + (slot >> 4);
             const bits = halvesOf(access) << (2 * slot);
             if (isWrite) written[word] |= bits;
@@ -105,9 +144,11 @@ export class Liveness {
   /** What is live at the end of a block. The array is used again. */
   private liveAfter({ successors }: Block): Int32Array {
     const { scratch, live, words } = this;
-    scratch.fill(0);
-    for (const { index } of successors)
-      for (let word = 0; word < words; word++) scratch[word] |= live[index * words + word];
+    for (let word = 0; word < words; word++) {
+      let bits = 0;
+      for (let next = 0; next < successors.length; next++) bits |= live[successors[next].index * words + word];
+      scratch[word] = bits;
+    }
     return scratch;
   }
 
@@ -123,10 +164,10 @@ export class Liveness {
     return isChanged;
   }
 
-  /** What a callee or an index writes is not known, so afterwards all registers may have a value. */
+  /** What a callee writes is not known, so after a call all registers may have a value. */
   private spreadDefined({ index, end, successors }: Block): boolean {
     const { defined, written, words } = this;
-    const any = reachesAnyRegister(this.routine.instructions.operationOf(end - 1).effect) ? -1 : 0;
+    const any = this.routine.instructions.operationOf(end - 1).effect.flow === 'call' ? -1 : 0;
     let isChanged = false;
     for (const next of successors) {
       for (let word = 0; word < words; word++) {
@@ -140,64 +181,38 @@ export class Liveness {
   }
 
   /**
-   * By slot: the instruction of a block from which on a register has a value, -1 if it has one at the start, and
-   * `end` if it gets none. A register that is read without a value, as for a partial write, is not live before that.
+   * A register that is read without a value, as for a partial write, is not live before that.
+   *
+   * @param live At the block's start.
    */
-  private birthsIn({ index, first, end }: Block): Int32Array {
-    const { accesses, starts, operations } = this.routine.instructions;
-    const { slots, defined, writes, words } = this;
-    const births = new Int32Array(this.files.length);
-    let unborn = 0;
-    for (let slot = 0; slot < births.length; slot++) {
-      const isDefined = (defined[index * words + (slot >> 4)] >> (2 * slot)) & BOTH_HALVES;
-      births[slot] = isDefined ? -1 : end;
-      if (!isDefined) unborn++;
+  private discountUndefined({ index, first, end }: Block, live: Int32Array, counts: Int32Array): void {
+    const { accesses, starts } = this.routine.instructions;
+    const { slots, weights, defined, words } = this;
+    let excess = 0;
+    for (let word = 0; word < words; word++) {
+      live[word] = registersIn(live[word]) & ~registersIn(defined[index * words + word]);
+      for (let bits = live[word]; bits !== 0; bits &= bits - 1) excess += weights[slotOf(word, bits)];
     }
-    for (let instruction = first; instruction < end && unborn > 0; instruction++) {
-      for (let at = starts[instruction], stop = starts[instruction + 1]; at < stop; at++) {
+    for (let instruction = first; instruction <= end && excess !== 0; instruction++) {
+      counts[instruction] -= excess;
+      for (let at = starts[instruction]; instruction < end && at < starts[instruction + 1]; at++) {
         const access = accesses[at];
-        if (!((writes[operations[instruction]] >> useOf(access)) & 1)) continue;
-        for (let register = firstOf(access), last = register + widthOf(access); register < last; register++) {
-          if (slots[register] < 0 || births[slots[register]] !== end) continue;
-          births[slots[register]] = instruction;
-          unborn--;
+        for (let slot = slots[firstOf(access)], last = slot < 0 ? slot : slot + widthOf(access); slot < last; slot++) {
+          if (!((live[slot >> 4] >> (2 * slot)) & 1)) continue;
+          live[slot >> 4] &= ~(1 << (2 * slot));
+          excess -= weights[slot];
         }
       }
     }
-    return births;
   }
+}
 
-  private countIn(block: Block, visit: Visitor): void {
-    const { accesses, starts, operations } = this.routine.instructions;
-    const { slots, files, reads, writes } = this;
-    const births = this.birthsIn(block);
-    const after = this.liveAfter(block);
-    const halves = new Uint8Array(files.length);
-    const counts = new Int32Array(FILES.length);
-    for (let slot = 0; slot < files.length; slot++) {
-      if (births[slot] < block.end) halves[slot] = (after[slot >> 4] >> (2 * slot)) & BOTH_HALVES;
-      if (halves[slot]) counts[files[slot]]++;
-    }
-    for (let instruction = block.end - 1; instruction >= block.first; instruction--) {
-      const sgprs = counts[0];
-      const vgprs = counts[1];
-      const agprs = counts[2];
-      for (let isRead = 0; isRead < 2; isRead++) {
-        const uses = (isRead ? reads : writes)[operations[instruction]];
-        for (let at = starts[instruction], stop = starts[instruction + 1]; at < stop; at++) {
-          const access = accesses[at];
-          if (!((uses >> useOf(access)) & 1)) continue;
-          for (let register = firstOf(access), last = register + widthOf(access); register < last; register++) {
-            const slot = slots[register];
-            if (slot < 0) break;
-            const old = halves[slot];
-            const now = births[slot] >= instruction ? 0 : isRead ? old | halvesOf(access) : old & ~halvesOf(access);
-            halves[slot] = now;
-            if (!old !== !now) counts[files[slot]] += now ? 1 : -1;
-          }
-        }
-      }
-      visit(instruction, Math.max(sgprs, counts[0]), Math.max(vgprs, counts[1]), Math.max(agprs, counts[2]));
-    }
-  }
+/** Of a word of a set: the low bit of each register that has either. */
+function registersIn(bits: number): number {
+  return (bits | (bits >>> 1)) & LOW_HALVES;
+}
+
+/** Of the lowest of some bits. */
+function slotOf(word: number, bits: number): number {
+  return word * PER_WORD + ((31 - Math.clz32(bits & -bits)) >> 1);
 }

@@ -1,6 +1,7 @@
 /* Finds the waits that may order memory for other waves. No register shows that, so it goes by what stands around them. */
 
 import { type Block, type Routine, untilSettled } from '../../flow/control-flow';
+import type { FieldBits } from '../../flow/effect';
 import type { InstructionList } from '../../flow/instruction-list';
 
 /** A state has three sets of counters, each of this many bits. No generation has more counters for memory. */
@@ -12,17 +13,28 @@ const [WRITING, LOADING, READING] = [0, 1, 2].map((set): number => set * SET_BIT
 const [ORDERED, LEAVING] = [0, 1].map((set): number => set * SET_BITS);
 const inAllSets = (counters: number): number => counters | (counters << SET_BITS) | (counters << (2 * SET_BITS));
 
+interface Counter {
+  readonly bit: number;
+  readonly field: FieldBits;
+  readonly place: number;
+}
+
 export class MemoryOrder {
   private readonly counters: string[] = [];
-  /** By operation: what it adds to the state in each direction, and whether it needs a closer look. */
+  /** By operation: what it adds to the state in each direction. */
   private readonly starts: Int32Array;
   private readonly orders: Int32Array;
-  private readonly isWait: Int32Array;
+  /** By operation: the counters of a wait. */
+  private readonly waits: readonly (readonly Counter[] | undefined)[];
   /** By instruction: for a wait, the backward state after it. */
   private readonly following: Int32Array;
 
   constructor(private readonly instructions: InstructionList) {
-    this.isWait = instructions.byOperation(({ kinds }) => kinds.includes('memory-wait'));
+    this.waits = instructions.catalogue.operations.map(({ effect: { kinds, waits = {} } }) =>
+      kinds.includes('memory-wait')
+        ? Object.entries(waits).map(([name, field], place) => ({ bit: this.bitsOf([name]), field, place }))
+        : undefined,
+    );
     this.starts = instructions.byOperation(({ raises = [], kinds, flow }) => {
       const raised = this.bitsOf(raises);
       if (flow === 'call') return inAllSets(ALL);
@@ -72,48 +84,42 @@ export class MemoryOrder {
     return names.reduce((bits, name): number => bits | (1 << counters.indexOf(name)), 0);
   }
 
-  /** Calls `visit` for each counter that a wait really waits for. */
-  private forEachCounter(wait: number, visit: (bit: number, count: number, place: number) => void): void {
-    const { waits = {} } = this.instructions.operationOf(wait).effect;
-    let place = 0;
-    for (const name in waits) {
-      const count = this.instructions.read(wait, waits[name]);
-      if (count < 2 ** waits[name].length - 1) visit(this.bitsOf([name]), count, place);
-      place++;
-    }
-  }
-
   private backThrough({ first, end }: Block, initial: number): number {
-    const { operations } = this.instructions;
+    const { instructions, orders, waits } = this;
+    const { operations } = instructions;
     let state = initial;
     for (let instruction = end - 1; instruction >= first; instruction--) {
-      state |= this.orders[operations[instruction]];
-      if (!this.isWait[operations[instruction]]) continue;
+      state |= orders[operations[instruction]];
+      const counters = waits[operations[instruction]];
+      if (counters === undefined) continue;
       this.following[instruction] = state;
-      this.forEachCounter(instruction, (bit, count) => (state &= count === 0 ? ~inAllSets(bit) : -1));
+      for (const { bit, field } of counters) if (instructions.read(instruction, field) === 0) state &= ~inAllSets(bit);
     }
     return state;
   }
 
   private through({ first, end }: Block, initial: number, keep: (wait: number, place: number) => void): number {
-    const { instructions } = this;
+    const { instructions, starts, waits } = this;
+    const { operations } = instructions;
     let state = initial;
     for (let instruction = first; instruction < end; instruction++) {
-      const started = this.starts[instructions.operations[instruction]];
+      const started = starts[operations[instruction]];
       if (started >> READING) {
         const { coherence } = instructions.operationOf(instruction).effect;
         if (coherence && instructions.read(instruction, coherence) !== 0) state |= (started >> READING) << WRITING;
       }
       state |= started;
-      if (!this.isWait[instructions.operations[instruction]]) continue;
+      const counters = waits[operations[instruction]];
+      if (counters === undefined) continue;
       const following = this.following[instruction];
-      this.forEachCounter(instruction, (bit, count, place): void => {
-        const orders = count === 0 ? (state >> LOADING) & (following >> ORDERED) : 0;
-        if (!(bit & ((state >> WRITING) | orders | ((state >> READING) & (following >> LEAVING))))) return;
+      for (const { bit, field, place } of counters) {
+        const drains = instructions.read(instruction, field) === 0;
+        const orders = drains ? (state >> LOADING) & (following >> ORDERED) : 0;
+        if (!(bit & ((state >> WRITING) | orders | ((state >> READING) & (following >> LEAVING))))) continue;
         keep(instruction, place);
         // Any other wait may go, so it cannot be counted on.
-        if (count === 0) state &= ~inAllSets(bit);
-      });
+        if (drains) state &= ~inAllSets(bit);
+      }
     }
     return state;
   }

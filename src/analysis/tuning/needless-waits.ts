@@ -6,7 +6,7 @@
 import { hasFaultyDistance } from '../../core/branch';
 import type { Routine } from '../../flow/control-flow';
 import type { InstructionList } from '../../flow/instruction-list';
-import type { DemandsWithout } from '../../hazards/check/demands';
+import type { DemandsWithout } from '../../hazards/check/without-waits';
 import type { Code } from '../code';
 import { DemandSearch } from './demand-search';
 import { MemoryOrder } from './memory-order';
@@ -76,10 +76,10 @@ export class WaitAudit {
   /** Once all routines are added. It returns a function that judges some of their instructions. */
   finish(demandsWithout: DemandsWithout): (judged: readonly number[]) => Excess[] {
     const { needs, code, instructions } = this;
-    const absent = needs.isJudged.map((isJudged, instruction) => isJudged && Number(!needs.isKept(instruction)));
-    if (!absent.includes(1)) return () => [];
     // What is kept counts in the checker's ages, so the search must not count it again.
-    needs.isJudged.set(absent);
+    const absent = needs.isJudged;
+    for (let at = absent.indexOf(1); at >= 0; at = absent.indexOf(1, at + 1)) if (needs.isKept(at)) absent[at] = 0;
+    if (!absent.includes(1)) return () => [];
     if (!new DemandSearch(needs).meet(demandsWithout(absent))) return () => [];
     return (judged) =>
       judged.flatMap((instruction): Excess[] => {

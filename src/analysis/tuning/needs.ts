@@ -6,7 +6,7 @@ import type { InstructionList } from '../../flow/instruction-list';
 
 /** No wait has more counters. */
 const MOST_COUNTERS = 3;
-const noWait = ({ length }: FieldBits): number => 2 ** length - 1;
+const noWait = ({ length }: FieldBits): number => (1 << length) - 1;
 
 export class Needs {
   /** By instruction: 1 for a wait or a nop that is being judged. */

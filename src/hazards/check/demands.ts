@@ -1,4 +1,4 @@
-/* Has the engine say what some code would lack without some of its waits and nops. */
+/* Reads what the engine has noted of each instruction that comes too soon after another. */
 
 import {
   BehaviourFields,
@@ -14,10 +14,8 @@ import {
 import type { Engine } from '../../engine/engine';
 import type { Address } from '../../engine/exports';
 import { TABLES_END } from '../../engine/protocol';
-import { type CodeLayout, withEngineList } from '../../flow/engine-list';
-import { catalogueOf, InstructionList, type Operation } from '../../flow/instruction-list';
-import type { InstructionSet } from '../../target/instruction-set';
-import { runChecker, waitInstructionsOf } from './remedies';
+import type { InstructionList, Operation } from '../../flow/instruction-list';
+import type { WaitInstruction } from './texts';
 
 /** What an operation does to a scoreboard. From `waitsFor` up there is a bit for each of its counters. */
 export const Action = { ages: 1, produces: 2, ends: 4, touchesRelated: 8, waitsFor: 16 } as const;
@@ -48,8 +46,8 @@ export interface Demand {
   readonly counter: string | undefined;
 }
 
-/** @param absent By instruction: 1 where it counts as absent. */
-export type DemandsWithout = (absent: Uint8Array) => Demand[];
+/** By a scoreboard's index, each with the two halves of the set of the related ones. */
+const knownScoreboards = new WeakMap<object, [low: number, high: number, scoreboard: Scoreboard][][]>();
 
 const setAt = (engine: Engine, address: Address): bigint =>
   BigInt(engine.int(address) >>> 0) | (BigInt(engine.int(address + 4) >>> 0) << 32n);
@@ -88,10 +86,10 @@ function scoreboardOf(engine: Engine, { catalogue }: InstructionList, demand: Ad
   };
 }
 
-function countersByCure(engine: Engine, set: InstructionSet): (string | undefined)[] {
+function countersByCure(engine: Engine, waits: readonly WaitInstruction[]): (string | undefined)[] {
   const counters: (string | undefined)[] = [];
   const records = engine.int(TABLES_END + BehaviourFields.waitInstructions);
-  waitInstructionsOf(set).forEach(({ fields }, index): void => {
+  waits.forEach(({ fields }, index): void => {
     const own = engine.int(engine.item(records, index) + WaitInstructionFields.fields);
     fields.forEach(
       ({ counter }, place) => (counters[engine.int(engine.item(own, place) + WaitFieldFields.cure)] = counter),
@@ -100,17 +98,28 @@ function countersByCure(engine: Engine, set: InstructionSet): (string | undefine
   return counters;
 }
 
-function readDemands(engine: Engine, instructions: InstructionList, last: Address): Demand[] {
-  /** By a scoreboard's index, each with the two halves of the related ones. */
-  const known: [low: number, high: number, scoreboard: Scoreboard][][] = [];
-  const counters = countersByCure(engine, instructions.catalogue.set);
+/** @param listed The engine's own list, once it has been checked. */
+export function readDemands(
+  engine: Engine,
+  listed: Address,
+  instructions: InstructionList,
+  waits: readonly WaitInstruction[],
+): Demand[] {
+  const { catalogue } = instructions;
+  const known = knownScoreboards.get(catalogue) ?? knownScoreboards.set(catalogue, []).get(catalogue)!;
+  const counters = countersByCure(engine, waits);
   const demands: Demand[] = [];
-  for (let at = last; at !== 0; at = engine.int(at + DemandFields.previous)) {
+  for (
+    let at = engine.int(listed + InstructionListFields.lastDemand);
+    at !== 0;
+    at = engine.int(at + DemandFields.previous)
+  ) {
     const low = engine.int(at + DemandFields.related);
     const high = engine.int(at + DemandFields.related + 4);
     const alike = (known[engine.int(at + DemandFields.scoreboard)] ??= []);
     let found = alike.find((each): boolean => each[0] === low && each[1] === high);
     if (!found) alike.push((found = [low, high, scoreboardOf(engine, instructions, at)]));
+    else if (found[2].actions.length < catalogue.operations.length) found[2] = scoreboardOf(engine, instructions, at);
     demands.push({
       scoreboard: found[2],
       consumer: engine.int(at + DemandFields.consumer),
@@ -122,22 +131,4 @@ function readDemands(engine: Engine, instructions: InstructionList, last: Addres
     });
   }
   return demands.reverse();
-}
-
-/** Gives `work` the list of some code, and a way to its demands under every precaution that a program takes. */
-export function withDemands<Result>(
-  set: InstructionSet,
-  code: Uint8Array,
-  layout: CodeLayout,
-  work: (instructions: InstructionList, demandsWithout: DemandsWithout) => Result,
-): Result {
-  return withEngineList(set, code, layout, (engine, listed): Result => {
-    const instructions = new InstructionList(catalogueOf(set), code, layout, [engine, listed]);
-    return work(instructions, (absent) => {
-      engine.setInt(listed + InstructionListFields.absent, engine.put(absent)[0]);
-      engine.setInt(listed + InstructionListFields.lastDemand, 0);
-      runChecker(engine, instructions.catalogue.set, 'program');
-      return readDemands(engine, instructions, engine.int(listed + InstructionListFields.lastDemand));
-    });
-  });
 }

@@ -4,6 +4,7 @@ import type { CodeLayout } from '../../flow/engine-list';
 import type { InstructionList } from '../../flow/instruction-list';
 import type { InstructionSet } from '../../target/instruction-set';
 import type { Purpose } from './conditions';
+import type { Demand } from './demands';
 import { findFaultyBranches } from './faulty-branches';
 import { type Finding, findingOf } from './finding';
 import { type Remedy, withRemedies } from './remedies';
@@ -72,12 +73,18 @@ export interface Plan {
   readonly errata: readonly Finding[];
   /** Of the code as it is. */
   readonly instructions: InstructionList;
+  /** For a program that may have a loop: what its waits are for. */
+  readonly demands: readonly Demand[];
 }
 
-/** Decoding is a third of the work, so this does it once for all three. */
+const branchesBack = ({ transfers, flow, offsets }: InstructionList): boolean =>
+  transfers.some((each): boolean => (flow.targetOffsetOf(each) ?? Infinity) <= offsets[each]);
+
+/** Decoding is a third of the work, so this does it once for all of a plan. */
 export const planWithList = (set: InstructionSet, code: Uint8Array, layout: CodeLayout, purpose: Purpose): Plan =>
-  withRemedies(set, code, layout, purpose, (remedies, listed) => ({
+  withRemedies(set, code, layout, purpose, (remedies, listed, demands) => ({
     fixes: fixesOf(remedies),
     errata: errataOf(remedies),
     instructions: listed(),
+    demands: purpose === 'program' && branchesBack(listed()) ? demands() : [],
   }));

@@ -19,6 +19,8 @@ import type { Address } from '../../engine/exports';
 import { TABLES_END } from '../../engine/protocol';
 import type { InstructionSet } from '../../target/instruction-set';
 import { conditionsFor, type Purpose } from './conditions';
+import type { Demand } from './demands';
+import type * as Demands from './demands';
 import type * as LastVgpr from './last-vgpr';
 import type * as LdsOverlaps from './lds-overlaps';
 import type { HazardText, HazardTexts, WaitInstruction } from './texts';
@@ -167,14 +169,14 @@ function inOrder(remedies: Remedy[]): Remedy[] {
 
 /**
  * Gives `use` the remedies by ascending offset. Each takes those before it as inserted, and lasts only for that call.
- * It also gets a way to the list of the code, which spares decoding that again.
+ * It also gets a way to the list of the code, which spares decoding that again, and for a program to the demands behind its waits.
  */
 export function withRemedies<Result>(
   set: InstructionSet,
   code: Uint8Array,
   layout: CodeLayout,
   purpose: Purpose,
-  use: (remedies: readonly Remedy[], listed: () => InstructionList) => Result,
+  use: (remedies: readonly Remedy[], listed: () => InstructionList, demands: () => Demand[]) => Result,
 ): Result {
   return withEngineList(set, code, layout, (engine, instructions): Result => {
     const known = knownOf(engine, set);
@@ -183,6 +185,7 @@ export function withRemedies<Result>(
       const overlaps = ldsOverlaps().findLdsOverlaps(listed(), layout, purpose !== 'check');
       noteLdsOverlaps(engine, instructions, overlaps);
     }
+    engine.setInt(instructions + InstructionListFields.notesWaits, Number(purpose === 'program'));
     const list = runChecker(engine, set, purpose);
     const isLastVgpr = onDemand(() => lastVgpr().lastVgprTest(listed(), layout));
     const remedies: Remedy[] = [];
@@ -191,6 +194,13 @@ export function withRemedies<Result>(
       if (repeatsFault(remedy, remedies.at(-1))) continue;
       if (!remedy.hazard.needsLastVgpr || isLastVgpr()(remedy.offset, remedy.field('access'))) remedies.push(remedy);
     }
-    return use(inOrder(remedies), listed);
+    const demands = (): Demand[] =>
+      (require('./demands') as typeof Demands).readDemands(
+        engine,
+        instructions,
+        listed(),
+        known.texts.waitInstructions,
+      );
+    return use(inOrder(remedies), listed, demands);
   });
 }

@@ -153,13 +153,9 @@ export class Fixer {
     return { ...code, targets: new Map(targets) };
   }
 
-  private hoist({ fixes, instructions }: Plan): boolean {
+  private hoist({ instructions, demands }: Plan): boolean {
     const { draft } = this;
-    for (const { instruction, lines } of tuning().planHoists(
-      instructions,
-      draft.code,
-      fixes.map(({ offset }) => offset),
-    )) {
+    for (const { instruction, lines } of tuning().planHoists(instructions, demands)) {
       const waits = lines.map((line) => draft.encode(line));
       let last = instruction;
       while (last > 0 && !draft.isInstruction(last)) last--;

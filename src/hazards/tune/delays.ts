@@ -9,113 +9,119 @@ import { type Block, type Routine, untilSettled } from '../../flow/control-flow'
 import { type Effect, READS, type Use, WRITES } from '../../flow/effect';
 import type { InstructionList } from '../../flow/instruction-list';
 import { mnemonicOf } from '../../flow/roles';
-import { type Dependencies, InFlight, Pipe } from './in-flight';
+import { usesWhere } from '../../flow/use-masks';
+import { type Boundary, InFlight, joinInto, NULL_REGISTER, Pipe } from './in-flight';
 
 /** From an instruction to the furthest that can share its delay. */
 const LONGEST_SKIP = 5;
 /** The carry of a vector instruction is ready as soon as a scalar result. */
 const CARRY_LATENCY = 2;
-/** Stands for `null`, which LLVM follows like any SGPR. */
-const NULL_REGISTER = accessTo(RegisterNumber.end, 1);
-/** Memory instructions start only once the VALU is done. */
-const AFTER_VALU = ['vmem', 'ds', 'export'];
+/** A dependency is an index in these, and two are one number. */
+const DEPENDENCIES = [
+  '',
+  ...[1, 2, 3, 4].map((age) => `VALU_DEP_${age}`),
+  ...['TRANS32_DEP', 'SALU_CYCLE'].flatMap((name) => [1, 2, 3].map((age) => `${name}_${age}`)),
+];
+const [BEFORE_TRANS, BEFORE_SALU] = ['TRANS32_DEP_1', 'SALU_CYCLE_1'].map(
+  (name): number => DEPENDENCIES.indexOf(name) - 1,
+);
+const SECOND = 16;
 
 function pipeOf({ kinds, unit }: Effect): Pipe {
   if (kinds.includes('valu')) return unit === 'trans' || kinds.includes('xdl') ? Pipe.trans : Pipe.valu;
   return kinds.includes('salu') ? Pipe.salu : Pipe.other;
 }
 
+/** Memory instructions start only once the VALU is done, and so does a message that returns a value. */
+const followsValu = ({ kinds, uses }: Effect): boolean =>
+  ['vmem', 'ds', 'export'].some((kind) => kinds.includes(kind)) ||
+  (kinds.includes('message') && uses[0].mode === WRITES);
+
 /** LLVM looks only at the operands that have a field. */
 const isCounted = ({ register, isImplied }: Use): boolean => register === undefined && !isImplied;
+const isResult = (use: Use): boolean => isCounted(use) && (use.mode & WRITES) !== 0;
+/** Lanes that DPP leaves out keep the old result. */
+const isSource = (use: Use, { kinds }: Effect): boolean =>
+  isCounted(use) &&
+  (use.mode === WRITES ? kinds.includes('dpp') : use.mode === READS || (use.mode > 0 && !kinds.includes('writelane')));
 
-function namesOf({ valu, trans, saluCycles, valuAfterTrans }: Dependencies): string[] {
-  const names = [
-    trans > 0 && `TRANS32_DEP_${trans}`,
-    valu > 0 && valu <= valuAfterTrans && `VALU_DEP_${valu}`,
-    saluCycles > 0 && `SALU_CYCLE_${saluCycles}`,
-  ];
-  return names.filter((name) => name !== false).slice(0, 2);
+function dependenciesOf({ valu, trans, saluCycles, valuAfterTrans }: InFlight): number {
+  let both = trans && BEFORE_TRANS + trans;
+  if (valu > 0 && valu <= valuAfterTrans) both += valu * (both ? SECOND : 1);
+  if (saluCycles > 0 && both < SECOND) both += (BEFORE_SALU + saluCycles) * (both ? SECOND : 1);
+  return both;
 }
 
-function spell([first, second]: readonly string[], skip: number): string {
+const lines: string[] = [];
+
+function spell(both: number, skip: number): string {
+  const [first, second] = [DEPENDENCIES[both % SECOND], DEPENDENCIES[Math.floor(both / SECOND)]];
   const skipping = skip === 0 ? '' : ` | instskip(${skip === 1 ? 'NEXT' : `SKIP_${skip - 1}`})`;
-  return `${mnemonicOf('delay')} instid0(${first})${skipping}${second ? ` | instid1(${second})` : ''}`;
+  return `${mnemonicOf('delay')} instid0(${first})${skipping}${second && ` | instid1(${second})`}`;
 }
+
+/** A string that is known already is quick to look up later, too. */
+const lineFor = (both: number, skip: number): string => (lines[both * (LONGEST_SKIP + 1) + skip] ??= spell(both, skip));
 
 class DelayPlanner {
-  /** By instruction, as of the last run of its block: what it must wait for. */
-  readonly needs = new Map<number, string[]>();
+  /** By instruction, as of the last run of its block: its dependencies. */
+  readonly needs: Uint8Array;
+  private readonly state = new InFlight();
+  /** By operation. */
   private readonly pipes: Int32Array;
-  private readonly followsValu: Int32Array;
+  private readonly drains: Int32Array;
+  private readonly sources: Int32Array;
+  private readonly results: Int32Array;
 
   constructor(
     private readonly instructions: InstructionList,
     private readonly clauses: ReadonlyMap<number, unknown>,
   ) {
-    this.pipes = instructions.byOperation(pipeOf);
-    this.followsValu = instructions.byOperation(
-      ({ kinds, uses }) =>
-        AFTER_VALU.some((kind) => kinds.includes(kind)) || (kinds.includes('message') && uses[0].mode === WRITES),
-    );
+    this.needs = new Uint8Array(instructions.count);
+    [this.pipes, this.drains] = [instructions.byOperation(pipeOf), instructions.byOperation(followsValu)];
+    [this.sources, this.results] = [usesWhere(instructions, isSource), usesWhere(instructions, isResult)];
   }
 
-  run({ first, end }: Block, state: InFlight): void {
-    const { instructions } = this;
+  run({ first, end }: Block, entering: Boundary): Boundary {
+    const { instructions, state } = this;
     const { accesses, starts, operations } = instructions;
     /** The last SGPR that the VALU has written. A scalar instruction waits for it. */
     let lastSgpr = -1;
+    state.restore(entering);
     for (let instruction = first; instruction < end; instruction++) {
-      const { effect } = instructions.operationOf(instruction);
-      const pipe: Pipe = this.pipes[operations[instruction]];
-      const [from, to] = [starts[instruction], starts[instruction + 1]];
-      if (effect.raises && this.clauses.has(instruction)) state.issue(Pipe.salu, 1);
-      if (lastSgpr >= 0 && (effect.unit === 'smem' || (pipe === Pipe.salu && from < to))) {
+      const operation = operations[instruction];
+      const pipe: Pipe = this.pipes[operation];
+      if (pipe === Pipe.other) {
+        if (this.drains[operation]) state.clear();
+        else if (lastSgpr >= 0) state.finishUpTo(lastSgpr);
+        state.issue(pipe, this.clauses.has(instruction) ? 2 : 1);
+        lastSgpr = -1;
+        continue;
+      }
+      const { latency, waits, waitStates } = instructions.operationOf(instruction).effect;
+      if (lastSgpr >= 0 && pipe === Pipe.salu && starts[instruction] < starts[instruction + 1]) {
         state.finishUpTo(lastSgpr);
         lastSgpr = -1;
       }
-      const vaVdst = effect.waits?.vaVdst;
-      if (
-        this.followsValu[operations[instruction]] ||
-        (pipe === Pipe.salu && vaVdst && instructions.read(instruction, vaVdst) === 0)
-      )
+      if (this.drains[operation] || (waits?.vaVdst && instructions.read(instruction, waits.vaVdst) === 0))
         state.clear();
-      else if (pipe !== Pipe.other) this.noteNeeds(instruction, effect, state);
-      if (pipe !== Pipe.other) lastSgpr = this.startResults(instruction, effect, pipe, state) ?? lastSgpr;
-      state.issue(pipe, 1 + (effect.waitStates ? instructions.read(instruction, effect.waitStates) : 0));
+      state.forgetTaken();
+      for (let at = starts[instruction]; at < starts[instruction + 1]; at++) {
+        if ((this.sources[operation] >> useOf(accesses[at])) & 1) state.take(accesses[at]);
+      }
+      this.needs[instruction] = dependenciesOf(state);
+      // Results are the first operands, and one without an access is `null`.
+      for (let place = 0, at = starts[instruction]; this.results[operation] >> place; place++) {
+        const isNamed = at < starts[instruction + 1] && useOf(accesses[at]) === place;
+        const access = isNamed ? accesses[at++] : accessTo(NULL_REGISTER, 1);
+        if (!((this.results[operation] >> place) & 1)) continue;
+        const isSgpr = !isNamed || firstOf(access) < RegisterNumber.v;
+        state.start(access, pipe, isSgpr && place > 0 ? CARRY_LATENCY : latency!);
+        if (isSgpr && pipe !== Pipe.salu) lastSgpr = firstOf(access);
+      }
+      state.issue(pipe, 1 + (waitStates ? instructions.read(instruction, waitStates) : 0));
     }
-  }
-
-  /** Returns the SGPR that a vector instruction writes, if it writes one. */
-  private startResults(
-    instruction: number,
-    { uses, latency }: Effect,
-    pipe: Pipe,
-    state: InFlight,
-  ): number | undefined {
-    const { accesses, starts } = this.instructions;
-    let sgpr: number | undefined;
-    for (let place = 0, at = starts[instruction]; place < uses.length; place++) {
-      const isNamed = at < starts[instruction + 1] && useOf(accesses[at]) === place;
-      const access = isNamed ? accesses[at++] : NULL_REGISTER;
-      if (!(uses[place].mode & WRITES && isCounted(uses[place]))) continue;
-      const isSgpr = firstOf(access) < RegisterNumber.v || !isNamed;
-      state.start(access, pipe, isSgpr && place > 0 ? CARRY_LATENCY : latency!);
-      if (isSgpr && pipe !== Pipe.salu) sgpr = firstOf(access);
-    }
-    return sgpr;
-  }
-
-  private noteNeeds(instruction: number, { uses, kinds }: Effect, state: InFlight): void {
-    const { accesses, starts } = this.instructions;
-    let found: Dependencies | undefined;
-    for (let at = starts[instruction]; at < starts[instruction + 1]; at++) {
-      const use = uses[useOf(accesses[at])];
-      // Lanes that DPP leaves out keep the old result.
-      const isRead =
-        use.mode & WRITES ? kinds.includes('dpp') || (use.mode & READS && !kinds.includes('writelane')) : use.mode;
-      if (isRead && isCounted(use)) found = state.take(accesses[at], found);
-    }
-    if (found) this.needs.set(instruction, namesOf(found));
+    return state.save();
   }
 }
 
@@ -129,30 +135,27 @@ export function planDelays(
   clauses: ReadonlyMap<number, unknown>,
 ): Map<number, string> {
   const planner = new DelayPlanner(routine.instructions, clauses);
-  const ends = routine.blocks.map((): InFlight => new InFlight());
+  const entering = routine.blocks.map((): Boundary => new Map());
   untilSettled(routine, 'forward', (block) => {
-    const state = new InFlight();
-    for (const { index } of block.predecessors) state.join(ends[index]);
-    planner.run(block, state);
-    // It only grows, so that the search ends.
-    const before = ends[block.index].key();
-    ends[block.index].join(state);
-    return ends[block.index].key() !== before;
+    const leaving = planner.run(block, entering[block.index]);
+    return block.successors.filter(({ index }): boolean => joinInto(entering[index], leaving)).length > 0;
   });
 
+  const { needs } = planner;
   const delays = new Map<number, string>();
+  const clauseStarts = new Uint8Array(needs.length);
+  for (const instruction of clauses.keys()) clauseStarts[instruction] = 1;
   for (const { first, end } of routine.blocks) {
     /** The last instruction whose delay has room for a second dependency, and how far back it is. */
-    let open = -1;
-    let skip = 0;
+    let [open, skip] = [-1, 0];
     for (let instruction = first; instruction < end; instruction++) {
-      skip += clauses.has(instruction) ? 2 : 1;
-      const names = planner.needs.get(instruction);
-      if (!names || !isFree(instruction)) continue;
-      const isShared = names.length === 1 && open >= 0 && skip <= LONGEST_SKIP;
-      if (isShared) delays.set(open, spell([planner.needs.get(open)![0], names[0]], skip));
-      else delays.set(instruction, spell(names, 0));
-      open = isShared || names.length > 1 ? -1 : instruction;
+      const own = needs[instruction];
+      skip += 1 + clauseStarts[instruction];
+      if (own === 0 || !isFree(instruction)) continue;
+      const isShared = own < SECOND && open >= 0 && skip <= LONGEST_SKIP;
+      if (isShared) delays.set(open, lineFor(needs[open] + SECOND * own, skip));
+      else delays.set(instruction, lineFor(own, 0));
+      open = isShared || own >= SECOND ? -1 : instruction;
       skip = 0;
     }
   }

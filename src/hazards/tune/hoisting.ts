@@ -5,10 +5,9 @@ import { type Block, ControlFlow } from '../../flow/control-flow';
 import { Dominators } from '../../flow/dominators';
 import type { InstructionList } from '../../flow/instruction-list';
 import { findLoops, type Loop } from '../../flow/loops';
-import { Action, type Demand, withDemands } from '../check/demands';
+import { Action, type Demand } from '../check/demands';
 import { waitInstructionsOf } from '../check/remedies';
 import { waitLines } from '../check/wait-lines';
-import type { Code } from '../fix/code';
 
 /** Waits at the end of a block that leads into a loop: before its last instruction if that branches, and else after it. */
 export interface Hoist {
@@ -39,6 +38,7 @@ class LoopHoister {
   add(demand: Demand): void {
     const { consumer, producer, counter, registers, scoreboard, age } = demand;
     if (
+      this.loopAt[consumer] === this.loopAt[producer] ||
       counter === undefined ||
       registers === 0 ||
       !this.instructions.operationOf(producer).effect.raises?.includes(counter)
@@ -86,23 +86,9 @@ class LoopHoister {
   }
 }
 
-/** @param wanting The offsets at which the code lacks something. */
-export function planHoists(listed: InstructionList, code: Code, wanting: readonly number[]): Hoist[] {
-  const { transfers, flow, offsets, catalogue } = listed;
-  const spansOne = (branch: number): boolean => {
-    const target = flow.targetOffsetOf(branch) ?? -1;
-    return (
-      target >= 0 &&
-      target <= offsets[branch] &&
-      wanting.some((offset) => offset >= target && offset <= offsets[branch])
-    );
-  };
-  if (!transfers.some(spansOne)) return [];
-  return withDemands(catalogue.set, code.bytes, code, (instructions, demandsWithout) => {
-    const hoister = new LoopHoister(instructions);
-    for (const demand of demandsWithout(new Uint8Array(instructions.count))) {
-      if (!code.silenced?.has(offsets[demand.consumer])) hoister.add(demand);
-    }
-    return hoister.hoists();
-  });
+export function planHoists(instructions: InstructionList, demands: readonly Demand[]): Hoist[] {
+  if (demands.length === 0) return [];
+  const hoister = new LoopHoister(instructions);
+  for (const demand of demands) hoister.add(demand);
+  return hoister.hoists();
 }

@@ -3,14 +3,13 @@
 import { ControlFlow } from '../../flow/control-flow';
 import type { InstructionList } from '../../flow/instruction-list';
 import { instructionsWith } from '../../flow/roles';
-import { hardwareOf } from '../../target/hardware';
 import { lastInSpan } from '../fix/spans';
 import { planClauses } from './clauses';
 import { planDelays } from './delays';
 
 export { planHoists } from './hoisting';
 
-/** Which hints to add, where the processor has them. */
+/** Which hints to add. The processor must have them. */
 export interface Hints {
   readonly clauses: boolean;
   readonly delays: boolean;
@@ -28,14 +27,12 @@ export function planHints(
   { clauses, delays }: Omit<Hints, 'ownAddresses'>,
 ): Map<number, string> {
   if (instructions.count === 0) return new Map();
-  const { longestClause, hasAluDelays } = hardwareOf(instructions.catalogue.set.target);
   const routine = new ControlFlow(instructions).routineAt(0);
   const isTaken = new Uint8Array(instructions.count);
   for (const head of instructionsWith(instructions, ['clause', 'delay']))
     isTaken.fill(1, head, lastInSpan(instructions, head) + 1);
   const isFree = (instruction: number): boolean => !isTaken[instruction];
-  const hints = clauses && longestClause > 0 ? planClauses(routine, isFree) : new Map<number, string>();
-  if (delays && hasAluDelays)
-    for (const [instruction, line] of planDelays(routine, isFree, hints)) hints.set(instruction, line);
+  const hints = clauses ? planClauses(routine, isFree) : new Map<number, string>();
+  if (delays) for (const [instruction, line] of planDelays(routine, isFree, hints)) hints.set(instruction, line);
   return hints;
 }
