@@ -5,6 +5,8 @@ import typescript from 'typescript-eslint';
 /** A folder of `src/` imports only from those after it. */
 const LAYERS = [
   'cli',
+  'lsp',
+  'service',
   'container',
   'inspect',
   'disassembler',
@@ -35,7 +37,9 @@ const layerRule = (layer, index) => ({
             regex: `^(\\.\\./)+(${['codegen', 'defs', ...LAYERS.slice(0, index)].join('|')})(/|$)`,
             message: 'Imports point downwards.',
           },
-          ...(layer === 'cli' ? [] : [{ regex: '^node:', message: 'The library also runs in a browser.' }]),
+          ...(['cli', 'lsp'].includes(layer)
+            ? []
+            : [{ regex: '^node:', message: 'The library also runs in a browser.' }]),
         ],
       },
     ],

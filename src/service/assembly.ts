@@ -1,0 +1,78 @@
+/* Chooses a project's target, and assembles it. No other file of the service calls the assembler. */
+
+import { type Diagnostic, fileError } from '../assembler/diagnostic';
+import type { AssembleOptions, AssembleResult } from '../assembler/options';
+import { assembleSource } from '../assembler/run';
+import { findProcessorIn } from '../assembler/translate';
+import { EncodeError } from '../core/errors';
+import { onDemand } from '../core/on-demand';
+import type { ObjectFile } from '../object/model';
+import { type InstructionSet, instructionSetFor } from '../target/instruction-set';
+import { loadInstructionSet } from '../target/load';
+import { selectTarget } from '../target/select';
+import type { Project } from './project';
+import type { Splice } from './text';
+
+export interface Run extends AssembleResult {
+  /** There is one after most errors too. */
+  readonly object: () => ObjectFile | undefined;
+}
+
+/** Any processor loads the engine, which searches a source for its target. */
+const ANY_PROCESSOR = 'gfx900';
+
+const NO_TARGET =
+  'no processor is given, so this source is not checked: add .amdgcn_target "amdgcn-amd-amdhsa--gfx942" or the like, or name one in the settings';
+
+export class Assembly {
+  /** With the wave size and features that the source has chosen. */
+  readonly set: InstructionSet;
+  /** Of the project as it is, with all findings. */
+  readonly checked: Run;
+
+  constructor(
+    readonly project: Project,
+    private readonly initialSet: InstructionSet,
+    private readonly attributes: readonly string[],
+  ) {
+    const { set, ...checked } = this.run({ hazards: 'check' });
+    [this.set, this.checked] = [set, checked];
+  }
+
+  /** Assembles the project with some changes made to it. */
+  run(options: AssembleOptions = {}, splices: readonly Splice[] = []): Run & { set: InstructionSet } {
+    const { result, object, target } = this.project.withInput(splices, (text, usual) =>
+      assembleSource(this.initialSet, text, { ...usual, ...options }, this.attributes),
+    );
+    return { ...result, object: onDemand(object), set: instructionSetFor(target) };
+  }
+}
+
+/** Whether any `.amdgcn_target` names a processor. A source may have one for each, under `.if`. */
+const declares = (project: Project, processor: string): boolean =>
+  project.main.text.includes(`-${processor}`) &&
+  project
+    .statementsOf(project.main)
+    .some(
+      ({ keyword, operands }) =>
+        keyword === '.amdgcn_target' && new RegExp(`-${processor}[":]`).test(operands[0]?.text),
+    );
+
+/** Without a target, it gives the one diagnostic that says why. */
+export async function assembleProject(project: Project): Promise<Assembly | Diagnostic> {
+  const { target, features = [] } = project.options;
+  const { file } = project.main;
+  try {
+    const given = target === undefined ? undefined : selectTarget(target, features);
+    const loaded = await loadInstructionSet(given ?? selectTarget(ANY_PROCESSOR));
+    const { processor, obstacle } = project.withInput([], findProcessorIn);
+    if (given && (!processor || processor === given.processor.name || declares(project, given.processor.name)))
+      return new Assembly(project, loaded, features);
+    if (!processor) return obstacle ?? { ...fileError(file, NO_TARGET), severity: 'warning' };
+    const attributes = given ? [] : features;
+    return new Assembly(project, await loadInstructionSet(selectTarget(processor, attributes)), attributes);
+  } catch (error) {
+    if (!(error instanceof EncodeError)) throw error;
+    return fileError(file, `in the settings: ${error.message}`);
+  }
+}

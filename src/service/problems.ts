@@ -1,0 +1,117 @@
+/* The assembler's diagnostics, at the ranges that an editor underlines. */
+
+import type { Diagnostic, Note } from '../assembler/diagnostic';
+import { utf8Encoder } from '../core/utf8';
+import type { Project } from './project';
+import { LOOPS } from './syntax/statements';
+import { nextToken } from './syntax/tokens';
+import type { Location } from './text';
+
+export interface RelatedPlace extends Location {
+  readonly message: string;
+}
+
+export interface Problem extends Location {
+  readonly severity: 'error' | 'warning';
+  readonly message: string;
+  /** Of a finding: `wait`, `hazard`, `unwritten-register` and so on. */
+  readonly code: string | undefined;
+  /** Where the fault is written, if this problem only shows it at a macro call or an include that leads there. */
+  readonly origin: Location | undefined;
+  /** The calls and includes that lead here, and the producer of a hazard with those that lead there. */
+  readonly related: readonly RelatedPlace[];
+  /** As the assembler gave it. */
+  readonly diagnostic: Diagnostic;
+}
+
+/** A file in another language has an error on every line. */
+const MOST_DIAGNOSTICS = 1000;
+const CALL = /^(?:while in macro instantiation of '(.*)'|in the file included here)/;
+/** What belongs to a name: the range of a register, or the value of a modifier. */
+const NAME_TAIL = /^(?:\[[^\]]*\]|:-?\w+)/;
+
+/** The notes of the calls and includes that lead to a diagnostic, from the innermost outwards. */
+export function callsOf({ notes }: Diagnostic): readonly Note[] {
+  const count = notes.findIndex(({ message }): boolean => !CALL.test(message));
+  return count < 0 ? notes : notes.slice(0, count);
+}
+
+/** A note's column counts UTF-8 bytes. */
+export const characterOf = ({ text, column }: Note): number =>
+  utf8Encoder().encodeInto(text, new Uint8Array(Math.max(0, Math.min(column - 1, 3 * text.length)))).read;
+
+/** The token at a character, or the last one before it where something is missing. */
+function extentAt(line: string, character: number): [start: number, end: number] {
+  const token = nextToken(line, character);
+  if (token && token.kind !== 'comment')
+    return [
+      token.start,
+      token.end + (token.kind === 'name' ? (NAME_TAIL.exec(line.slice(token.end))?.[0].length ?? 0) : 0),
+    ];
+  const before = line.slice(0, character).trimEnd();
+  return [before.length - ([...before.slice(-2)].at(-1)?.length ?? 0), before.length];
+}
+
+function locate(project: Project, note: Note): Location {
+  const source = project.sourceNamed(note.file) ?? project.main;
+  const [first, last] = source.lineExtent(Math.max(0, note.line - 1));
+  const start = first + Number(source.text[first] === '\ufeff');
+  const line = source.text.slice(start, last);
+  const character = characterOf(note);
+  // Where an argument has been filled in before the column, that fits nothing that is written.
+  const [from, to] =
+    note.line > 0 && line.startsWith(note.text.slice(0, character))
+      ? extentAt(line, character)
+      : [Math.max(0, line.search(/\S/)), line.trimEnd().length];
+  return source.locate({ start: start + from, end: start + to });
+}
+
+/** One where the fault is written, and one at each call that leads there. */
+function problemsOf(project: Project, diagnostic: Diagnostic): Problem[] {
+  const { severity, notes } = diagnostic;
+  const code = diagnostic.hazard?.kind;
+  const message = diagnostic.message.replace(` [${code}]`, '');
+  const origin = locate(project, diagnostic);
+  const related = notes.map((note): RelatedPlace => ({ ...locate(project, note), message: note.message }));
+  const calls = callsOf(diagnostic);
+  const atCalls = calls.flatMap((call, index): Problem[] => {
+    const [, macro] = CALL.exec(call.message)!;
+    if (LOOPS.includes(macro?.toLowerCase())) return [];
+    const { file, range } = related[index];
+    return [
+      {
+        file,
+        range,
+        severity,
+        message: `in ${macro === undefined ? 'the included file' : `macro '${macro}'`}: ${message}`,
+        code,
+        origin,
+        related: [{ ...origin, message: `it is here: ${diagnostic.text.trim()}` }, ...related.slice(calls.length)],
+        diagnostic,
+      },
+    ];
+  });
+  return [{ ...origin, severity, message, code, origin: undefined, related, diagnostic }, ...atCalls];
+}
+
+function withinLimit(diagnostics: readonly Diagnostic[]): readonly Diagnostic[] {
+  if (diagnostics.length <= MOST_DIAGNOSTICS) return diagnostics;
+  const errorsFirst = diagnostics.toSorted((one, other) => one.severity.localeCompare(other.severity));
+  const { severity, file, line, column, text } = errorsFirst[MOST_DIAGNOSTICS];
+  const message = `${diagnostics.length - MOST_DIAGNOSTICS} more problems are not shown, of which the first is here`;
+  return [...errorsFirst.slice(0, MOST_DIAGNOSTICS), { severity, file, line, column, text, message, notes: [] }];
+}
+
+/** By position, and each once, though a loop or a macro repeats them. */
+export function listProblems(project: Project, diagnostics: readonly Diagnostic[]): Problem[] {
+  const distinct = new Map<string, Problem>();
+  for (const problem of withinLimit(diagnostics).flatMap((diagnostic) => problemsOf(project, diagnostic))) {
+    const { line, character } = problem.range.start;
+    const key = [problem.file, line, character, problem.message].join('\0');
+    if (!distinct.has(key)) distinct.set(key, problem);
+  }
+  return [...distinct.values()].sort(
+    ({ range: { start: one } }, { range: { start: other } }) =>
+      one.line - other.line || one.character - other.character,
+  );
+}
