@@ -47,7 +47,7 @@ const layerRule = (layer, index) => ({
 });
 
 export default defineConfig(
-  { ignores: ['dist', 'generated', 'playground/dist'] },
+  { ignores: ['dist', 'generated', 'playground/dist', 'editors/vscode/dist'] },
   js.configs.recommended,
   typescript.configs.recommended,
   {

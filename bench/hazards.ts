@@ -9,7 +9,7 @@ const LOOPS = 10_000;
 const RUNS = 3;
 
 /** The mix again and again, so that each round uses what the last has loaded. */
-function faulty({ processor }: Target, instructions: number): string[] {
+export function faulty({ processor }: Target, instructions: number): string[] {
   const mix = hotMix(processor);
   return Array.from({ length: instructions }, (_, index): string => mix[index % mix.length]);
 }
@@ -25,7 +25,7 @@ function inLoops(lines: readonly string[], depth: number): string[] {
   });
 }
 
-function sound(target: Target, lines: readonly string[]): string {
+export function sound(target: Target, lines: readonly string[]): string {
   const { ok, listing, diagnostics } = target.assemble(lines.join('\n'), { output: 'asm', hazards: 'fix' });
   if (!ok) throw new Error(`the source cannot be fixed: ${diagnostics[0].message}`);
   return listing;

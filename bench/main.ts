@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { loadTarget, type Target } from '../src';
+import { editing } from './editing';
 import { isInstalled, type Result, type Settings } from './harness';
 import { hazards, hazardScaling } from './hazards';
 import { macroKernel, typedKernel } from './kernels';
@@ -13,7 +14,7 @@ import { realCalls, realKernels } from './real-kernels';
 import { printHeading, printResult, recordInManual, type Results } from './report';
 import { encodeCalls, heapGrowth, hotCalls, manyOpcodes, memoryCalls } from './typed-calls';
 
-const BENCHMARKS: Record<string, (settings: Settings, target: Target) => Result[]> = {
+const BENCHMARKS: Record<string, (settings: Settings, target: Target) => Result[] | Promise<Result[]>> = {
   emit: hotCalls,
   'emit-memory': memoryCalls,
   'emit-wide': manyOpcodes,
@@ -28,6 +29,7 @@ const BENCHMARKS: Record<string, (settings: Settings, target: Target) => Result[
   softmax: exampleProcess,
   start: startUp,
   hazards,
+  editing,
   scaling: (settings, target) => [...scaling(settings, target), ...hazardScaling(settings, target)],
 };
 
@@ -91,7 +93,7 @@ async function main(): Promise<void> {
     const byProcessor: Results[] = [];
     for (const name of names.filter((each) => each in BENCHMARKS)) {
       for (const processor of values.mcpu.split(',')) {
-        byProcessor.push(shown(processor, BENCHMARKS[name](settings, await loadTarget(processor))));
+        byProcessor.push(shown(processor, await BENCHMARKS[name](settings, await loadTarget(processor))));
       }
     }
     if (values.record) recordInManual([real, byProcessor.flat()]);

@@ -12,6 +12,7 @@ import { createConnection } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../package.json';
 import { SERVER_NAME } from './convert';
+import { onlyMessages } from './framing';
 import { Publisher } from './publisher';
 import { answerRequests, PROVIDERS } from './requests';
 import { SECTION, type Settings, withSettings } from './settings';
@@ -19,7 +20,7 @@ import { pathOf, Workspace } from './workspace';
 
 /** The process ends when the editor says so, or when its input does. */
 export function serve(fromFlags: Settings): void {
-  const connection = createConnection(process.stdin, process.stdout);
+  const connection = createConnection(process.stdin.pipe(onlyMessages()), process.stdout);
   const documents = new TextDocuments(TextDocument);
   let [initial, settings] = [fromFlags, fromFlags];
   let client: ClientCapabilities = {};

@@ -13,12 +13,14 @@ export const secondHalves = (set: InstructionSet, first: string): string[] =>
     .filter((name): boolean => name.startsWith(first + PAIR_SEPARATOR))
     .map((name): string => name.split(PAIR_SEPARATOR)[1]);
 
+export const secondMnemonicOf = ({ operands }: Statement): string | undefined =>
+  operands.find((_, index): boolean => operands[index - 1]?.text === '::')?.text.toLowerCase();
+
 /** Half a dual-issue pair has the forms of the first pair that it starts. */
-export function signaturesOf(set: InstructionSet, { keyword, operands }: Statement): Signature[] {
-  const [stem, suffix] = splitSuffix(keyword);
+export function signaturesOf(set: InstructionSet, statement: Statement): Signature[] {
+  const [stem, suffix] = splitSuffix(statement.keyword);
   const first = resolveAlias(set.generation, stem);
-  const separator = operands.findIndex(({ text }): boolean => text === '::');
-  const second = separator < 0 ? undefined : operands[separator + 1]?.text.toLowerCase();
+  const second = secondMnemonicOf(statement);
   const of = (name: string): Signature[] =>
     availableForms(set.isa, formsOf(set.generation, name)).map(([each]) => each);
   const whole = of(second === undefined ? first : first + PAIR_SEPARATOR + resolveAlias(set.generation, second));

@@ -81,8 +81,8 @@ export class Names {
 
   /** That of the statement's first word. */
   roleOf({ word, keyword }: Statement): Role | undefined {
-    if (word?.kind !== 'name') return undefined;
     if (keyword === '=') return 'symbol';
+    if (word?.kind !== 'name') return undefined;
     if (this.macros.has(word.text)) return 'macro';
     return keyword.startsWith('.') ? 'directive' : keyword.includes('\\') ? 'parameter' : 'mnemonic';
   }

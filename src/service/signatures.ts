@@ -4,7 +4,7 @@ import type { Signature as FormSignature } from '../core/form';
 import { splitSuffix } from '../core/names';
 import type { InstructionSet } from '../target/instruction-set';
 import { helpFor } from './directives';
-import { modifierLabel, modifierValues, signaturesOf, spellingsOf } from './forms';
+import { modifierLabel, modifierValues, secondMnemonicOf, signaturesOf, spellingsOf } from './forms';
 import type { Names } from './names';
 import type { Project } from './project';
 import { parametersOf, type Statement, withDepths } from './syntax/statements';
@@ -56,7 +56,7 @@ function ofInstruction(statement: Statement, forms: readonly FormSignature[], ty
     const spellings = spellingsOf(form);
     const parts = [
       ...operands.map(({ name, kind, separator }): Part => [
-        separator?.includes('::') ? ' :: ' : (separator ?? ', '),
+        separator?.includes('::') ? ` :: ${secondMnemonicOf(statement) ?? '...'} ` : (separator ?? ', '),
         name,
         kind.allowed,
       ]),

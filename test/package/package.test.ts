@@ -5,6 +5,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync }
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { runInNewContext } from 'node:vm';
+import { LspClient } from '../support/lsp-client';
 
 jest.setTimeout(15 * 60_000);
 
@@ -45,6 +46,13 @@ describe.each(['tarball', 'git'])('installed from a %s source', (source) => {
       's_endpgm\n',
     );
     expect(listing).toContain('[0x00,0x00,0xb0,0xbf]');
+  });
+
+  test('the language server finds its libraries', async () => {
+    const client = new LspClient([join(projects[source], 'node_modules/.bin/amdgpu-mc'), '-lsp', '-mcpu=gfx942']);
+    await client.initialize();
+    expect(await client.open('untitled:1', 's_bad')).toHaveLength(1);
+    expect(await client.stop()).toBe(0);
   });
 
   test('import and require share one copy of the registers', () => {
@@ -97,7 +105,7 @@ test('the tarball is under 5 MB, and has the licences of the libraries that are 
 
 test('publint and attw find nothing', () => {
   expect(run(root, tool('publint'), ['run', tarball, '--strict', '--level', 'warning'])).toContain('All good');
-  const entries = ['.', './inspect', './gfx942', './tonga', './gfx1100/wave64'];
+  const entries = ['.', './inspect', './service', './gfx942', './tonga', './gfx1100/wave64'];
   expect(run(root, tool('attw'), [tarball, '--no-definitely-typed', '--entrypoints', ...entries])).toContain(
     'No problems found',
   );
@@ -124,6 +132,23 @@ test.each([
   const report = jest.fn();
   runInNewContext(outputFiles[0].text, { report });
   expect([...report.mock.calls[0][0]]).toEqual([0x80, 0x02, 0x02, 0x7e]);
+});
+
+test('the service runs without Node', async () => {
+  const { outputFiles } = buildSync({
+    stdin: {
+      contents: `import { openSource } from 'amdgpu-encoder/service';
+        report(openSource('s_endpgn', { target: 'gfx942' }).then((source) => source.fixes(source.problems[0])[0].title))`,
+      resolveDir: projects.tarball,
+    },
+    bundle: true,
+    platform: 'browser',
+    write: false,
+  });
+  const title = new Promise((report) =>
+    runInNewContext(outputFiles[0].text, { report, atob, TextDecoder, TextEncoder }),
+  );
+  expect(await title).toBe('Change to s_endpgm');
 });
 
 test('a closed pipe ends the command quietly', () => {

@@ -36,6 +36,7 @@ function exportsOf(path: string): string[] {
 test.each([
   'src/index',
   'src/inspect/index',
+  'src/service/index',
   ...['gfx600', 'gfx810', 'gfx942', 'gfx1100', 'gfx1250'].map((name) => `generated/entries/${name}`),
 ])('the names of %s', (path) => expect(exportsOf(join(root, path)).sort().join('\n')).toMatchSnapshot());
 

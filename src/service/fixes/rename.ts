@@ -17,9 +17,8 @@ const WORK_GROUP_BARRIER = -1;
 
 /** The word that a diagnostic stands at, if it is a mnemonic or a directive. */
 function offendingWord(diagnostic: Diagnostic): string | undefined {
-  const [{ word, operands }] = readStatements(new SourceText('', diagnostic.text));
-  const second = operands.find((_, index): boolean => operands[index - 1]?.text === '::');
-  return [word, second].find((token) => token?.start === characterOf(diagnostic))?.text;
+  const [{ word }] = readStatements(new SourceText('', diagnostic.text));
+  return word?.start === characterOf(diagnostic) ? word.text : undefined;
 }
 
 /** Where that word is written: on its line, or as the argument of a call that leads there. */
