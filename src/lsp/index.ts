@@ -1,6 +1,7 @@
 /* `amdgpu-mc -lsp`: a language server on standard input and output. Nothing else loads it or its libraries. */
 
 import { isAbsolute } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import {
   type ClientCapabilities,
   MessageType,
@@ -17,6 +18,9 @@ import { Publisher } from './publisher';
 import { answerRequests, PROVIDERS } from './requests';
 import { SECTION, type Settings, withSettings } from './settings';
 import { pathOf, Workspace } from './workspace';
+
+/** How long the first diagnostics wait for an editor that is asked for its settings. */
+const SETTINGS_WAIT_MS = 1000;
 
 /** The process ends when the editor says so, or when its input does. */
 export function serve(fromFlags: Settings): void {
@@ -49,7 +53,7 @@ export function serve(fromFlags: Settings): void {
     const textDocumentSync = { openClose: true, change: TextDocumentSyncKind.Incremental, save: true } as const;
     return { capabilities: { textDocumentSync, ...PROVIDERS }, serverInfo: { name: SERVER_NAME, version } };
   });
-  connection.onInitialized(() => void configure());
+  connection.onInitialized(() => (workspace.ready = Promise.race([configure(), setTimeout(SETTINGS_WAIT_MS)])));
   connection.onDidChangeConfiguration((change) => void configure(change?.settings));
   connection.onDidChangeWatchedFiles(checkAllAgain);
   documents.onDidSave(checkAllAgain);

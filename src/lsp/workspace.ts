@@ -54,6 +54,8 @@ const includes = (outer: Opened, { file }: Opened): boolean =>
 export class Workspace {
   /** What relative paths start from. */
   folder: string = process.cwd();
+  /** Nothing is assembled before this, since the settings may be on their way. */
+  ready: Promise<unknown> = Promise.resolve();
   /** By path. */
   private readonly uris = new Map<string, string>();
   private readonly entries = new Map<string, Entry>();
@@ -91,6 +93,7 @@ export class Workspace {
 
   /** The open documents that no other includes. An included file lacks its target and its macros by itself. */
   async roots(): Promise<Opened[]> {
+    await this.ready;
     const all = await Promise.all(Array.from(this.uris.keys(), (path) => this.open(path)));
     return all.filter((each) => !all.some((other): boolean => includes(other, each) && !includes(each, other)));
   }

@@ -1,6 +1,8 @@
 /* Chooses a project's target, and assembles it. No other file of the service calls the assembler. */
 
+import type { Analysis } from '../analysis/tuning/types';
 import { type Diagnostic, fileError } from '../assembler/diagnostic';
+import { analyzeSource } from '../assembler/fixing/analyze';
 import type { AssembleOptions, AssembleResult } from '../assembler/options';
 import { assembleSource } from '../assembler/run';
 import { findProcessorIn } from '../assembler/translate';
@@ -29,13 +31,19 @@ export class Assembly {
   readonly set: InstructionSet;
   /** Of the project as it is, with all findings. */
   readonly checked: Run;
+  /** Empty after an error. */
+  readonly analysis: () => Analysis = onDemand(() =>
+    this.project.withInput([], (text, usual) =>
+      analyzeSource(this.initialSet, text, { ...usual, perInstruction: true }, this.attributes),
+    ),
+  );
 
   constructor(
     readonly project: Project,
     private readonly initialSet: InstructionSet,
     private readonly attributes: readonly string[],
   ) {
-    const { set, ...checked } = this.run({ hazards: 'check' });
+    const { set, ...checked } = this.run({ check: true });
     [this.set, this.checked] = [set, checked];
   }
 

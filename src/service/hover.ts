@@ -12,6 +12,7 @@ import { helpFor } from './directives';
 import { modifierLabel, modifierValues, signaturesOf, spellingsOf } from './forms';
 import type { Fragment, Fragments } from './fragments';
 import { isAssignment, nameOf, type Names, type Word } from './names';
+import { liveRegistersAt } from './live-registers';
 import { type Reading, readProbes } from './probes';
 import type { Project } from './project';
 import { endOfCode, type Statement } from './syntax/statements';
@@ -106,25 +107,39 @@ function operandTable({ set }: Assembly, statement: Statement, fragment: Fragmen
   return rows.length > 0 ? [code(columns(rows))] : [];
 }
 
+/** A line of a macro or a loop gives several instructions. The first is shown in full. */
+function aboutEncoding(assembly: Assembly, fragments: Fragments, all: readonly Fragment[]): Paragraph[] {
+  const [first] = all;
+  if (!first) return [];
+  const live = liveRegistersAt(assembly, fragments.labels, first);
+  const paragraphs = [
+    prose(`Bytes: ${showBytes(first.bytes)}${first.isRelocated ? ', before the linker fills in an address' : ''}`),
+    ...(live
+      ? [
+          prose(
+            `Live registers: ${live.sgprs} SGPRs, ${live.vgprs} VGPRs${live.agprs > 0 ? `, ${live.agprs} AGPRs` : ''}`,
+          ),
+        ]
+      : []),
+    code(formatExplanation(fragments.explain(first))),
+  ];
+  if (all.length === 1) return paragraphs;
+  return [
+    ...paragraphs,
+    prose(`That is the first of ${all.length} instructions from this line:`),
+    ...listing(fragments, all),
+  ];
+}
+
 function aboutInstruction({ statement, token, role }: Word, assembled: Assembled | undefined): Paragraph[] {
   const mnemonic = splitSuffix(role === 'mnemonic' ? token.text.toLowerCase() : statement.keyword)[0];
   const owners = mnemonicOwners().get(mnemonic);
   const processors = owners ? [prose(`${mnemonic} is on ${describeOwners(owners)}.`)] : [];
   if (!assembled) return processors;
+  const { assembly } = assembled;
   const fragments = assembled.fragments();
   const all = fragments.of([statement]);
-  const [first] = all;
-  return [
-    ...(first
-      ? [prose(`Bytes: ${showBytes(first.bytes)}${first.isRelocated ? ', before the linker fills in an address' : ''}`)]
-      : []),
-    ...(first ? [code(formatExplanation(fragments.explain(first)))] : []),
-    ...(all.length > 1
-      ? [prose(`That is the first of ${all.length} instructions from this line:`), ...listing(fragments, all)]
-      : []),
-    ...operandTable(assembled.assembly, statement, first),
-    ...processors,
-  ];
+  return [...aboutEncoding(assembly, fragments, all), ...operandTable(assembly, statement, all[0]), ...processors];
 }
 
 function paragraphsFor(project: Project, names: Names, word: Word, assembled: Assembled | undefined): Paragraph[] {

@@ -1,5 +1,6 @@
 /** `amdgpu-encoder/service`: what an editor asks about a source. It knows no protocol, and touches no file. */
 
+import type { Analysis } from '../analysis/tuning/types';
 import type { Diagnostic } from '../assembler/diagnostic';
 import { onDemand } from '../core/on-demand';
 import type { Explanation } from '../inspect/explain';
@@ -51,6 +52,8 @@ export interface OpenSource {
   fragments(): Fragment[];
   /** The fields of one of those, read as an instruction. */
   explain(fragment: Fragment): Explanation;
+  /** As `gpu.analyze` gives it, with the live registers of every instruction. Its lines count from 1. */
+  analysis(): Analysis;
 }
 
 function answersAbout(project: Project, outcome: Assembly | Diagnostic): OpenSource {
@@ -77,6 +80,7 @@ function answersAbout(project: Project, outcome: Assembly | Diagnostic): OpenSou
     spans: (file) => inFile(file, (source) => spansOf(project, names(), source)),
     fragments: () => (assembly ? fragments().of(project.statementsOf(project.main).filter(({ block }) => !block)) : []),
     explain: (fragment) => fragments().explain(fragment),
+    analysis: () => assembly?.analysis() ?? { kernels: [], functions: [] },
   };
 }
 

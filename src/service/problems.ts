@@ -68,8 +68,7 @@ function locate(project: Project, note: Note): Location {
 
 /** One where the fault is written, and one at each call that leads there. */
 function problemsOf(project: Project, diagnostic: Diagnostic): Problem[] {
-  const { severity, notes } = diagnostic;
-  const code = diagnostic.hazard?.kind;
+  const { severity, notes, code } = diagnostic;
   const message = diagnostic.message.replace(` [${code}]`, '');
   const origin = locate(project, diagnostic);
   const related = notes.map((note): RelatedPlace => ({ ...locate(project, note), message: note.message }));

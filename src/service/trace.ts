@@ -63,7 +63,7 @@ function joined(lines: readonly MappedLine[]): Uint8Array {
   return lines.length === 1 ? lines[0].bytes : Uint8Array.from(lines.flatMap(({ bytes }) => [...bytes]));
 }
 
-/** The same statements give the same list, with or without `hazards: 'fix'`. */
+/** The runs of each statement are in their order. */
 export function trace(
   assembly: Assembly,
   names: Names,

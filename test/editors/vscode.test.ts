@@ -2,7 +2,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { chromium, type Page } from 'playwright-core';
 import { FIXED, project, until } from './support';
 
@@ -14,7 +14,7 @@ async function useEditor(page: Page) {
   await page.locator('.squiggly-warning').waitFor();
   const word = (text: string) => page.locator('.view-line span span', { hasText: text }).first();
   const colourOf = (text: string) => word(text).evaluate((element) => getComputedStyle(element).color);
-  expect(new Set(await Promise.all(['v_add_f32', '😀', 'a.inc'].map(colourOf))).size).toBe(3);
+  await until(async () => new Set(await Promise.all(['v_add_f32', '😀', 'a.inc'].map(colourOf))).size === 3);
 
   await word('v_add_f32').click();
   await page.keyboard.press('Control+.');
@@ -32,12 +32,19 @@ async function useEditor(page: Page) {
   'the extension colours a source, shows a finding, fixes it, and explains an instruction',
   async () => {
     execFileSync('npm', ['run', 'package'], { cwd: extension, stdio: 'pipe' });
-    const options = { env: { ...env, EXTENSIONS_GALLERY: '{}' } };
-    const home = ['--user-data-dir', inFolder('.data')];
+    // It needs a newer Node than ours, which conda-forge installs beside it.
+    const PATH = `${dirname(process.env.CODE_SERVER!)}:${env.PATH}`;
+    const options = { env: { ...env, PATH, EXTENSIONS_GALLERY: '{}' } };
+    const home = ['--user-data-dir', inFolder('.data'), '--extensions-dir', inFolder('.extensions')];
+    mkdirSync(inFolder('.vscode'));
+    writeFileSync(
+      inFolder('.vscode/settings.json'),
+      JSON.stringify({ 'amdgpu.mcpu': 'gfx1100', 'amdgpuServer.path': inFolder('bin/amdgpu-mc') }),
+    );
     mkdirSync(inFolder('.data/User'), { recursive: true });
     writeFileSync(
       inFolder('.data/User/settings.json'),
-      JSON.stringify({ 'amdgpu.mcpu': 'gfx1100', 'workbench.startupEditor': 'none' }),
+      JSON.stringify({ 'telemetry.telemetryLevel': 'off', 'git.enabled': false, 'workbench.startupEditor': 'none' }),
     );
     execFileSync(
       process.env.CODE_SERVER!,

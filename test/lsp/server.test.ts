@@ -136,7 +136,6 @@ describe('settings', () => {
       client.connection.onRequest('workspace/configuration', () => (resolve(), [settings])),
     );
     await started;
-    await ask('hover');
     expect(await client.open(uri, text)).toEqual([]);
   });
 

@@ -50,6 +50,10 @@ describe('a missing wait', () => {
     ['goes before a loop whose first round needs it', `${LOAD}|⟦${WAIT}|⟧.rept 3|${USE}|.endr`],
     ['goes into a loop whose rounds all need it', `${LOAD}|.rept 3|⟦${WAIT}|⟧${USE}|${LOAD}|.endr`],
     ['leaves an alignment alone', `${LOAD}|⟦${WAIT}|⟧${USE}|.p2align 4|s_endpgm`],
+    [
+      'leaves a loop that fills up alone',
+      `top: ${LOAD}|⟦${WAIT}|⟧${USE}|s_endpgm|.rept (32 - (. - top)) / 4|.long 0xbf9f0000|.endr`,
+    ],
     ['goes into another section', `s_endpgm|.section .text.b, "ax"|${LOAD}|⟦${WAIT}|⟧${USE}`],
   ])('%s', async (_, marked) => {
     const [before, after] = ['$1', '$2'].map((part) => marked.replace(/⟦(?:([^→⟧]*)→)?([^⟧]*)⟧/g, part));

@@ -31,6 +31,18 @@ test('a missing wait has its code, and its producer as a related place', async (
   expect(source.problems[0].related.map(show)).toEqual(['main.s:1 ds_load_b32']);
 });
 
+test('the other findings of -check have their codes', async () => {
+  const fields = '.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8';
+  const { source, show } = await open(`k: v_mov_b32 v1, v5\n.rodata\n.amdhsa_kernel k\n${fields}\n.end_amdhsa_kernel`);
+  expect(
+    source.problems
+      .filter(({ code }) => code)
+      .map((each) => `${each.code} ${show(each)}`)
+      .sort(),
+  ).toEqual(['runs-off-end main.s:1 v_mov_b32', 'unwritten-register main.s:1 v_mov_b32']);
+  expect(source.fixes(source.problems[0])).toEqual([]);
+});
+
 test('a fault in a macro of an included file shows there, at the call and at the include', async () => {
   const { source, show } = await open({
     'main.s': '\n\n\n\n.include "a.inc"',

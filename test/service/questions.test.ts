@@ -60,6 +60,15 @@ describe('hover', () => {
     expect(await hover({ ...files, 'a.inc': 's_nop N‸' }, { symbols: { N: 3 } })).toMatch(/Value: 3$/);
   });
 
+  test.each([
+    ['plain code', ''],
+    ['a function', 's_endpgm\n.type f,@function\nf:\n'],
+  ])('live registers, in %s', async (_, start) => {
+    const code =
+      'v_mov_b32 v1, 0\nv_mov_b32 v2, 0\ns_mov_b32 s4, 0\nv_add3‸_u32 v3, v1, v2, s4\nds_store_b32 v3, v3\ns_endpgm';
+    expect(await hover(start + code)).toContain('Live registers: 1 SGPRs, 2 VGPRs');
+  });
+
   test('there is none in a comment', async () => expect(await hover('s_nop 0 ; s_n‸op')).toBeUndefined());
 });
 

@@ -6,6 +6,7 @@
 import type { Diagnostic, Note } from '../../assembler/diagnostic';
 import { codeSections, type ObjectFile } from '../../object/model';
 import type { Assembly, Run } from '../assembly';
+import { groupBy } from '../group';
 import type { Names } from '../names';
 import { callsOf } from '../problems';
 import type { Statement } from '../syntax/statements';
@@ -78,10 +79,15 @@ export class WaitFixes {
       ? project.sources.flatMap((source) => project.statementsOf(source)).filter((each) => mayWrite(names, each))
       : [];
     const [plain, fixed] = [trace(assembly, names, statements), trace(assembly, names, statements, { hazards: 'fix' })];
-    this.changes = (plain.length === fixed.length ? plain : [])
-      .flatMap((each, index) =>
-        each.bytes.length > 0 && !expands(names, each.statement) ? changeOf(set, each, fixed[index]) : [],
-      )
+    // A loop that fills up to some address has another number of rounds, so runs are paired for each statement.
+    const fixedRuns = groupBy(fixed.toReversed(), ({ statement }) => statement);
+    this.changes = plain
+      .flatMap((each): Change[] => {
+        const partner = fixedRuns.get(each.statement)?.pop();
+        return partner && each.bytes.length > 0 && !expands(names, each.statement)
+          ? [changeOf(set, each, partner)]
+          : [];
+      })
       .sort(
         ({ plain: one }, { plain: other }) => one.section.localeCompare(other.section) || one.offset - other.offset,
       );
@@ -141,7 +147,7 @@ export class WaitFixes {
       const splices = [...insertion, ...adjustments];
       const fixed = this.assembly.run({ hazards: 'fix' }, splices);
       if (!fixed.ok || !hasSameCode(fixed.object(), this.fixed.object()!)) continue;
-      if (countIn(this.assembly.run({ hazards: 'check' }, splices)) < countIn(this.assembly.checked))
+      if (countIn(this.assembly.run({ check: true }, splices)) < countIn(this.assembly.checked))
         return { title: title + adjusting(adjustments.length), edits: editsOf(splices) };
     }
     return undefined;
