@@ -76,6 +76,8 @@ export class Workspace {
 
   /** After a document has been opened or edited. */
   noteChange(uri: string): void {
+    // The library does not check messages.
+    if (typeof uri !== 'string') return;
     const path = pathOf(uri);
     this.uris.set(path, uri);
     for (const [each, { dependencies }] of this.entries) if (dependencies.has(path)) this.entries.delete(each);

@@ -17,6 +17,7 @@ async function useEditor(page: Page) {
   await until(async () => new Set(await Promise.all(['v_add_f32', '😀', 'a.inc'].map(colourOf))).size === 3);
 
   await word('v_add_f32').click();
+  await page.locator('.lightBulbWidget').waitFor();
   await page.keyboard.press('Control+.');
   await page.locator('.action-widget', { hasText: 'Add s_waitcnt lgkmcnt(0)' }).waitFor();
   await page.keyboard.press('Enter');

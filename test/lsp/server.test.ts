@@ -175,6 +175,10 @@ describe('the server goes on', () => {
     ['what is no message', framed('null') + framed('[1]') + framed('{}')],
     ['a header without a length', 'Content-Type: text\r\n\r\n{"a":1}'],
     ['a length that is too short', 'Content-Length: 2\r\n\r\n{"a":1}'],
+    [
+      'a document without a name',
+      framed('{"jsonrpc":"2.0","method":"textDocument/didOpen","params":{"textDocument":{"text":""}}}'),
+    ],
     ['what is no header', 'hello '.repeat(5000)],
     ['a notification without its parameters', framed('{"jsonrpc":"2.0","method":"textDocument/didOpen"}')],
     [
