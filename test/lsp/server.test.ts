@@ -157,6 +157,11 @@ describe('settings', () => {
   });
 });
 
+test("a worker's request cannot start it", () => {
+  const { out } = mc('--persistent_worker', '{"arguments":["-lsp"]}\n');
+  expect(JSON.parse(out)).toMatchObject({ exitCode: 1, output: expect.stringContaining('-lsp needs standard input') });
+});
+
 describe('the server goes on', () => {
   test.each([
     ['a macro that calls itself', '.macro m\nm\n.endm\nm', /256/],
