@@ -214,6 +214,7 @@ export default {
   input: {
     index: 'src/index.ts',
     inspect: 'src/inspect/index.ts',
+    service: 'src/service/index.ts',
     'amdgpu-mc': 'src/cli/launcher.ts',
     ...Object.fromEntries(processors),
   },

@@ -16,6 +16,7 @@ function buildProgram(gpu: Target): Uint8Array {
     const { input, output, scale, count } = kernel.loadArguments();
     const [offset, slot, sums] = [kernel.globalId('x'), kernel.workitemId('x'), vgpr('sums', 4)];
     const tile = kernel.lds('tile', 8192);
+    for (const sum of sums) emit.vMovB32(code, sum, 0);
     kernel.repeat(count, (index) => {
       for (let stage = 0; stage < 50; stage++) {
         kernel.scope(() => {

@@ -15,6 +15,7 @@ import type * as Bundle from './bundle';
 import type * as Containers from './containers';
 import type * as Help from './help';
 import type * as Link from './link';
+import type * as Lsp from '../lsp';
 import type * as Many from './many';
 
 const containers = (): typeof Containers => require('./containers');
@@ -98,13 +99,22 @@ function warnOfIdleFlag(flags: Flags): boolean {
   return diagnostic?.severity !== 'error';
 }
 
+/** The server goes on after this returns, and ends the process itself. */
+function serveEditor({ processor, attributes, includeDirectories, symbols }: Flags): number {
+  (require('../lsp') as typeof Lsp).serve({ mcpu: processor, mattr: attributes, includeDirectories, defsym: symbols });
+  return 0;
+}
+
 /** Runs the command, and returns its exit status. */
-export async function runCommand(words: readonly string[]): Promise<number> {
+export async function runCommand(words: readonly string[], isRequest: boolean = false): Promise<number> {
   let flags: Flags | undefined;
   let diagnostics: readonly Diagnostic[];
   try {
     flags = parseFlags(words);
+    if (flags.lsp && isRequest)
+      throw new CommandError("-lsp needs standard input, and cannot stand in a worker's request");
     if (flags.help || flags.version || isQuestion(flags)) diagnostics = deliver(flags, await answer(flags));
+    else if (flags.lsp) return serveEditor(flags);
     else {
       if (!warnOfIdleFlag(flags)) return 1;
       noteInputs(flags);

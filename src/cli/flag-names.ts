@@ -31,6 +31,7 @@ export const OPTIONS = {
   explain: SWITCH,
   list: SWITCH,
   json: SWITCH,
+  lsp: SWITCH,
   object: VALUE,
   kernel: VALUE,
   extract: SWITCH,

@@ -147,8 +147,17 @@ export interface CommandLine {
   readonly files: readonly string[];
 }
 
+const SERVER_FLAGS: readonly FlagName[] = ['lsp', 'mcpu', 'mattr', 'I', 'defsym'];
+
+function checkServer(used: ReadonlySet<FlagName>, files: readonly string[]): void {
+  const other = [...used].find((name) => !SERVER_FLAGS.includes(name));
+  if (other) refuse(`-${other} does not go with -lsp, which takes -mcpu, -mattr, -I and -defsym`);
+  if (files.length > 0) refuse(`-lsp gets its files from the editor, and got ${files[0]}`);
+}
+
 export function checkFlags(line: CommandLine): void {
   const { given, used, fileType, system, files } = line;
+  if (used.has('lsp')) return checkServer(used, files);
   checkAction(used, fileType, files);
   const mode = modeOf(used, fileType, files.length > 0);
   // A report is on one code object, and perhaps on one kernel of it or of a source.

@@ -61,6 +61,7 @@ export interface Flags extends Choice, Style {
   readonly explain: boolean;
   readonly list: boolean;
   readonly json: boolean;
+  readonly lsp: boolean;
   readonly extract: boolean;
   readonly replacements: readonly Replacement[];
   readonly compression: 'zlib' | 'zstd' | undefined;
@@ -252,6 +253,7 @@ export function parseFlags(words: readonly string[]): Flags {
     explain: isOn('explain'),
     list: isOn('list'),
     json: isOn('json'),
+    lsp: isOn('lsp'),
     extract: isOn('extract'),
     replacements: all('replace').map((path, index) => ({ path, ...choiceFor(index) })),
     compression: choice('compress', ['zlib', 'zstd']),

@@ -74,6 +74,8 @@ Asking
   -list FILE          List the code objects in a file, and each kernel's resources.
   -describe MNEMONIC  Show which processors have an instruction, and its operands, modifiers and aliases.
   -json               Answer -analyze, -explain, -list and -describe in JSON.
+  -lsp                Be an editor's language server, on standard input and output. -mcpu, -mattr, -I and
+                      -defsym give it its first settings.
   -help               Show this text.
   -version            Show the version.
 

@@ -1,6 +1,8 @@
 import type { Compression } from './codecs';
 
-export type { KernelResources } from '../capabilities/resources';
+import type { KernelResources } from '../capabilities/resources';
+
+export type { KernelResources };
 
 export interface CodeObject {
   /** From 1, in the order of the file. */

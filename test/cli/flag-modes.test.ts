@@ -191,7 +191,7 @@ test('every flag has a trial, or is one of those that the manual says have no ef
   const manual = readFileSync(`${__dirname}/../../docs/command.md`, 'utf8');
   const [idle] = /are accepted and have no effect: [^]*?\n\n/.exec(manual)!;
   const others = Object.keys(OPTIONS).filter((name) => !(name in TRIALS || name in ACTIONS));
-  expect(others.filter((name) => !new RegExp(`\`-${name}[=\`]`).test(idle))).toEqual(['W', 'help', 'version']);
+  expect(others.filter((name) => !new RegExp(`\`-${name}[=\`]`).test(idle))).toEqual(['lsp', 'W', 'help', 'version']);
 });
 
 test.each(Object.entries(TRIALS))(
