@@ -28,7 +28,7 @@ export interface Result {
 }
 
 /** Reading extra certificates triples Node's start. */
-const environment = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+export const environment = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 
 const GNU_TIME = '/usr/bin/time';
 

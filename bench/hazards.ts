@@ -31,23 +31,27 @@ export function sound(target: Target, lines: readonly string[]): string {
   return listing;
 }
 
-const [CHECK, FIX] = ['-check-hazards', '-fix-hazards'];
+const [CHECK, FIX, ANALYZE] = ['-check-hazards', '-fix-hazards', '-analyze'];
 
 /** Races two commands, each a source's text and its flags. */
 function compare(settings: Settings, target: Target, work: string, peer: string, ...sides: string[][]): Result {
-  const commands = sides.map(([source, ...flags], at): string[] =>
-    command(settings, `-mcpu=${target.processor}`, '-filetype=obj', write(settings, `side${at}.s`, source), ...flags),
-  );
+  const commands = sides.map(([source, ...flags], at): string[] => {
+    const output = flags.includes(ANALYZE) ? [] : ['-filetype=obj'];
+    return command(settings, `-mcpu=${target.processor}`, ...output, write(settings, `side${at}.s`, source), ...flags);
+  });
   const [ours, theirs] = measure(settings, RUNS, ...commands);
   return { work, ours: ours.ms, unit: 'ms', peer, theirs: theirs.ms, isCost: true };
 }
 
 export function hazards(settings: Settings, target: Target): Result[] {
   const [kernel, large] = [KERNEL_SIZE, LARGE].map((size): string => sound(target, faulty(target, size)));
+  const looped = sound(target, inLoops(faulty(target, LARGE), 1));
   const unsound = faulty(target, LARGE).join('\n');
   return [
     compare(settings, target, 'check 5,000 instructions', 'assembling', [kernel, CHECK], [kernel]),
     compare(settings, target, 'check 1,000,000 instructions', 'assembling', [large, CHECK], [large]),
+    compare(settings, target, 'analyse 1,000,000 instructions', 'assembling', [large, ANALYZE], [large]),
+    compare(settings, target, 'the same in loops', 'assembling', [looped, ANALYZE], [looped]),
     compare(settings, target, 'fix 1,000,000 instructions', 'assembling', [unsound, FIX], [unsound]),
   ];
 }
@@ -65,6 +69,15 @@ export function hazardScaling(settings: Settings, target: Target): Result[] {
       [sound(target, few), CHECK],
     ),
     compare(settings, target, 'check loops 1,000 deep', 'loops 1 deep', [nested, CHECK], [flat, CHECK]),
+    compare(
+      settings,
+      target,
+      'analyse ten times as many',
+      'a tenth',
+      [sound(target, many), ANALYZE],
+      [sound(target, few), ANALYZE],
+    ),
+    compare(settings, target, 'analyse loops 1,000 deep', 'loops 1 deep', [nested, ANALYZE], [flat, ANALYZE]),
     compare(settings, target, 'fix ten times as many', 'a tenth', [many.join('\n'), FIX], [few.join('\n'), FIX]),
   ];
 }

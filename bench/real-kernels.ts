@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
-import { checkSame, command, race, type Result, run, type Settings, textOf, write } from './harness';
+import { checkSame, command, environment, race, type Result, run, type Settings, textOf, write } from './harness';
 import repositories from './real-kernels.json';
 import { shippedCalls } from './shipped-calls';
 
@@ -11,6 +11,7 @@ const RUNS = 10;
 const BUILD_RUNS = 2;
 /** Of each disassembly, in the build. */
 const COPIES = 24;
+const WORKER_COPIES = 3;
 const LLVM_MC = ['llvm-mc-22', '-triple=amdgcn-amd-amdhsa', '-filetype=obj'];
 const LINKING_PEER = 'llvm-mc, ld.lld';
 
@@ -78,12 +79,40 @@ function eachObject(settings: Settings, objects: readonly string[]): Result[] {
   return summary('a shipped object to text', raced('llvm-objdump', pairs));
 }
 
-/** LLVM's tools run on every core, as `make -j` would run them. */
-function oneBuild(settings: Settings, objects: readonly string[]): Result {
-  const sources = Array.from({ length: COPIES * objects.length }, (_, index) => {
+/** Of the objects' disassemblies. */
+const copiesOf = (
+  settings: Settings,
+  objects: readonly string[],
+  copies: number,
+): { path: string; processor: string }[] =>
+  Array.from({ length: copies * objects.length }, (_, index) => {
     const text = readFileSync(`${objects[index % objects.length]}.s`, 'utf8');
     return { path: write(settings, `copy${index}.s`, text), processor: /amdhsa--(gfx\w+)/.exec(text)![1] };
   });
+
+/** Both sides build one kernel at a time, as a generator would. */
+function throughWorker(settings: Settings, objects: readonly string[]): Result {
+  const sources = copiesOf(settings, objects, WORKER_COPIES);
+  const requests = sources.map(({ path }) =>
+    JSON.stringify({ arguments: ['-filetype=hsaco', path, '-o', `${path}.ours`] }),
+  );
+  const [program, ...words] = command(settings, '--persistent_worker');
+  const [ours, theirs] = race(
+    RUNS,
+    () => execFileSync(program, words, { input: `${requests.join('\n')}\n`, env: environment }),
+    () =>
+      sources.forEach(({ path, processor }): void => {
+        run([...LLVM_MC, `-mcpu=${processor}`, path, '-o', `${path}.o`]);
+        run(['ld.lld-22', '-shared', `${path}.o`, '-o', `${path}.hsaco`]);
+      }),
+  );
+  for (const { path } of sources) checkSame(path, textOf(`${path}.ours`), textOf(`${path}.hsaco`));
+  return { work: `${sources.length} kernels through a worker`, ours, unit: 'ms', peer: LINKING_PEER, theirs };
+}
+
+/** LLVM's tools run on every core, as `make -j` would run them. */
+function oneBuild(settings: Settings, objects: readonly string[]): Result {
+  const sources = copiesOf(settings, objects, COPIES);
   const list = write(settings, 'build.txt', sources.map(({ path, processor }) => `${processor}\0${path}\0`).join(''));
   const script = `${LLVM_MC.join(' ')} -mcpu=$0 "$1" -o "$1.o" && ld.lld-22 -shared "$1.o" -o "$1.hsaco"`;
   const built = join(settings.scratch, 'built');
@@ -102,7 +131,12 @@ const shippedObjects = (settings: Settings): string[] =>
 
 export function realKernels(settings: Settings): Result[] {
   const objects = shippedObjects(settings);
-  return [...eachSource(settings), ...eachObject(settings, objects), oneBuild(settings, objects)];
+  return [
+    ...eachSource(settings),
+    ...eachObject(settings, objects),
+    oneBuild(settings, objects),
+    throughWorker(settings, objects),
+  ];
 }
 
 export function realCalls(settings: Settings): Result[] {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { doubleBufferedGemm } from '../../examples/double-buffered-gemm';
 import { matrixGemm } from '../../examples/matrix-gemm';
 import { sgemm } from '../../examples/sgemm';
@@ -105,4 +106,19 @@ describe.each(['gfx942', 'gfx1100', 'gfx1201'])('on %s', (processor) => {
     const item = (index: number) => [index % 8, (index >> 3) % 6, Math.floor(index / 48), 77, 88, 3, 2, 3];
     expect([...out]).toEqual(list(8 * 6 * 6, item).flat());
   });
+});
+
+test('the kernel of the tutorial on tuning', async () => {
+  const rounds = 3;
+  const [x, y] = [10, 11].map((seed) => Float32Array.from(integers(64 * rounds, seed)));
+  const sums = new Float32Array(64).fill(NaN);
+  const { bytes } = (await loadTarget('gfx942')).assemble(readFileSync(`${__dirname}/../../examples/dot-tuned.s`), {
+    output: 'hsaco',
+  });
+  launch(bytes, 'dot', [1], [64], [x, y, sums, rounds]);
+  expect([...sums]).toEqual(
+    list(64, (lane) =>
+      list(rounds, (at) => x[64 * at + lane] * y[64 * at + lane]).reduce((sum, each) => sum + each, 0),
+    ),
+  );
 });
