@@ -133,6 +133,10 @@ describe('gpu.check', () => {
     expect(gpu.check(code.bytes(), { raw: true })).toMatchObject([{ code: 'broken-clause' }]);
   });
 
+  test("passes over a descriptor's symbol that lies outside its section", async () => {
+    expect((await loadTarget('gfx900')).check('k: s_endpgm\n.rodata\nstart: .zero 64\nk.kd = start - 8')).toEqual([]);
+  });
+
   test('names a wrong argument, and a damaged object', async () => {
     const gpu = await loadTarget('gfx900');
     const object = gpu.assemble(source).bytes;

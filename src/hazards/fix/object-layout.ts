@@ -1,6 +1,7 @@
 import { DESCRIPTOR_SIZE } from '../../object/descriptor';
 import { bitsOfField } from '../../object/descriptor-fields';
 import { viewOf } from '../../object/elf-image';
+import { descriptorAt } from '../../object/kernel-symbols';
 import { type ObjectFile, type ObjectSymbol, type Section, SymbolType } from '../../object/model';
 import { hardwareOf } from '../../target/hardware';
 import type { TargetChoice } from '../../target/select';
@@ -14,10 +15,11 @@ export interface SymbolLayout {
   readonly data: (readonly [start: number, end: number])[];
 }
 
-function allocatedVgprs(target: TargetChoice, { place, value }: ObjectSymbol): number {
-  if (typeof place === 'string' || Number(value) + DESCRIPTOR_SIZE > place.bytes.length) return 0;
+function allocatedVgprs(target: TargetChoice, symbol: ObjectSymbol): number {
+  const [descriptor] = descriptorAt(symbol, DESCRIPTOR_SIZE);
+  if (!descriptor) return 0;
   const { word, shift, width } = bitsOfField(target, '.amdhsa_next_free_vgpr');
-  const blocks = (viewOf(place.bytes).getUint32(Number(value) + word, true) >>> shift) % 2 ** width;
+  const blocks = (viewOf(descriptor.bytes).getUint32(word, true) >>> shift) % 2 ** width;
   return (blocks + 1) * hardwareOf(target).vgprBlock * (64 / target.waveSize);
 }
 
