@@ -4,7 +4,7 @@ import { findFaults } from '../analysis/check';
 import type { Releases } from '../analysis/check/written';
 import type { Launched } from '../analysis/code';
 import { isRead, isWritten, usesWhere } from '../flow/use-masks';
-import { firstOf, registersOf, useOf, widthOf } from '../flow/accesses';
+import { firstOf, registersOf, widthOf } from '../flow/accesses';
 import type { CodeLayout } from '../flow/engine-list';
 import type { InstructionList } from '../flow/instruction-list';
 import { ValueFlow } from '../flow/value-flow';
