@@ -7,7 +7,7 @@ const PREPROCESSOR = 'there is no C preprocessor: run cpp first';
 const COMPILER_FLAGS: readonly (readonly [RegExp, string])[] = [
   [/^D/, `-defsym=NAME=VALUE sets a symbol, and ${PREPROCESSOR}`],
   [/^(?:E|U.*|include|isystem)$/, PREPROCESSOR],
-  [/^M(?:|M|M?D|P|[FTQ].*)$/, 'no dependency file is written'],
+  [/^M(?:|M|MD|[FTQ].+|Q)$/, '-MD writes a dependency file, with -MF FILE, -MT TARGET and -MP'],
   [/^c$/, '-filetype=obj writes an object'],
   [/^S$/, '-filetype=asm writes a listing'],
   [/^shared$/, '-filetype=hsaco links'],

@@ -97,7 +97,7 @@ const TRIALS: Partial<Record<FlagName, Trial>> = {
     changes: WARNING,
     holds: except(ALL, ...WARNING),
   },
-  MD: { words: '-MD -MF /dev/stderr -MT goal', changes: [...SOURCES, ...OBJECT_INPUTS] },
+  MD: { words: '-MD -MF absent/k.d -MT goal', fails: [...SOURCES, ...OBJECT_INPUTS] },
   MF: { words: '-MF absent' },
   MT: { words: '-MT goal' },
   MP: { words: '-MP' },
@@ -233,7 +233,7 @@ test('a flag for sources is obeyed where there is one beside the objects', () =>
 });
 
 test.each([
-  ['-MD', 'no dependency file is written'],
+  ['-MMD', '-MD writes a dependency file'],
   ['-DX=1', '-defsym=NAME=VALUE sets a symbol'],
   ['-c', '-filetype=obj writes an object'],
   ['-x', 'the input is assembly source'],

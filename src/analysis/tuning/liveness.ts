@@ -35,6 +35,8 @@ export class Liveness {
   private readonly written: Int32Array;
   private readonly defined: Int32Array;
   private readonly scratch: Int32Array;
+  /** By slot: the instruction at which it gets a value in the block at hand, or -1 if it has one from the start. */
+  private readonly firstWrites: Int32Array;
 
   /** @param filled The registers that have a value at the entry. Without it, all may have. */
   constructor(
@@ -48,6 +50,7 @@ export class Liveness {
     const words = (this.words = Math.ceil(this.weights.length / PER_WORD));
     [this.live, this.written, this.defined] = [0, 1, 2].map(() => new Int32Array(blocks.length * words));
     this.scratch = new Int32Array(words);
+    this.firstWrites = new Int32Array(this.weights.length).fill(-1);
     // A long unrolled kernel is often one block, whose summary nothing would ask for.
     for (const block of blocks) if (block.predecessors.length + block.successors.length > 0) this.summarise(block);
     for (const slot of filled?.map((register): number => this.slots[register]) ?? []) {
@@ -63,12 +66,26 @@ export class Liveness {
    * That has room for all of the list's and one more.
    */
   count(block: Block, counts: Int32Array): void {
+    const unwritten = this.withoutValue(block, this.countBack(block, counts));
+    if (unwritten.length === 0) return;
+    // A register that is read without a value, as for a partial write, is not live before it gets one.
+    this.findFirstWrites(block, unwritten);
+    this.countBack(block, counts);
+    for (const slot of unwritten) this.firstWrites[slot] = -1;
+  }
+
+  /** @returns What is live at the block's start. */
+  private countBack(block: Block, counts: Int32Array): Int32Array {
     const { accesses, starts, operations } = this.routine.instructions;
-    const { slots, weights, reads, writes } = this;
+    const { slots, weights, reads, writes, firstWrites } = this;
     const live = this.liveAfter(block);
     let total = 0;
     for (let word = 0; word < live.length; word++) {
-      for (let bits = registersIn(live[word]); bits !== 0; bits &= bits - 1) total += weights[slotOf(word, bits)];
+      for (let bits = registersIn(live[word]); bits !== 0; bits &= bits - 1) {
+        const slot = slotOf(word, bits);
+        if (firstWrites[slot] === block.end) live[word] &= ~(BOTH_HALVES << (2 * slot));
+        else total += weights[slot];
+      }
     }
     counts[block.end] = total;
     for (let instruction = block.end - 1; instruction >= block.first; instruction--) {
@@ -81,7 +98,10 @@ export class Liveness {
           if (!((uses >> useOf(access)) & 1)) continue;
           for (let slot = slots[firstOf(access)], end = slot < 0 ? slot : slot + widthOf(access); slot < end; slot++) {
             const old = live[slot >> 4];
-            const now = isRead ? old | (halvesOf(access) << (2 * slot)) : old & ~(halvesOf(access) << (2 * slot));
+            const hasValue = instruction > firstWrites[slot];
+            if (isRead && !hasValue) continue;
+            const bits = (hasValue ? halvesOf(access) : BOTH_HALVES) << (2 * slot);
+            const now = isRead ? old | bits : old & ~bits;
             live[slot >> 4] = now;
             if (!((isRead ? old : now) & (BOTH_HALVES << (2 * slot))) && old !== now)
               total += isRead ? weights[slot] : -weights[slot];
@@ -90,7 +110,7 @@ export class Liveness {
       }
       counts[instruction] = total;
     }
-    this.discountUndefined(block, live, counts);
+    return live;
   }
 
   private assignSlots(): Int32Array {
@@ -180,27 +200,28 @@ export class Liveness {
     return isChanged;
   }
 
-  /**
-   * A register that is read without a value, as for a partial write, is not live before that.
-   *
-   * @param live At the block's start.
-   */
-  private discountUndefined({ index, first, end }: Block, live: Int32Array, counts: Int32Array): void {
-    const { accesses, starts } = this.routine.instructions;
-    const { slots, weights, defined, words } = this;
-    let excess = 0;
-    for (let word = 0; word < words; word++) {
-      live[word] = registersIn(live[word]) & ~registersIn(defined[index * words + word]);
-      for (let bits = live[word]; bits !== 0; bits &= bits - 1) excess += weights[slotOf(word, bits)];
+  /** The slots that are live at a block's start, though no path to it gives them a value. */
+  private withoutValue({ index }: Block, live: Int32Array): number[] {
+    const found: number[] = [];
+    for (let word = 0; word < this.words; word++) {
+      let bits = registersIn(live[word]) & ~registersIn(this.defined[index * this.words + word]);
+      for (; bits !== 0; bits &= bits - 1) found.push(slotOf(word, bits));
     }
-    for (let instruction = first; instruction <= end && excess !== 0; instruction++) {
-      counts[instruction] -= excess;
-      for (let at = starts[instruction]; instruction < end && at < starts[instruction + 1]; at++) {
+    return found;
+  }
+
+  private findFirstWrites({ first, end }: Block, unwritten: readonly number[]): void {
+    const { accesses, starts, operations } = this.routine.instructions;
+    const { slots, writes, firstWrites } = this;
+    for (const slot of unwritten) firstWrites[slot] = end;
+    for (let instruction = first, left = unwritten.length; instruction < end && left > 0; instruction++) {
+      for (let at = starts[instruction]; at < starts[instruction + 1]; at++) {
         const access = accesses[at];
+        if (!((writes[operations[instruction]] >> useOf(access)) & 1)) continue;
         for (let slot = slots[firstOf(access)], last = slot < 0 ? slot : slot + widthOf(access); slot < last; slot++) {
-          if (!((live[slot >> 4] >> (2 * slot)) & 1)) continue;
-          live[slot >> 4] &= ~(1 << (2 * slot));
-          excess -= weights[slot];
+          if (firstWrites[slot] !== end) continue;
+          firstWrites[slot] = instruction;
+          left--;
         }
       }
     }
