@@ -174,6 +174,7 @@ export interface ClassDefinition {
   readonly params?: readonly string[];
   readonly extends?: readonly Guarded[];
   readonly with?: readonly Guarded[];
+  readonly effects?: string;
   readonly format?: Guarded | readonly Guarded[];
   readonly suffix?: string;
   readonly bare?: string;
@@ -196,6 +197,7 @@ export interface MemberDefinition extends Conditional {
 
 export interface MulticlassDefinition {
   readonly params?: readonly string[];
+  readonly effects?: string;
   readonly forms: readonly MemberDefinition[];
 }
 
@@ -203,6 +205,7 @@ export interface MulticlassDefinition {
 export interface InstructionDefinition extends Conditional {
   readonly class: string;
   readonly with?: string;
+  readonly effects?: string;
 }
 
 export interface SuccessorDefinition {

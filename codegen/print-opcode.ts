@@ -2,6 +2,7 @@
 
 import path from 'node:path';
 import { DefinitionError, type Definitions } from './definitions';
+import { effectClassesOf } from './effects/classes';
 import { load } from './load';
 import type { Bits } from './resolve/formats';
 import { resolveGenerations, satisfies } from './resolve/generations';
@@ -51,13 +52,15 @@ function formRows({ signature, words }: ResolvedForm): string[][] {
   ];
 }
 
-function derivationText({ flags }: Definitions, heading: string, { line, needs, layers, form }: Derivation): string {
+function derivationText(definitions: Definitions, heading: string, { line, needs, layers, form }: Derivation): string {
+  const effects = effectClassesOf(definitions, line);
   const classes = layers.map(([{ place }]): string => path.basename(place.path)).reverse();
   const set = new Set(layers.flatMap(([scope]): string[] => [...scope.flags]));
   const rows = [
     ['line', `${line.class}, in ${path.basename(line.place.file)}`],
     ['classes', [...new Set(classes)].join(', ')],
-    ...[...set].map((flag): string[] => ['flag', `${flag}: ${flags.get(flag)!.value}`]),
+    ...[...set].map((flag): string[] => ['flag', `${flag}: ${definitions.flags.get(flag)!.value}`]),
+    ...(effects.length > 0 ? [['effects', effects.join(', ')]] : []),
     ...(form ? formRows(form) : [['half', 'Its operands and rules are resolved for each pair.']]),
   ];
   const condition = needs.length > 0 ? `, if ${needs.join(' && ')}` : '';

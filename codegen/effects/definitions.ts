@@ -23,8 +23,7 @@ export const PLAIN_KEYS = [
 export interface EffectRule extends Conditional, Pick<Effect, (typeof PLAIN_KEYS)[number]> {
   readonly family?: string;
   readonly format?: string;
-  readonly mnemonic?: string;
-  readonly except?: string;
+  readonly for?: string;
   readonly has?: string;
   readonly when?: FieldValues | readonly FieldValues[];
   readonly is?: string;
@@ -51,6 +50,7 @@ export interface EffectRule extends Conditional, Pick<Effect, (typeof PLAIN_KEYS
 }
 
 export interface EffectDefinitions {
+  readonly classes: Readonly<Record<string, string>>;
   readonly kinds: Readonly<Record<string, string>>;
   readonly effects: readonly EffectRule[];
 }

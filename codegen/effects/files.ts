@@ -12,6 +12,7 @@ import type { ResolvedForm } from '../resolve/instructions';
 import type { Resolved } from '../views/catalogue';
 import { parsedList } from '../views/source-text';
 import { BehaviourWriter } from './behaviour';
+import { checkEffectClasses } from './classes';
 import { FormEffects } from './forms';
 import type { GenerationHazards } from './hazard';
 import { HazardResolver } from './hazards';
@@ -38,6 +39,7 @@ export interface Effects {
 
 export function addEffects(files: Files, loaded: Loaded, generations: readonly Resolved[]): Effects {
   const { effects, hazards } = loaded.behaviour;
+  if (effects) checkEffectClasses(loaded.definitions, effects.value);
   const lines = new Numbering<object>('effects');
   const lineOf: (tree: EffectTree) => number = remembering((tree: EffectTree): number =>
     lines.of('bits' in tree ? { ...tree, within: lineOf(tree.within), outside: lineOf(tree.outside) } : tree),

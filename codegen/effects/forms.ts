@@ -1,6 +1,5 @@
 /* Applies the rules of `effects.json` to the forms of one generation. */
 
-import { PAIR_SEPARATOR } from '../../src/core/names';
 import {
   type Effect,
   type EffectTree,
@@ -12,12 +11,14 @@ import {
   type Use,
   WRITES,
 } from '../../src/flow/effect';
-import { below, listOf, type Placed } from '../definitions';
+import { below, type InstructionDefinition, listOf, type Placed } from '../definitions';
 import type { ResolvedSignature } from '../resolve/classes';
+import { conditionNames } from '../resolve/expression';
 import { bitsOf } from '../resolve/formats';
 import type { ResolvedInstruction } from '../resolve/instructions';
 import { type Context, Scope, whereHolds } from '../resolve/scope';
 import { bitsOfField, type SymbolDefinitions } from '../symbols';
+import { effectClassesOf } from './classes';
 import { type EffectDefinitions, type EffectRule, type FieldValues, PLAIN_KEYS, wordsOf } from './definitions';
 
 const MODES = { reads: READS, writes: WRITES, updates: READS | WRITES, ignores: 0 } as const;
@@ -31,7 +32,7 @@ const PAIR_SUFFIXES = ['X', 'Y'];
 interface Rule extends EffectRule {
   readonly index: number;
   readonly scope: Scope;
-  readonly patterns: Readonly<Record<'family' | 'format' | 'mnemonic' | 'except', RegExp>>;
+  readonly patterns: Readonly<Record<'family' | 'format', RegExp>>;
 }
 
 /** A rule, for a whole instruction or for the half whose operands have this suffix. */
@@ -63,6 +64,8 @@ export class FormEffects {
   readonly kinds: ReadonlySet<string>;
   readonly roles: ReadonlySet<string>;
   private readonly rules: readonly Rule[];
+  private readonly selections = new Map<string, readonly Rule[]>();
+  private readonly waitLayouts = new Map<string, string>();
   private readonly known = new Map<ResolvedSignature, Map<string, EffectTree>>();
 
   constructor(
@@ -88,24 +91,24 @@ export class FormEffects {
       const patterns = {
         family: wholly(scope, rule.family ?? '.*'),
         format: wholly(scope, rule.format ?? '.*'),
-        mnemonic: wholly(scope, rule.mnemonic ?? '.*'),
-        except: wholly(scope, rule.except ?? ''),
       };
+      const unnamed = conditionNames(rule.for ?? '').find(
+        (name): boolean => !Object.hasOwn(value.classes, name) && !context.definitions.flags.has(name),
+      );
+      if (unnamed !== undefined) scope.fail(`"${unnamed}" is neither a class of effects nor a flag`);
       return ways.length === 0 ? [] : [{ ...rule, index, scope, patterns }];
     });
   }
 
   /** One for each form. */
   of({ mnemonic, family, forms }: ResolvedInstruction): EffectTree[] {
-    const names = mnemonic.split(PAIR_SEPARATOR);
-    const candidates = this.rules.flatMap((rule): Applied[] =>
-      names.flatMap((name, half): Applied[] => {
-        const { patterns } = rule;
-        const fits = patterns.family.test(family) && patterns.mnemonic.test(name) && !patterns.except.test(name);
-        return fits ? [[rule, names.length > 1 ? PAIR_SUFFIXES[half] : '']] : [];
-      }),
-    );
-    return forms.map(({ signature }): EffectTree => {
+    return forms.map(({ signature, lines }): EffectTree => {
+      const candidates = lines
+        .flatMap((line, half) =>
+          this.rulesFor(family, line).map((rule): Applied => [rule, lines.length > 1 ? PAIR_SUFFIXES[half] : '']),
+        )
+        .sort(([one], [other]): number => one.index - other.index);
+      for (const [{ waitLayout }] of candidates) if (waitLayout) this.waitLayouts.set(mnemonic, waitLayout);
       const applied = candidates.filter(
         ([{ patterns, has }]): boolean =>
           patterns.format.test(signature.layout.name) &&
@@ -125,9 +128,20 @@ export class FormEffects {
     return fields.filter((field): boolean => whereHolds(this.context, scope.place, field.if).length > 0);
   }
 
-  /** The layout in `symbols.json` by which a mnemonic spells its counts, if it has one. */
+  /** The layout in `symbols.json` by which a mnemonic that `of` has seen spells its counts, if it has one. */
   waitLayoutOf(mnemonic: string): string | undefined {
-    return this.rules.find(({ waitLayout, patterns }) => waitLayout && patterns.mnemonic.test(mnemonic))?.waitLayout;
+    return this.waitLayouts.get(mnemonic);
+  }
+
+  private rulesFor(family: string, line: InstructionDefinition): readonly Rule[] {
+    const key = [family, line.class, line.with, line.effects].join();
+    if (!this.selections.has(key)) {
+      const names = new Set([...effectClassesOf(this.context.definitions, line), ...wordsOf(line.with)]);
+      const selects = (rule: Rule): boolean =>
+        rule.patterns.family.test(family) && rule.scope.decides(rule.for, (name): boolean => names.has(name));
+      this.selections.set(key, this.rules.filter(selects));
+    }
+    return this.selections.get(key)!;
   }
 
   /** Splits at the first test of a field that is still open. */

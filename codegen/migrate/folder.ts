@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
 import { FORMAT_VERSION } from '../definitions';
+import { withEffectClasses, withoutOwnPatterns } from './effect-classes';
 import { type ConflictListener, isObject, type Json, type JsonObject, merge } from './merge';
 
 /** The content of each file, by its path below the folder. */
@@ -45,7 +46,8 @@ function withNewKeys(value: Json, holder: string): Json {
   );
 }
 
-const upgraded = (file: JsonObject | undefined): Json | undefined => file && withNewKeys(file, '');
+const upgraded = (file: JsonObject | undefined, current: Folder): Json | undefined =>
+  file && withNewKeys(withEffectClasses(file, current), '');
 
 /** Each entry of each section, as text. */
 const entriesOf = (files: Iterable<JsonObject>): string[] =>
@@ -92,12 +94,12 @@ export function migrate(own: Folder, current: Folder, onConflict: ConflictListen
     const file = own.get(name);
     const isNew = lacksHardware && HARDWARE_FILES.includes(name) && file === undefined;
     const versions = {
-      released: isNew ? undefined : upgraded(released.get(name)),
-      own: upgraded(file),
+      released: isNew ? undefined : upgraded(released.get(name), current),
+      own: upgraded(file, current),
       current: current.get(name),
     };
     const result = file && !isOutdated(file) ? file : merge(versions, { file: name, path: '' }, onConflict);
     if (isObject(result)) merged.set(name, { ...result, version: FORMAT_VERSION });
   }
-  return withoutRemovedProcessors(merged, current);
+  return withoutRemovedProcessors(withoutOwnPatterns(merged), current);
 }

@@ -140,6 +140,8 @@ const CONDITION_NAME = /\b(?!true\b|false\b)(?:[a-z]|\d+-[a-z]|\d+[a-wyz])[\w-]*
 /** Each with its names taken out. */
 const conditions = new Map<string, [text: string, names: string[]]>();
 
+export const conditionNames = (condition: string): string[] => condition.match(CONDITION_NAME) ?? [];
+
 /** The names in a condition may have `-` and `+`, as `dot1-insts` and `gfx10+` do, which the parser must not see. */
 export function foldCondition(condition: string, value: (name: string) => Folded): Folded {
   if (!conditions.has(condition)) {

@@ -22,7 +22,7 @@ export interface ResolvedForm {
   readonly words: readonly number[];
   readonly needs: readonly string[];
   /** The line of `defs/` that it comes from, or the two of a pair. */
-  readonly lines: readonly MemberDefinition[];
+  readonly lines: readonly InstructionDefinition[];
 }
 
 export interface ResolvedInstruction {
@@ -81,7 +81,7 @@ function linesOf({ definitions, generation }: Context): Line[] {
     listOf(entry.value).flatMap((line, index): Line[] => {
       const place = Array.isArray(entry.value) ? below(entry.place, index) : entry.place;
       const opcodes = Object.fromEntries(
-        Object.entries(line).filter(([key]): boolean => !['class', 'with', 'if'].includes(key)),
+        Object.entries(line).filter(([key]): boolean => !['class', 'with', 'effects', 'if'].includes(key)),
       );
       checkGenerationNames(definitions, Object.keys(opcodes), place);
       const opcode = valueIn(generation, opcodes as ByGeneration<number>);
@@ -153,7 +153,7 @@ class Expander {
       }
       deposit(words, bits, opcode);
     });
-    return { signature, words, needs, lines: halves.map(([line]): MemberDefinition => memberOf(line)) };
+    return { signature, words, needs, lines: halves.map(([line]) => ({ ...memberOf(line), effects: line.effects })) };
   }
 }
 

@@ -79,9 +79,14 @@ export class Scope {
   }
 
   holds(condition: string | undefined): boolean {
+    return this.decides(condition, (name): boolean => this.test(name));
+  }
+
+  /** A condition over other names than flags, features and generations. */
+  decides(condition: string | undefined, test: (name: string) => boolean): boolean {
     if (condition === undefined) return true;
     const text = this.text(condition);
-    return Boolean(this.folding(condition, (): Folded => foldCondition(text, (name): boolean => this.test(name))));
+    return Boolean(this.folding(condition, (): Folded => foldCondition(text, test)));
   }
 
   /** The string without its condition, where that holds. */

@@ -16,11 +16,21 @@ function generateWith(file: 'effects' | 'hazards', item: object): void {
 
 test.each([
   [{ is: 'vlau' }, 'unknown kind "vlau"'],
-  [{ mnemonic: 'v_(' }, '"v_(" is no regular expression'],
-  [{ mnemonic: 'v_mov_b32', writes: 'vdts' }, '"vdts" is neither an operand nor an implicit register'],
-  [{ mnemonic: 's_nop', waitLayout: 'nothing' }, 'unknown layout "nothing"'],
+  [{ family: 'v_(' }, '"v_(" is no regular expression'],
+  [{ for: 'Load || Laod' }, '"Laod" is neither a class of effects nor a flag'],
+  [{ for: 'Copies', writes: 'vdts' }, '"vdts" is neither an operand nor an implicit register'],
+  [{ for: 'Nop', waitLayout: 'nothing' }, 'unknown layout "nothing"'],
 ])('the effect %j is refused', (rule, cause) => {
   expect(() => generateWith('effects', rule)).toThrow(cause);
+});
+
+test('a class of effects that is not declared is refused where it is named', () => {
+  const { value, place } = loaded.definitions.instructions.get('s_nop')!;
+  const instructions = new Map([['s_nop', { place, value: { ...value, effects: 'Nop Npo' } }]]);
+  const changed = { ...loaded, definitions: { ...loaded.definitions, instructions } };
+  expect(() => addEffects(new Map(), changed as Loaded, generations)).toThrow(
+    '/instructions/s_nop/effects: "Npo" is no class of effects.json',
+  );
 });
 
 test.each([

@@ -75,9 +75,38 @@ test("the author's values get the keys of version 2", () => {
   own.get('operands.json').roles.idle.push('s_sleep');
   const { files, conflicts } = migrated(own);
   expect(files.get('hazards.json')).toEqual({ ...current.get('hazards.json'), nop: 's_sleep' });
-  expect(files.get('effects.json').effects).toContainEqual({ mnemonic: 's_sleep', waitStates: 'simm16' });
+  expect(files.get('effects.json').effects).toContainEqual({ for: 'Own1', waitStates: 'simm16' });
+  expect(files.get('instructions/scalar.json').instructions.s_sleep.effects).toBe('Sleep Own1');
   expect([files.get('operands.json').roles.nop, conflicts]).toEqual([['s_nop', 's_sleep'], []]);
 });
+
+test("the author's opcodes and patterns select what they did", async () => {
+  const own = released('1903253');
+  const { instructions } = own.get('instructions/scalar.json');
+  instructions.s_not_example_b32 = { class: 'SOP1<b32, b32>', gfx6: 100, gfx7: null };
+  instructions.s_example_b32 = { class: 'SOP1<b32, b32>', gfx6: 101, gfx7: null };
+  const { effects } = own.get('effects.json');
+  effects.splice(
+    effects.findIndex(({ mnemonic }: any) => mnemonic === 's_cbranch_vccn?z'),
+    1,
+  );
+  effects.push({ mnemonic: 's_(not_)?example.*', except: 's_not.*', reads: 'm0' });
+  const { files, conflicts } = migrated(own);
+  const folder = join(scratch, 'patterns');
+  writeFiles(
+    folder,
+    [...files].map(([name, file]): [string, string] => [name, JSON.stringify(file)]),
+  );
+  const library = libraryFrom(join(scratch, 'library-patterns'), generate(load(folder), ['gfx6']));
+  const gpu = await library.loadTarget('gfx600');
+  const { bytes } = gpu.assemble('s_not_example_b32 s0, s1\ns_example_b32 s0, s1\ns_cbranch_vccz 0', { output: 'bin' });
+  expect(gpu.decode(bytes).map(({ reads, writes }: any) => [reads, writes])).toEqual([
+    [['s1'], ['s0', 'scc']],
+    [['s1', 'm0'], ['s0']],
+    [[], []],
+  ]);
+  expect(conflicts).toEqual([]);
+}, 120_000);
 
 test("a fact that both have changed stays the author's, with a warning", () => {
   const own = released('1903253');
