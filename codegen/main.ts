@@ -48,7 +48,7 @@ async function addEngine(files: Files): Promise<void> {
 }
 
 async function main([definitions = 'defs', folder = 'generated']: string[]): Promise<void> {
-  const sources = ['engine', 'src/syntax', 'src/assembler'].map((name) => path.join(ROOT, name));
+  const sources = ['engine', 'src/syntax', 'src/assembler', 'src/object'].map((name) => path.join(ROOT, name));
   // The engine compiles on another core while this one works through the definitions.
   const writeEngine = prepare(path.join(folder, 'engine'), sources, addEngine);
   const inputs = [definitions, path.join(ROOT, 'engine/base')];

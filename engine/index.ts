@@ -1,28 +1,33 @@
 /* What JavaScript can call. `src/engine/exports.ts` has the types, and says what each is for. */
 import { SymbolSort, Verdict } from '../src/engine/protocol';
-import { fewestOperands, spellingOf } from './base/forms';
-import { allocate, emptyHeap } from './base/memory';
+import { Assembly, assembly, resetAssembly } from './base/assembly';
+import { Buffer } from './base/buffer';
+import { resetQuotes } from './base/faults';
+import { fewestOperands } from './base/forms';
+import { allocate, create, freeAll } from './base/memory';
+import { resetSections } from './base/sections';
 import { listedAt, modifierAt, operandAt, Statement } from './base/statement';
 import { Form, Mnemonic, tables } from './base/tables';
 import { Target } from './base/target';
 import { decode, Decoded } from './decode/decoder';
-import { EncoderWarning, EncoderWarnings } from './encode/warnings';
 import { Encoded } from './encode/encoder';
-import { wordAt } from './parse/registers';
+import { EncoderWarning, EncoderWarnings } from './encode/warnings';
+import { resetEvaluator } from './expressions/evaluator';
+import { Expression, expression } from './expressions/reader';
+import { resetTerms, Term } from './expressions/terms';
+import { printTerm } from './expressions/text';
+import { Fragments } from './output/fragments';
+import { resetWarnings } from './output/warnings';
 import { isBranch, text, window, WINDOW_SIZE } from './print/code';
 import { putInstruction, putListing, putModifier } from './print/instruction';
 import { putOperand } from './print/operands';
 import { resetArguments } from './source/arguments';
 import { Block, Opening } from './source/blocks';
-import { resetBranches } from './source/branches';
-import { Code, gatheredCode, setPlace } from './source/code';
-import { Watch } from './source/definitions';
 import { declareDirectives } from './source/directives';
-import { FrameRecord, Input, resetInput } from './source/input';
 import { resetLoops } from './source/loops';
 import { Macros } from './source/macros';
-import { Fragments } from './source/fragments';
-import { Expression, expression } from './syntax/expressions';
+import { FrameRecord, Input, resetInput } from './syntax/input';
+import { resetLabels } from './syntax/labels';
 import { obtainName, resetNames } from './syntax/names';
 import { Cursor, Token } from './syntax/scanner';
 import { obtainSymbol, resetSymbols } from './syntax/symbols';
@@ -34,13 +39,20 @@ export { unpackTables } from './base/unpack';
 export { needsSuffix } from './decode/decoder';
 export { countRegisters, encodeDecoded, writeCode } from './print/code';
 export { takeForeignBlock } from './source/blocks';
-export { firstBranch, listBranches } from './source/branches';
+export { addListed } from './base/assembly';
+export { createSubsection, enterSubsection, extendOutput } from './base/sections';
+export { evaluate, evaluateVariable } from './expressions/evaluator';
+export { absolute } from './expressions/reader';
+export { awaitedIn, createBinary, createReference } from './expressions/terms';
+export { useEdits } from './output/edits';
+export { addFixup, settleBranches } from './output/fixups';
+export { isOperandWord } from './parse/instruction';
+export { interruptKernel, writeValue } from './source/writing';
 export { reportUnclosed } from './source/conditions';
 export { directiveName } from './source/directives';
-export { enterFile, keepFrame, keepPosition, stop } from './source/input';
-export { beginFragment, endFragment, firstFragment, keepFragments, fragmentCount } from './source/fragments';
+export { enterFile, enterSource, keepPosition, stop } from './syntax/input';
+export { beginFragment, endFragment, firstFragment, keepFragments, fragmentCount } from './output/fragments';
 export { readStatements, recover } from './source/statements';
-export { countTerm } from './syntax/expressions';
 export { findName, nameOfToken } from './syntax/names';
 export { listPlainSymbols, nextOtherName, plainRowsBefore } from './syntax/plain-symbols';
 export { takeAnyInteger } from './syntax/numbers';
@@ -55,43 +67,33 @@ export {
   takeString,
   hasWord,
 } from './syntax/scanner';
-export {
-  createSymbol,
-  firstSymbolName,
-  joinSymbolNames,
-  lastStretch,
-  makeCounter,
-  makeTotalCounter,
-} from './syntax/symbols';
-export {
-  allocate,
-  emptyHeap,
-  fewestOperands,
-  gatheredCode,
-  isBranch,
-  listedAt,
-  modifierAt,
-  obtainName,
-  obtainSymbol,
-  operandAt,
-  setPlace,
-};
+export { firstSymbolName, joinSymbolNames, lastStretch, makeCounter, makeTotalCounter } from './syntax/symbols';
+export { allocate, fewestOperands, isBranch, listedAt, modifierAt, obtainName, obtainSymbol, operandAt };
 export { text, window, WINDOW_SIZE };
 
-export function startPass(start: usize, end: usize, isFirst: bool, listing: bool, instructions: bool): void {
+export function emptyHeap(): void {
+  freeAll();
+  resetQuotes();
+}
+
+export function startPass(isFirst: bool): Assembly {
+  resetAssembly();
+  resetSections();
   resetNames();
   resetSymbols();
+  resetLabels();
+  resetTerms();
+  resetEvaluator();
+  resetWarnings();
   resetArguments();
   resetLoops();
-  resetInput(start, end, isFirst);
+  resetInput(isFirst);
   declareDirectives();
-  setPlace(0, 0, true, 0);
-  resetBranches();
-  Macros.definitions = Macros.calls = Expression.termCount = Expression.lastTerm = 0;
+  Macros.definitions = Macros.calls = 0;
+  Expression.lastTerm = null;
   Opening.block = Block.none;
-  Watch.listing = listing;
-  Watch.instructions = instructions;
-  Watch.kernel = Fragments.areKept = false;
+  Fragments.areKept = false;
+  return assembly;
 }
 
 export function predefineNames(): void {
@@ -102,12 +104,8 @@ export function predefineNames(): void {
     const symbol = obtainSymbol(obtainName(name.start, name.start + name.length), 0);
     symbol.sort = SymbolSort.constant;
     symbol.value = predefined.at(index).value;
-    symbol.redefinable = symbol.unlisted = 1;
+    symbol.redefinable = symbol.unlisted = true;
   }
-}
-
-export function watchKernel(isOpen: bool): void {
-  Watch.kernel = isOpen;
 }
 
 export function cursor(): usize {
@@ -134,27 +132,27 @@ export function statementStart(): usize {
   return Input.statementStart;
 }
 
-export function gatheredEnd(): usize {
-  return Code.end;
-}
+let lastValue: i64 = 0;
 
-export function readExpression(): i32 {
-  Expression.constant = expression();
+export function readExpression(): Term | null {
+  lastValue = expression();
   return Expression.term;
 }
 
 export function constant(): i64 {
-  return Expression.constant;
+  return lastValue;
 }
 
-export function setConstant(value: i64): void {
-  Expression.constant = value;
-}
-
-export function lastTermSince(start: usize, end: usize): i32 {
-  const term = Expression.lastTermAt >= start && Expression.lastTermAt <= end ? Expression.lastTerm : 0;
-  Expression.lastTerm = 0;
+export function lastTermSince(start: usize, end: usize): Term | null {
+  const term = Expression.lastTermAt >= start && Expression.lastTermAt <= end ? Expression.lastTerm : null;
+  Expression.lastTerm = null;
   return term;
+}
+
+export function termText(term: Term): Buffer {
+  const to = create<Buffer>();
+  printTerm(to, term);
+  return to;
 }
 
 export function mnemonic(): Mnemonic {
@@ -171,11 +169,6 @@ export function instructionStart(): usize {
 
 export function encodedSize(): i32 {
   return Encoded.size;
-}
-
-export function isOperandWord(start: usize, end: usize, ofStatement: bool): bool {
-  const word = wordAt(start, end);
-  return word != null && (!ofStatement || word.special != null || spellingOf(word.modifier) != null);
 }
 
 export function operandCount(): i32 {

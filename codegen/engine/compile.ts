@@ -8,10 +8,11 @@ import { LIT, LIT64 } from '../../src/core/constant';
 import * as constantBits from '../../src/core/constant-bits';
 import * as operandBits from '../../src/core/operand-bits';
 import { FILE_SIZES, TUPLE_WIDTHS } from '../../src/core/register';
-import { BEHAVIOUR_END } from '../../src/engine/protocol';
+import { BEHAVIOUR_END, ExpressionFunction } from '../../src/engine/protocol';
+import { RELOCATION_SPECIFIERS } from '../../src/object/model';
 import type { Files } from '../output';
 import { render } from '../render';
-import { functionsDeclaredIn, recordsIn } from './records';
+import { recordsIn } from './records';
 
 const ROOT = path.join(__dirname, '../..');
 const CONSTANTS = 'constants.ts';
@@ -25,9 +26,19 @@ const SHARED = [
   'syntax/names',
   'syntax/symbols',
   'syntax/plain-symbols',
-  'source/input',
-  'source/branches',
-  'source/fragments',
+  'base/buffer',
+  'base/assembly',
+  'base/faults',
+  'base/sections',
+  'syntax/input',
+  'syntax/labels',
+  'expressions/terms',
+  'expressions/evaluator',
+  'output/edits',
+  'output/fixups',
+  'output/fragments',
+  'output/places',
+  'output/warnings',
   'print/code',
 ];
 const OPTIONS = [
@@ -68,7 +79,11 @@ function constantsView(): object {
       .filter(([, value]): boolean => typeof value === 'number')
       .map(([name, value]) => ({ name: prefix + upperSnakeCase(name), value })),
   );
-  return { constants };
+  const lists = {
+    SPECIFIERS: [...RELOCATION_SPECIFIERS.keys()],
+    FUNCTION_NAMES: Object.values(ExpressionFunction).filter((each): boolean => typeof each === 'string'),
+  };
+  return { constants, lists };
 }
 
 /** TypeScript's tools refuse a decorator on a function, so the engine has it in a comment. */
@@ -91,13 +106,11 @@ async function compile(constants: string): Promise<Uint8Array> {
 /** By path below `generated/engine/`. They do not depend on the definitions. */
 export async function engineFiles(): Promise<Files> {
   const constants = render('engine-constants', constantsView());
-  const records = SHARED.flatMap((name) => recordsIn(path.join(ROOT, 'engine', `${name}.ts`)));
-  const imports = functionsDeclaredIn(path.join(ROOT, 'engine/base/host.ts'));
+  const records = recordsIn(...SHARED.map((name) => path.join(ROOT, 'engine', `${name}.ts`)));
   const binary = await compile(constants);
   return new Map<string, string | Uint8Array>([
     [CONSTANTS, constants],
     ['layout.ts', render('engine-layout', { records })],
-    ['imports.ts', render('engine-imports', { imports })],
     // The command reads the bytes themselves. The library cannot read files.
     ['engine.wasm', binary],
     ['engine.ts', render('binary', { text: Buffer.from(binary).toString('base64') })],

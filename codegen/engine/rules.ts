@@ -1,7 +1,6 @@
 /* A rule's tree as the engine's nodes. */
 
-import { Operation, Operator } from '../../src/engine/protocol';
-import { OPERATOR_SPELLINGS } from '../../src/syntax/expression';
+import { Operation, Operator, OPERATOR_SPELLINGS } from '../../src/engine/protocol';
 import type { Definitions } from '../definitions';
 import type { ResolvedSignature } from '../resolve/classes';
 import type { Tree } from '../resolve/expression';

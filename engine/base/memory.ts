@@ -11,12 +11,16 @@ const start: usize = (__heap_base + 7) & ~7;
 let top: usize = start;
 let end: usize = 0;
 
+function failForMemory(): void {
+  host.fail(0, 'out of memory', 0, 0, true);
+}
+
 function grow(): void {
   const pages = memory.size();
   const missing = <i32>((top + SLACK) >> PAGE_SHIFT) + 1 - pages;
   // Each growth is a system call and replaces the host's views, while a page that is never touched costs nothing.
   if (missing > 0) {
-    if (memory.grow(max(missing, min(pages, 1024))) < 0) host.abandon(0, 'out of memory');
+    if (memory.grow(max(missing, min(pages, 1024))) < 0) failForMemory();
     host.grew();
   }
   end = ((<usize>memory.size()) << PAGE_SHIFT) - SLACK;
@@ -25,7 +29,7 @@ function grow(): void {
 /** Zeroed bytes at a multiple of 8. */
 export function allocate(size: usize): usize {
   const address = top;
-  if (size > MOST_BYTES - address) host.abandon(0, 'out of memory');
+  if (size > MOST_BYTES - address) failForMemory();
   top = (address + size + 7) & ~7;
   if (top > end) grow();
   return address;
@@ -35,7 +39,7 @@ export function create<T>(): T {
   return changetype<T>(allocate(offsetof<T>()));
 }
 
-export function emptyHeap(): void {
+export function freeAll(): void {
   memory.fill(start, 0, top - start);
   top = start;
 }

@@ -173,7 +173,7 @@ export class Statement {
   static start: usize;
   static operandCount: i32;
   static modifierCount: i32;
-  /** The expression of the last deferred operand, and where it starts. */
-  static term: i32;
+  /** The `Term` of the last deferred operand or 0, and where it starts. */
+  static term: usize;
   static termAt: usize;
 }

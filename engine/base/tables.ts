@@ -14,8 +14,8 @@ import {
   Symbolic,
   TABLES_START,
 } from '../../src/engine/protocol';
+import { quote, quoteMore } from './faults';
 import { hashOfName, slotOf } from './hashing';
-import * as host from './host';
 import { allocate, sameBytes } from './memory';
 
 /** The items follow the length. */
@@ -59,12 +59,22 @@ export class Text {
   }
 
   quote(): void {
-    host.quote(this.start, this.start + this.length);
+    quote(this.start, this.start + this.length);
   }
 
   quoteMore(): void {
-    host.quoteMore(this.start, this.start + this.length);
+    quoteMore(this.start, this.start + this.length);
   }
+}
+
+/** Writes a text, and may spoil 32 bytes after it. */
+// @inline
+export function putText(to: usize, text: Text): usize {
+  for (let done: usize = 0; done < text.length; done += 32) {
+    v128.store(to + done, v128.load(text.start + done));
+    v128.store(to + done, v128.load(text.start + done, 16), 16);
+  }
+  return to + text.length;
 }
 
 /** No two entries want the same slot, so there is no search. Both lengths are powers of two. */

@@ -3,16 +3,16 @@
  * gives the same bits back.
  */
 import { OperandSort, Suffix, Symbolic, Verdict } from '../../src/engine/protocol';
-import { isSymbolic } from '../base/host';
 import { hashOfWord } from '../base/hashing';
+import { printSymbolic } from '../base/host';
 import { sameBytes } from '../base/memory';
 import { modifierAt, operandAt, Statement } from '../base/statement';
 import { Form, List, Opcode, Signature, tables } from '../base/tables';
 import { holds } from '../base/target';
-import { ALWAYS_MISREAD, EncoderWarnings } from '../encode/warnings';
 import { encodeAs, Encoded, words } from '../encode/encoder';
 import { evaluate } from '../encode/rules';
 import { checkedAt, gatherValues } from '../encode/values';
+import { ALWAYS_MISREAD, EncoderWarnings } from '../encode/warnings';
 import { decodeModifiers } from './modifiers';
 import { decodeOperand } from './operands';
 import { Decoding } from './words';
@@ -120,6 +120,9 @@ export function needsSuffix(): bool {
   return encodeUpTo(Decoded.form, false) && Encoded.form.signature.suffix != signature.suffix;
 }
 
+/** Room for text that is printed only to see whether there is any. */
+const unread = memory.data(128);
+
 /** The parser of such an operand would refuse some numbers, such as an export target that the processor lacks. */
 function hasSoundSymbolics(signature: Signature): bool {
   for (let position = 0; position < signature.slots.length; position++) {
@@ -127,7 +130,7 @@ function hasSoundSymbolics(signature: Signature): bool {
     if (operand.sort != OperandSort.symbolic) continue;
     const kind: Symbolic = signature.slots.at(position).kind.symbolic;
     const mayBeUnsound = kind == Symbolic.gprIdx || kind == Symbolic.exportTarget;
-    if (mayBeUnsound && !isSymbolic(kind, <i32>operand.value)) return false;
+    if (mayBeUnsound && !printSymbolic(kind, <i32>operand.value, unread)) return false;
   }
   return true;
 }

@@ -16,10 +16,10 @@ import {
 } from '../../generated/engine/constants';
 import { Operation, Operator } from '../../src/engine/protocol';
 import { List, Rule, Text } from '../base/tables';
-import { apply } from '../syntax/operators';
+import { apply } from '../expressions/operators';
 import { literalOf } from './constants';
-import { EncoderWarning, EncoderWarnings } from './warnings';
 import { checkedAt, valueAt } from './values';
+import { EncoderWarning, EncoderWarnings } from './warnings';
 
 function width(operand: i32): i32 {
   return (operand & WIDTH) >> WIDTH_SHIFT;

@@ -2,10 +2,11 @@
 import { Symbolic } from '../../src/engine/protocol';
 import { AMPERSAND, BAR, CLOSE, COMMA, OPEN } from '../../src/syntax/characters';
 import { countersOf, initialBits, withCounter } from '../base/counters';
+import { fail, quote, quoteNumber } from '../base/faults';
 import * as host from '../base/host';
 import { Choice, Counter, List } from '../base/tables';
 import { holds } from '../base/target';
-import { Expression, expression } from '../syntax/expressions';
+import { Expression, expression } from '../expressions/reader';
 import {
   accept,
   atEndOfStatement,
@@ -34,20 +35,20 @@ function atCall(): bool {
 function takeValue(): i64 {
   const at = tokenStart();
   const value = expression();
-  if (Expression.term != 0) host.fail(at, 'expected absolute expression');
+  if (Expression.term) fail(at, 'expected absolute expression');
   return value;
 }
 
 function takeRawBits(): i32 {
   const at = tokenStart();
   const value = takeValue();
-  if (value < -0x8000 || value > 0xffff) host.fail(at, 'invalid operand for instruction; the range is -32768 to 65535');
+  if (value < -0x8000 || value > 0xffff) fail(at, 'invalid operand for instruction; the range is -32768 to 65535');
   return (<i32>value) & 0xffff;
 }
 
 /** Takes an identifier, and returns where it ends. */
 function skipIdentifier(message: string): usize {
-  if (!isIdentifierStart(peek())) host.fail(Cursor.at, message);
+  if (!isIdentifierStart(peek())) fail(Cursor.at, message);
   return (Cursor.at = identifierEnd(Cursor.at));
 }
 
@@ -75,18 +76,18 @@ function counterSpelt(counters: List<Counter>, start: usize, end: usize, isHere:
 }
 
 function failUnknown(counters: List<Counter>, start: usize, end: usize, message: string): void {
-  host.quote(start, end);
-  host.quote(0, 0);
+  quote(start, end);
+  quote(0, 0);
   for (let index = 0; index < counters.length; index++) {
     if (holds(counters.at(index).condition)) counters.at(index).name.quoteMore();
   }
-  host.fail(start, message);
+  fail(start, message);
 }
 
 function failRange(counter: Counter, at: usize, message: string): void {
   counter.name.quote();
-  host.quoteNumber(counter.most);
-  host.fail(at, message);
+  quoteNumber(counter.most);
+  fail(at, message);
 }
 
 const UNKNOWN_COUNTER = 'invalid counter name {}; the counters are {}';
@@ -118,8 +119,8 @@ function takeDepctr(counters: List<Counter>): i32 {
     const found = counterSpelt(counters, start, end, true);
     if (!found) {
       if (!counterSpelt(counters, start, end, false)) failUnknown(counters, start, end, UNKNOWN_COUNTER);
-      host.quote(start, end);
-      host.fail(start, '{} is not supported on this GPU');
+      quote(start, end);
+      fail(start, '{} is not supported on this GPU');
     }
     const counter = found!;
     if (given & counter.mask) failRange(counter, start, 'duplicate counter name {}');
@@ -149,10 +150,10 @@ function takeDelayAlu(counters: List<Counter>): i32 {
     const field = found!;
     const choice = choiceSpelt(field.choices, valueAt, valueEnd);
     if (!choice) {
-      host.quote(valueAt, valueEnd);
-      host.quote(0, 0);
+      quote(valueAt, valueEnd);
+      quote(0, 0);
       for (let index = 0; index < field.choices.length; index++) field.choices.at(index).name.quoteMore();
-      host.fail(valueAt, 'invalid value name {}; this processor has {}');
+      fail(valueAt, 'invalid value name {}; this processor has {}');
     }
     const next = withCounter(bits, field, choice!.value);
     // llvm-mc merges the bits of the two values, which gives a third.
@@ -165,8 +166,8 @@ function takeDelayAlu(counters: List<Counter>): i32 {
 function takeImmediate(): i32 {
   const at = tokenStart();
   const value = expression();
-  if (Expression.term != 0 || value < -0x8000 || value > 0xffff) {
-    host.fail(at, 'invalid operand for instruction; it takes a constant from -32768 to 65535');
+  if (Expression.term || value < -0x8000 || value > 0xffff) {
+    fail(at, 'invalid operand for instruction; it takes a constant from -32768 to 65535');
   }
   return (<i32>value) & 0xffff;
 }

@@ -3,16 +3,20 @@ import {
   MOST_MODIFIERS,
   MOST_OPERANDS,
   OperandSyntax,
+  RefusalReason,
   SpellingSyntax,
   Suffix,
+  Symbolic,
   ValueSort,
 } from '../../src/engine/protocol';
 import { COLON, COMMA, DOT, LINE_FEED, OPEN_BRACKET, QUOTE, SPACE } from '../../src/syntax/characters';
+import { fail, quote, quoteNumber, refuse } from '../base/faults';
 import { fewestOperands, firstOffered, indexOfOffered, isOffered, spellingOf } from '../base/forms';
 import * as host from '../base/host';
 import { modifierAt, ModifierRecord, operandAt, OperandRecord, Statement } from '../base/statement';
 import { Kind, lookUp, Mnemonic, tables, Word } from '../base/tables';
 import { inLowerCase } from '../syntax/names';
+import { letter } from '../syntax/numbers';
 import {
   accept,
   atEndOfStatement,
@@ -23,11 +27,20 @@ import {
   isIdentifierPart,
   isIdentifierStart,
   peek,
+  spells,
   startsWith,
   Token,
 } from '../syntax/scanner';
 import { takeModifierValue } from './modifiers';
-import { LONGEST_WRAPPER, takeConstant, takeExpression, takeSource, takeSpecial, wrapperAt } from './operands';
+import {
+  LONGEST_WRAPPER,
+  takeConstant,
+  takeExpression,
+  takeSource,
+  takeSpecial,
+  wrapperAt,
+  wrapperNamed,
+} from './operands';
 import { acceptNamed, acceptUsual, wordAt } from './registers';
 
 /** The bits of a buffer format in its old spelling, or -1. */
@@ -77,8 +90,8 @@ function isFirstHalf(mnemonic: Mnemonic): bool {
 
 function failInPair(at: usize, message: string): void {
   Statement.mnemonic.name.quote();
-  host.quoteNumber(Statement.operandCount);
-  host.fail(at, message);
+  quoteNumber(Statement.operandCount);
+  fail(at, message);
 }
 
 function takeSecondHalf(): void {
@@ -88,14 +101,14 @@ function takeSecondHalf(): void {
     failInPair(colons, 'invalid operand for instruction: {} is not the first half of a dual-issue pair');
   }
   Cursor.at += 2;
-  if (!isIdentifierStart(peek())) host.fail(Cursor.at, 'expected a VOPDY instruction after ::');
+  if (!isIdentifierStart(peek())) fail(Cursor.at, 'expected a VOPDY instruction after ::');
   const start = Cursor.at;
   const end = (Cursor.at = identifierEnd(start));
   const second = findMnemonic(start, end, false);
   let position = 0;
   while (position < first.pairs.length && first.pairs.at(position).second != second) position++;
   if (position == first.pairs.length || !firstOffered(first.pairs.at(position), Suffix.none)) {
-    host.quote(start, end);
+    quote(start, end);
     failInPair(start, 'invalid VOPDY instruction: {} cannot follow {}');
   }
   const pair = first.pairs.at(position);
@@ -119,13 +132,13 @@ function acceptModifier(word: Word, end: usize): bool {
   if (isBare ? Statement.operandCount < fewestOperands() : !accept(COLON)) {
     if (spelling.syntax == SpellingSyntax.symbolic && Statement.operandCount >= fewestOperands()) {
       spelling.name.quote();
-      host.fail(Cursor.at, 'expected a colon after {}');
+      fail(Cursor.at, 'expected a colon after {}');
     }
     Cursor.at = start;
     return false;
   }
   if (Statement.modifierCount == MOST_MODIFIERS) {
-    host.fail(start, 'invalid operand for instruction: no instruction has so many modifiers');
+    fail(start, 'invalid operand for instruction: no instruction has so many modifiers');
   }
   const modifier = modifierAt(Statement.modifierCount);
   modifier.spelling = spelling;
@@ -158,15 +171,15 @@ function acceptLeadingFormat(): bool {
   const isNamed = peek() == COLON;
   Cursor.at = start;
   if (!isNamed) return false;
-  leadingFormat = host.parseLeadingFormat();
-  if (leadingFormat >= 0 && peek() == COMMA) host.fail(Cursor.at, 'unknown token in expression');
+  leadingFormat = host.parseSymbolic(Symbolic.leadingFormat);
+  if (leadingFormat >= 0 && peek() == COMMA) fail(Cursor.at, 'unknown token in expression');
   return leadingFormat >= 0;
 }
 
 function addLeadingFormat(): void {
   const spelling = firstOffered(Statement.mnemonic, Statement.suffix)!.signature.leadingFormat!;
   const first = modifierAt(0);
-  if (Statement.modifierCount > 0 && first.spelling.word == spelling.word) host.fail(first.start, 'duplicate format');
+  if (Statement.modifierCount > 0 && first.spelling.word == spelling.word) fail(first.start, 'duplicate format');
   const moved = min(Statement.modifierCount, MOST_MODIFIERS - 1);
   memory.copy(changetype<usize>(modifierAt(1)), changetype<usize>(first), moved * offsetof<ModifierRecord>());
   Statement.modifierCount = moved + 1;
@@ -184,19 +197,37 @@ function takeNamed(operand: OperandRecord): bool {
   // `a16` is a modifier before it is a register.
   if (word && word.modifier && acceptModifier(word, end)) return false;
   if (acceptNamed(operand, word, end)) return true;
-  if (byteAt(end) == COLON && byteAt(end + 1) != COLON) host.refuseModifier(start);
+  if (byteAt(end) == COLON && byteAt(end + 1) != COLON) refuse(RefusalReason.modifier, start);
   if (end - start <= LONGEST_WRAPPER && wrapperAt()) takeSource(operand);
   else if (byteAt(start) == DOT) takeConstant(operand, 0, false);
   else takeExpression(operand, 0, false);
   return true;
 }
 
+/** `v7`, `v7.h`, `acc7` and their like, whatever the number. */
+function isNumberedRegister(start: usize, end: usize): bool {
+  const isLong = startsWith(start, 'acc') || startsWith(start, 'ttmp');
+  const first = byteAt(start);
+  if (!isLong && first != letter('v') && first != letter('s') && first != letter('a')) return false;
+  const digits = start + (!isLong ? 1 : first == letter('a') ? 3 : 4);
+  let at = digits;
+  while (at < end && isDigit(byteAt(at))) at++;
+  return at > digits && (at == end || spells(at, end, '.l') || spells(at, end, '.h'));
+}
+
+/** Whether an operand would take a name for something other than a symbol: in this instruction, or in any. */
+export function isOperandWord(start: usize, end: usize, ofStatement: bool): bool {
+  if (isNumberedRegister(start, end) || wrapperNamed(start, end)) return true;
+  const word = wordAt(start, end);
+  return word != null && (!ofStatement || word.special != null || spellingOf(word.modifier) != null);
+}
+
 /** llvm-mc has other words where a buffer format could stand. */
 function refuseComma(at: usize): void {
   const form = firstOffered(Statement.mnemonic, Statement.suffix);
   if (form && form.signature.leadingFormat && Statement.operandCount >= fewestOperands() && !Statement.modifierCount)
-    host.fail(at, 'not a valid operand. There is one comma too many');
-  host.fail(at, 'unknown token in expression: there is one comma too many');
+    fail(at, 'not a valid operand. There is one comma too many');
+  fail(at, 'unknown token in expression: there is one comma too many');
 }
 
 /** Takes anything but a plain `v` or `s` register, and returns whether it is an operand. */
@@ -207,7 +238,7 @@ function takeItem(operand: OperandRecord): bool {
     const kind = specialKind();
     if (!kind && acceptLeadingFormat()) return false;
     if (kind && (kind.syntax != OperandSyntax.list || first == OPEN_BRACKET)) {
-      if (Statement.modifierCount > 0) host.refuseModifier(start);
+      if (Statement.modifierCount > 0) refuse(RefusalReason.modifier, start);
       takeSpecial(operand, kind);
       return true;
     }
@@ -243,23 +274,24 @@ function hasAnotherItem(): bool {
 
 /** From the mnemonic, which is the token, to the end of the statement. */
 export function readInstruction(at: usize): void {
-  if (byteAt(at) == QUOTE) host.fail(at, 'invalid instruction: a mnemonic has no quotes');
+  if (byteAt(at) == QUOTE) fail(at, 'invalid instruction: a mnemonic has no quotes');
   const mnemonic = findMnemonic(Token.start, Token.end, true);
-  if (!mnemonic) return host.refuseMnemonic(Token.start, Token.end);
+  if (!mnemonic) return refuse(RefusalReason.mnemonic, at);
   Statement.firstForm = indexOfOffered(mnemonic, Statement.suffix);
   if (Statement.firstForm == mnemonic.forms.length && !isFirstHalf(mnemonic)) {
-    host.refuseMnemonic(Token.start, Token.end);
+    refuse(RefusalReason.mnemonic, at);
   }
   Statement.mnemonic = mnemonic;
   Statement.start = at;
-  Statement.operandCount = Statement.modifierCount = Statement.term = 0;
+  Statement.operandCount = Statement.modifierCount = 0;
+  Statement.term = 0;
   leadingFormat = -1;
   for (let goesOn = hasItem(); goesOn; goesOn = hasAnotherItem()) {
     const start = Cursor.at;
     const operand = operandAt(Statement.operandCount);
     const isUsual = !((Statement.mnemonic.unusual >> Statement.operandCount) & 1);
     if ((isUsual && acceptUsual(operand)) || takeItem(operand)) {
-      if (Statement.modifierCount > 0 || Statement.operandCount == MOST_OPERANDS) host.refuseModifier(start);
+      if (Statement.modifierCount > 0 || Statement.operandCount == MOST_OPERANDS) refuse(RefusalReason.modifier, start);
       operand.start = start;
       operand.end = Cursor.at;
       Statement.operandCount++;

@@ -1,11 +1,11 @@
 /* Reads the value of one modifier of assembly. */
 import { SpellingSyntax, ValueSort } from '../../src/engine/protocol';
 import { CLOSE_BRACKET, COMMA, DOT, OPEN_BRACKET } from '../../src/syntax/characters';
-import * as host from '../base/host';
+import { fail, quoteNumber } from '../base/faults';
 import { sameBytes } from '../base/memory';
 import { ModifierRecord } from '../base/statement';
 import { Choice, Spelling } from '../base/tables';
-import { Expression, expression, known } from '../syntax/expressions';
+import { Expression, expression, known } from '../expressions/reader';
 import { accept, byteAt, Cursor, identifierEnd, isIdentifierStart, tokenStart } from '../syntax/scanner';
 import { choiceSpelt, takeSymbolic } from './counters';
 
@@ -16,7 +16,7 @@ const MOST_BITS = 4;
 function failTaking(spelling: Spelling, at: usize, message: string): void {
   spelling.name.quote();
   spelling.allowed.quote();
-  host.fail(at, message);
+  fail(at, message);
 }
 
 function refuseValue(spelling: Spelling, at: usize): void {
@@ -38,7 +38,7 @@ function takeList(modifier: ModifierRecord, spelling: Spelling): void {
     const item = known();
     if (item >>> size != 0) {
       if (size == 1) refuseValue(spelling, at);
-      host.quoteNumber(size);
+      quoteNumber(size);
       failTaking(spelling, at, 'expected a {}-bit value: {} takes {}');
     }
     packed |= item << (size * length++);
@@ -54,7 +54,7 @@ function takeList(modifier: ModifierRecord, spelling: Spelling): void {
 
 function takeNumbered(spelling: Spelling, start: usize): Choice {
   const number = expression();
-  for (let index = 0; index < spelling.choices.length && Expression.term == 0; index++) {
+  for (let index = 0; index < spelling.choices.length && !Expression.term; index++) {
     if (spelling.choices.at(index).value == number) return spelling.choices.at(index);
   }
   refuseValue(spelling, start);

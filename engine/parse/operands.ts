@@ -2,11 +2,12 @@
 import { ABS, LIT, LIT64, NEG, SEXT, TRAIT_OFF } from '../../generated/engine/constants';
 import { OperandSort, OperandSyntax } from '../../src/engine/protocol';
 import { BAR, CLOSE, CLOSE_BRACKET, COMMA, DOT, MINUS, OPEN, OPEN_BRACKET, ZERO } from '../../src/syntax/characters';
-import * as host from '../base/host';
+import { fail, quote } from '../base/faults';
 import { listedAt, MOST_LISTED, OperandRecord, Statement } from '../base/statement';
 import { Kind, tables } from '../base/tables';
+import { Expression, expression, primaryExpression } from '../expressions/reader';
+import { quoteTerm } from '../expressions/text';
 import { CHANNELS } from '../print/operands';
-import { Expression, expression, primaryExpression } from '../syntax/expressions';
 import { acceptFloat, acceptLoneNumber, letter } from '../syntax/numbers';
 import {
   accept,
@@ -33,7 +34,10 @@ export function wrapperAt(): i32 {
   const first = peek();
   const start = Cursor.at;
   if (first == letter('v') || !isIdentifierStart(first) || !isIdentifierStart(byteAt(start + 1))) return 0;
-  const end = identifierEnd(start);
+  return wrapperNamed(start, identifierEnd(start));
+}
+
+export function wrapperNamed(start: usize, end: usize): i32 {
   if (end - start != 3) return spells(start, end, 'sext') ? SEXT : spells(start, end, 'lit64') ? LIT64 : 0;
   return startsWith(start, 'neg') ? NEG : startsWith(start, 'abs') ? ABS : startsWith(start, 'lit') ? LIT : 0;
 }
@@ -43,8 +47,8 @@ function openWrapper(): void {
   const start = Cursor.at;
   const end = (Cursor.at = identifierEnd(start));
   if (accept(OPEN)) return;
-  host.quote(start, end);
-  host.fail(Cursor.at, 'expected left paren after {}');
+  quote(start, end);
+  fail(Cursor.at, 'expected left paren after {}');
 }
 
 function closeWrapper(): void {
@@ -62,15 +66,12 @@ export function takeConstant(operand: OperandRecord, flags: i32, inBars: bool): 
 export function takeExpression(operand: OperandRecord, flags: i32, inBars: bool): void {
   const start = Cursor.at;
   const value = inBars ? primaryExpression() : expression();
-  if (Expression.term == 0) return operand.set(OperandSort.integer, value, flags);
+  if (!Expression.term) return operand.set(OperandSort.integer, value, flags);
   if (flags & SOURCE_MODIFIERS) {
-    host.quoteTerm(Expression.term);
-    host.fail(
-      start,
-      'expected an absolute expression: the value of {} is not known here, so it takes no source modifier',
-    );
+    quoteTerm(Expression.term!);
+    fail(start, 'expected an absolute expression: the value of {} is not known here, so it takes no source modifier');
   }
-  Statement.term = Expression.term;
+  Statement.term = changetype<usize>(Expression.term);
   Statement.termAt = start;
   operand.set(OperandSort.deferred, 0, flags);
 }
@@ -80,7 +81,7 @@ function acceptModified(operand: OperandRecord, flags: i32, start: usize): bool 
   if (!(isIdentifierStart(next) || next == OPEN_BRACKET) || !acceptRegister(operand)) return false;
   operand.flags = flags & SOURCE_MODIFIERS;
   if (operand.flags && operand.traits & TRAIT_OFF) {
-    host.fail(start, 'invalid operand for instruction: off takes no source modifier');
+    fail(start, 'invalid operand for instruction: off takes no source modifier');
   }
   return true;
 }
@@ -88,12 +89,9 @@ function acceptModified(operand: OperandRecord, flags: i32, start: usize): bool 
 function takePlain(operand: OperandRecord, flags: i32, inBars: bool): void {
   const start = tokenStart();
   if (acceptModified(operand, flags, start)) return;
-  if (flags != 0 && peek() == BAR) host.fail(start, 'expected register or immediate');
+  if (flags != 0 && peek() == BAR) fail(start, 'expected register or immediate');
   if (flags != 0 && wrapperAt() != 0) {
-    host.fail(
-      start,
-      'failed parsing operand. Each source modifier can stand once, with neg outside abs, and lit inside',
-    );
+    fail(start, 'failed parsing operand. Each source modifier can stand once, with neg outside abs, and lit inside');
   }
   takeConstant(operand, flags, inBars);
 }
@@ -102,7 +100,7 @@ function takeLiteral(operand: OperandRecord, flags: i32, inBars: bool): void {
   const forced = wrapperAt() & (LIT | LIT64);
   if (forced == 0) return takePlain(operand, flags, inBars);
   if (forced == LIT64 && !tables().hasWideLiterals)
-    host.fail(
+    fail(
       Cursor.at,
       'invalid operand for instruction: this processor has no 64-bit literal; lit() gives one of 32 bits',
     );
@@ -110,7 +108,7 @@ function takeLiteral(operand: OperandRecord, flags: i32, inBars: bool): void {
   const at = tokenStart();
   // As in llvm-mc, `lit` does nothing under a source modifier.
   takePlain(operand, flags ? flags : forced, false);
-  if (operand.sort == OperandSort.register) host.fail(at, 'expected immediate with lit modifier');
+  if (operand.sort == OperandSort.register) fail(at, 'expected immediate with lit modifier');
   closeWrapper();
 }
 
@@ -148,7 +146,7 @@ export function takeSource(operand: OperandRecord): void {
   // Before a number or a symbol, a minus sign is part of the expression.
   const start = Cursor.at++;
   const next = peek();
-  if (next == MINUS && mayBeNegated()) host.fail(start, "invalid syntax, expected 'neg' modifier");
+  if (next == MINUS && mayBeNegated()) fail(start, "invalid syntax, expected 'neg' modifier");
   if (next == BAR || wrapperAt() == ABS) return takeMagnitude(operand, NEG);
   if (acceptModified(operand, NEG, start)) return;
   Cursor.at = start;
@@ -163,7 +161,7 @@ function takeAddresses(operand: OperandRecord): void {
     peek();
     // No form takes a list that is cut short here.
     if (length < MOST_LISTED) length++;
-    if (!acceptRegister(listedAt(length - 1))) host.fail(Cursor.at, 'expected a register');
+    if (!acceptRegister(listedAt(length - 1))) fail(Cursor.at, 'expected a register');
   } while (accept(COMMA));
   expect(CLOSE_BRACKET, 'expected a comma or a closing square bracket');
   if (length == 1) operand.copy(listedAt(0));
@@ -172,7 +170,7 @@ function takeAddresses(operand: OperandRecord): void {
 
 function failAllowing(kind: Kind, at: usize, message: string): void {
   kind.allowed.quote();
-  host.fail(at, message);
+  fail(at, message);
 }
 
 /** `attr3.y`: the attribute's number, above two bits for its channel. */

@@ -2,12 +2,12 @@
 import { TRAIT_OFF, TRAIT_OVERHANG } from '../../generated/engine/constants';
 import { RegisterFile } from '../../src/engine/protocol';
 import { CLOSE_BRACKET, COLON, COMMA, DOT, OPEN_BRACKET, ZERO } from '../../src/syntax/characters';
-import * as host from '../base/host';
+import { fail, quote, quoteNumber, refuseRegister } from '../base/faults';
 import { isTuple, OperandRecord } from '../base/statement';
 import { lookUp, Special, tables, Text, Word } from '../base/tables';
 import { Target } from '../base/target';
+import { known } from '../expressions/reader';
 import { quoteRegister } from '../print/operands';
-import { known } from '../syntax/expressions';
 import { countDigits, letter, valueOfDigits } from '../syntax/numbers';
 import {
   accept,
@@ -26,11 +26,11 @@ import { noteRegister } from '../syntax/symbols';
 const MOST_LIST_DEPTH = 8;
 
 function setTuple(operand: OperandRecord, file: RegisterFile, first: i64, width: i64, start: usize): void {
-  if (!isTuple(file, first, width)) host.refuseRegister(start, file, first, width);
+  if (!isTuple(file, first, width)) refuseRegister(start, file, first, width);
   operand.setTuple(file, <i32>first, <i32>width);
   noteRegister(file, <i32>(first + width));
   if (operand.bits < 0 || (operand.traits & TRAIT_OVERHANG && !Target.takesOverhang)) {
-    host.refuseRegister(start, file, first, width);
+    refuseRegister(start, file, first, width);
   }
 }
 
@@ -58,13 +58,13 @@ function acceptRange(operand: OperandRecord, file: RegisterFile, bracket: usize)
   const last = hasLast ? known() : first;
   expect(CLOSE_BRACKET, 'expected a closing square bracket');
   if ((first | last) >> 32 != 0) {
-    host.quoteNumber(first >> 32 != 0 ? first : last);
-    host.fail(first >> 32 != 0 ? firstAt : lastAt, 'invalid register index: {}');
+    quoteNumber(first >> 32 != 0 ? first : last);
+    fail(first >> 32 != 0 ? firstAt : lastAt, 'invalid register index: {}');
   }
   if (first > last) {
-    host.quoteNumber(first);
-    host.quoteNumber(last);
-    host.fail(firstAt, 'first register index should not exceed second index: they are {} and {}');
+    quoteNumber(first);
+    quoteNumber(last);
+    fail(firstAt, 'first register index should not exceed second index: they are {} and {}');
   }
   setTuple(operand, file, first, last - first + 1, start);
   if (file == RegisterFile.v && first == last && atHalf(Cursor.at)) takeHalf(operand);
@@ -125,7 +125,7 @@ export function acceptNamed(operand: OperandRecord, word: Word | null, end: usiz
   const special = word ? word.special : null;
   if (special) {
     operand.setSpecial(special);
-    if (operand.bits < 0) host.refuseRegister(start, RegisterFile.special, special.index, 0);
+    if (operand.bits < 0) refuseRegister(start, RegisterFile.special, special.index, 0);
     Cursor.at = end;
     return true;
   }
@@ -150,24 +150,24 @@ export function acceptRegister(operand: OperandRecord, depth: i32 = 0): bool {
 
 function refuseListed(at: usize): void {
   const end = identifierEnd(at);
-  if (!isIdentifierStart(byteAt(at))) host.fail(at, 'expected a register or a list of registers');
-  host.quote(at, end);
+  if (!isIdentifierStart(byteAt(at))) fail(at, 'expected a register or a list of registers');
+  quote(at, end);
   const first = byteAt(at);
-  if (first != letter('v') && first != letter('s') && first != letter('a')) host.fail(at, 'invalid register name: {}');
-  if (end == at + 1) host.fail(end, 'missing register index after {}');
-  host.fail(at, 'invalid register index in {}');
+  if (first != letter('v') && first != letter('s') && first != letter('a')) fail(at, 'invalid register name: {}');
+  if (end == at + 1) fail(end, 'missing register index after {}');
+  fail(at, 'invalid register index in {}');
 }
 
 function takeListed(operand: OperandRecord, depth: i32): void {
   const at = tokenStart();
   if (depth > MOST_LIST_DEPTH) {
-    host.quoteNumber(MOST_LIST_DEPTH);
-    host.fail(at, 'register lists are nested more than {} deep');
+    quoteNumber(MOST_LIST_DEPTH);
+    fail(at, 'register lists are nested more than {} deep');
   }
   if (!acceptRegister(operand, depth) || operand.traits & TRAIT_OFF) refuseListed(at);
   if (operand.width != 1 && operand.file != RegisterFile.special) {
     quoteRegister(operand);
-    host.fail(at, 'expected a single 32-bit register: {} is a tuple');
+    fail(at, 'expected a single 32-bit register: {} is a tuple');
   }
 }
 
@@ -186,14 +186,14 @@ function takeConsecutive(operand: OperandRecord, depth: i32): void {
   for (; accept(COMMA); width++) {
     const at = tokenStart();
     takeListed(operand, depth);
-    if (operand.file != file) host.fail(at, 'registers in a list must be of the same kind');
+    if (operand.file != file) fail(at, 'registers in a list must be of the same kind');
     if (low) {
-      if (width > 1 || low.high != specialNamed(operand.text!)) host.fail(at, 'register does not fit in the list');
+      if (width > 1 || low.high != specialNamed(operand.text!)) fail(at, 'register does not fit in the list');
     } else if (operand.index != first + width) {
       quoteRegister(operand);
       operand.setTuple(file, first + width - 1, 1);
       quoteRegister(operand);
-      host.fail(at, 'registers in a list must have consecutive indices: {} follows {}');
+      fail(at, 'registers in a list must have consecutive indices: {} follows {}');
     }
   }
   expect(CLOSE_BRACKET, 'expected a comma or a closing square bracket');

@@ -1,10 +1,10 @@
 /* Passes over a window of code, which the host has filled: to write it as text, or to count its registers. */
 import { OperandSort, OperandSyntax, RegisterFile, Role, SHORTEST_REPEAT, Verdict } from '../../src/engine/protocol';
 import { listedAt, operandAt, OperandRecord, Statement } from '../base/statement';
+import { put, putHex } from '../base/text';
 import { decode, Decoded, needsSuffix } from '../decode/decoder';
 import { encodeAs, Encoded, words } from '../encode/encoder';
 import { LONGEST_LINE, putInstruction } from './instruction';
-import { put, putHex } from './text';
 
 export const WINDOW_SIZE = 0x8000;
 const TEXT_SIZE = 0x20000;

@@ -13,12 +13,12 @@ import {
 import { CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET, SPACE } from '../../src/syntax/characters';
 import { copyText } from '../base/memory';
 import { modifierAt, ModifierRecord, operandAt, OperandRecord, Statement } from '../base/statement';
-import { Form, Kind } from '../base/tables';
+import { Form, Kind, putText } from '../base/tables';
+import { put, putByte, putDecimal, putSignedHex, putSmall } from '../base/text';
 import { decodeAs, Decoded, encodesBack, needsSuffix } from '../decode/decoder';
 import { Encoded, words } from '../encode/encoder';
 import { putOperand } from './operands';
 import { putSymbolic } from './symbolic';
-import { put, putByte, putDecimal, putSignedHex, putSmall, putText } from './text';
 
 /** Several times what any instruction needs. */
 export const LONGEST_LINE = 1024;

@@ -2,12 +2,13 @@
 import { ABS, HIGH, LIT, LIT64, NEG, SEXT, TRAIT_HALF, TRAIT_INLINE } from '../../generated/engine/constants';
 import { OperandSort, OperandSyntax, PLACEHOLDER, Radix, RegisterFile } from '../../src/engine/protocol';
 import { BAR, CLOSE, CLOSE_BRACKET, COLON, DOT, MINUS, OPEN_BRACKET } from '../../src/syntax/characters';
+import { quote } from '../base/faults';
 import * as host from '../base/host';
 import { listedAt, OperandRecord } from '../base/statement';
-import { Kind } from '../base/tables';
+import { Kind, putText } from '../base/tables';
+import { LAST_DECIMAL, put, putByte, putDecimal, putHex, putSignedHex, putSmall } from '../base/text';
 import { isInlineInteger } from '../encode/constants';
 import { putSymbolic } from './symbolic';
-import { LAST_DECIMAL, put, putByte, putDecimal, putHex, putSignedHex, putSmall, putText } from './text';
 
 export const CHANNELS = 'xyzw';
 const quoted = memory.data(128);
@@ -25,7 +26,7 @@ function putRegister(to: usize, operand: OperandRecord): usize {
 }
 
 export function quoteRegister(operand: OperandRecord): void {
-  host.quote(quoted, putRegister(quoted, operand));
+  quote(quoted, putRegister(quoted, operand));
 }
 
 function putInteger(to: usize, value: i64, kind: Kind, isForced: bool): usize {

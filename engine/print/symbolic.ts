@@ -3,10 +3,10 @@ import { Symbolic } from '../../src/engine/protocol';
 import { CLOSE, OPEN, SPACE, ZERO } from '../../src/syntax/characters';
 import { countersOf, counterValue, initialBits } from '../base/counters';
 import { printSymbolic } from '../base/host';
-import { Counter, List } from '../base/tables';
+import { Counter, List, putText } from '../base/tables';
 import { holds } from '../base/target';
+import { LAST_DECIMAL, put, putByte, putHex, putSmall } from '../base/text';
 import { choiceFor } from '../decode/operands';
-import { LAST_DECIMAL, put, putByte, putHex, putSmall, putText } from './text';
 
 /** Only the counters that are waited for, or all where none is. */
 function putCounters(to: usize, counters: List<Counter>, bits: i32): usize {
@@ -35,10 +35,16 @@ function putDelays(to: usize, fields: List<Counter>, bits: i32): usize {
   return at > to ? at : putByte(to, ZERO);
 }
 
+function putByHost(to: usize, kind: Symbolic, bits: i32): usize {
+  const end = printSymbolic(kind, bits, to);
+  if (end) return end;
+  return kind == Symbolic.exportTarget ? putSmall(put(put(to, 'invalid_'), 'target_'), bits) : putHex(to, bits);
+}
+
 export function putSymbolic(to: usize, kind: Symbolic, bits: i32): usize {
   if (kind == Symbolic.vgprMsb) return bits > LAST_DECIMAL ? putHex(to, bits) : putSmall(to, bits);
   const counters = countersOf(kind);
-  if (!counters) return printSymbolic(kind, bits, to);
+  if (!counters) return putByHost(to, kind, bits);
   let others = bits;
   for (let index = 0; index < counters.length; index++) {
     if (holds(counters.at(index).condition)) others &= ~counters.at(index).mask;

@@ -12,10 +12,10 @@ import {
   PERCENT,
   QUOTE,
 } from '../../src/syntax/characters';
-import { fail } from '../base/host';
+import { fail } from '../base/faults';
 import { allocate, copyText } from '../base/memory';
-import { LONGEST_DECIMAL, putDecimal } from '../print/text';
-import { absolute } from '../syntax/expressions';
+import { LONGEST_DECIMAL, putDecimal } from '../base/text';
+import { absolute } from '../expressions/reader';
 import {
   accept,
   atEndOfStatement,

@@ -1,10 +1,10 @@
 /* Passing over lines without assembling them: the bodies of macros and loops, and branches that are not taken. */
 import { DOT, SLASH } from '../../src/syntax/characters';
-import { fail } from '../base/host';
+import { fail } from '../base/faults';
+import { Body, Input } from '../syntax/input';
 import { Name } from '../syntax/names';
 import { byteAt, Cursor, identifierEnd, isBlank, peek, skipLine, tokenStart } from '../syntax/scanner';
 import { Directive, findIgnoringCase } from './directives';
-import { Body, Input } from './input';
 
 export enum Block {
   none,

@@ -2,9 +2,13 @@
 import { LIMIT_OPEN_BLOCKS } from '../../generated/engine/constants';
 import { SymbolSort } from '../../src/engine/protocol';
 import { APOSTROPHE, COMMA, QUOTE } from '../../src/syntax/characters';
-import * as host from '../base/host';
-import { absolute } from '../syntax/expressions';
-import { findName } from '../syntax/names';
+import { assembly } from '../base/assembly';
+import { exceed, fail } from '../base/faults';
+import { evaluateVariable } from '../expressions/evaluator';
+import { absolute } from '../expressions/reader';
+import { report } from '../output/warnings';
+import { FrameRecord, Input } from '../syntax/input';
+import { findName, Name } from '../syntax/names';
 import {
   atEndOfStatement,
   byteAt,
@@ -17,6 +21,7 @@ import {
   quotedEnd,
   sameText,
   skipToEndOfStatement,
+  startsWith,
   takeString,
   Token,
   tokenStart,
@@ -24,7 +29,6 @@ import {
 import { SymbolRecord } from '../syntax/symbols';
 import { Block, Opening, skipToDelimiter } from './blocks';
 import { Directive } from './directives';
-import { FrameRecord, Input } from './input';
 
 @unmanaged
 class Conditional {
@@ -42,13 +46,23 @@ function innermost(): Conditional {
   return changetype<Conditional>(open + (Input.conditionDepth - 1) * offsetof<Conditional>());
 }
 
+/**
+ * llvm-mc predefines `.amdgcn.*` for amdhsa, and `.option.*` and `.kernel.*` for the other systems. Here they all have
+ * their values, but `.ifdef` answers as llvm-mc does, since sources use it to tell the two apart.
+ */
+function isForOtherSystem(name: Name): bool {
+  if (!assembly.isForHsa) return startsWith(name.start, '.amdgcn.');
+  return startsWith(name.start, '.option.') || startsWith(name.start, '.kernel.');
+}
+
 function isDefined(): bool {
   expectName("expected identifier after '.ifdef'");
   const name = findName(Token.start, Token.end);
   if (!name || !name.symbol) return false;
   const symbol = changetype<SymbolRecord>(name.symbol);
   if (symbol.sort == SymbolSort.undefined) return false;
-  return (symbol.sort != SymbolSort.formula && !symbol.unlisted) || host.isDefined(name.symbol);
+  if (symbol.unlisted && isForOtherSystem(name)) return false;
+  return symbol.sort != SymbolSort.formula || !evaluateVariable(symbol, Cursor.at).missing;
 }
 
 function isBlankRest(): bool {
@@ -118,7 +132,7 @@ function test(directive: Directive): bool {
 }
 
 export function reportUnclosed(): void {
-  if (Input.conditionDepth > 0) host.report(changetype<usize>(innermost().frame), innermost().at, UNMATCHED);
+  if (Input.conditionDepth > 0) report(innermost().frame, innermost().at, UNMATCHED, true);
 }
 
 export function skipBranch(): void {
@@ -144,7 +158,7 @@ function branch(directive: Directive): void {
 }
 
 export function beginConditional(directive: Directive, at: usize): void {
-  if (Input.conditionDepth == LIMIT_OPEN_BLOCKS) host.exceed(at, 'too many open .if blocks', LIMIT_OPEN_BLOCKS);
+  if (Input.conditionDepth == LIMIT_OPEN_BLOCKS) exceed(at, 'too many open .if blocks', LIMIT_OPEN_BLOCKS);
   Input.conditionDepth++;
   const conditional = innermost();
   conditional.decided = conditional.afterElse = false;
@@ -156,15 +170,15 @@ export function beginConditional(directive: Directive, at: usize): void {
 export function divideConditional(directive: Directive, at: usize): void {
   const isLast = directive == Directive.otherwise;
   if (Input.conditionDepth == 0 || innermost().afterElse) {
-    if (isLast) host.fail(at, "Encountered a .else that doesn't follow an .if or an .elseif");
-    host.fail(at, "Encountered a .elseif that doesn't follow an .if or an .elseif");
+    if (isLast) fail(at, "Encountered a .else that doesn't follow an .if or an .elseif");
+    fail(at, "Encountered a .elseif that doesn't follow an .if or an .elseif");
   }
   innermost().afterElse = isLast;
   branch(directive);
 }
 
 export function endConditional(at: usize): void {
-  if (Input.conditionDepth == 0) host.fail(at, "Encountered a .endif that doesn't follow an .if or .else");
+  if (Input.conditionDepth == 0) fail(at, "Encountered a .endif that doesn't follow an .if or .else");
   Input.conditionDepth--;
   expectEndOfStatement();
 }

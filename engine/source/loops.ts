@@ -1,9 +1,11 @@
 /* `.rept`, `.irp` and `.irpc`. Each round is expanded when the one before it has been read. */
 import { LIMIT_EXPANSIONS } from '../../generated/engine/constants';
 import { COMMA } from '../../src/syntax/characters';
-import * as host from '../base/host';
+import { abandon, fail, quoteNumber } from '../base/faults';
 import { allocate, copyText } from '../base/memory';
-import { absolute, Expression } from '../syntax/expressions';
+import { absolute, Expression } from '../expressions/reader';
+import { beginPadding, endAnyPadding, Fragments } from '../output/fragments';
+import { Body, borrow, giveBack, Input, leave, rewind, spend } from '../syntax/input';
 import { Name, nameOfString, nameOfToken } from '../syntax/names';
 import {
   accept,
@@ -17,9 +19,7 @@ import {
 import { forgetArguments, takeArgument, takeCallArgument } from './arguments';
 import { Block, expectBlock, Opening } from './blocks';
 import { Directive } from './directives';
-import { Body, borrow, giveBack, Input, leave, rewind, spend } from './input';
 import { Macros } from './macros';
-import { beginPadding, endAnyPadding, Fragments } from './fragments';
 import { expand, fill, searchBody, Template } from './template';
 
 /** Its template and its values follow. */
@@ -69,8 +69,8 @@ function takeCount(): i64 {
   const at = tokenStart();
   const count = absolute();
   if (count < 0) {
-    host.quoteNumber(count);
-    host.fail(at, 'Count is negative: it is {}');
+    quoteNumber(count);
+    fail(at, 'Count is negative: it is {}');
   }
   return count;
 }
@@ -125,12 +125,13 @@ export function beginLoop(directive: Directive, at: usize): void {
   const count = isPlain ? takeCount() : isForEach ? takeValues() : takeCharacters();
   expectEndOfStatement();
   const body = takeLoopBody();
-  if (isPlain && Expression.term != 0 && Fragments.areKept) beginPadding(at);
+  if (isPlain && Expression.term && Fragments.areKept) beginPadding(at);
   if (count == 0) return endAnyPadding();
   const title = nameOfString(isPlain ? '.rept' : isForEach ? '.irp' : '.irpc');
   if (count > LIMIT_EXPANSIONS) {
     title.quote();
-    host.exceed(at, '{} has too many rounds', LIMIT_EXPANSIONS);
+    quoteNumber(LIMIT_EXPANSIONS);
+    abandon(at, '{} has too many rounds: the limit is {}');
   }
 
   if (parameter) parameter.parameter = 1;

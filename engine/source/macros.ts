@@ -1,10 +1,11 @@
 /* `.macro`, `.purgem`, `.exitm` and calls. */
 import { LIMIT_MACRO_PARAMETERS, LIMIT_MACROS } from '../../generated/engine/constants';
 import { COLON, COMMA, EQUALS } from '../../src/syntax/characters';
-import * as host from '../base/host';
+import { exceed, fail, quote, quoteMore } from '../base/faults';
 import { allocate, create } from '../base/memory';
 import { List } from '../base/tables';
-import { countTerm } from '../syntax/expressions';
+import { countTerm } from '../expressions/terms';
+import { Body, giveBack, Input, keepFrame, leave, spend } from '../syntax/input';
 import { Name, nameOfToken } from '../syntax/names';
 import {
   accept,
@@ -22,7 +23,6 @@ import {
 } from '../syntax/scanner';
 import { forgetArguments, Syntax, takeArgument, takeCallArgument } from './arguments';
 import { Block, expectBlock, Opening } from './blocks';
-import { Body, giveBack, Input, keepFrame, leave, spend } from './input';
 import { expand, fill, filling, searchBody, Template } from './template';
 
 @unmanaged
@@ -60,7 +60,7 @@ const NO_NAME = "expected identifier in '.macro' directive";
 function failAbout(first: Name, second: Name, at: usize, message: string): void {
   first.quote();
   second.quote();
-  host.fail(at, message);
+  fail(at, message);
 }
 
 function indexOf(macro: Macro, name: Name): i32 {
@@ -79,7 +79,7 @@ function takeQualifier(parameter: Parameter, macro: Macro): void {
   if (parameter.isRequired || parameter.isRest) return;
   const missing = "missing parameter qualifier for '{}' in macro '{}': there are :req and :vararg";
   const invalid = "{} is not a valid parameter qualifier for '{}' in macro '{}': there are :req and :vararg";
-  if (end > at) host.quote(at, end);
+  if (end > at) quote(at, end);
   failAbout(parameter.name, macro.name, at, end > at ? invalid : missing);
 }
 
@@ -112,9 +112,9 @@ function takeSignature(): Macro {
     const count = parameters.length;
     if (count > 0 && parameters.at(count - 1).isRest) {
       parameters.at(count - 1).name.quote();
-      host.fail(at, "Vararg parameter '{}' should be the last one");
+      fail(at, "Vararg parameter '{}' should be the last one");
     }
-    if (count == LIMIT_MACRO_PARAMETERS) host.exceed(at, 'too many parameters', count);
+    if (count == LIMIT_MACRO_PARAMETERS) exceed(at, 'too many parameters', count);
     parameters.push(takeParameter(macro, at));
   }
   macro.parameters = parameters.copy();
@@ -134,9 +134,9 @@ export function defineMacro(at: usize): void {
   memory.copy(changetype<usize>(macro), changetype<usize>(takeMacroBody()), offsetof<Body>());
   if (macro.name.macro) {
     macro.name.quote();
-    host.fail(at, "macro '{}' is already defined");
+    fail(at, "macro '{}' is already defined");
   }
-  if (++Macros.definitions > LIMIT_MACROS) host.exceed(at, 'too many macro definitions', LIMIT_MACROS);
+  if (++Macros.definitions > LIMIT_MACROS) exceed(at, 'too many macro definitions', LIMIT_MACROS);
   keepFrame();
   macro.name.macro = changetype<usize>(macro);
 }
@@ -147,7 +147,7 @@ export function purgeMacro(at: usize): void {
   expectEndOfStatement();
   if (!name.macro) {
     name.quote();
-    host.fail(at, "macro '{}' is not defined");
+    fail(at, "macro '{}' is not defined");
   }
   name.macro = 0;
 }
@@ -155,8 +155,8 @@ export function purgeMacro(at: usize): void {
 /** Leaves the innermost macro or loop, and any file that it has included. The token is the directive. */
 export function exitExpansion(at: usize): void {
   if (Input.frame.macroDepth == 0) {
-    host.quote(Token.start, Token.end);
-    host.fail(at, "unexpected '{}' in file, no current macro definition");
+    quote(Token.start, Token.end);
+    fail(at, "unexpected '{}' in file, no current macro definition");
   }
   expectEndOfStatement();
   let left = leave();
@@ -190,13 +190,13 @@ function failTooMany(macro: Macro): void {
   const at = tokenStart();
   const parameters = macro.parameters;
   macro.name.quote();
-  host.quote(0, 0);
+  quote(0, 0);
   for (let index = 0; index < parameters.length; index++) {
     const name = parameters.at(index).name;
-    host.quoteMore(name.start, name.start + name.length);
+    quoteMore(name.start, name.start + name.length);
   }
-  if (parameters.length == 0) host.fail(at, "too many positional arguments: '{}' takes none");
-  host.fail(at, "too many positional arguments: '{}' takes {}");
+  if (parameters.length == 0) fail(at, "too many positional arguments: '{}' takes none");
+  fail(at, "too many positional arguments: '{}' takes {}");
 }
 
 function takeArguments(macro: Macro): void {
@@ -211,7 +211,7 @@ function takeArguments(macro: Macro): void {
     if (atKeyword()) {
       index = takeKeyword(macro);
       byKeyword = true;
-    } else if (byKeyword) host.fail(at, 'cannot mix positional and keyword arguments');
+    } else if (byKeyword) fail(at, 'cannot mix positional and keyword arguments');
     if (takeCallArgument(parameters.at(position).isRest)) {
       // An empty string may not have been given any room.
       if (Token.end == Token.start) fill(index, at, at);

@@ -5,24 +5,26 @@
 import { LIT } from '../../generated/engine/constants';
 import { FloatFormat, OperandSort } from '../../src/engine/protocol';
 import { CLOSE, OPEN, ZERO } from '../../src/syntax/characters';
+import { fail, quote, quoteNumber } from '../base/faults';
 import * as host from '../base/host';
 import { operandAt, OperandRecord, Statement } from '../base/statement';
 import { Kind } from '../base/tables';
+import { putHex } from '../base/text';
 import { checkOperand } from '../encode/checks';
 import { OUT_OF_RANGE, roundFloat } from '../encode/constants';
-import { EncoderWarning, EncoderWarnings } from '../encode/warnings';
 import { Encoded } from '../encode/encoder';
-import { putHex } from '../print/text';
+import { EncoderWarning, EncoderWarnings } from '../encode/warnings';
+import { warn } from '../output/warnings';
 import { byteAt, identifierEnd, isBlank, lowerCase, startsWith } from '../syntax/scanner';
 
 const quoted = memory.data(128);
 
 function quoteHex(value: u64): void {
-  host.quote(quoted, putHex(quoted, value));
+  quote(quoted, putHex(quoted, value));
 }
 
 function quoteFloat(value: f64): void {
-  host.quote(quoted, host.printFloat(value, quoted));
+  quote(quoted, host.printFloat(value, quoted));
 }
 
 /** Whether it is one hexadecimal number, perhaps within `lit()`. */
@@ -35,31 +37,31 @@ function isWrittenInHex(operand: OperandRecord): bool {
 }
 
 function reportZeroExtension(operand: OperandRecord): void {
-  host.quoteNumber(operand.value);
-  host.quoteNumber(<u32>operand.value);
+  quoteNumber(operand.value);
+  quoteNumber(<u32>operand.value);
   quoteHex(<u32>operand.value);
-  host.fail(
+  fail(
     operand.start,
     'the hardware reads {} as {}: the literal has 32 bits, and this 64-bit operand fills the rest with zeros; write {} if that is meant, or else put the two halves into a pair of registers',
   );
 }
 
 function reportSignExtension(operand: OperandRecord): void {
-  host.quoteNumber(operand.value);
-  host.quoteNumber(<i32>operand.value);
-  host.quoteNumber(<i32>operand.value);
+  quoteNumber(operand.value);
+  quoteNumber(<i32>operand.value);
+  quoteNumber(<i32>operand.value);
   const message =
     'the hardware reads {} as {}: the literal has 32 bits, and this 64-bit operand fills the rest with its sign; write {} if that is meant, or else put the two halves into a pair of registers';
-  if (isWrittenInHex(operand)) host.warn(operand.start, message);
-  else host.fail(operand.start, message);
+  if (isWrittenInHex(operand)) warn(operand.start, message);
+  else fail(operand.start, message);
 }
 
 function reportSignedImmediate(operand: OperandRecord, kind: Kind): void {
   const read = operand.value - kind.mask - 1;
-  host.quoteNumber(operand.value);
-  host.quoteNumber(read);
-  host.quoteNumber(read);
-  host.fail(
+  quoteNumber(operand.value);
+  quoteNumber(read);
+  quoteNumber(read);
+  fail(
     operand.start,
     'the hardware reads {} as {}: it extends this immediate with its sign; write {} if that is meant, or else use an instruction that takes a 32-bit literal',
   );
@@ -70,7 +72,7 @@ function reportHalvedFloat(operand: OperandRecord): void {
   quoteFloat(operand.float);
   quoteHex(roundFloat(operand.float, FloatFormat.f32) & 0xffff);
   if (half != OUT_OF_RANGE) quoteHex(half);
-  host.fail(
+  fail(
     operand.start,
     half == OUT_OF_RANGE
       ? 'the hardware reads {} as {}: a 16-bit integer operand gets half the bits of a 32-bit float; write an integer'
@@ -83,7 +85,7 @@ function reportTruncatedDouble(operand: OperandRecord): void {
   quoteFloat(operand.float);
   quoteFloat(reinterpret<f64>(high << 32));
   quoteHex(high);
-  host.fail(
+  fail(
     operand.start,
     'the hardware reads {} as {}: the literal holds only the high 32 bits of a double; write {} if that is near enough, or else put the two halves into a pair of registers',
   );
@@ -101,14 +103,14 @@ function reportOperand(operand: OperandRecord, kind: Kind): void {
     else reportSignExtension(operand);
   }
   if (warnings & EncoderWarning.narrowLiteral)
-    host.warn(operand.start, 'lit64() gives a 32-bit literal here, as the operand does not have 64 bits');
+    warn(operand.start, 'lit64() gives a 32-bit literal here, as the operand does not have 64 bits');
 }
 
 /** Of the instruction that has just been encoded. */
 export function reportMisreadings(at: usize): void {
   if (EncoderWarnings.raised & EncoderWarning.caution) {
     EncoderWarnings.caution.quote();
-    host.warn(at, '{}');
+    warn(at, '{}');
   }
   const slots = Encoded.form.signature.slots;
   const isShort = Statement.operandCount < slots.length;

@@ -1,15 +1,12 @@
 /* The loop over the source, which tells labels, assignments, macro calls, directives and instructions apart. */
-import { FixupSort, OperandSyntax } from '../../src/engine/protocol';
 import { COLON, COMMA, DOT, EQUALS, EXCLAMATION, HASH, SEMICOLON } from '../../src/syntax/characters';
+import { fail } from '../base/faults';
 import * as host from '../base/host';
-import { Statement } from '../base/statement';
-import { Target } from '../base/target';
-import { EncoderWarnings } from '../encode/warnings';
-import { deferredSort, Encoded, encodeStatement, words } from '../encode/encoder';
-import { readInstruction } from '../parse/instruction';
-import { Expression, expression } from '../syntax/expressions';
+import { beginAnyFragment, endAnyPadding, endFragment } from '../output/fragments';
+import { Input, keepFrame, leave, stop } from '../syntax/input';
+import { defineNumeric } from '../syntax/labels';
 import { findName } from '../syntax/names';
-import { acceptLoneNumber, takeInteger } from '../syntax/numbers';
+import { takeInteger } from '../syntax/numbers';
 import {
   accept,
   acceptName,
@@ -24,98 +21,16 @@ import {
   lineEnd,
   peek,
   skipLine,
-  skipToEndOfStatement,
   Token,
-  tokenStart,
 } from '../syntax/scanner';
-import { SymbolRecord } from '../syntax/symbols';
 import { Syntax } from './arguments';
 import { Block, Opening } from './blocks';
-import { addBranch } from './branches';
-import { Code, presentOffset, room } from './code';
 import { beginConditional, divideConditional, endConditional, skipBranch } from './conditions';
-import { assign, defineLabel, Watch } from './definitions';
+import { assign, defineLabel } from './definitions';
 import { Directive, directiveAt } from './directives';
-import { Input, keepFrame, leave, stop } from './input';
 import { beginLoop, continueLoop, takeLoopBody } from './loops';
 import { callMacro, defineMacro, exitExpansion, Macro, Macros, purgeMacro, takeMacroBody } from './macros';
-import { reportMisreadings } from './misread';
-import { beginFragment, endAnyPadding, endFragment, Fragments } from './fragments';
-
-function addFixup(): void {
-  const signature = Encoded.form.signature;
-  const term = Statement.term;
-  const at = Statement.termAt;
-  let isBranch = false;
-  for (let index = 0; index < signature.slots.length; index++) {
-    if (signature.slots.at(index).kind.syntax == OperandSyntax.branch) isBranch = true;
-  }
-  if (!isBranch) {
-    host.addFixup(deferredSort(), presentOffset() + signature.size, term, at);
-  } else if (term > 0 && !Watch.instructions) addBranch(changetype<SymbolRecord>(term), at);
-  else if (host.depthOf(term) == 1) host.addFixup(FixupSort.branch, presentOffset(), term, at);
-  else {
-    host.quoteTerm(term);
-    host.fail(at, 'expected an absolute expression or a label: {} is neither');
-  }
-}
-
-// @inline
-function encodeInstruction(at: usize): void {
-  readInstruction(at);
-  if (!encodeStatement()) host.refuseStatement();
-  if (EncoderWarnings.raised) reportMisreadings(at);
-}
-
-function writeInstruction(at: usize): void {
-  if (Statement.term != 0) addFixup();
-  const to = room();
-  store<u64>(to, load<u64>(words));
-  store<u64>(to, load<u64>(words, 8), 8);
-  store<u64>(to, load<u64>(words, 16), 16);
-  Code.end = to + Encoded.size;
-  if (Watch.instructions) host.recordInstruction(at, Encoded.size, Statement.term);
-}
-
-function instructionAsFragment(at: usize): void {
-  beginFragment(at);
-  encodeInstruction(at);
-  const size = Encoded.size;
-  const isEdited = Fragments.count == Fragments.edited;
-  if (isEdited && Statement.term != 0) Statement.term = host.editTerm(Statement.term, at);
-  if (!isEdited || !host.writeInstead(words, size, Statement.term, at)) writeInstruction(at);
-  endFragment(size, true);
-}
-
-function instruction(at: usize): void {
-  if (Watch.kernel) host.interruptKernel(at);
-  if (!Target.isSet) return skipToEndOfStatement();
-  if (Fragments.areKept) return instructionAsFragment(at);
-  encodeInstruction(at);
-  writeInstruction(at);
-}
-
-/** `.long` and its like. */
-function integers(size: i32, at: usize): void {
-  if (Watch.kernel) host.interruptKernel(at);
-  if (atEndOfStatement()) return;
-  const areFragments = Fragments.areKept && Code.isExecutable;
-  do {
-    const valueAt = tokenStart();
-    if (areFragments) beginFragment(valueAt);
-    const lone = acceptLoneNumber();
-    const value = lone >= 0 ? lone : expression();
-    const term = lone >= 0 ? 0 : Expression.term;
-    const fits = size == 8 || value >> (8 * size) == 0 || value >> (8 * size - 1) == -1;
-    if (term != 0 || !fits || Watch.listing) host.writeValue(term, value, size, valueAt);
-    else {
-      store<i64>(room(), value);
-      Code.end += size;
-    }
-    if (areFragments) endFragment(size, false);
-  } while (accept(COMMA));
-  expectEndOfStatement('unexpected token');
-}
+import { instruction, integers } from './writing';
 
 function set(at: usize, redefinable: bool): void {
   expectName('expected identifier');
@@ -123,10 +38,17 @@ function set(at: usize, redefinable: bool): void {
   assign(Token.start, Token.end, at, redefinable);
 }
 
+/** What it writes into code is a fragment. */
+function hostDirective(at: usize): void {
+  const isFragment = beginAnyFragment(at);
+  host.directive(Token.start, Token.end, at);
+  if (isFragment) endFragment(false);
+}
+
 function directive(which: Directive, at: usize): void {
   switch (which) {
     case Directive.none:
-      return host.directive(Token.start, Token.end, at);
+      return hostDirective(at);
     case Directive.set:
     case Directive.setOnce:
       return set(at, which == Directive.set);
@@ -158,7 +80,7 @@ function directive(which: Directive, at: usize): void {
     case Directive.repeatForCharacters:
       return beginLoop(which, at);
     case Directive.endRepeat:
-      return host.fail(at, "unmatched '.endr' directive");
+      return fail(at, "unmatched '.endr' directive");
     case Directive.end:
       expectEndOfStatement();
       Input.conditionDepth = 0;
@@ -172,12 +94,12 @@ function directive(which: Directive, at: usize): void {
 function unnamed(first: i32, at: usize): void {
   if (first == HASH || (first == SEMICOLON && byteAt(at + 1) == EXCLAMATION)) {
     Cursor.at = lineEnd(at);
-    host.hashComment(at);
+    host.comment(at);
   } else if (atEndOfStatement()) Cursor.at = lineEnd(at) + 1;
   else {
     const label = isDigit(first) ? takeInteger() : 0;
-    if (!isDigit(first) || !accept(COLON)) host.fail(at, 'unexpected token at start of statement');
-    host.defineNumericLabel(label, at);
+    if (!isDigit(first) || !accept(COLON)) fail(at, 'unexpected token at start of statement');
+    defineNumeric(label, at);
   }
 }
 

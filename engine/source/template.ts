@@ -1,12 +1,12 @@
 /* A body is searched for parameters once, so that expanding it is only copying. */
 import { LIMIT_MACRO_PARAMETERS } from '../../generated/engine/constants';
-import { AMPERSAND, AT, BACKSLASH, CLOSE, OPEN, PLUS, QUESTION } from '../../src/syntax/characters';
+import { AMPERSAND, AT, BACKSLASH, CLOSE, OPEN, PLUS } from '../../src/syntax/characters';
 import { copyText } from '../base/memory';
-import { LONGEST_DECIMAL, putDecimal } from '../print/text';
+import { LONGEST_DECIMAL, putDecimal } from '../base/text';
+import { Body, borrow, enterExpansion, FrameRecord, spend } from '../syntax/input';
 import { findName, Name } from '../syntax/names';
-import { byteAt, isIdentifierPart } from '../syntax/scanner';
+import { byteAt, isNamePart } from '../syntax/scanner';
 import { Syntax } from './arguments';
-import { Body, borrow, enterExpansion, FrameRecord, spend } from './input';
 
 /* What can stand in a hole besides a parameter, which is known by its index. */
 const NOTHING = -1;
@@ -49,10 +49,6 @@ export function filling(index: i32): Span {
 export function fill(index: i32, start: usize, end: usize): void {
   filling(index).start = start;
   filling(index).end = end;
-}
-
-function isNamePart(byte: i32): bool {
-  return isIdentifierPart(byte) && byte != QUESTION;
 }
 
 let holeCount = 0;

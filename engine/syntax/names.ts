@@ -1,10 +1,11 @@
 /* One record for each name of a source, through which it is a symbol, a macro or a directive. */
-import { DOT } from '../../src/syntax/characters';
+import { BACKSLASH, DOT, QUOTE } from '../../src/syntax/characters';
+import { Buffer } from '../base/buffer';
+import { quote } from '../base/faults';
 import { hashOfName } from '../base/hashing';
-import * as host from '../base/host';
 import { allocate, copyText, sameBytes } from '../base/memory';
 import { letter } from './numbers';
-import { byteAt, lowerCase, Token } from './scanner';
+import { byteAt, isDigit, isLetter, isNamePart, lowerCase, Token } from './scanner';
 
 /** Its bytes follow. */
 @unmanaged
@@ -29,7 +30,22 @@ export class Name {
   }
 
   quote(): void {
-    host.quote(this.start, this.start + this.length);
+    quote(this.start, this.start + this.length);
+  }
+
+  /** As source text has it: in quotation marks, unless every assembler takes it for a name without them. */
+  print(to: Buffer): void {
+    const end = this.start + this.length;
+    const first = byteAt(this.start);
+    let isPlain = this.length > 1 ? !isDigit(first == DOT ? byteAt(this.start + 1) : first) : isLetter(first);
+    for (let at = this.start; at < end; at++) if (!isNamePart(byteAt(at))) isPlain = false;
+    if (isPlain) return to.append(this.start, end);
+    to.putByte(QUOTE);
+    for (let at = this.start; at < end; at++) {
+      if (byteAt(at) == QUOTE || byteAt(at) == BACKSLASH) to.putByte(BACKSLASH);
+      to.putByte(byteAt(at));
+    }
+    to.putByte(QUOTE);
   }
 }
 
@@ -82,15 +98,21 @@ export function findName(start: usize, end: usize): Name | null {
   return load<Name | null>(slotOf(<u32>hashOfName(start, end - start), start, end - start));
 }
 
+/** One that cannot be looked up. */
+export function createName(start: usize, end: usize): Name {
+  const name = changetype<Name>(allocate(offsetof<Name>() + end - start));
+  name.length = end - start;
+  copyText(name.start, start, end - start);
+  return name;
+}
+
 export function obtainName(start: usize, end: usize): Name {
   const length = end - start;
   const hash = <u32>hashOfName(start, length);
   const slot = slotOf(hash, start, length);
   const known = load<Name | null>(slot);
   if (known) return known;
-  const name = changetype<Name>(allocate(offsetof<Name>() + length));
-  name.length = length;
-  copyText(name.start, start, length);
+  const name = createName(start, end);
   store<Name>(slot, name);
   store<u32>(slot, hash, HASH);
   if (++count > mask >> 1) grow();

@@ -10,6 +10,7 @@ import {
   TAB,
   ZERO,
 } from '../../src/syntax/characters';
+import { fail } from '../base/faults';
 import * as host from '../base/host';
 import { accept, byteAt, closedAt, Cursor, isDigit, isIdentifierPart, isLineEnd, lowerCase, peek } from './scanner';
 
@@ -101,9 +102,9 @@ export function takeAnyInteger(): i64 {
   }
   if (!isValid || at == first || at - first > MOST_DIGITS) {
     if (radix == 8)
-      host.fail(start, isValid ? 'invalid octal number' : 'invalid octal number: a leading 0 makes a number octal');
-    if (radix == 2) host.fail(start, 'invalid binary number');
-    host.fail(start, radix == 10 ? 'invalid decimal number' : 'invalid hexadecimal number');
+      fail(start, isValid ? 'invalid octal number' : 'invalid octal number: a leading 0 makes a number octal');
+    if (radix == 2) fail(start, 'invalid binary number');
+    fail(start, radix == 10 ? 'invalid decimal number' : 'invalid hexadecimal number');
   }
   // C's suffixes mean nothing here.
   if (lowerCase(byteAt(at)) == letter('u')) at++;
@@ -116,7 +117,7 @@ export function takeAnyInteger(): i64 {
 export function takeInteger(): i64 {
   const start = Cursor.at;
   const value = takeAnyInteger();
-  if (overflowed) host.fail(start, 'literal value out of range for directive: it has over 64 bits');
+  if (overflowed) fail(start, 'literal value out of range for directive: it has over 64 bits');
   return value;
 }
 
@@ -165,7 +166,12 @@ export function acceptFloat(): f64 {
   }
   if (!isFloat) return NaN;
   let value = simpleFloat(digits, end);
-  if (isNaN(value)) value = host.floatIn(digits, end);
+  Cursor.at = digits;
+  // An exponent without digits makes it no float, although an expression takes it.
+  if (isNaN(value) && atFloat() && (isDigit(byteAt(end - 1)) || byteAt(end - 1) == DOT)) {
+    value = host.parseFloat();
+    if (Cursor.at != end) value = NaN;
+  }
   Cursor.at = isNaN(value) ? start : end;
   return isNegative ? -value : value;
 }
@@ -182,8 +188,8 @@ export function takeCharacter(): i32 {
   const start = Cursor.at;
   const isEscaped = byteAt(start + 1) == BACKSLASH;
   const at = start + (isEscaped ? 2 : 1);
-  if (isLineEnd(byteAt(at))) host.fail(start, 'unterminated single quote');
-  if (byteAt(at + 1) != APOSTROPHE) host.fail(start, 'single quote way too long: it holds one character');
+  if (isLineEnd(byteAt(at))) fail(start, 'unterminated single quote');
+  if (byteAt(at + 1) != APOSTROPHE) fail(start, 'single quote way too long: it holds one character');
   Cursor.at = at + 2;
   return isEscaped ? escaped(byteAt(at)) : byteAt(at);
 }

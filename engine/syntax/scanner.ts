@@ -4,8 +4,10 @@ import {
   BACKSLASH,
   CARRIAGE_RETURN,
   DOLLAR,
+  DOT,
   HASH,
   LINE_FEED,
+  QUESTION,
   QUOTE,
   SEMICOLON,
   SLASH,
@@ -14,7 +16,8 @@ import {
   TAB,
   ZERO,
 } from '../../src/syntax/characters';
-import { checkText, fail } from '../base/host';
+import { fail } from '../base/faults';
+import { checkText } from '../base/host';
 import { allocate, sameBytes } from '../base/memory';
 
 const IDENTIFIER_START: u8 = 1;
@@ -68,6 +71,16 @@ export function isIdentifierStart(byte: i32): bool {
 
 export function isIdentifierPart(byte: i32): bool {
   return (load<u8>(byte, classes) & IDENTIFIER_PART) != 0;
+}
+
+/** An underscore counts as one. */
+export function isLetter(byte: i32): bool {
+  return isIdentifierStart(byte) && byte != DOT;
+}
+
+/** What the name of a parameter, or one that is printed without quotation marks, is made of. */
+export function isNamePart(byte: i32): bool {
+  return isIdentifierPart(byte) && byte != QUESTION;
 }
 
 export function isDigit(byte: i32): bool {

@@ -1,7 +1,7 @@
-/* Symbols, as far as expressions and labels need them. The host keeps their attributes and formulas. */
+/* Symbols, as far as expressions and labels need them. The host keeps their attributes. */
 import { LIMIT_SYMBOLS } from '../../generated/engine/constants';
 import { RegisterFile, SymbolSort } from '../../src/engine/protocol';
-import { exceed } from '../base/host';
+import { exceed } from '../base/faults';
 import { allocate, copyText, create } from '../base/memory';
 import { Name } from './names';
 
@@ -9,18 +9,26 @@ import { Name } from './names';
 export class SymbolRecord {
   /** A constant's value, a label's offset or a counter's count. For `common` and `lds`, the alignment. */
   value: i64;
-  /** There is none for `.` or a numeric label. */
-  name: Name | null;
+  name: Name;
   sort: SymbolSort;
   /** The host's number for where a label is. For a counter, its `RegisterFile`. */
   section: i32;
-  redefinable: i32;
+  /** The `Formula` of that sort. */
+  formula: usize;
+  /** For a `1f` that no label has followed yet: its `NumericLabel`. */
+  awaited: usize;
+  redefinable: bool;
   /** Whether an expression holds on to it. That one keeps the old value if the name is set again. */
-  referenced: i32;
+  referenced: bool;
   /** Not for the object's symbol table: predefined, made by the assembler, or replaced by a later value. */
-  unlisted: i32;
+  unlisted: bool;
   /** Whether the host has attributes for its name, or a relocation that names it. */
-  described: i32;
+  described: bool;
+
+  /** Whether it is a label, or a variable that is known to stand for a place. */
+  get isPlaced(): bool {
+    return this.section != 0 && this.sort != SymbolSort.counter;
+  }
 }
 
 /** The code from a label up to the next one. */
@@ -55,11 +63,11 @@ export function resetSymbols(): void {
   forgetRegisters();
 }
 
-export function createSymbol(name: Name | null, at: usize): SymbolRecord {
+export function createSymbol(name: Name, at: usize): SymbolRecord {
   if (++symbolCount > LIMIT_SYMBOLS) exceed(at, 'too many symbols', LIMIT_SYMBOLS);
   const symbol = create<SymbolRecord>();
   symbol.name = name;
-  if (name) name.symbol = changetype<usize>(symbol);
+  name.symbol = changetype<usize>(symbol);
   return symbol;
 }
 
@@ -78,7 +86,7 @@ export function supersede(old: SymbolRecord, at: usize): SymbolRecord {
   const symbol = createSymbol(old.name, at);
   symbol.unlisted = old.unlisted;
   symbol.described = old.described;
-  old.unlisted = 1;
+  old.unlisted = true;
   return symbol;
 }
 
@@ -123,13 +131,15 @@ export function makeTotalCounter(symbol: SymbolRecord, agprs: SymbolRecord, unit
   Total.vgprs = 0;
 }
 
+export function totalVgprs(vgprs: i64, agprs: i64): i64 {
+  const unit = <u64>Total.unit;
+  return unit > 0 && agprs != 0 ? <i64>(((<u64>vgprs + unit - 1) / unit) * unit) + agprs : max(vgprs, agprs);
+}
+
 function countTotal(): void {
   // It may have been set back.
   const vgprs = (Total.vgprs = max<i64>(min(Total.vgprs, Total.symbol.value), namedCount(RegisterFile.v)));
-  const agprs = Total.agprs.value;
-  const unit = Total.unit;
-  const total = unit > 0 && agprs > 0 ? ((vgprs + unit - 1) / unit) * unit + agprs : max(vgprs, agprs);
-  Total.symbol.value = max(Total.symbol.value, total);
+  Total.symbol.value = max(Total.symbol.value, totalVgprs(vgprs, max<i64>(Total.agprs.value, 0)));
 }
 
 export function noteRegister(file: RegisterFile, count: i32): void {

@@ -1,35 +1,29 @@
-import { BodyFields } from '../../generated/engine/layout';
+import { AssemblyFields, BodyFields } from '../../generated/engine/layout';
 import { onDemand } from '../core/on-demand';
 import type { Engine } from '../engine/engine';
-import type { Address, TermNumber } from '../engine/exports';
-import type { EditingHost } from '../engine/host';
-import { SymbolSort } from '../engine/protocol';
+import type { Address } from '../engine/exports';
 import { FatalError, SourceError } from '../engine/source-error';
 import { type CodeObjectVersion, DEFAULT_CODE_OBJECT_VERSION, type OperatingSystem } from '../object/header';
-import { type ObjectSymbol, type Section, SectionFlag } from '../object/model';
-import type { Integer } from '../syntax/integer';
+import type { ObjectSymbol, Section } from '../object/model';
+import { type Integer, wrap } from '../syntax/integer';
 import { HASH } from '../syntax/characters';
-import { quoteName } from '../syntax/name';
 import { Scanner } from '../syntax/scanner';
 import type { InstructionSet } from '../target/instruction-set';
 import type { TargetChoice } from '../target/select';
 import { Evaluator } from './expressions/evaluator';
-import type { Fixup } from './layout/fixups';
 import type { Block, Frames, Position } from './source/frames';
 import type { Includes } from './source/includes';
 import { LayoutGuesses } from './layout/guesses';
+import { Budget, LIMITS } from './limits';
 import { Listing } from './listing';
 import type { AssembleOptions } from './options';
 import { Reporter } from './reporter';
-import { Sections, type Subsection } from './layout/sections';
+import { Sections } from './layout/sections';
 import type { SourceFile } from './source/source-file';
-import { type SourceSymbol, SymbolTable, type SymbolTerm } from './expressions/symbols';
-import { Terms } from './expressions/terms';
+import { Expression, type SourceSymbol, SymbolTable, type SymbolTerm } from './expressions/symbols';
 import type * as Preprocessor from './source/preprocessor';
-import type * as Functions from './expressions/functions';
 import type * as StrayCharacter from './source/stray-character';
 
-const functions = onDemand((): typeof Functions => require('./expressions/functions'));
 const stray = onDemand((): typeof StrayCharacter => require('./source/stray-character'));
 
 /** What stays the same through all passes over a source. */
@@ -44,16 +38,8 @@ export interface Job {
   readonly options: AssembleOptions;
   readonly includes: Includes;
   readonly frames: Frames;
-  /** Where code is checked or fixed: has the engine keep its fragments, and gives what writes any edits. */
-  readonly startEditing?: (assembler: Assembler) => EditingHost | undefined;
-}
-
-/** An instruction for the line map. Its line is in the outermost file. */
-export interface PlacedInstruction {
-  readonly line: number;
-  readonly section: Section;
-  readonly offset: number;
-  readonly size: number;
+  /** Where code is checked or fixed: has the engine keep its fragments, and gives it any edits. */
+  readonly startEditing?: (assembler: Assembler) => void;
 }
 
 /** `.reloc`. */
@@ -82,38 +68,32 @@ export interface Descriptor extends KernelBlock {
 
 /** Gathers what a source says for debuggers. */
 export interface DebugRecorder {
-  noteInstruction(at: Address, section: Section, offset: number): void;
-  noteLabel(symbol: SourceSymbol, at: Address): void;
   /** Runs a directive that aligns or switches sections. A `.loc` that nothing has followed yet moves along. */
   carryRowOver(run: () => void, at: Address): void;
   /** Adds the tables to the sections, which are closed. */
   write(): void;
 }
 
-/** The state of one pass over a source beside the engine's, with what directives of every kind need. */
+/** The host's part of one pass over a source, with what directives of every kind need. */
 export class Assembler {
   /** `.amdgcn_target` may settle its xnack and sramecc, and its comment may choose another wave size. */
   target: TargetChoice;
   set: InstructionSet | undefined;
-  system: OperatingSystem;
   /** What the search for `.amdgcn_target` found. */
   declaredProcessor: string | undefined = undefined;
   codeObjectVersion: CodeObjectVersion;
-  openKernel: KernelBlock | undefined = undefined;
-  private fragment: readonly [Subsection, start: number] | undefined = undefined;
+  /** What `.print` has printed. */
+  printed: string = '';
   /** Only a source with lines or call frames has it. */
   debug: DebugRecorder | undefined = undefined;
 
   readonly engine: Engine;
   readonly scanner: Scanner;
   readonly reporter: Reporter;
-  readonly sections: Sections = new Sections();
+  readonly sections: Sections;
   readonly symbols: SymbolTable;
-  readonly terms: Terms;
-  readonly evaluator: Evaluator = new Evaluator((name) => this.functionNamed(name));
+  readonly evaluator: Evaluator;
   readonly guesses: LayoutGuesses;
-  /** All but the branches to a bare symbol, which the engine keeps. */
-  readonly fixups: Fixup[] = [];
   readonly explicitRelocations: ExplicitRelocation[] = [];
   readonly descriptors: Descriptor[] = [];
   readonly metadata: Block[] = [];
@@ -122,83 +102,82 @@ export class Assembler {
   readonly atEnd: (() => void)[] = [];
   readonly fileSymbols: ObjectSymbol[] = [];
   readonly listing: Listing | undefined;
-  readonly printed: Listing = new Listing();
-  readonly placed: PlacedInstruction[] | undefined;
+  /** The engine's record of the pass. */
+  private readonly assembly: Address;
+  private readonly printedLength = new Budget(LIMITS.textLength, 'too much text to print');
+  private lastKernel: KernelBlock | undefined = undefined;
+  private chosenSystem!: OperatingSystem;
   private readonly warned = new Set<string>();
 
   constructor(
     readonly job: Job,
     knownSizes: readonly Integer[],
+    isFirstPass: boolean,
   ) {
     const { engine, options } = job;
+    this.engine = engine;
+    this.assembly = engine.exports.startPass(isFirstPass);
     this.target = job.target;
     this.set = job.set;
     this.system = options.system ?? 'amdhsa';
     this.codeObjectVersion = options.codeObjectVersion ?? DEFAULT_CODE_OBJECT_VERSION;
-    this.engine = engine;
     this.scanner = new Scanner(engine);
-    this.reporter = new Reporter(job.frames, options.warnings);
+    this.reporter = new Reporter(engine, this.records('warnings'), job.frames, options.warnings);
+    this.sections = new Sections(engine);
     this.symbols = new SymbolTable(engine, this.sections);
-    this.terms = new Terms(engine, this.symbols);
+    this.evaluator = new Evaluator(this.symbols);
     this.guesses = new LayoutGuesses(knownSizes);
-    this.listing = options.output === 'asm' ? new Listing() : undefined;
-    this.placed = options.lineMap ? [] : undefined;
+    this.listing = options.output === 'asm' ? new Listing(engine, this.assembly) : undefined;
+    this.setFlag('lists', this.listing !== undefined);
+    this.setFlag('showsEncoding', Boolean(options.showEncoding));
+    this.setFlag('keepsPlaces', Boolean(options.lineMap || options.debug?.lines));
   }
 
   get statementStart(): Address {
     return this.engine.exports.statementStart();
   }
 
-  functionNamed(name: string): Functions.ExpressionFunction | undefined {
-    return functions().expressionFunction(this.target, name);
+  get system(): OperatingSystem {
+    return this.chosenSystem;
   }
 
-  /** Takes the code that the engine has gathered, and tells it where the next goes. It comes before and after any writing. */
-  sync(): void {
-    const { engine, sections } = this;
-    const { exports } = engine;
-    const code = engine.bytes.subarray(exports.gatheredCode(), exports.gatheredEnd());
-    if (code.length > 0) sections.appendBytes(code, this.statementStart);
-    const { section, offset } = sections.current;
-    exports.setPlace(
-      sections.numberOf(section),
-      offset,
-      (section.flags & SectionFlag.execute) !== 0,
-      this.fixups.length,
-    );
+  set system(system: OperatingSystem) {
+    this.chosenSystem = system;
+    this.setFlag('isForHsa', system === 'amdhsa');
   }
 
-  /** Starts a fragment of the engine's record, and returns whether there is one: only code that is checked or fixed has. */
-  beginFragment(at: Address): boolean {
-    const { current } = this.sections;
-    if (!this.job.startEditing || !(current.section.flags & SectionFlag.execute)) return false;
-    this.engine.exports.beginFragment(at);
-    this.sync();
-    this.fragment = [current, current.offset];
-    return true;
+  /** The engine ends the block where code or data follows. */
+  get openKernel(): KernelBlock | undefined {
+    return this.engine.flag(this.assembly + AssemblyFields.isInKernel) ? this.lastKernel : undefined;
   }
 
-  endFragment(isInstruction: boolean): void {
-    const [subsection, start] = this.fragment!;
-    this.sync();
-    this.engine.exports.endFragment(subsection.offset - start, isInstruction);
+  set openKernel(block: KernelBlock | undefined) {
+    this.lastKernel = block;
+    this.setFlag('isInKernel', block !== undefined);
+  }
+
+  setFlag(name: keyof typeof AssemblyFields, isSet: boolean): void {
+    this.engine.setFlag(this.assembly + AssemblyFields[name], isSet);
+  }
+
+  /** The engine's `Buffer` of them. */
+  records(name: 'fixups' | 'warnings' | 'places'): Address {
+    return this.engine.int(this.assembly + AssemblyFields[name]);
+  }
+
+  /** What the engine has read: the address of a term, or else 0 and a constant. */
+  termOf(term: Address, value: bigint): SymbolTerm {
+    return term === 0 ? wrap(value) : new Expression(this.engine, term);
   }
 
   expression(): SymbolTerm {
     const { exports } = this.engine;
-    return this.terms.of(exports.readExpression(), exports.constant());
+    return this.termOf(exports.readExpression(), exports.constant());
   }
 
   /** Takes an expression that must have its value by now. The distance between two labels above it has. */
   absolute(): Integer {
-    const at = this.scanner.tokenStart();
-    return this.valueNow(this.expression(), at);
-  }
-
-  valueNow(term: SymbolTerm, at: Address): Integer {
-    const value = typeof term === 'object' ? this.evaluator.evaluate(term, at).constant : term;
-    if (value === undefined) throw new SourceError(at, 'expected absolute expression');
-    return value;
+    return wrap(this.engine.exports.absolute());
   }
 
   /** A size, which may depend on labels that come later. Within `section`, an address counts as its offset. */
@@ -210,7 +189,7 @@ export class Assembler {
       const evaluation = evaluator.evaluate(term, at);
       const { plus, minus, specifier, constant } = evaluation.value ?? { constant: 0 };
       if (section && plus?.section === section && !minus && !specifier) return plus.offset + Number(constant);
-      if (evaluation.constant === undefined && evaluator.final) {
+      if (evaluation.constant === undefined && evaluation.final) {
         this.reporter.error(position, `expected assembly-time absolute expression: ${evaluation.cause}`);
       }
       return evaluation.constant;
@@ -228,13 +207,6 @@ export class Assembler {
     return { frame: this.engine.exports.keepPosition(at), at };
   }
 
-  addFixup(kind: Fixup['kind'], offset: number, size: number, value: SymbolTerm, at: Address): Fixup {
-    const { section } = this.sections.current;
-    const fixup = { frame: this.keep(at).frame, at, section, offset, size, kind, value, listed: -1 };
-    this.fixups.push(fixup);
-    return fixup;
-  }
-
   /** Takes the lines after the present one, and the name of the directive that closes them. */
   takeBlock(end: string, at: Address, unclosed: string): Block {
     const { engine } = this;
@@ -248,13 +220,6 @@ export class Assembler {
     return block;
   }
 
-  placeLabel(symbol: SourceSymbol, at: Address): SourceSymbol {
-    this.sync();
-    const { section, offset } = this.sections.current;
-    this.listing?.add(`${quoteName(symbol.name)}:`, at);
-    return symbol.define(SymbolSort.label, offset, section);
-  }
-
   /** Adds a directive to the listing. Callers ask `listing` first where making the text takes time. */
   list(text: string): void {
     this.listing?.add(`\t${text}`, this.statementStart);
@@ -263,6 +228,11 @@ export class Assembler {
   /** Lists the statement from `at` as it is written. */
   listAsWritten(at: Address): void {
     if (this.listing) this.list(this.scanner.text(at, this.scanner.at).trimEnd());
+  }
+
+  print(text: string, at: Address): void {
+    this.printedLength.spend(text.length + 1, at);
+    this.printed += `${text}\n`;
   }
 
   warn(at: Address, message: string): void {
@@ -288,8 +258,8 @@ export class Assembler {
   }
 
   /** Why an expression is no constant. */
-  private causeOf(term: TermNumber, at: Address): string {
-    const evaluation = this.evaluator.evaluate(this.terms.tree(term), at);
+  private causeOf(term: Address, at: Address): string {
+    const evaluation = this.evaluator.evaluate(new Expression(this.engine, term), at);
     return evaluation.constant === undefined ? evaluation.cause : 'an operand cannot depend on where labels are';
   }
 }

@@ -1,69 +1,59 @@
+import { AssemblyFields, BufferFields } from '../../generated/engine/layout';
+import { utf8Decoder } from '../core/utf8';
+import type { Engine } from '../engine/engine';
+import type { Address } from '../engine/exports';
 import { hex } from '../print/numbers';
-import { Budget, LIMITS } from './limits';
+import { LINE_FEED, SPACE } from '../syntax/characters';
 
 const COMMENT_COLUMN = 40;
-const LINES_PER_CHUNK = 2048;
 
-/** A part of an instruction that is filled in later. */
-export interface ListedFixup {
-  readonly offset: number;
-  readonly size: number;
-  readonly value: string;
-  readonly kind: string;
-}
+/** An instruction's line, which starts with a tab, as `llvm-mc -show-encoding` prints it. */
+export const withEncoding = (line: string, bytes: Uint8Array): string =>
+  `${line.padEnd(COMMENT_COLUMN)} ; encoding: [${Array.from(bytes, (byte) => hex(byte, 2)).join(',')}]`;
 
-/** An instruction's line, which starts with a tab, as `llvm-mc -show-encoding` prints it, with a letter for each byte that is not known yet. */
-export function withEncoding(line: string, bytes: Uint8Array, fixup?: ListedFixup): string {
-  const shown = Array.from(bytes, (byte) => hex(byte, 2));
-  let note = '';
-  if (fixup) {
-    const { offset, size, value, kind } = fixup;
-    shown.fill('A', offset, offset + size);
-    note = `\n${' '.repeat(COMMENT_COLUMN)};   fixup A - offset: ${offset}, value: ${value}, kind: ${kind}`;
-  }
-  return `${line.padEnd(COMMENT_COLUMN)} ; encoding: [${shown.join(',')}]${note}`;
-}
-
-/** Text that grows by lines. They are joined as they come, since a flat string takes a fraction of the memory. */
+/** The engine's listing, to which the host adds its directives. */
 export class Listing {
-  private readonly chunks: string[] = [];
-  private lines: string[] = [];
-  private readonly budget = new Budget(LIMITS.textLength, 'too much text to print');
+  private readonly buffer: Address;
+  /** Where the statements start that have turned out to be wrong, in ascending order. */
+  private readonly removed: number[] = [];
 
-  add(line: string, at: number): void {
-    this.budget.spend(line.length + 1, at);
-    if (this.lines.push(line) === LINES_PER_CHUNK) this.flush();
+  constructor(
+    private readonly engine: Engine,
+    private readonly assembly: Address,
+  ) {
+    this.buffer = engine.int(assembly + AssemblyFields.listing);
   }
 
-  /** Adds to the end of the last line. */
-  append(text: string, at: number): void {
-    this.budget.spend(text.length, at);
-    const list = this.lines.length > 0 ? this.lines : this.chunks;
-    // A comment that is added goes before any other, since only the first has a meaning.
-    list.push(list.pop()!.replace(/ *; encoding:.*\n.*fixup A.*\n?$| *; encoding:.*\n?$|\n?$/, (end) => text + end));
+  add(line: string, at: Address): void {
+    this.engine.exports.addListed(...this.engine.put(line), at);
   }
 
-  /** Adds a line that may turn out to be wrong, and returns what `remove` knows it by. */
-  addRemovable(line: string, at: number): number {
-    this.flush();
-    this.add(line, at);
-    this.flush();
-    return this.chunks.length - 1;
+  /** Adds a comment to the last entry. It goes before any other, since only the first has a meaning. */
+  append(text: string, at: Address): void {
+    const { engine, buffer } = this;
+    const start = engine.int(this.assembly + AssemblyFields.lastListed);
+    const entry = utf8Decoder().decode(engine.contents(buffer).subarray(start, -1));
+    engine.setInt(buffer + BufferFields.size, start);
+    this.add(
+      entry.replace(/ *; encoding:.*(?:\n.*fixup A.*)?$|$/, (end) => text + end),
+      at,
+    );
   }
 
-  remove(entry: number): void {
-    this.chunks[entry] = '';
+  remove(start: number): void {
+    this.removed.push(start);
   }
 
   toString(): string {
-    this.flush();
-    return this.chunks.join('');
-  }
-
-  private flush(): void {
-    if (this.lines.length === 0) return;
-    this.lines.push('');
-    this.chunks.push(this.lines.join('\n'));
-    this.lines = [];
+    const bytes = this.engine.contents(this.buffer);
+    let [text, from] = ['', 0];
+    for (const start of this.removed) {
+      text += utf8Decoder().decode(bytes.subarray(from, start));
+      // Only the line about a fixup starts with a blank.
+      from = start;
+      do from = bytes.indexOf(LINE_FEED, from) + 1;
+      while (from < bytes.length && bytes[from] === SPACE);
+    }
+    return text + utf8Decoder().decode(bytes.subarray(from));
   }
 }

@@ -7,6 +7,7 @@ import type { Assembler } from './assembler';
 import { buildObject, type BuiltObject } from './layout/build-object';
 import { fileError } from './diagnostic';
 import type { AssembleResult, MappedLabel, MappedLine } from './options';
+import { placesOf } from './source/places';
 import { type Translation, withinLimits } from './translate';
 import type * as DataDescriptors from './kernels/data-descriptors';
 import type * as Launch from '../object/launch';
@@ -56,16 +57,19 @@ function writeBytes(assembler: Assembler, built: BuiltObject): Uint8Array | unde
   }
 }
 
-const mapLines = ({ placed }: Assembler): MappedLine[] =>
-  (placed ?? []).map(({ line, section, offset, size }) => ({
-    line,
-    section: section.name,
-    offset,
-    bytes: section.bytes.slice(offset, offset + size),
-  }));
+const mapLines = (assembler: Assembler): MappedLine[] =>
+  placesOf(assembler)
+    .filter(({ label }) => !label)
+    .map(({ section, offset, size, frame, at }) => ({
+      line: assembler.job.frames.outermostLine({ frame, at }),
+      section: section.name,
+      offset,
+      bytes: section.bytes.slice(offset, offset + size),
+    }));
 
-const mapLabels = ({ placed, symbols }: Assembler): MappedLabel[] =>
-  (placed ? symbols.addresses() : [])
+const mapLabels = ({ symbols }: Assembler): MappedLabel[] =>
+  symbols
+    .addresses()
     .map((address) => symbols.at(address))
     .filter(({ sort, unlisted }) => sort === SymbolSort.label && !unlisted)
     .map(({ name, section, offset }) => ({ name, section: section!.name, offset }));
@@ -99,14 +103,15 @@ const emptyListing = ({ job, reporter, target }: Assembler): string =>
 export function finish({ assembler, contents: built }: Built): Assembled {
   const { reporter, listing, printed } = assembler;
   const bytes = built && !reporter.failed ? writeBytes(assembler, built) : undefined;
+  const isMapped = built && assembler.job.options.lineMap;
   const result = {
     ok: !reporter.failed,
     bytes: (reporter.failed ? undefined : bytes) ?? new Uint8Array(0),
     listing: listing ? listing.toString() || emptyListing(assembler) : '',
-    printed: printed.toString(),
+    printed,
     diagnostics: reporter.diagnostics,
-    lines: built ? mapLines(assembler) : [],
-    labels: built ? mapLabels(assembler) : [],
+    lines: isMapped ? mapLines(assembler) : [],
+    labels: isMapped ? mapLabels(assembler) : [],
   };
   const object = (): ObjectFile | undefined =>
     built && (require('../object/plain-symbols') as typeof Plain).withPlainSymbols(built.object, built.plain);

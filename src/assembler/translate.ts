@@ -16,7 +16,7 @@ import { LIMITS } from './limits';
 import type { AssembleOptions, Source } from './options';
 import { defineSectionSymbols, predefineSymbols } from './expressions/predefined';
 import { asStored, SourceFile, type StoredSource, withoutByteOrderMark } from './source/source-file';
-import { readStatements, startPass } from './source/statements';
+import { enterSource, readStatements } from './source/statements';
 
 /** The last pass over a source. */
 export interface Translation {
@@ -64,13 +64,13 @@ function refusal({ file: { text }, options }: Job): string | undefined {
 }
 
 function runPass(job: Job, knownSizes: readonly Integer[], isFirst: boolean): Translation {
-  const assembler = new Assembler(job, knownSizes);
+  const assembler = new Assembler(job, knownSizes, isFirst);
   const refused = refusal(job);
   if (refused) {
     assembler.reporter.add(fileError(job.file.name, refused));
     return { assembler, complete: false };
   }
-  startPass(assembler, isFirst);
+  enterSource(assembler);
   predefineSymbols(assembler);
   for (const [name, value] of Object.entries(job.options.symbols ?? {})) {
     const constant = wrap(BigInt(value));
@@ -98,7 +98,7 @@ export function translate(job: Job): Translation {
     const { assembler, complete } = translation;
     if (!complete) return translation;
     defineSectionSymbols(assembler);
-    assembler.evaluator.final = true;
+    assembler.setFlag('isComplete', true);
     const unsettled = withinLimits(assembler, () => assembler.guesses.check());
     if (!unsettled) return translation;
     if (pass === LIMITS.passes) {
@@ -106,6 +106,7 @@ export function translate(job: Job): Translation {
       return { assembler, complete: false };
     }
     knownSizes = assembler.guesses.corrected;
+    job.frames.clear();
   }
 }
 

@@ -1,14 +1,13 @@
 /* An instance of the WebAssembly in `engine/`, with the means to read and write its memory. */
 
-import { PARAMETER_COUNTS } from '../../generated/engine/imports';
-import { NameFields, TablesFields } from '../../generated/engine/layout';
+import { BufferFields, NameFields, NameSize, TablesFields } from '../../generated/engine/layout';
 import { meets } from '../core/features';
 import type { Processor } from '../core/isa';
 import { utf8Decoder, utf8Encoder } from '../core/utf8';
 import type { Address, Exports } from './exports';
 import type { Host } from './host';
 import { TABLES_END, TABLES_START } from './protocol';
-import { FatalError, limitError, SourceError } from './source-error';
+import { FatalError, SourceError } from './source-error';
 
 /** What the engine needs to know of a target. */
 export interface EngineTarget {
@@ -17,24 +16,8 @@ export interface EngineTarget {
   readonly target: { readonly processor: Processor; readonly features: ReadonlySet<string>; readonly waveSize: number };
 }
 
-type Callback = (...values: never[]) => unknown;
-type Forwarding = { readonly host: Readonly<Record<string, (...values: unknown[]) => unknown>> };
-
-/** By number of parameters. For a function with any other number, V8 would compile each import's wrapper again. */
-const FORWARDERS: readonly ((to: Forwarding, name: string) => Callback)[] = [
-  (to, name) => () => to.host[name](),
-  (to, name) => (a) => to.host[name](a),
-  (to, name) => (a, b) => to.host[name](a, b),
-  (to, name) => (a, b, c) => to.host[name](a, b, c),
-  (to, name) => (a, b, c, d) => to.host[name](a, b, c, d),
-  (to, name) => (a, b, c, d, e) => to.host[name](a, b, c, d, e),
-  (to, name) => (a, b, c, d, e, f) => to.host[name](a, b, c, d, e, f),
-];
-
 /** An AssemblyScript string has its size in bytes before it, and a `Text` its length before its bytes. */
 const LENGTH_SIZE = 4;
-/** Its bytes follow its last field. */
-const NAME_SIZE = NameFields.nextSymbol + 4;
 
 export class Engine {
   readonly exports: Exports;
@@ -43,8 +26,6 @@ export class Engine {
   private view!: DataView;
   /** Decoding needs only the part that prints. */
   host: Partial<Host> = {};
-  /** What the next message is to name. */
-  quoted: string[] = [];
   /** Where code is put to be decoded, and how much of it. */
   readonly window: Address;
   readonly windowSize: number;
@@ -58,9 +39,7 @@ export class Engine {
   private loaded: EngineTarget | undefined = undefined;
 
   constructor(module: WebAssembly.Module) {
-    const host = this.ownCallbacks();
-    for (const name in PARAMETER_COUNTS) host[name] ??= FORWARDERS[PARAMETER_COUNTS[name]](this as Forwarding, name);
-    this.exports = new WebAssembly.Instance(module, { host }).exports as unknown as Exports;
+    this.exports = new WebAssembly.Instance(module, { host: this.imports() }).exports as unknown as Exports;
     this.window = this.exports.window.value;
     this.windowSize = this.exports.WINDOW_SIZE.value;
     this.textStart = this.exports.text.value;
@@ -97,6 +76,14 @@ export class Engine {
     this.view.setInt32(address, value, true);
   }
 
+  flag(address: Address): boolean {
+    return this.bytes[address] !== 0;
+  }
+
+  setFlag(address: Address, isSet: boolean): void {
+    this.bytes[address] = Number(isSet);
+  }
+
   /** A 64-bit integer: a `number` wherever that is exact. */
   long(address: Address): number | bigint {
     const value = this.view.getInt32(address + 4, true) * 2 ** 32 + this.view.getUint32(address, true);
@@ -121,6 +108,19 @@ export class Engine {
     return new Int32Array(this.bytes.buffer.slice(start, start + 4 * count));
   }
 
+  /** A view of what a `Buffer` holds. */
+  contents(buffer: Address): Uint8Array {
+    const start = this.int(buffer + BufferFields.start);
+    return this.bytes.subarray(start, start + this.int(buffer + BufferFields.size));
+  }
+
+  /** Visits the records of one size that a `Buffer` holds. */
+  forEachRecord(buffer: Address, size: number, visit: (record: Address) => unknown, first: number = 0): void {
+    const start = this.int(buffer + BufferFields.start);
+    const end = start + this.int(buffer + BufferFields.size);
+    for (let record = start + first * size; record < end; record += size) visit(record);
+  }
+
   text(start: Address, end: Address): string {
     return utf8Decoder().decode(this.bytes.subarray(start, end));
   }
@@ -137,19 +137,18 @@ export class Engine {
 
   /** Of a `Name`. */
   nameAt(name: Address): string {
-    return this.text(name + NAME_SIZE, name + NAME_SIZE + this.int(name + NameFields.length));
+    return this.text(name + NameSize, name + NameSize + this.int(name + NameFields.length));
   }
 
-  /** One of the engine's own strings, with what has been quoted in its blanks. */
-  message(string: Address): string {
-    const { quoted } = this;
+  /** One of the engine's own strings, with a line of the range in each of its blanks. */
+  message(string: Address, quotes: Address, quotesEnd: Address): string {
     let template = this.strings.get(string);
     if (template === undefined) {
       const units = new Uint16Array(this.bytes.buffer, string, this.int(string - LENGTH_SIZE) / 2);
       this.strings.set(string, (template = String.fromCharCode(...units)));
     }
-    if (quoted.length === 0) return template;
-    this.quoted = [];
+    if (quotes === quotesEnd) return template;
+    const quoted = this.text(quotes, quotesEnd).split('\n');
     return template.replaceAll('{}', (): string => quoted.shift()!);
   }
 
@@ -159,6 +158,13 @@ export class Engine {
     const start = this.exports.allocate(bytes.length);
     this.bytes.set(bytes, start);
     return [start, start + bytes.length];
+  }
+
+  /** The same, and sets two neighbouring fields of a record to those addresses. */
+  putRange(field: Address, content: Uint8Array | string): void {
+    const [start, end] = this.put(content);
+    this.setInt(field, start);
+    this.setInt(field + 4, end);
   }
 
   /** Writes short text where there is room for it, and returns where it ends. */
@@ -180,23 +186,25 @@ export class Engine {
     this.view = new DataView(this.bytes.buffer);
   }
 
-  private ownCallbacks(): Record<string, Callback> {
+  /** Each names all its parameters. For a function with any other number, V8 would compile the import's wrapper again. */
+  private imports(): WebAssembly.ModuleImports {
+    const forwarded: Host = {
+      printSymbolic: (kind, bits, to) => this.host.printSymbolic!(kind, bits, to),
+      printFloat: (value, to) => this.host.printFloat!(value, to),
+      refuse: (refusal) => this.host.refuse!(refusal),
+      parseSymbolic: (kind) => this.host.parseSymbolic!(kind),
+      checkText: (start, end, at) => this.host.checkText!(start, end, at),
+      directive: (start, end, at) => this.host.directive!(start, end, at),
+      advance: (term, value, at) => this.host.advance!(term, value, at),
+      comment: (at) => this.host.comment!(at),
+      parseFloat: () => this.host.parseFloat!(),
+      applyHardwareFunction: (callee, operands) => this.host.applyHardwareFunction!(callee, operands),
+    };
     return {
+      ...forwarded,
       grew: (): void => this.renewViews(),
-      quote: (start: Address, end: Address): unknown => this.quoted.push(this.text(start, end)),
-      quoteNumber: (value: bigint): unknown => this.quoted.push(String(value)),
-      quoteMore: (start: Address, end: Address): void => {
-        const list = this.quoted.pop();
-        this.quoted.push(`${list && `${list}, `}${this.text(start, end)}`);
-      },
-      fail: (at: Address, message: Address): never => {
-        throw new SourceError(at, this.message(message));
-      },
-      abandon: (at: Address, message: Address): never => {
-        throw new FatalError(at, this.message(message));
-      },
-      exceed: (at: Address, what: Address, limit: number): never => {
-        throw limitError(at, this.message(what), limit);
+      fail: (at: Address, message: Address, quotes: Address, quotesEnd: Address, isFatal: number): never => {
+        throw new (isFatal ? FatalError : SourceError)(at, this.message(message, quotes, quotesEnd));
       },
     };
   }

@@ -1,11 +1,9 @@
 /* What `engine/index.ts` exports. WebAssembly has no booleans: it gives 1 and 0. */
 
-import type { RegisterFile, Suffix, Verdict } from './protocol';
+import type { FixupSort, Operator, RegisterFile, Suffix, Verdict } from './protocol';
 
 /** A place in the engine's memory: that of a byte of source, or of a record. Null is 0. */
 export type Address = number;
-/** An expression that is not constant: a bare symbol's address, or a negative number from the host. Else it is 0. */
-export type TermNumber = number;
 type Flag = 0 | 1;
 
 interface Memory {
@@ -34,20 +32,32 @@ interface Scanning {
   tokenStart(): Address;
   tokenEnd(): Address;
   nameOfToken(): Address;
+}
+
+/** An expression that is not constant is the address of its `Term`. */
+interface Expressions {
   /** Where it gives 0, `constant` has the value. */
-  readExpression(): TermNumber;
+  readExpression(): Address;
   constant(): bigint;
-  setConstant(value: bigint): void;
-  countTerm(at: Address): void;
+  /** Takes an expression that must have its value by now. */
+  absolute(): bigint;
   /** The last expression that was not constant, if it started within this range. It is forgotten then. */
-  lastTermSince(start: Address, end: Address): TermNumber;
+  lastTermSince(start: Address, end: Address): Address;
+  createReference(symbol: Address, specifier: number, at: Address): Address;
+  createBinary(operator: Operator, left: Address, right: Address, at: Address): Address;
+  /** These return an `Evaluation`. */
+  evaluate(term: Address, at: Address): Address;
+  evaluateVariable(symbol: Address, at: Address): Address;
+  /** The `NumericLabel` of a `1f` that no label has followed, or 0. */
+  awaitedIn(term: Address): Address;
+  /** Returns a `Buffer`. */
+  termText(term: Address): Address;
 }
 
 interface Symbols {
   findName(start: Address, end: Address): Address;
   obtainName(start: Address, end: Address): Address;
   obtainSymbol(name: Address, at: Address): Address;
-  createSymbol(name: Address, at: Address): Address;
   makeCounter(symbol: Address, file: RegisterFile): void;
   makeTotalCounter(symbol: Address, agprs: Address, agprUnit: number): void;
   /** Defines the symbols that the tables name. */
@@ -64,8 +74,9 @@ interface Symbols {
 }
 
 interface Reading {
-  /** The last two say whether the host is told of labels and assignments, and of instructions. */
-  startPass(start: Address, end: Address, isFirst: boolean, listing: boolean, instructions: boolean): void;
+  /** Returns its `Assembly`. */
+  startPass(isFirst: boolean): Address;
+  enterSource(start: Address, end: Address): void;
   /** Returns whether more are left. */
   readStatements(count: number): Flag;
   /** After a fault: passes over its line, or over the block that the line opens. */
@@ -76,26 +87,34 @@ interface Reading {
   /** Takes the lines up to a directive of this name. It gives their `Body`, or 0 if there is no such directive. */
   takeForeignBlock(end: Address): Address;
   reportUnclosed(): void;
-  watchKernel(isOpen: boolean): void;
-  /** Makes this pass record its `Fragment`s. The host is called at the one of this number. */
-  keepFragments(firstEdited: number): void;
-  beginFragment(at: Address): void;
-  endFragment(size: number, isInstruction: boolean): void;
-  firstFragment(): Address;
-  fragmentCount(): number;
+  interruptKernel(at: Address): never;
   /** The names of the directives that the engine runs itself, then 0. */
   directiveName(index: number): Address;
   statementStart(): Address;
   frame(): Address;
   /** The present frame, which is made to last. It counts against the limit on values that are settled at the end. */
   keepPosition(at: Address): Address;
-  gatheredCode(): Address;
-  gatheredEnd(): Address;
-  /** Drops what has gathered, and says where the next byte belongs. */
-  setPlace(section: number, offset: number, isExecutable: boolean, hostFixups: number): void;
-  firstBranch(): Address;
-  /** `engine/source/branches.ts` describes the list. */
-  listBranches(): Address;
+}
+
+interface Writing {
+  createSubsection(section: number, isExecutable: boolean, hasContents: boolean): Address;
+  enterSubsection(subsection: Address): void;
+  /** Returns where to write. */
+  extendOutput(size: number, at: Address): Address;
+  /** As `.long` and its like do. The value counts where the term is 0. */
+  writeValue(term: Address, value: bigint, size: number, at: Address): void;
+  /** Its bytes start at this distance from the present section's end. */
+  addFixup(sort: FixupSort, distance: number, size: number, term: Address, at: Address): Address;
+  /** Fills in the branches that need no more, and returns a `Buffer` with the address of each other `Fixup`. */
+  settleBranches(): Address;
+  addListed(start: Address, end: Address, at: Address): void;
+  /** Makes this pass record its `Fragment`s, and then write a row of `EditRecord`s at them. */
+  keepFragments(): void;
+  useEdits(first: Address): void;
+  beginFragment(at: Address): void;
+  endFragment(isInstruction: boolean): void;
+  firstFragment(): Address;
+  fragmentCount(): number;
 }
 
 /** The instruction that was last parsed or decoded. */
@@ -104,7 +123,7 @@ interface Statement {
   suffix(): Suffix;
   instructionStart(): Address;
   encodedSize(): number;
-  /** Whether a name is a special register or a modifier: of this mnemonic, or of any. */
+  /** Whether a name is a register, what wraps an operand, or a modifier: of this mnemonic, or of any. */
   isOperandWord(start: Address, end: Address, ofStatement: boolean): Flag;
   fewestOperands(): number;
   operandCount(): number;
@@ -149,4 +168,5 @@ interface Analysis {
   findRemedies(conditions: Address): Address;
 }
 
-export interface Exports extends Memory, Scanning, Symbols, Reading, Statement, Decoding, Analysis {}
+export interface Exports
+  extends Memory, Scanning, Expressions, Symbols, Reading, Writing, Statement, Decoding, Analysis {}

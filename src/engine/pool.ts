@@ -20,16 +20,14 @@ export function idleEngine(): Engine {
   return idle[idle.length - 1];
 }
 
-/** For work on a source. Its engine's heap is emptied afterwards. */
+/** For work on a source. The heap is emptied first, which a process that has only one source is spared. */
 export function withEngine<Result>(work: (engine: Engine) => Result): Result {
   const engine = idle.pop() ?? new Engine(module!);
+  engine.exports.emptyHeap();
   try {
     return work(engine);
   } finally {
     engine.host = {};
-    if (engine.bytes.length <= MOST_KEPT_BYTES) {
-      engine.exports.emptyHeap();
-      idle.push(engine);
-    }
+    if (engine.bytes.length <= MOST_KEPT_BYTES) idle.push(engine);
   }
 }

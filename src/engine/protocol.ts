@@ -49,12 +49,60 @@ export enum Operator {
   shiftRight,
 }
 
+/** By `Operator`. */
+// prettier-ignore
+export const OPERATOR_SPELLINGS = ['', '||', '&&', '==', '!=', '<', '<=', '>', '>=', '+', '-', '|', '!', '^', '&', '*', '/', '%', '<<', '>>'];
+
+export enum TermSort {
+  constant,
+  reference,
+  unary,
+  binary,
+  call,
+}
+
+/** By their names in a source. */
+export enum ExpressionFunction {
+  max,
+  or,
+  alignto,
+  totalnumvgprs,
+  extrasgprs,
+  occupancy,
+}
+
+/** Why an expression has no value. */
+export enum EvaluationFault {
+  none,
+  notRelocatable,
+  divisionByZero,
+  cycle,
+  addressInCall,
+  outsideDomain,
+}
+
+/** What of an instruction is refused. `statement` is all of it, where no form takes its operands. */
+export enum RefusalReason {
+  mnemonic,
+  register,
+  modifier,
+  statement,
+}
+
+/** What the fixer does at a fragment. An `addend` goes to its literal. */
+export enum EditSort {
+  before,
+  replacement,
+  addend,
+  after,
+}
+
 export enum SymbolSort {
   undefined,
   label,
   /** A variable whose value was constant when it was set. */
   constant,
-  /** Any other variable. The host has its expression. */
+  /** Any other variable. */
   formula,
   /** A predefined symbol such as `.amdgcn.next_free_vgpr`, which the instructions move. */
   counter,
@@ -62,9 +110,10 @@ export enum SymbolSort {
   lds,
 }
 
-/** Where a value goes that is filled in later: the word distance in a branch, or a whole literal. */
+/** Where a value goes that is filled in later: the word distance in a branch, data, or a whole literal. */
 export enum FixupSort {
   branch,
+  data,
   literal32,
   literal64,
   /* Literals of 32 bits, in operands that cannot use every value. */
@@ -137,6 +186,8 @@ export enum Symbolic {
   swizzle,
   bufferFormat,
   exportTarget,
+  /** A buffer format in its old spelling. Where there is none, the host gives -1. */
+  leadingFormat,
 }
 
 export enum Suffix {

@@ -12,8 +12,10 @@ import type * as Symbolic from './symbolic';
 export const symbolic = onDemand((): typeof Symbolic => require('./symbolic'));
 
 export const printingHost = (engine: Engine, set: InstructionSet): PrintingHost => ({
-  isSymbolic: (kind, bits) => symbolic().isSymbolic(kind, set.symbols, bits),
-  printSymbolic: (kind, bits, to) => engine.write(symbolic().printSymbolic(kind, set.symbols, bits), to),
+  printSymbolic(kind, bits, to) {
+    const text = symbolic().printSymbolic(kind, set.symbols, bits);
+    return text === undefined ? 0 : engine.write(text, to);
+  },
   printFloat: (value, to) => engine.write(floatText(value), to),
 });
 

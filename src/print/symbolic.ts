@@ -18,8 +18,8 @@ export { decodeSymbolic } from '../core/symbolic';
 const flagsIn = (layout: Layout, bits: number): string[] =>
   layout.fields.filter((field) => field.flag && bits & field.mask).map((field) => field.spelling);
 
-const printGprIdx = (layout: Layout, bits: number): string =>
-  bits & ~layout.mask ? hex(bits) : `gpr_idx(${flagsIn(layout, bits).join(',')})`;
+const printGprIdx = (layout: Layout, bits: number): string | undefined =>
+  bits & ~layout.mask ? undefined : `gpr_idx(${flagsIn(layout, bits).join(',')})`;
 
 function printVersion(layout: Layout, bits: number): string {
   if (bits & ~layout.mask) return hex(bits);
@@ -72,8 +72,8 @@ function printBufferFormat(symbols: SymbolTables, bits: number): string {
   return names.includes(undefined) ? String(bits) : `[${names.join(',')}]`;
 }
 
-/** The operand, or the text after a modifier's colon. */
-export function printSymbolic(kind: Symbolic, symbols: SymbolTables, bits: number): string {
+/** The operand, or the text after a modifier's colon. There is none for bits that the parser would refuse. */
+export function printSymbolic(kind: Symbolic, symbols: SymbolTables, bits: number): string | undefined {
   switch (kind) {
     case Symbolic.hwreg:
       return printHwreg(symbols.hwreg, bits);
@@ -88,12 +88,6 @@ export function printSymbolic(kind: Symbolic, symbols: SymbolTables, bits: numbe
     case Symbolic.bufferFormat:
       return printBufferFormat(symbols, bits);
     default:
-      return nameOf(symbols.exportTarget.fields[0].names, bits) ?? `invalid_target_${bits}`;
+      return nameOf(symbols.exportTarget.fields[0].names, bits);
   }
-}
-
-/** Whether the parser would take the text of these bits of a `gpr_idx` or of an export target. */
-export function isSymbolic(kind: Symbolic, symbols: SymbolTables, bits: number): boolean {
-  if (kind === Symbolic.gprIdx) return (bits & ~symbols.gprIdx.mask) === 0;
-  return nameOf(symbols.exportTarget.fields[0].names, bits) !== undefined;
 }

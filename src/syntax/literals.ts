@@ -50,16 +50,6 @@ export function scanFloat(scanner: Scanner, size: 4 | 8 = 8): number {
   return roundHexadecimal(whole, fraction, exponent, size);
 }
 
-const FLOAT = /^(?:0x([\da-f]*)\.?([\da-f]*)p([+-]?\d+)|(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)$/i;
-
-/** The value of an operand that is just a floating-point number, and else NaN. */
-export function floatIn(text: string): number {
-  const match = FLOAT.exec(text);
-  if (match === null) return NaN;
-  const [, whole, fraction, power] = match;
-  return power === undefined ? Number(text) : roundHexadecimal(whole, fraction, Number(power), 8);
-}
-
 const floatView = new DataView(new ArrayBuffer(8));
 
 export function floatBits(value: number, size: 4 | 8): Integer {

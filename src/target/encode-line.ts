@@ -16,9 +16,12 @@ const bytesOf = (set: InstructionSet, line: string): Uint8Array =>
     const { exports } = engine;
     engine.use(set);
     engine.host = {};
-    exports.startPass(...engine.put(`${line}\n`), true, false, false);
+    exports.startPass(true);
+    const code = exports.createSubsection(1, true, true);
+    exports.enterSubsection(code);
+    exports.enterSource(...engine.put(`${line}\n`));
     exports.readStatements(1);
-    return engine.bytes.slice(exports.gatheredCode(), exports.gatheredEnd());
+    return engine.contents(code).slice();
   });
 
 export function encodeLine(set: InstructionSet, line: string): EncodedLine {

@@ -39,7 +39,7 @@ function constantText(constant: number | Constant, { plain }: ValueType): string
 function symbolicText({ symbols }: InstructionSet, kind: SymbolicKind, bits: number): string {
   if (kind === 'vgprMsb') return hex(bits);
   if (kind !== 'waitcnt' && kind !== 'depctr' && kind !== 'delayAlu')
-    return printSymbolic(Symbolic[kind], symbols, bits);
+    return printSymbolic(Symbolic[kind], symbols, bits) ?? hex(bits);
   const { fields, mask } = symbols[kind];
   const values = fields.map((field) =>
     field.names ? nameOf(field.names, fieldValue(bits, field)) : fieldValue(bits, field),

@@ -11,7 +11,7 @@ import { fileError } from '../diagnostic';
 import type { Position } from '../source/frames';
 import { Budget, LIMITS } from '../limits';
 import type { DebugOptions } from '../options';
-import type { SourceSymbol } from '../expressions/symbols';
+import { placesOf } from '../source/places';
 import { FileTable } from './files';
 
 const DEFAULT_VERSION = 4;
@@ -47,6 +47,7 @@ export class DebugInformation implements DebugRecorder {
   private last: { section: Section; row: Row } | undefined;
   private readonly numbers = new Map<string, number>();
   private readonly labels: DebugLabel[] = [];
+  private placesTaken: number = 0;
 
   constructor(private readonly assembler: Assembler) {
     this.options = assembler.job.options.debug ?? {};
@@ -83,23 +84,28 @@ export class DebugInformation implements DebugRecorder {
     this.addRow(sections.current.section, { ...last.row, offset: sections.current.offset }, at);
   }
 
-  noteInstruction(at: Address, section: Section, offset: number): void {
+  /** Describes the instructions and labels that the engine has written since the last directive for debuggers. */
+  describeSource(): void {
     if (!this.describesSource) return;
-    this.addRow(
-      section,
-      { offset, ...this.lineOf(at), column: 0, isStatement: true, isa: 0, discriminator: 0, marks: [] },
-      at,
-    );
-  }
-
-  noteLabel({ name, section, offset }: SourceSymbol, at: Address): void {
-    if (this.describesSource && section && !name.startsWith('.L')) {
-      this.labels.push({ name, section, offset, ...this.lineOf(at) });
+    for (const place of placesOf(this.assembler, this.placesTaken)) {
+      const { section, offset, label, at } = place;
+      this.placesTaken++;
+      if (place.isInserted) continue;
+      const { file: name, line } = this.assembler.job.frames.writtenPlace(place);
+      const file = this.numberOf(name);
+      if (label) this.labels.push({ name: label.name, section, offset, file, line });
+      else
+        this.addRow(
+          section,
+          { offset, file, line, column: 0, isStatement: true, isa: 0, discriminator: 0, marks: [] },
+          at,
+        );
     }
   }
 
   write(): void {
     const { reporter, sections } = this.assembler;
+    this.describeSource();
     if (this.openFrame)
       reporter.error(this.openFrame.position, 'Unfinished frame: this .cfi_startproc has no .cfi_endproc');
     const buffers = new Map<string, DwarfBuffer>();
@@ -155,12 +161,10 @@ export class DebugInformation implements DebugRecorder {
     }
     return this.numbers.get(name)!;
   }
-
-  private lineOf(at: Address): { file: number; line: number } {
-    const { file, line } = this.assembler.job.frames.writtenPlace(this.assembler.position(at));
-    return { file: this.numberOf(file), line };
-  }
 }
 
-export const debugOf = (assembler: Assembler): DebugInformation =>
-  (assembler.debug ??= new DebugInformation(assembler)) as DebugInformation;
+export function debugOf(assembler: Assembler): DebugInformation {
+  const debug = (assembler.debug ??= new DebugInformation(assembler)) as DebugInformation;
+  debug.describeSource();
+  return debug;
+}

@@ -50,6 +50,6 @@ export const CONTROL_DIRECTIVES: DirectiveTable = {
   '.print': (assembler, at) => {
     const text = message(assembler, '.print');
     assembler.scanner.expectEndOfStatement();
-    assembler.printed.add(text, at);
+    assembler.print(text, at);
   },
 };

@@ -2,30 +2,14 @@
 import { SourceError } from '../../engine/source-error';
 import { leb128 } from '../../object/leb128';
 import { COMMA, DOT, MINUS, PLUS, QUOTE } from '../../syntax/characters';
-import { fitsBytes, type Integer, wrap } from '../../syntax/integer';
+import { type Integer, wrap } from '../../syntax/integer';
 import { atFloat, floatBits, quoteBytes, scanFloat, scanString, scanStringText } from '../../syntax/literals';
 import { isDigit, type Scanner } from '../../syntax/scanner';
 import type { Assembler } from '../assembler';
-import type { SymbolTerm } from '../expressions/symbols';
 import { type Directive, type DirectiveTable, forEachOperand } from './directive';
 
-const LISTED_AS: Readonly<Record<number, string>> = { 1: '.byte', 2: '.short', 4: '.long', 8: '.quad' };
-
-export function writeValue(assembler: Assembler, value: SymbolTerm, size: number, at: number): void {
-  const { sections, listing } = assembler;
-  const line = listing ? `\t${LISTED_AS[size]}\t${value}` : '';
-  if (typeof value === 'object') {
-    const { offset } = sections.current;
-    sections.appendInteger(0, size, at);
-    assembler.addFixup('data', offset, size, value, at).listed = listing?.addRemovable(line, at) ?? -1;
-    return;
-  }
-  if (!fitsBytes(value, size)) {
-    throw new SourceError(at, `out of range literal value: ${value} does not fit in ${8 * size} bits`);
-  }
-  sections.appendInteger(value, size, at);
-  listing?.add(line, at);
-}
+const writeValue = ({ engine }: Assembler, value: Integer, size: number, at: number): void =>
+  engine.exports.writeValue(0, BigInt(value), size, at);
 
 function octaWords(assembler: Assembler): void {
   const { scanner } = assembler;

@@ -7,13 +7,12 @@ import { CONTROL_DIRECTIVES } from './control';
 import { DATA_DIRECTIVES } from './data';
 import { DEBUG_DIRECTIVES } from './debug';
 import type { Directive } from './directive';
-import { interruptKernel, kernelSetting } from './kernel';
+import { kernelSetting } from './kernel';
 import { PADDING_DIRECTIVES } from './padding';
 import { SECTION_DIRECTIVES } from './sections';
 import { SYMBOL_DIRECTIVES } from './symbols';
 
-export { writeValue } from './data';
-export { interruptKernel, reportUnclosedKernel } from './kernel';
+export { reportUnclosedKernel } from './kernel';
 export { advanceTo } from './padding';
 
 interface Entry {
@@ -49,7 +48,7 @@ export function runDirective(assembler: Assembler, written: string, at: Address)
   const name = written.toLowerCase();
   const entry = (entries ??= buildEntries()).get(name);
   if (entry) {
-    if (openKernel && !entry.fitsInKernel) interruptKernel(assembler, at);
+    if (openKernel && !entry.fitsInKernel) assembler.engine.exports.interruptKernel(at);
     if (assembler.debug && MOVES_ON.test(name)) return assembler.debug.carryRowOver(() => entry.run(assembler, at), at);
     return entry.run(assembler, at);
   }

@@ -1,20 +1,15 @@
 /** `.amdhsa_kernel` blocks. */
 import type { Address } from '../../engine/exports';
-import { Operator, SymbolSort } from '../../engine/protocol';
+import { FixupSort, Operator, SymbolSort } from '../../engine/protocol';
 import { SourceError } from '../../engine/source-error';
 import { checkKernelDirective, DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_SIZE } from '../../object/descriptor';
 import { descriptorFields } from '../../object/descriptor-fields';
 import { SectionType, SymbolType, Visibility } from '../../object/model';
-import { Binary, Reference } from '../../syntax/expression';
 import { quoteName } from '../../syntax/name';
 import { nearest } from '../../target/suggest';
 import type { Assembler, KernelBlock } from '../assembler';
+import { SPECIFIERS } from '../expressions/evaluator';
 import type { SymbolTerm } from '../expressions/symbols';
-
-function setOpen(assembler: Assembler, block: KernelBlock | undefined): void {
-  assembler.openKernel = block;
-  assembler.engine.exports.watchKernel(block !== undefined);
-}
 
 export function reportUnclosedKernel({ openKernel, reporter }: Assembler): void {
   if (openKernel) reporter.error(openKernel.position, 'this .amdhsa_kernel has no .end_amdhsa_kernel');
@@ -25,7 +20,7 @@ export function beginKernel(assembler: Assembler, at: Address): void {
   reportUnclosedKernel(assembler);
   const nameAt = scanner.tokenStart();
   const code = symbols.obtain(scanner.name('expected the name of the kernel'), nameAt);
-  setOpen(assembler, { code, position: assembler.keep(nameAt), settings: new Map(), faulty: false });
+  assembler.openKernel = { code, position: assembler.keep(nameAt), settings: new Map(), faulty: false };
   if (assembler.system !== 'amdhsa') {
     throw new SourceError(at, 'directive only supported for amdhsa OS: use -triple=amdgcn-amd-amdhsa');
   }
@@ -46,12 +41,6 @@ export function kernelSetting(assembler: Assembler, block: KernelBlock, directiv
   const position = assembler.keep(scanner.tokenStart());
   block.settings.set(directive, { value: assembler.expression(), position });
   block.faulty = faulty;
-}
-
-/** Refuses code or data in the open block, whose end was probably left out. */
-export function interruptKernel(assembler: Assembler, at: Address): never {
-  setOpen(assembler, undefined);
-  throw new SourceError(at, 'expected .amdhsa_ directive or .end_amdhsa_kernel');
 }
 
 /** Every field, in its usual order. Where stating a default would say more than the source has, it is left out. */
@@ -83,7 +72,7 @@ function listedSettings({ target, codeObjectVersion }: Assembler, { settings }: 
 export function endKernel(assembler: Assembler, at: Address): void {
   const { sections, symbols, openKernel: block } = assembler;
   if (!block) throw new SourceError(at, '.end_amdhsa_kernel without .amdhsa_kernel');
-  setOpen(assembler, undefined);
+  assembler.openKernel = undefined;
   const { code } = block;
   const { section, offset } = sections.current;
   const symbol = symbols.obtainByText(`${code.name}.kd`, at);
@@ -101,12 +90,10 @@ export function endKernel(assembler: Assembler, at: Address): void {
   });
   // The linker can only work out the distance to the code if no other object can stand in for it.
   if (attributes.visibility === Visibility.default) attributes.visibility = Visibility.protected;
-  const entry = new Binary(
-    Operator.subtract,
-    new Reference(code.mark('referenced'), 'rel64'),
-    new Reference(symbol.mark('referenced'), undefined),
-  );
-  assembler.addFixup('data', offset + DESCRIPTOR_ENTRY_OFFSET, 8, entry, at);
+  const { exports } = assembler.engine;
+  const entry = exports.createReference(code.address, SPECIFIERS.indexOf('rel64'), at);
+  const distance = exports.createBinary(Operator.subtract, entry, exports.createReference(symbol.address, 0, at), at);
+  exports.addFixup(FixupSort.data, DESCRIPTOR_ENTRY_OFFSET - DESCRIPTOR_SIZE, 8, distance, at);
   assembler.descriptors.push({ section, offset, end, ...block });
 
   if (!assembler.listing) return;

@@ -71,8 +71,8 @@ function fillWithGaps(assembler: Assembler, count: number, write: (copies: numbe
   for (; left > WORDS_BETWEEN_GAPS; left -= WORDS_BETWEEN_GAPS) {
     for (const copies of [WORDS_BETWEEN_GAPS - 1, 1]) {
       write(copies);
-      assembler.endFragment(copies === 1);
-      assembler.beginFragment(at);
+      assembler.engine.exports.endFragment(copies === 1);
+      assembler.engine.exports.beginFragment(at);
     }
   }
   write(left);

@@ -11,6 +11,7 @@ import { sectionNamed, type Subsection } from '../layout/sections';
 import type { Directive, DirectiveTable } from './directive';
 import { alignSection } from './padding';
 
+const NULL_BYTE = Uint8Array.of(0);
 const MAX_SUBSECTION = 2 ** 31 - 1;
 
 const FLAG_LETTERS: ReadonlyMap<string, number> = new Map([
@@ -147,7 +148,8 @@ function enter(assembler: Assembler, section: Section, number: number, at: numbe
   const known = sections.parts.get(section)!.has(number);
   const part = sections.subsection(section, number, at);
   if (!known && number > 0) {
-    part.base = part.start = Number(guesses.guess(assembler.keep(at), () => sections.startOf(part)));
+    part.start = Number(guesses.guess(assembler.keep(at), () => sections.startOf(part)));
+    part.skip(part.start);
   }
   sections.switchTo(part, sections.current);
 }
@@ -201,9 +203,9 @@ function identify(assembler: Assembler, at: number): void {
   scanner.expectEndOfStatement('expected end of directive');
   const comment = { ...sectionNamed('.comment'), flags: SectionFlag.merge | SectionFlag.strings, entrySize: 1 };
   sections.within(sections.declare(comment), at, () => {
-    if (sections.current.offset === 0) sections.appendInteger(0, 1, at);
+    if (sections.current.offset === 0) sections.appendBytes(NULL_BYTE, at);
     sections.appendBytes(text, at);
-    sections.appendInteger(0, 1, at);
+    sections.appendBytes(NULL_BYTE, at);
   });
   if (assembler.listing) assembler.list(`.ident\t${quoteBytes(text)}`);
 }

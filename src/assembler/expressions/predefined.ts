@@ -12,14 +12,6 @@ const COUNTERS: readonly (readonly [string, RegisterFile])[] = [
   ['.kernel.agpr_count', RegisterFile.a],
 ];
 
-/**
- * llvm-mc defines `.amdgcn.*` for amdhsa, and `.option.*` and `.kernel.*` for the other systems. Here they all have
- * their values, but `.ifdef` answers as llvm-mc does, since sources use it to tell the two apart.
- */
-export function isForeignPredefined({ name, unlisted }: SourceSymbol, hsa: boolean): boolean {
-  return unlisted && (hsa ? /^\.(option|kernel)\./ : /^\.amdgcn\./).test(name);
-}
-
 export function predefineSymbols({ symbols, engine, target }: Assembler): void {
   const define = (name: string): SourceSymbol => symbols.obtainByText(name, 0).mark('redefinable').mark('unlisted');
   target.processor.version.forEach((value, index) => {

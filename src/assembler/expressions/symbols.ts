@@ -1,17 +1,28 @@
 /* The engine's symbols as objects. Most labels and constants never need one, so each is made when it is asked for. */
 
-import { NameFields, SymbolRecordFields } from '../../../generated/engine/layout';
+import { FormulaFields, NameFields, SymbolRecordFields } from '../../../generated/engine/layout';
+import { utf8Decoder } from '../../core/utf8';
 import type { Engine } from '../../engine/engine';
 import type { Address } from '../../engine/exports';
 import { SymbolSort } from '../../engine/protocol';
 import { Binding, type Section, SymbolType, Visibility } from '../../object/model';
-import type { Expression, Term } from '../../syntax/expression';
 import type { Integer } from '../../syntax/integer';
 import type { Position } from '../source/frames';
 import type { Sections } from '../layout/sections';
 
-export type SymbolExpression = Expression<SourceSymbol>;
-export type SymbolTerm = Term<SourceSymbol>;
+/** An expression that is not constant where it stands. The engine has its tree. */
+export class Expression {
+  constructor(
+    private readonly engine: Engine,
+    readonly address: Address,
+  ) {}
+
+  toString(): string {
+    return utf8Decoder().decode(this.engine.contents(this.engine.exports.termText(this.address)));
+  }
+}
+
+export type SymbolTerm = Integer | Expression;
 
 /** What directives have said of a symbol. */
 export interface Attributes {
@@ -25,17 +36,14 @@ export interface Attributes {
 
 /** A variable's value that is not constant where it is set. */
 export interface Formula {
-  readonly expression: SymbolExpression;
+  readonly address: Address;
   readonly position: Position;
   /** The label that it comes down to, through any other variables. */
-  label: SourceSymbol | undefined;
-  /** Set while the symbols that it names are being worked out. */
-  visiting: boolean;
+  readonly label: SourceSymbol | undefined;
+  readonly isEvaluated: boolean;
 }
 
 export class SourceSymbol {
-  private lastFormula: Formula | undefined = undefined;
-
   constructor(
     private readonly table: SymbolTable,
     readonly address: Address,
@@ -57,11 +65,15 @@ export class SourceSymbol {
 
   /** Any other variable's value. */
   get formula(): Formula | undefined {
-    return this.sort === SymbolSort.formula ? this.lastFormula : undefined;
-  }
-
-  set formula(formula: Formula) {
-    this.lastFormula = formula;
+    if (this.sort !== SymbolSort.formula) return undefined;
+    const { engine } = this.table;
+    const address = this.field('formula');
+    return {
+      address,
+      position: { frame: engine.int(address + FormulaFields.frame), at: engine.int(address + FormulaFields.at) },
+      label: this.table.inField(address + FormulaFields.label),
+      isEvaluated: engine.flag(address + FormulaFields.isEvaluated),
+    };
   }
 
   /** Where a label is, and a variable once it is known to stand for a place. */
@@ -74,14 +86,19 @@ export class SourceSymbol {
     return this.sort === SymbolSort.constant ? 0 : Number(this.value);
   }
 
+  /** For a `1f` that no label has followed: the engine's `NumericLabel`. */
+  get awaited(): Address {
+    return this.field('awaited');
+  }
+
   /** Whether an expression holds on to it. */
   get referenced(): boolean {
-    return this.field('referenced') === 1;
+    return this.table.engine.flag(this.address + SymbolRecordFields.referenced);
   }
 
   /** Not for the object's symbol table: predefined, made by the assembler, or replaced by a later value. */
   get unlisted(): boolean {
-    return this.field('unlisted') === 1;
+    return this.table.engine.flag(this.address + SymbolRecordFields.unlisted);
   }
 
   get attributes(): Attributes | undefined {
@@ -101,8 +118,8 @@ export class SourceSymbol {
     return this;
   }
 
-  mark(flag: 'redefinable' | 'referenced' | 'unlisted' | 'described'): this {
-    this.table.engine.setInt(this.address + SymbolRecordFields[flag], 1);
+  mark(flag: 'redefinable' | 'unlisted' | 'described'): this {
+    this.table.engine.setFlag(this.address + SymbolRecordFields[flag], true);
     return this;
   }
 
@@ -135,20 +152,11 @@ export class SourceSymbol {
   }
 }
 
-interface NumericLabel {
-  last: SourceSymbol | undefined;
-  next: SourceSymbol | undefined;
-}
-
 export class SymbolTable {
   /** By the engine's record of a name: they pass to the symbol that has its next value. */
   readonly attributes: Map<Address, Attributes> = new Map();
-  /** What each `1f` that is still waiting for its label was written as. */
-  readonly awaited: Map<SourceSymbol, string> = new Map();
   /** The symbols that have been asked for. */
-  readonly known: Map<Address, SourceSymbol> = new Map();
-  private readonly numeric = new Map<bigint, NumericLabel>();
-  private temporaries: number = 0;
+  private readonly known = new Map<Address, SourceSymbol>();
 
   constructor(
     readonly engine: Engine,
@@ -158,6 +166,12 @@ export class SymbolTable {
   at(address: Address): SourceSymbol {
     const { engine } = this;
     return this.known.get(address) ?? this.adopt(address, engine.nameAt(engine.int(address + SymbolRecordFields.name)));
+  }
+
+  /** The symbol that a record's field points to, if any. */
+  inField(field: Address): SourceSymbol | undefined {
+    const address = this.engine.int(field);
+    return address === 0 ? undefined : this.at(address);
   }
 
   attributesOf(address: Address): Attributes | undefined {
@@ -204,34 +218,7 @@ export class SymbolTable {
 
   find(text: string): SourceSymbol | undefined {
     const name = this.engine.exports.findName(...this.engine.put(text));
-    const address = name && this.engine.int(name + NameFields.symbol);
-    return address === 0 ? undefined : this.at(address);
-  }
-
-  /** A symbol for `.` or a numeric label. Only a listing shows its name. */
-  temporary(at: Address): SourceSymbol {
-    return this.adopt(this.engine.exports.createSymbol(0, at), `.Ltmp.${this.temporaries++}`).mark('unlisted');
-  }
-
-  /** The symbol for `1:`. */
-  defineNumeric(number: bigint, at: Address): SourceSymbol {
-    const symbol = this.numeric.get(number)?.next ?? this.temporary(at);
-    this.awaited.delete(symbol);
-    this.numeric.set(number, { last: symbol, next: undefined });
-    return symbol;
-  }
-
-  /** The symbol for `1b`, if there is one. */
-  lastNumeric(number: bigint): SourceSymbol | undefined {
-    return this.numeric.get(number)?.last;
-  }
-
-  /** The symbol for `1f`. */
-  nextNumeric(number: bigint, at: Address): SourceSymbol {
-    const label = this.numeric.get(number) ?? { last: undefined, next: undefined };
-    this.numeric.set(number, label);
-    if (!label.next) this.awaited.set((label.next = this.temporary(at)), `${number}f`);
-    return label.next;
+    return name === 0 ? undefined : this.inField(name + NameFields.symbol);
   }
 
   private adopt(address: Address, name: string): SourceSymbol {

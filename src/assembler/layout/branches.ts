@@ -1,75 +1,42 @@
-/* The branches to a bare symbol, which the engine keeps. A source can have a million, so most never become an object. */
+/* The branches among the engine's fixups. A source can have a million, so they never become objects. */
 
-import { BranchFields, SymbolRecordFields } from '../../../generated/engine/layout';
+import {
+  FixupFields,
+  FixupSize,
+  ReferenceFields,
+  SubsectionFields,
+  SymbolRecordFields,
+} from '../../../generated/engine/layout';
 import { FAULTY_DISTANCE, hasFaultyDistance } from '../../core/branch';
 import type { Address } from '../../engine/exports';
-import { SymbolSort } from '../../engine/protocol';
-import { RelocationType, type Section, SectionType } from '../../object/model';
-import { Reference } from '../../syntax/expression';
+import { FixupSort, SymbolSort } from '../../engine/protocol';
+import { RelocationType, type Section } from '../../object/model';
 import type { Assembler } from '../assembler';
-import type { Fixup } from './fixups';
-
-function fixupOf({ engine, symbols, sections }: Assembler, branch: Address): Fixup {
-  const field = (name: keyof typeof BranchFields): number => engine.int(branch + BranchFields[name]);
-  return {
-    frame: field('frame'),
-    at: field('at'),
-    section: sections.numbered(field('section'))!,
-    offset: Number(engine.long(branch + BranchFields.offset)),
-    size: 2,
-    kind: 'branch',
-    value: new Reference(symbols.at(field('symbol')), undefined),
-    listed: -1,
-  };
-}
-
-/** Fills in the branches that need no more, and returns all other fixups in the order of the source. */
-export function remainingFixups(assembler: Assembler): Fixup[] {
-  const { engine, fixups, sections } = assembler;
-  const list = engine.exports.listBranches();
-  const items = new Int32Array(engine.bytes.buffer, list + 4, engine.int(list));
-  const others: Address[] = [];
-  for (let index = 0; index < items.length; index += 3) {
-    const near = items[index + 2];
-    const section = sections.numbered(near >>> 16);
-    if (section === undefined || section.type === SectionType.nobits) others.push(items[index]);
-    else {
-      section.bytes[items[index + 1]] = near;
-      section.bytes[items[index + 1] + 1] = near >> 8;
-    }
-  }
-  const remaining: Fixup[] = [];
-  let taken = 0;
-  for (const branch of others) {
-    for (const order = engine.int(branch + BranchFields.order); taken < order;) remaining.push(fixups[taken++]);
-    remaining.push(fixupOf(assembler, branch));
-  }
-  return remaining.concat(fixups.slice(taken));
-}
+import { Expression } from '../expressions/symbols';
 
 /**
- * Visits every branch to a symbol that stands for a place, once the object is built. It has a target only within its
- * own section.
+ * Visits every branch to a symbol that stands for a place, once the object is built without an error. It has a target
+ * only within its own section.
  */
 export function forEachBranch(
-  { engine, sections, symbols, evaluator, fixups }: Assembler,
+  assembler: Assembler,
   visit: (section: Section, offset: number, target: number | undefined, symbol: Address) => void,
 ): void {
-  const visitSymbol = (section: Section, offset: number, address: Address): void => {
-    const isLabel = engine.int(address + SymbolRecordFields.sort) === SymbolSort.label;
-    if (isLabel && sections.numbered(engine.int(address + SymbolRecordFields.section)) === section) {
-      return visit(section, offset, engine.long(address + SymbolRecordFields.value) as number, address);
+  const { engine, sections, evaluator } = assembler;
+  engine.forEachRecord(assembler.records('fixups'), FixupSize, (fixup): void => {
+    if (engine.int(fixup + FixupFields.sort) !== FixupSort.branch) return;
+    const number = engine.int(engine.int(fixup + FixupFields.subsection) + SubsectionFields.section);
+    const section = sections.numbered(number)!;
+    const offset = engine.long(fixup + FixupFields.offset) as number;
+    const term = engine.int(fixup + FixupFields.term);
+    const symbol = engine.int(term + ReferenceFields.symbol);
+    const isLabel = engine.int(symbol + SymbolRecordFields.sort) === SymbolSort.label;
+    if (isLabel && engine.int(symbol + SymbolRecordFields.section) === number) {
+      return visit(section, offset, engine.long(symbol + SymbolRecordFields.value) as number, symbol);
     }
-    const { plus, constant } = evaluator.evaluate(new Reference(symbols.at(address), undefined), 0).value ?? {};
-    if (plus) visit(section, offset, plus.section === section ? plus.offset + Number(constant) : undefined, address);
-  };
-  for (let branch = engine.exports.firstBranch(); branch !== 0; branch = engine.int(branch + BranchFields.next)) {
-    const section = sections.numbered(engine.int(branch + BranchFields.section))!;
-    visitSymbol(section, engine.long(branch + BranchFields.offset) as number, engine.int(branch + BranchFields.symbol));
-  }
-  for (const { kind, section, offset, value } of fixups) {
-    if (kind === 'branch' && value instanceof Reference) visitSymbol(section, offset, value.symbol.address);
-  }
+    const { plus, constant } = evaluator.evaluate(new Expression(engine, term), 0).value ?? {};
+    if (plus) visit(section, offset, plus.section === section ? plus.offset + Number(constant) : undefined, symbol);
+  });
 }
 
 /** Whether a branch has the distance that gfx10.1 gets wrong, or may get it from the linker. */

@@ -3,7 +3,6 @@ import { objectHeader } from '../../object/header';
 import { type ObjectFile, SectionType } from '../../object/model';
 import type { PlainSymbols } from '../../object/plain-symbols';
 import type { Assembler } from '../assembler';
-import { remainingFixups } from './branches';
 import { fileError } from '../diagnostic';
 import type { PendingRelocation } from './fixups';
 import { ObjectSymbols } from './object-symbols';
@@ -23,17 +22,18 @@ export interface BuiltObject {
 export function buildObject(assembler: Assembler): BuiltObject {
   const { engine, sections, reporter, job } = assembler;
   engine.exports.reportUnclosed();
+  reporter.collect();
   if (assembler.openKernel) (require('../directives') as typeof Directives).reportUnclosedKernel(assembler);
   for (const block of assembler.metadata)
     (require('../kernels/metadata') as typeof Metadata).addMetadata(assembler, block);
   for (const step of assembler.beforeClosing) step();
+  const fixups = new Int32Array(engine.contents(engine.exports.settleBranches()).slice().buffer);
   sections.close();
 
   const symbols = new ObjectSymbols(assembler);
   symbols.checkVariables();
   if (assembler.descriptors.length > 0)
     (require('../kernels/descriptors') as typeof Descriptors).packDescriptors(assembler);
-  const fixups = engine.exports.firstBranch() === 0 ? assembler.fixups : remainingFixups(assembler);
   const relocations =
     fixups.length + assembler.explicitRelocations.length > 0
       ? (require('./relocations') as typeof Relocations).resolveFixups(assembler, fixups)

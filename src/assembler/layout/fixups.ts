@@ -1,13 +1,13 @@
+import { NumericLabelFields } from '../../../generated/engine/layout';
 import { farBranchCause, isWithinReach } from '../../core/branch';
-import { Operator, SymbolSort } from '../../engine/protocol';
+import { FixupSort, SymbolSort } from '../../engine/protocol';
 import { Binding, RELOCATION_SPECIFIERS, RelocationType, type Section } from '../../object/model';
-import { Binary, forEachReference, Reference, Unary } from '../../syntax/expression';
-import { add, fitsBytes, highWord, type Integer, lowWord, subtract } from '../../syntax/integer';
+import { add, fitsBytes, highWord, type Integer, lowWord, subtract, writeInteger } from '../../syntax/integer';
 import type { Evaluator, Value } from '../expressions/evaluator';
 import type { Position } from '../source/frames';
 import { Budget, LIMITS } from '../limits';
-import { literalFault, type NarrowedLiteral } from './literal-ranges';
-import type { SourceSymbol, SymbolTable, SymbolTerm } from '../expressions/symbols';
+import { literalFault } from './literal-ranges';
+import type { Expression, SourceSymbol, SymbolTable } from '../expressions/symbols';
 
 export const FAR_BRANCH_ADVICE = '; -long-branches, or the option longBranches, reaches any distance';
 
@@ -16,10 +16,9 @@ export interface Fixup extends Position {
   readonly section: Section;
   readonly offset: number;
   readonly size: number;
-  readonly kind: 'branch' | 'literal32' | 'literal64' | NarrowedLiteral | 'data';
-  readonly value: SymbolTerm;
-  /** Its statement in the listing, or -1. */
-  listed: number;
+  readonly sort: FixupSort;
+  readonly term: Expression;
+  readonly isPcRelative: boolean;
 }
 
 /** What is left to the linker or the loader. */
@@ -31,21 +30,6 @@ export interface PendingRelocation {
   readonly addend: Integer;
   readonly position: Position;
 }
-
-/** llvm-mc takes an address in a literal as relative to the literal, unless it is subtracted from or `@abs`. */
-function asksPcRelative(term: SymbolTerm): boolean {
-  if (term instanceof Reference) return !term.specifier?.startsWith('abs');
-  if (term instanceof Unary) return asksPcRelative(term.operand);
-  if (!(term instanceof Binary) || term.operator === Operator.subtract) return false;
-  return asksPcRelative(term.left) || asksPcRelative(term.right);
-}
-
-const isPcRelative = ({ kind, value }: Fixup): boolean =>
-  kind === 'branch' || (kind !== 'data' && asksPcRelative(value));
-
-/** LLVM's name for a kind of fixup, which a listing shows. */
-export const llvmKindOf = (fixup: Fixup): string =>
-  fixup.kind === 'branch' ? 'fixup_si_sopp_br' : `FK_${isPcRelative(fixup) ? 'PCRel' : 'Data'}_${fixup.size}`;
 
 /** The relocations that hold a distance, or half of one. */
 export const DISTANCES: readonly number[] = [
@@ -78,34 +62,30 @@ export class FixupResolver {
   ) {}
 
   resolve(fixup: Fixup): string | undefined {
-    const { value: term, kind } = fixup;
-    // Many are branches to a label.
-    if (kind === 'branch' && term instanceof Reference && term.symbol.sort === SymbolSort.label && !term.specifier) {
-      return this.resolveAddress(fixup, term.symbol, { constant: 0 });
-    }
-    const evaluation = this.evaluator.evaluate(term, fixup.at);
+    const evaluation = this.evaluator.evaluate(fixup.term, fixup.at);
     const { value, missing, constant, cyclic } = evaluation;
     const typo = missing && !cyclic ? this.undefinedFault(fixup, missing, value) : undefined;
     if (typo) return typo;
     // A symbol that turns out to be a number is that number, as it would be had it been set earlier.
-    if (constant !== undefined) return literalFault(kind, constant) ?? store(fixup, constant);
+    if (constant !== undefined) return literalFault(fixup.sort, constant) ?? store(fixup, constant);
     if (!value?.plus) return `expected relocatable expression: ${evaluation.cause}`;
     return this.resolveAddress(fixup, value.plus, value);
   }
 
   private undefinedFault(
-    { kind, value: term, section }: Fixup,
+    { sort, term, section }: Fixup,
     missing: SourceSymbol,
     value: Value | undefined,
   ): string | undefined {
-    let symbol = value?.plus?.sort === SymbolSort.undefined ? value.plus : missing;
-    forEachReference(term, (reference) => {
-      if (this.symbols.awaited.has(reference.symbol)) symbol = reference.symbol;
-    });
+    const { engine } = this.symbols;
+    const symbol = value?.plus?.sort === SymbolSort.undefined ? value.plus : missing;
+    const numeric = engine.exports.awaitedIn(term.address) || symbol.awaited;
+    if (numeric) {
+      const number = engine.long(numeric + NumericLabelFields.number);
+      return `directional label undefined: no '${number}:' follows this ${number}f`;
+    }
     const { name } = symbol;
-    const numeric = this.symbols.awaited.get(symbol);
-    if (numeric) return `directional label undefined: no '${numeric.slice(0, -1)}:' follows this ${numeric}`;
-    if (kind === 'branch') return `undefined label '${name}'`;
+    if (sort === FixupSort.branch) return `undefined label '${name}'`;
     if (name.startsWith('.L')) return `Undefined temporary symbol ${name}`;
     // A compiler's debug information names LDS variables that it has not defined.
     if (section.name.startsWith('.debug_')) return undefined;
@@ -114,17 +94,17 @@ export class FixupResolver {
   }
 
   private resolveAddress(fixup: Fixup, symbol: SourceSymbol, value: Value): string | undefined {
-    const { section, offset, kind } = fixup;
+    const { section, offset, sort } = fixup;
     const { minus, specifier } = value;
     let addend = value.constant;
     if (minus) {
-      if (minus.section !== section || isPcRelative(fixup)) {
+      if (minus.section !== section || fixup.isPcRelative) {
         return `Cannot represent a difference across sections: '${minus.name}' is not in ${section.name}`;
       }
       addend = add(addend, offset - minus.offset);
     }
-    if (kind === 'branch' && specifier) return `a branch target cannot have @${specifier}`;
-    if (fixup.size < 4 && kind !== 'branch') return `an address does not fit in ${fixup.size * 8} bits`;
+    if (sort === FixupSort.branch && specifier) return `a branch target cannot have @${specifier}`;
+    if (fixup.size < 4 && sort !== FixupSort.branch) return `an address does not fit in ${fixup.size * 8} bits`;
     const type = relocationType(fixup, symbol, specifier, minus !== undefined);
     if (type === undefined) return `@${specifier} needs 8 bytes, and there are ${fixup.size}`;
 
@@ -137,11 +117,13 @@ export class FixupResolver {
     const within = symbol.section === section && DISTANCES.includes(type);
     if (within && (this.raw || (local && !specifier))) {
       const distance = subtract(add(addend, symbol.offset), offset);
-      return kind === 'branch' ? this.storeBranch(fixup, symbol, distance) : store(fixup, partOf(distance, type));
+      return sort === FixupSort.branch
+        ? this.storeBranch(fixup, symbol, distance)
+        : store(fixup, partOf(distance, type));
     }
     this.budget.spend(1, fixup.at);
     this.relocations.push({ section, offset, type, symbol, addend, position: fixup });
-    if (kind !== 'branch') return undefined;
+    if (sort !== FixupSort.branch) return undefined;
     // The linker could not fill it in either. Where it can, llvm-mc leaves -1 for it.
     const fault = within ? this.storeBranch(fixup, symbol, subtract(add(addend, symbol.offset), offset)) : undefined;
     return fault ?? store(fixup, -1);
@@ -165,19 +147,16 @@ function relocationType(
   specifier: string | undefined,
   subtracts: boolean,
 ): number | undefined {
-  if (fixup.kind === 'branch') return RelocationType.rel16;
+  if (fixup.sort === FixupSort.branch) return RelocationType.rel16;
   // The two halves of the scratch buffer's address, which a Mesa driver fills in.
   if (/^SCRATCH_RSRC_DWORD[01]$/.test(symbol.name)) return RelocationType.abs32Lo;
   if (specifier) return specifier.endsWith('64') && fixup.size < 8 ? undefined : RELOCATION_SPECIFIERS.get(specifier);
-  if (subtracts || isPcRelative(fixup)) return fixup.size === 8 ? RelocationType.rel64 : RelocationType.rel32;
+  if (subtracts || fixup.isPcRelative) return fixup.size === 8 ? RelocationType.rel64 : RelocationType.rel32;
   return fixup.size === 8 ? RelocationType.abs64 : RelocationType.abs32;
 }
 
 function store({ section, offset, size }: Fixup, value: Integer): string | undefined {
   if (!fitsBytes(value, size)) return `value evaluated as ${value} is out of range: it must fit in ${size * 8} bits`;
-  const low = lowWord(value);
-  for (let byte = 0; byte < size; byte++) {
-    section.bytes[offset + byte] = (byte < 4 ? low : highWord(value)) >>> (8 * (byte & 3));
-  }
+  writeInteger(section.bytes, offset, size, value);
   return undefined;
 }

@@ -1,6 +1,9 @@
 /** Fills in what was left open, and lists what only the linker or the loader can. */
+import { FixupFields, SubsectionFields } from '../../../generated/engine/layout';
+import type { Address } from '../../engine/exports';
 import { relocationWidth, SectionType } from '../../object/model';
 import type { Assembler, ExplicitRelocation } from '../assembler';
+import { Expression } from '../expressions/symbols';
 import { type Fixup, FixupResolver, type PendingRelocation } from './fixups';
 
 function explicitRelocation({ evaluator, reporter }: Assembler, request: ExplicitRelocation): PendingRelocation[] {
@@ -16,21 +19,37 @@ function explicitRelocation({ evaluator, reporter }: Assembler, request: Explici
   return [];
 }
 
-export function resolveFixups(assembler: Assembler, fixups: readonly Fixup[]): PendingRelocation[] {
-  const { evaluator, symbols, job, reporter, listing } = assembler;
+function fixupAt({ engine, sections }: Assembler, record: Address): Fixup {
+  return {
+    frame: engine.int(record + FixupFields.frame),
+    at: engine.int(record + FixupFields.at),
+    section: sections.numbered(engine.int(engine.int(record + FixupFields.subsection) + SubsectionFields.section))!,
+    offset: Number(engine.long(record + FixupFields.offset)),
+    size: engine.bytes[record + FixupFields.size],
+    sort: engine.int(record + FixupFields.sort),
+    term: new Expression(engine, engine.int(record + FixupFields.term)),
+    isPcRelative: engine.flag(record + FixupFields.isPcRelative),
+  };
+}
+
+/** @param records Those of the fixups that the engine has left. */
+export function resolveFixups(assembler: Assembler, records: Int32Array): PendingRelocation[] {
+  const { engine, evaluator, symbols, job, reporter, listing } = assembler;
   const resolver = new FixupResolver(
     evaluator,
     symbols,
     job.options.output === 'bin',
     Boolean(job.options.longBranches),
   );
-  for (const fixup of fixups) {
+  for (const record of records) {
+    const fixup = fixupAt(assembler, record);
     const { section } = fixup;
     const fault =
       section.type === SectionType.nobits ? `section '${section.name}' cannot have fixups` : resolver.resolve(fixup);
     if (fault === undefined) continue;
     reporter.error(fixup, fault);
-    if (fixup.listed >= 0) listing?.remove(fixup.listed);
+    const listed = engine.int(record + FixupFields.listed);
+    if (listed >= 0) listing!.remove(listed);
   }
   return resolver.relocations.concat(
     assembler.explicitRelocations.flatMap((each) => explicitRelocation(assembler, each)),

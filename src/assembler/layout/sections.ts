@@ -1,7 +1,9 @@
-import { CodeBuffer } from '../../core/code-buffer';
+import { SubsectionFields } from '../../../generated/engine/layout';
+import type { Engine } from '../../engine/engine';
+import type { Address } from '../../engine/exports';
 import { limitError } from '../../engine/source-error';
 import { createSection, type Section, SectionFlag, SectionType } from '../../object/model';
-import { highWord, type Integer, lowWord } from '../../syntax/integer';
+import { type Integer, writeInteger } from '../../syntax/integer';
 import { Budget, LIMITS } from '../limits';
 
 const NO_BYTES = new Uint8Array(0);
@@ -27,21 +29,29 @@ export function sectionNamed(name: string): Section {
   return createSection(name, type, flags, name === '.text' ? 4 : 1, NO_BYTES);
 }
 
-/** A part of a section that grows at its end. Most sections have only subsection 0. */
+/** A part of a section that grows at its end. Most sections have only subsection 0. The engine has its bytes. */
 export class Subsection {
-  readonly code: CodeBuffer = new CodeBuffer(0);
-  /** How far into the section `code` starts: the earlier subsections, and in `.bss` what has only been counted. */
-  base: number = 0;
-  /** The first of those two. */
+  /** Where it is taken to start in its section. */
   start: number = 0;
 
   constructor(
+    private readonly engine: Engine,
+    readonly address: Address,
     readonly section: Section,
     readonly number: number,
   ) {}
 
   get offset(): number {
-    return this.base + this.code.offset;
+    return this.base + this.engine.int(this.address + SubsectionFields.size);
+  }
+
+  /** Moves on without writing anything. */
+  skip(size: number): void {
+    this.engine.setLong(this.address + SubsectionFields.base, this.base + size);
+  }
+
+  private get base(): number {
+    return Number(this.engine.long(this.address + SubsectionFields.base));
   }
 }
 
@@ -59,11 +69,10 @@ export class Sections {
   private readonly byKey = new Map<string, Section>();
   private readonly starts = new Map<Subsection, number>();
   private readonly count = new Budget(LIMITS.sections, 'too many sections');
-  /** How many bytes the subsections other than the current one hold. */
-  private elsewhere: number = 0;
 
-  constructor() {
+  constructor(private readonly engine: Engine) {
     this.current = this.subsection(this.named('.text'), 0, 0);
+    this.switchTo(this.current, undefined);
   }
 
   /** The section of this name, group and unique number: an earlier one, or else the one given. */
@@ -95,13 +104,16 @@ export class Sections {
     const parts = this.parts.get(section)!;
     if (!parts.has(number)) {
       this.count.spend(1, at);
-      parts.set(number, new Subsection(section, number));
+      const isExecutable = (section.flags & execute) !== 0;
+      const hasContents = section.type !== SectionType.nobits;
+      const address = this.engine.exports.createSubsection(this.numberOf(section), isExecutable, hasContents);
+      parts.set(number, new Subsection(this.engine, address, section, number));
     }
     return parts.get(number)!;
   }
 
   switchTo(next: Subsection, previous: Subsection | undefined): void {
-    this.elsewhere += this.current.code.offset - next.code.offset;
+    this.engine.exports.enterSubsection(next.address);
     this.current = next;
     this.previous = previous;
   }
@@ -117,30 +129,17 @@ export class Sections {
     }
   }
 
-  /** Checks that the object may grow by this much, and returns where to append. */
-  reserve(size: number, at: number): CodeBuffer {
-    const { code } = this.current;
-    if (this.elsewhere + code.offset + size > LIMITS.outputBytes) {
-      throw limitError(at, 'the output is too large', LIMITS.outputBytes);
-    }
-    return code;
+  /** Makes the present section longer, and returns a view of the new bytes, which are yet to be written. */
+  private extend(size: number, at: number): Uint8Array {
+    const start = this.engine.exports.extendOutput(Math.min(size, LIMITS.outputBytes + 1), at);
+    return this.engine.bytes.subarray(start, start + size);
   }
 
   appendBytes(bytes: Uint8Array, at: number): void {
-    this.reserve(bytes.length, at).raw(bytes);
+    this.extend(bytes.length, at).set(bytes);
   }
 
-  /** Appends the low bytes of a value, eight at most. */
-  appendInteger(value: Integer, size: number, at: number): void {
-    const code = this.reserve(size, at);
-    for (let done = 0; done < size; done += 4) {
-      const word = done === 0 ? lowWord(value) : highWord(value);
-      if (size - done >= 4) code.word(word);
-      else for (let byte = 0; byte < size - done; byte++) code.byte((word >>> (8 * byte)) & 0xff);
-    }
-  }
-
-  /** Appends `count` copies of a value. */
+  /** Appends `count` copies of a value's low bytes, eight at most. */
   fill(count: number, value: Integer, size: number, at: number): void {
     const { current } = this;
     const total = count * size;
@@ -149,16 +148,12 @@ export class Sections {
       if (current.offset + total > LIMITS.reservedBytes) {
         throw limitError(at, `section '${current.section.name}' is too large`, LIMITS.reservedBytes);
       }
-      current.base += total;
+      current.skip(total);
       return;
     }
-    const code = this.reserve(total, at);
-    const start = code.offset;
-    this.appendInteger(value, size, at);
-    code.fill(total - size, 0);
-    if (value === 0) return;
-    const bytes = code.view();
-    for (let done = size; done < total; done *= 2) bytes.copyWithin(start + done, start, start + done);
+    const bytes = this.extend(total, at);
+    writeInteger(bytes, 0, size, value);
+    for (let done = size; done < total; done *= 2) bytes.copyWithin(done, 0, done);
   }
 
   /** Where a subsection truly starts. It is only asked once all have their sizes. */
@@ -181,11 +176,15 @@ export class Sections {
   /** Gives each section its bytes and size. */
   close(): void {
     for (const section of this.parts.keys()) {
-      const [first, ...others] = this.inOrder(section);
-      if (!first) continue;
-      section.size = others.reduce((size, part) => size + part.offset - part.start, first.offset - first.start);
-      for (const part of others) first.code.append(part.code);
-      section.bytes = first.code.view();
+      const parts = this.inOrder(section);
+      const contents = parts.map(({ address }) => this.engine.contents(address));
+      section.size = parts.reduce((size, part) => size + part.offset - part.start, 0);
+      section.bytes = new Uint8Array(contents.reduce((size, { length }) => size + length, 0));
+      let offset = 0;
+      for (const bytes of contents) {
+        section.bytes.set(bytes, offset);
+        offset += bytes.length;
+      }
     }
   }
 }

@@ -64,7 +64,6 @@ export function noteFlipComment(assembler: Assembler, at: Address): void {
       `this ${name} has no word ${beyond[0]}; delete the ;! flip comment if it was for another`,
     );
 
-  assembler.sync();
   const { section, offset: end } = sections.current;
   const position = assembler.keep(at);
   assembler.listing?.append(` ${comment.trimEnd()}`, at);

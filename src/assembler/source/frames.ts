@@ -38,6 +38,13 @@ export class Frames {
     return range;
   }
 
+  /** Empties the engine's heap, and with it the files. */
+  clear(): void {
+    this.engine.exports.emptyHeap();
+    this.ranges.clear();
+    this.files.clear();
+  }
+
   /** Those of a frame's file, unless it is an expansion. */
   linesOf(frame: Address): Lines | undefined {
     return this.field(frame, 'title') === 0 ? this.files.get(this.field(frame, 'start')) : undefined;

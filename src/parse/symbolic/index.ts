@@ -4,14 +4,12 @@ import type { Layout } from '../../core/symbolic/tables';
 import { Symbolic } from '../../engine/protocol';
 import { SourceError } from '../../engine/source-error';
 import { isIdentifierStart, type Scanner } from '../../syntax/scanner';
-import { parseBufferFormat } from './buffer-format';
+import { parseBufferFormat, parseLeadingFormat } from './buffer-format';
 import { parseGprIdx } from './gpr-idx';
 import { parseHwreg } from './hwreg';
 import { parseSendmsg } from './sendmsg';
 import { parseSwizzle } from './swizzle';
 import { acceptOneOf, choicesOf, type Expressions } from './tokens';
-
-export { parseLeadingFormat } from './buffer-format';
 
 function parseExportTarget(layout: Layout, scanner: Scanner, host: Expressions): number {
   const names = layout.fields[0].names!;
@@ -41,6 +39,8 @@ export function parseSymbolic(kind: Symbolic, symbols: SymbolTables, scanner: Sc
       return parseSwizzle(symbols, scanner, host);
     case Symbolic.bufferFormat:
       return parseBufferFormat(symbols, scanner, host);
+    case Symbolic.leadingFormat:
+      return parseLeadingFormat(symbols, scanner, host);
     default:
       return parseExportTarget(symbols.exportTarget, scanner, host);
   }

@@ -1,6 +1,6 @@
 /* Writing text. Each function takes where to write, and returns where it has ended. It may spoil 32 bytes after that. */
 import { MINUS, ZERO } from '../../src/syntax/characters';
-import { Text } from '../base/tables';
+import { Buffer } from './buffer';
 
 /** A 64-bit number with its sign. */
 export const LONGEST_DECIMAL: usize = 20;
@@ -18,15 +18,6 @@ export function putByte(to: usize, byte: i32): usize {
 export function put(to: usize, text: string): usize {
   const units = v128.load(changetype<usize>(text));
   v128.store(to, i8x16.narrow_i16x8_u(units, units));
-  return to + text.length;
-}
-
-// @inline
-export function putText(to: usize, text: Text): usize {
-  for (let done: usize = 0; done < text.length; done += 32) {
-    v128.store(to + done, v128.load(text.start + done));
-    v128.store(to + done, v128.load(text.start + done, 16), 16);
-  }
   return to + text.length;
 }
 
@@ -60,4 +51,8 @@ export function putHex(to: usize, value: u64, fewest: i32 = 1): usize {
 
 export function putSignedHex(to: usize, value: i64): usize {
   return value < 0 ? putHex(putByte(to, MINUS), -value) : putHex(to, value);
+}
+
+export function putNumber(to: Buffer, value: i64): void {
+  to.end = putDecimal(to.reserve(LONGEST_DECIMAL), value);
 }

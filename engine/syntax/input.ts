@@ -5,10 +5,10 @@ import {
   LIMIT_FIXUPS,
   LIMIT_MACRO_DEPTH,
 } from '../../generated/engine/constants';
-import * as host from '../base/host';
+import { abandon, exceed, quoteNumber } from '../base/faults';
 import { allocate } from '../base/memory';
-import { Name } from '../syntax/names';
-import { Cursor } from '../syntax/scanner';
+import { Name } from './names';
+import { Cursor } from './scanner';
 
 /** Some text that is being read: a file, a macro call, or one round of a loop. */
 @unmanaged
@@ -89,17 +89,16 @@ export function keepFrame(): FrameRecord {
 
 /** The same, for something that is settled at the end. */
 export function keepPosition(at: usize): FrameRecord {
-  if (++positions > LIMIT_FIXUPS) host.exceed(at, 'too many values that are not known where they stand', LIMIT_FIXUPS);
+  if (++positions > LIMIT_FIXUPS) exceed(at, 'too many values that are not known where they stand', LIMIT_FIXUPS);
   return keepFrame();
 }
 
 export function spend(count: i32, bytes: i64, at: usize): void {
   expansions += count;
   expandedBytes += bytes;
-  if (expansions > LIMIT_EXPANSIONS)
-    host.exceed(at, 'too many macro calls, repetitions and includes', LIMIT_EXPANSIONS);
+  if (expansions > LIMIT_EXPANSIONS) exceed(at, 'too many macro calls, repetitions and includes', LIMIT_EXPANSIONS);
   if (expandedBytes > LIMIT_EXPANDED_BYTES) {
-    host.exceed(at, 'macros, repetitions and includes expand to too much text', LIMIT_EXPANDED_BYTES);
+    exceed(at, 'macros, repetitions and includes expand to too much text', LIMIT_EXPANDED_BYTES);
   }
 }
 
@@ -128,10 +127,13 @@ function enter(room: usize, start: usize, end: usize, calledAt: usize): FrameRec
 }
 
 /** All passes over a source share the limits on expansion. */
-export function resetInput(start: usize, end: usize, isFirstPass: bool): void {
+export function resetInput(isFirstPass: bool): void {
   slabEnd = top = kept = 0;
   positions = Input.conditionDepth = 0;
   if (isFirstPass) expandedBytes = expansions = 0;
+}
+
+export function enterSource(start: usize, end: usize): void {
   const frame = changetype<FrameRecord>(allocate(offsetof<FrameRecord>()));
   frame.start = start;
   frame.end = end;
@@ -146,9 +148,9 @@ export function enterFile(start: usize, end: usize, calledAt: usize): void {
 
 export function enterExpansion(room: usize, start: usize, end: usize, body: Body, title: Name, calledAt: usize): void {
   if (Input.frame.macroDepth >= LIMIT_MACRO_DEPTH) {
-    host.quoteNumber(LIMIT_MACRO_DEPTH);
+    quoteNumber(LIMIT_MACRO_DEPTH);
     title.quote();
-    host.abandon(calledAt, "macros cannot be nested more than {} levels deep: does '{}' call itself without end?");
+    abandon(calledAt, "macros cannot be nested more than {} levels deep: does '{}' call itself without end?");
   }
   const frame = enter(room, start, end, calledAt);
   frame.macroDepth++;

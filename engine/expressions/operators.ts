@@ -1,5 +1,5 @@
-/* The binary operators of expressions, on 64-bit integers. */
-import { Operator } from '../../src/engine/protocol';
+/* The operators of expressions, on 64-bit integers. */
+import { Operator, OPERATOR_SPELLINGS } from '../../src/engine/protocol';
 import {
   AMPERSAND,
   BAR,
@@ -13,19 +13,19 @@ import {
   PLUS,
   SLASH,
   STAR,
+  TILDE,
 } from '../../src/syntax/characters';
-import { byteAt, Cursor, peek } from './scanner';
+import { byteAt, Cursor, peek } from '../syntax/scanner';
 
 /** By `Operator`. These are the GNU assembler's, in which `|` binds tighter than `+`, and `<<` as tight as `*`. */
 const PRECEDENCES = memory.data<u8>([0, 1, 2, 3, 3, 3, 3, 3, 3, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 6]);
-const LENGTHS = memory.data<u8>([0, 2, 2, 2, 2, 1, 2, 1, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2]);
 
 export function precedenceOf(operator: Operator): i32 {
   return load<u8>(operator, PRECEDENCES);
 }
 
-export function lengthOf(operator: Operator): usize {
-  return load<u8>(operator, LENGTHS);
+export function spellingOfOperator(operator: Operator): string {
+  return unchecked(OPERATOR_SPELLINGS[operator]);
 }
 
 export function peekOperator(): Operator {
@@ -109,4 +109,9 @@ export function apply(operator: Operator, left: i64, right: i64): i64 {
     default:
       return left >>> right;
   }
+}
+
+/** The operator is its character. */
+export function applyUnary(operator: i32, value: i64): i64 {
+  return operator == MINUS ? -value : operator == TILDE ? ~value : operator == PLUS ? value : i64(value == 0);
 }
