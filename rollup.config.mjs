@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os';
 import { join, relative, resolve } from 'node:path';
 import json from '@rollup/plugin-json';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
-import { transform, transformSync } from 'esbuild';
+import { transform } from 'esbuild';
 import esbuild from 'rollup-plugin-esbuild';
 import { typedModules } from './codegen/typed-modules.mjs';
 
@@ -20,11 +20,17 @@ const generations = readdirSync('generated').filter((name) => name.startsWith('g
 /** Nearly every kernel needs these. From `node_modules` they would take longer to load than it takes to assemble. */
 const BUNDLED = ['js-yaml', '@msgpack/msgpack'];
 
+const messagePack = (name) => `node_modules/@msgpack/msgpack/dist.esm/${name}.mjs`;
+
 /** The modules that each common kind of work starts from. */
 const WORK = {
   start: ['src/cli/main.ts'],
   assembling: ['src/cli/assemble.ts'],
-  disassembling: ['src/cli/disassemble.ts', 'src/disassembler/metadata-block.ts'],
+  disassembling: [
+    'src/cli/disassemble.ts',
+    'src/disassembler/metadata-block.ts',
+    ...['decode', 'Encoder'].map(messagePack),
+  ],
   kernel: [
     ...['directives/index', 'kernels/descriptors', 'layout/relocations'].map((name) => `src/assembler/${name}.ts`),
     'src/object/link.ts',
@@ -33,7 +39,7 @@ const WORK = {
   debug: ['information', 'line-directives', 'frame-directives'].map((name) => `src/assembler/debug/${name}.ts`),
   symbolic: ['src/print/symbolic.ts', 'src/parse/symbolic/index.ts'],
   addresses: ['src/disassembler/addresses.ts'],
-  metadata: ['src/assembler/kernels/metadata.ts'],
+  metadata: ['src/assembler/kernels/metadata.ts', messagePack('Encoder')],
   typed: [
     'src/core/runtime.ts',
     'src/core/api.ts',
@@ -71,7 +77,10 @@ const loaded = new Map();
 function modulesFor(work, getModuleInfo) {
   if (!loaded.has(work)) {
     const modules = new Set(WORK[work].map((file) => resolve(file)));
-    for (const id of modules) for (const imported of getModuleInfo(id).importedIds) modules.add(imported);
+    // MessagePack's index would put both directions into one chunk.
+    for (const id of modules)
+      for (const imported of getModuleInfo(id).importedIds)
+        if (imported !== resolve(messagePack('index'))) modules.add(imported);
     loaded.set(work, modules);
   }
   return loaded.get(work);
@@ -104,57 +113,17 @@ const synchronousParts = {
   },
 };
 
-const numbersIn = (file) =>
-  import(`data:text/javascript,${encodeURIComponent(transformSync(readFileSync(file), { loader: 'ts' }).code)}`);
-const NUMBERS = { ...(await numbersIn('src/engine/protocol.ts')), ...(await numbersIn('generated/engine/layout.ts')) };
-
-/** The engine's enums and offsets become numbers. Across chunks each use would be two loads, in the hottest loops too. */
-const engineNumbers = {
-  name: 'engine-numbers',
-  transform(code) {
-    const imports = code.matchAll(/import \{([^}]*)\} from "[^"]*\/(?:protocol|engine\/layout)"/g);
-    const names = new Set(Array.from(imports, ([, list]) => list.match(/\w+/g)).flat());
-    if (names.size === 0) return null;
-    return code.replace(/(?<![\w.$])([A-Z]\w+)\.(\w+)/g, (use, name, member) =>
-      names.has(name) && typeof NUMBERS[name][member] === 'number' ? `(${NUMBERS[name][member]})` : use,
-    );
-  },
-};
-
-/** js-yaml builds all its schemas as it loads. Marking its variables as free of side effects leaves only the parser. */
-const yamlParserAlone = {
-  name: 'yaml-parser-alone',
-  transform(code, id) {
-    if (!id.endsWith('js-yaml.mjs')) return null;
-    const values = this.parse(code).body.flatMap(({ declarations = [] }) => declarations.map(({ init }) => init));
-    return values
-      .filter((value) => /^(Call|New)Expression$/.test(value?.type))
-      .reduceRight(
-        (text, { start, end }) =>
-          `${text.slice(0, start)}/*#__PURE__*/(() => ${text.slice(start, end)})()${text.slice(end)}`,
-        code,
-      );
-  },
-};
-
-/**
- * In V8, an object that starts as a copy of another and then gets more keys has a class of its own each time. js-yaml's
- * state is one, so from the second source on, its parser would be optimised again and again, and in vain.
- */
-const yamlStateOfOneClass = {
-  name: 'yaml-state-of-one-class',
-  transform(code, id) {
-    if (!id.endsWith('js-yaml.mjs')) return null;
-    const changed = code.replace(/const state = \{(?=\s*\.\.\.DEFAULT_PARSER_OPTIONS)/, '$& filename: "",');
-    return changed === code ? this.error("js-yaml's parser makes its state in another way") : changed;
-  },
-};
-
-/** Its index would put both directions into one chunk. Each of its exports has a file of that name. */
-const messagePackApart = {
-  name: 'message-pack-apart',
-  transform: (code) => code.replace(/(import \{ (\w+) \} from "@msgpack\/msgpack)"/, '$1/dist.esm/$2.mjs"'),
-};
+/** js-yaml builds all its schemas from these as it loads, and only its parser is needed. */
+const YAML_SCHEMA_PARTS = [
+  'defineScalarTag',
+  'defineSequenceTag',
+  'defineMappingTag',
+  'Schema',
+  'FAILSAFE_SCHEMA',
+  'YAML11_SCHEMA',
+  'intYaml11Tag',
+  'floatYaml11Tag',
+];
 
 /** The library imports the very files that the command reads. */
 const engineFiles = {
@@ -207,7 +176,12 @@ function declarations() {
 /** Less text to scan at start-up. Without a format esbuild keeps the top level's names, for stack traces and profiles. */
 const minify = {
   name: 'minify',
-  renderChunk: async (code) => (await transform(code, { minify: true, lineLimit: 200 })).code,
+  async renderChunk(code, { name }) {
+    // In V8, an object that starts with a spread has a class of its own each time. The state of js-yaml's parser is one,
+    // so from the second source on, the parser would be optimised again and again, and in vain.
+    const supported = { 'object-rest-spread': name !== 'yaml' };
+    return (await transform(code, { minify: true, lineLimit: 200, supported })).code;
+  },
 };
 
 export default {
@@ -219,6 +193,7 @@ export default {
     ...Object.fromEntries(processors),
   },
   external: (id) => id.startsWith('node:') || Object.keys(dependencies).some((name) => `${id}/`.startsWith(`${name}/`)),
+  treeshake: { manualPureFunctions: YAML_SCHEMA_PARTS },
   plugins: [
     command,
     engineFiles,
@@ -226,11 +201,7 @@ export default {
     declarations(),
     json(),
     nodeResolve({ resolveOnly: BUNDLED }),
-    yamlStateOfOneClass,
-    yamlParserAlone,
     esbuild({ target: 'es2022', sourceMap: false }),
-    engineNumbers,
-    messagePackApart,
     synchronousParts,
     minify,
     {
