@@ -10,7 +10,7 @@ import type { ResolvedModifier } from '../resolve/modifiers';
 import type { ResolvedKind, ResolvedOperand } from '../resolve/operands';
 import type { ResolvedRule } from '../resolve/rules';
 import { laterOpcode } from './encoders';
-import { culpritText, expressionText, IN_ENCODER, type Variables } from './expression-text';
+import { offendingOperandText, expressionText, IN_ENCODER, type Variables } from './expression-text';
 import { acceptsOf, allowedOperands, type Kinds } from './kinds';
 import { allowedValues, type Modifiers } from './modifiers';
 import { groupBy } from './naming';
@@ -152,12 +152,12 @@ class Packer {
       ...IN_ENCODER,
       operand: (name): string => `operands[${operands.findIndex((operand): boolean => operand.name === name)}]`,
     };
-    const culprit = at.length > 1 ? culpritText(condition, variables) : undefined;
+    const offendingOperand = at.length > 1 ? offendingOperandText(condition, variables) : undefined;
     const rule = {
       message,
       at,
       isBroken: new Code(`(operands, given) => ${expressionText(condition, variables)}`),
-      culprit: culprit && new Code(`(operands, given) => ${culprit}`),
+      offendingOperand: offendingOperand && new Code(`(operands, given) => ${offendingOperand}`),
       sized: sized && { ...sized, width: new Code(`(given) => ${expressionText(sized.width, IN_ENCODER)}`) },
     };
     return this.rules.positionOf(literal(rule));

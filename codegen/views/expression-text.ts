@@ -57,19 +57,19 @@ export function expressionText(tree: Tree, variables: Variables): string {
   }
 }
 
-const CULPRITS: Readonly<Record<string, string>> = {
+const OFFENDER_FINDERS: Readonly<Record<string, string>> = {
   overflowsBus: 'firstBeyondBus',
   literalsDiffer: 'firstOtherLiteral',
   mixesFiles: 'firstOfOtherFile',
 };
 
 /** The call that says which operand fails a condition's last check over several. */
-export function culpritText(condition: Tree, variables: Variables): string | undefined {
+export function offendingOperandText(condition: Tree, variables: Variables): string | undefined {
   const call = nodesOf(condition).findLast(
-    (node): boolean => node.kind === 'call' && Object.hasOwn(CULPRITS, node.name),
+    (node): boolean => node.kind === 'call' && Object.hasOwn(OFFENDER_FINDERS, node.name),
   );
   if (call?.kind !== 'call') return undefined;
-  return `culprits.${CULPRITS[call.name]}(${call.parameters.map((each) => expressionText(each, variables)).join(', ')})`;
+  return `offenders.${OFFENDER_FINDERS[call.name]}(${call.parameters.map((each) => expressionText(each, variables)).join(', ')})`;
 }
 
 export const IN_ENCODER: Variables = {

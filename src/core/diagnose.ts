@@ -179,7 +179,7 @@ function ruleFault(isa: Isa, signature: Signature, call: Call): Fault | undefine
   const checked = Int32Array.from(signature.operands, ({ kind }, at) => kind.check(isa, call.operands[at], call.code));
   const rule = signature.rules.find(({ isBroken }): unknown => isBroken(checked, given));
   if (rule === undefined) return undefined;
-  const name = rule.at[Math.max(0, rule.culprit?.(checked, given) ?? 0)];
+  const name = rule.at[Math.max(0, rule.offendingOperand?.(checked, given) ?? 0)];
   const position = signature.operands.findIndex((slot): boolean => slot.name === name);
   let cause = position < 0 ? '' : `${name} is ${call.written?.[position] ?? show(call.operands[position])}`;
   if (rule.sized !== undefined) {

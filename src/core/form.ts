@@ -141,7 +141,7 @@ export interface Rule {
   /** The operand or modifier to point at. */
   readonly at: readonly string[];
   /** Where `at` has several: which of them. */
-  readonly culprit?: (operands: Int32Array, given: ModifierValues) => number;
+  readonly offendingOperand?: (operands: Int32Array, given: ModifierValues) => number;
   /** `operands` are the checked ones, in assembly order. */
   readonly isBroken: (operands: Int32Array, given: ModifierValues) => unknown;
   /** For a rule that ties the width of an operand to the modifiers. */

@@ -1,4 +1,4 @@
-/* All that generated code uses, but for the functions of `rules.ts`, `culprits.ts` and `symbolic/`. */
+/* All that generated code uses, but for the functions of `rules.ts`, `offending-operand.ts` and `symbolic/`. */
 
 export type { Body, FunctionModule } from './api';
 export * from './checks';

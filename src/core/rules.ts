@@ -1,6 +1,6 @@
 /* The functions that a rule in `defs/` can call. Their arguments are checked operands, or plain numbers. */
 
-import { firstBeyondBus, firstOfOtherFile, firstOtherLiteral } from './culprits';
+import { firstBeyondBus, firstOfOtherFile, firstOtherLiteral } from './offending-operand';
 import { ACC, BUS, CODE, CONSTANT, HIGH, LOW, OFF, VECTOR, WIDTH, WIDTH_SHIFT } from './operand-bits';
 
 export const width = (operand: number): number => (operand & WIDTH) >> WIDTH_SHIFT;
