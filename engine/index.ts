@@ -1,12 +1,11 @@
-/* What JavaScript can call. `src/engine/exports.ts` has the types, and says what each is for. */
+/* What JavaScript can call. The generator reads the types from here. */
 import { SymbolSort, Verdict } from '../src/engine/protocol';
 import { Assembly, assembly, resetAssembly } from './base/assembly';
 import { Buffer } from './base/buffer';
 import { resetQuotes } from './base/faults';
-import { fewestOperands } from './base/forms';
-import { allocate, create, freeAll } from './base/memory';
+import { create, freeAll } from './base/memory';
 import { resetSections } from './base/sections';
-import { listedAt, modifierAt, operandAt, Statement } from './base/statement';
+import { modifierAt, operandAt, Statement } from './base/statement';
 import { Form, Mnemonic, tables } from './base/tables';
 import { Target } from './base/target';
 import { decode, Decoded } from './decode/decoder';
@@ -18,8 +17,8 @@ import { resetTerms, Term } from './expressions/terms';
 import { printTerm } from './expressions/text';
 import { Fragments } from './output/fragments';
 import { resetWarnings } from './output/warnings';
-import { isBranch, text, window, WINDOW_SIZE } from './print/code';
-import { putInstruction, putListing, putModifier } from './print/instruction';
+import { text, window } from './print/code';
+import { putInstruction, putModifier } from './print/instruction';
 import { putOperand } from './print/operands';
 import { resetArguments } from './source/arguments';
 import { Block, Opening } from './source/blocks';
@@ -32,44 +31,37 @@ import { obtainName, resetNames } from './syntax/names';
 import { Cursor, Token } from './syntax/scanner';
 import { obtainSymbol, resetSymbols } from './syntax/symbols';
 
-export { findRemedies } from './hazards/search';
-export { endList, listCode, listData, startList } from './flow/instruction-list';
+export { addListed } from './base/assembly';
+export { fewestOperands } from './base/forms';
+export { allocate } from './base/memory';
+export { createSubsection, enterSubsection, extendOutput } from './base/sections';
+export { listedAt, modifierAt, operandAt } from './base/statement';
 export { clearTarget, setTarget } from './base/target';
 export { unpackTables } from './base/unpack';
 export { needsSuffix } from './decode/decoder';
-export { countRegisters, encodeDecoded, writeCode } from './print/code';
-export { takeForeignBlock } from './source/blocks';
-export { addListed } from './base/assembly';
-export { createSubsection, enterSubsection, extendOutput } from './base/sections';
 export { evaluate, evaluateVariable } from './expressions/evaluator';
 export { absolute } from './expressions/reader';
 export { awaitedIn, createBinary, createReference } from './expressions/terms';
+export { endList, listCode, listData, startList } from './flow/instruction-list';
+export { findRemedies } from './hazards/search';
 export { useEdits } from './output/edits';
 export { addFixup, settleBranches } from './output/fixups';
+export { beginFragment, endFragment, firstFragment, fragmentCount, keepFragments } from './output/fragments';
 export { isOperandWord } from './parse/instruction';
-export { interruptKernel, writeValue } from './source/writing';
+export { countRegisters, encodeDecoded, isBranch, text, window, WINDOW_SIZE, writeCode } from './print/code';
+export { takeForeignBlock } from './source/blocks';
 export { reportUnclosed } from './source/conditions';
 export { directiveName } from './source/directives';
-export { enterFile, enterSource, keepPosition, stop } from './syntax/input';
-export { beginFragment, endFragment, firstFragment, keepFragments, fragmentCount } from './output/fragments';
 export { readStatements, recover } from './source/statements';
-export { findName, nameOfToken } from './syntax/names';
+export { interruptKernel, writeValue } from './source/writing';
+export { enterFile, enterSource, keepPosition, stop } from './syntax/input';
+export { findName, nameOfToken, obtainName } from './syntax/names';
+export { atFloat, takeAnyInteger } from './syntax/numbers';
 export { listPlainSymbols, nextOtherName, plainRowsBefore } from './syntax/plain-symbols';
-export { takeAnyInteger } from './syntax/numbers';
-export {
-  acceptName,
-  atEndOfStatement,
-  countLines,
-  identifierEnd,
-  peek,
-  quotedEnd,
-  skipToEndOfStatement,
-  takeString,
-  hasWord,
-} from './syntax/scanner';
-export { firstSymbolName, joinSymbolNames, lastStretch, makeCounter, makeTotalCounter } from './syntax/symbols';
-export { allocate, fewestOperands, isBranch, listedAt, modifierAt, obtainName, obtainSymbol, operandAt };
-export { text, window, WINDOW_SIZE };
+export { acceptName, atEndOfStatement, peek, skipToEndOfStatement, takeString } from './syntax/scanner';
+export { countLines, hasWord, identifierEnd, quotedEnd } from './syntax/scanner';
+export { firstSymbolName, joinSymbolNames, lastStretch, obtainSymbol } from './syntax/symbols';
+export { makeCounter, makeTotalCounter } from './syntax/symbols';
 
 export function emptyHeap(): void {
   freeAll();
@@ -96,6 +88,7 @@ export function startPass(isFirst: bool): Assembly {
   return assembly;
 }
 
+/** Defines the symbols that the tables name. */
 export function predefineNames(): void {
   if (!Target.isSet) return;
   const predefined = tables().predefined;
@@ -134,6 +127,7 @@ export function statementStart(): usize {
 
 let lastValue: i64 = 0;
 
+/** Where there is no term, `constant` has the value. */
 export function readExpression(): Term | null {
   lastValue = expression();
   return Expression.term;
@@ -143,6 +137,7 @@ export function constant(): i64 {
   return lastValue;
 }
 
+/** The last expression that was not constant, if it started within this range. It is forgotten then. */
 export function lastTermSince(start: usize, end: usize): Term | null {
   const term = Expression.lastTermAt >= start && Expression.lastTermAt <= end ? Expression.lastTerm : null;
   Expression.lastTerm = null;
@@ -154,6 +149,8 @@ export function termText(term: Term): Buffer {
   printTerm(to, term);
   return to;
 }
+
+/* The instruction that was last parsed or decoded. */
 
 export function mnemonic(): Mnemonic {
   return Statement.mnemonic;
@@ -196,12 +193,10 @@ export function decodedSize(): i32 {
   return Decoded.size;
 }
 
+/* These write to `text`, and return where they have ended. */
+
 export function printInstruction(needsSuffix: bool, hasSymbol: bool): usize {
   return putInstruction(text, needsSuffix, hasSymbol);
-}
-
-export function printListing(): usize {
-  return putListing(text);
 }
 
 export function printOperand(position: i32): usize {

@@ -12,6 +12,7 @@ import { BEHAVIOUR_END, ExpressionFunction } from '../../src/engine/protocol';
 import { RELOCATION_SPECIFIERS } from '../../src/object/model';
 import type { Files } from '../output';
 import { render } from '../render';
+import { exportsOf } from './interface';
 import { recordsIn } from './records';
 
 const ROOT = path.join(__dirname, '../..');
@@ -111,6 +112,7 @@ export async function engineFiles(): Promise<Files> {
   return new Map<string, string | Uint8Array>([
     [CONSTANTS, constants],
     ['layout.ts', render('engine-layout', { records })],
+    ['exports.ts', render('engine-exports', { members: exportsOf(path.join(ROOT, 'engine/index.ts')) })],
     // The command reads the bytes themselves. The library cannot read files.
     ['engine.wasm', binary],
     ['engine.ts', render('binary', { text: Buffer.from(binary).toString('base64') })],

@@ -34,7 +34,7 @@ function layoutOf(declaration: ts.ClassDeclaration, earlier: readonly RecordLayo
   return { name: declaration.name!.text, size, fields: [...(base?.fields ?? []), ...fields] };
 }
 
-const statementsOf = (file: string): readonly ts.Statement[] =>
+export const statementsOf = (file: string): readonly ts.Statement[] =>
   ts.createSourceFile(file, readFileSync(file, 'utf8'), ts.ScriptTarget.Latest, true).statements;
 
 /** The exported `@unmanaged` classes of some files. A class comes after any that it extends. */

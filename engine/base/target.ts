@@ -27,6 +27,7 @@ export function setTarget(sgprs: i32, ttmps: i32, waveSize: i32, takesOverhang: 
   return conditions;
 }
 
+/** From here on, instructions are passed over. */
 export function clearTarget(): void {
   Target.isSet = false;
 }

@@ -36,6 +36,7 @@ let records = changetype<Buffer>(0);
 /** Where the present fragment has begun. A directive may switch to another. */
 let subsection = changetype<Subsection>(0);
 
+/** Makes this pass record its fragments. */
 export function keepFragments(): void {
   Fragments.areKept = true;
   Fragments.count = 0;

@@ -97,6 +97,7 @@ export function expectBlock(block: Block, unclosed: string): Body {
   return body!;
 }
 
+/** The same, up to a directive of this name. There is no body without one. */
 export function takeForeignBlock(end: Name): Body | null {
   foreignEnd = end;
   return takeBlock(Block.foreign);

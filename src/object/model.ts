@@ -175,3 +175,10 @@ export const alignUp = (value: number, alignment: number): number => Math.ceil(v
 
 export const codeSections = ({ sections }: ObjectFile): Section[] =>
   sections.filter(({ flags, bytes }) => flags & SectionFlag.execute && bytes.length > 0);
+
+export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {
+  const bytes = new Uint8Array(parts.reduce((size, { length }) => size + length, 0));
+  for (let index = 0, offset = 0; index < parts.length; offset += parts[index++].length)
+    bytes.set(parts[index], offset);
+  return bytes;
+}

@@ -21,13 +21,6 @@ function skipDigits(bytes: Uint8Array, start: number, radix: number): number {
   return at;
 }
 
-/** Whether the number at the cursor has a point or an exponent. */
-export function atFloat({ bytes, at }: Scanner): boolean {
-  const hex = bytes[at] === ZERO && (bytes[at + 1] | LOWER_CASE) === X;
-  const next = bytes[hex ? skipDigits(bytes, at + 2, 16) : skipDigits(bytes, at, 10)];
-  return next === DOT || (next | LOWER_CASE) === (hex ? P : E);
-}
-
 /** Takes the decimal or hexadecimal floating-point number at the cursor, rounded to a float of `size` bytes. */
 export function scanFloat(scanner: Scanner, size: 4 | 8 = 8): number {
   const { bytes, at: start } = scanner;

@@ -120,6 +120,11 @@ export class Scanner {
     return this.bytes.slice(this.exports.tokenStart(), this.exports.tokenEnd());
   }
 
+  /** Whether the number at the cursor has a point or an exponent. */
+  atFloat(): boolean {
+    return this.exports.atFloat() === 1;
+  }
+
   /** Takes the integer at the cursor, whatever its size. */
   unboundedInteger(): bigint {
     const start = this.at;

@@ -3,7 +3,7 @@ import { SourceError } from '../../engine/source-error';
 import { leb128 } from '../../object/leb128';
 import { COMMA, DOT, MINUS, PLUS, QUOTE } from '../../syntax/characters';
 import { type Integer, wrap } from '../../syntax/integer';
-import { atFloat, floatBits, quoteBytes, scanFloat, scanString, scanStringText } from '../../syntax/literals';
+import { floatBits, quoteBytes, scanFloat, scanString, scanStringText } from '../../syntax/literals';
 import { isDigit, type Scanner } from '../../syntax/scanner';
 import type { Assembler } from '../assembler';
 import { type Directive, type DirectiveTable, forEachOperand } from './directive';
@@ -30,7 +30,7 @@ function scanReal(scanner: Scanner, size: 4 | 8): Integer {
   const at = scanner.at;
   let value = Infinity;
   if (first === DOT && isDigit(scanner.bytes[at + 1])) value = scanFloat(scanner, size);
-  else if (isDigit(first) && (atFloat(scanner) || (scanner.bytes[at + 1] | 0x20) !== 0x78))
+  else if (isDigit(first) && (scanner.atFloat() || (scanner.bytes[at + 1] | 0x20) !== 0x78))
     value = scanFloat(scanner, size);
   else {
     const word = scanner.identifier()?.toLowerCase();

@@ -2,7 +2,7 @@ import { SubsectionFields } from '../../../generated/engine/layout';
 import type { Engine } from '../../engine/engine';
 import type { Address } from '../../engine/exports';
 import { limitError } from '../../engine/source-error';
-import { createSection, type Section, SectionFlag, SectionType } from '../../object/model';
+import { createSection, joinBytes, type Section, SectionFlag, SectionType } from '../../object/model';
 import { type Integer, writeInteger } from '../../syntax/integer';
 import { Budget, LIMITS } from '../limits';
 
@@ -177,14 +177,8 @@ export class Sections {
   close(): void {
     for (const section of this.parts.keys()) {
       const parts = this.inOrder(section);
-      const contents = parts.map(({ address }) => this.engine.contents(address));
       section.size = parts.reduce((size, part) => size + part.offset - part.start, 0);
-      section.bytes = new Uint8Array(contents.reduce((size, { length }) => size + length, 0));
-      let offset = 0;
-      for (const bytes of contents) {
-        section.bytes.set(bytes, offset);
-        offset += bytes.length;
-      }
+      section.bytes = joinBytes(parts.map(({ address }) => this.engine.contents(address)));
     }
   }
 }

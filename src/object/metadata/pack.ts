@@ -1,5 +1,5 @@
 import { Encoder } from '@msgpack/msgpack';
-import { CodeBuffer } from '../../core/code-buffer';
+import { joinBytes } from '../model';
 import type { Scalar } from './scalar';
 import type { MetadataNode } from './tree';
 
@@ -31,7 +31,7 @@ export function compareKeys(left: Scalar, right: Scalar): number {
 }
 
 class Packer {
-  readonly out = new CodeBuffer();
+  readonly parts: Uint8Array[] = [];
   /** Keys and values repeat from one argument to the next. */
   private readonly scalars = new Map<Scalar, Uint8Array>();
 
@@ -54,14 +54,14 @@ class Packer {
     // A map takes -0 for 0.
     let bytes = value === 0 ? undefined : this.scalars.get(value);
     if (!bytes) this.scalars.set(value, (bytes = packScalar(value).slice()));
-    this.out.raw(bytes);
+    this.parts.push(bytes);
   }
 
   /** The library writes a map only from an object, which cannot hold the types or the order of these keys. */
   private length(length: number, short: number, long: number): void {
-    if (length < 16) this.out.byte(short | length);
-    else if (length <= 0xffff) this.out.raw(Uint8Array.of(long, length >>> 8, length));
-    else this.out.raw(Uint8Array.of(long + 1, length >>> 24, length >>> 16, length >>> 8, length));
+    if (length < 16) this.parts.push(Uint8Array.of(short | length));
+    else if (length <= 0xffff) this.parts.push(Uint8Array.of(long, length >>> 8, length));
+    else this.parts.push(Uint8Array.of(long + 1, length >>> 24, length >>> 16, length >>> 8, length));
   }
 }
 
@@ -69,5 +69,5 @@ class Packer {
 export function packMetadata(root: MetadataNode): Uint8Array {
   const packer = new Packer();
   packer.node(root);
-  return packer.out.view();
+  return joinBytes(packer.parts);
 }
