@@ -4,8 +4,8 @@ import { allocate, copyText } from './memory';
 /** Instructions and text are written a little past their end. */
 const SLACK: usize = 32;
 const LEAST_CAPACITY: usize = 256;
-/** Up to here a buffer grows by larger steps: room that is never touched costs nothing, and each page of a copy does. */
-const SMALL: usize = 0x400000;
+/** Neither a section nor a listing can need more. */
+const LARGEST = <usize>LIMIT_OUTPUT_BYTES + 0x10000;
 
 /** Bytes on the heap that grow at their end: text, code, or records of one class. Growth moves them. */
 @unmanaged
@@ -56,9 +56,9 @@ export class Buffer {
   }
 
   private grow(needed: usize): void {
-    const roomy = max(LEAST_CAPACITY, this.capacity << (this.capacity < SMALL ? 2 : 1));
-    const largest = <usize>LIMIT_OUTPUT_BYTES + SMALL;
-    const capacity = max(needed, needed <= largest ? min(roomy, largest) : roomy);
+    // The steps are large: room that is never touched costs nothing, and each page of a copy does.
+    const roomy = needed <= LARGEST ? min(4 * this.capacity, LARGEST) : 2 * this.capacity;
+    const capacity = max(max(needed, LEAST_CAPACITY), roomy);
     const start = allocate(capacity);
     memory.copy(start, this.start, this.size);
     this.start = start;

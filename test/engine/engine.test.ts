@@ -59,3 +59,47 @@ test('it can go back and forth between generations, and between processors of on
     expect(target.assemble('v_xnor_b32 v0, v1, v2').ok).toBe(processor !== 'gfx900');
   }
 });
+
+test('it has 12 imports at most', async () => {
+  await loadTarget('gfx900');
+  expect(WebAssembly.Module.imports(compiledEngine()!).length).toBeLessThanOrEqual(12);
+});
+
+test('labels, expressions, data, warnings and a listing need no call to the host', async () => {
+  const target = await loadTarget('gfx900');
+  const source = `start: s_branch end
+    1: s_mov_b32 s0, end - 1b
+    size = end - .
+    .long size, start@abs32@lo
+    s_ashr_i64 s[0:1], 0x80000000, 1
+    end: s_getreg_b32 s0, hwreg(1)`;
+  const engine = withEngine((idle) => idle);
+  const calls: string[] = [];
+  let host = engine.host;
+  Object.defineProperty(engine, 'host', {
+    configurable: true,
+    set: (next) => (host = next),
+    get: () => new Proxy(host, { get: (each, name) => calls.push(String(name)) && Reflect.get(each, name) }),
+  });
+  const { listing, diagnostics, lines } = target.assemble(source, { output: 'asm', showEncoding: true, lineMap: true });
+  Object.defineProperty(engine, 'host', { value: host, writable: true });
+  expect(new Set(calls)).toEqual(new Set(['parseSymbolic', 'printSymbolic']));
+  expect(listing).toContain('value: end-.Ltmp.0, kind: FK_Data_4');
+  expect(diagnostics.map(({ severity, line }) => `${severity} ${line}`)).toEqual(['warning 5']);
+  expect(lines.map(({ line }) => line)).toEqual([1, 2, 5, 6]);
+});
+
+test("its warnings keep their place among the host's diagnostics, and outlast their expansion", async () => {
+  const target = await loadTarget('gfx900');
+  const source = `.macro shift value\ns_ashr_i64 s[0:1], \\value, 1\n.endm
+    shift 0x80000001
+    .warning "between"
+    shift 0x80000002
+    bad`;
+  expect(target.assemble(source).diagnostics.map(({ text }) => text.trim())).toEqual([
+    's_ashr_i64 s[0:1], 0x80000001, 1',
+    '.warning "between"',
+    's_ashr_i64 s[0:1], 0x80000002, 1',
+    'bad',
+  ]);
+});
