@@ -7,6 +7,7 @@ import {
 } from '../../generated/engine/constants';
 import { abandon, exceed, quoteNumber } from '../base/faults';
 import { allocate } from '../base/memory';
+import { Output } from '../base/sections';
 import { Name } from './names';
 import { Cursor } from './scanner';
 
@@ -138,6 +139,8 @@ export function enterSource(start: usize, end: usize): void {
   frame.start = start;
   frame.end = end;
   read(frame, start);
+  // Code is seldom more than a quarter of its text, so the first section need not be copied as it grows.
+  Output.current.reserve((end - start) >> 2);
 }
 
 export function enterFile(start: usize, end: usize, calledAt: usize): void {
