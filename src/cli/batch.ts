@@ -2,6 +2,7 @@
 
 import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { basename, join } from 'node:path';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { type Diagnostic, hasErrors } from '../assembler/diagnostic';
 import { provideEngine } from '../engine/pool';
@@ -34,6 +35,9 @@ const TEXT_PER_CODE_BYTE = 8;
 const MOST_AHEAD = 256;
 const PROGRESS_INTERVAL_MS = 100;
 const CLEAR_LINE = '\r\x1b[K';
+
+/** Loads this file through the launcher, so that the thread has the code caches too. */
+const THREAD_SCRIPT = `require(${JSON.stringify(join(__dirname, 'amdgpu-mc.js'))}).load('./${basename(__filename)}')`;
 
 /** The places in `Work.counts`. */
 const TAKEN = 0;
@@ -171,7 +175,7 @@ export async function convertAll(flags: Flags, directory: string): Promise<numbe
     reports.onProgress();
   });
   const workers = Array.from({ length: threads - 1 }, () =>
-    new Worker(__filename, { workerData: work })
+    new Worker(THREAD_SCRIPT, { eval: true, workerData: work })
       .on('message', (report: Report) => reports.add(report))
       .on('error', (error) => {
         crash = error;

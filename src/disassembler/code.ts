@@ -30,7 +30,7 @@ const FAULTY = ' ; this processor may get this distance wrong: a label would add
 const BARE_PLACEHOLDER = new RegExp(` ${String.fromCharCode(PLACEHOLDER)}`);
 
 const withOperand = ({ template }: Outline, expression: string): string =>
-  withSymbol(template, asOperand(idleEngine(), expression, false));
+  withSymbol(template, asOperand(idleEngine(), expression));
 
 function usesPc(mnemonic: string): boolean {
   const role = ROLES.get(mnemonic);
@@ -91,7 +91,7 @@ export class CodeWriter {
       if (hasFaultyDistance(this.set.target.features) && target === lines[2 * line()] + 4 + FAULTY_DISTANCE) {
         return `${FAULTY_DISTANCE / 4}${FAULTY}`;
       }
-      return asOperand(engine, this.names.label(section, offset + target), false);
+      return asOperand(engine, this.names.label(section, offset + target));
     };
     const run: Run = {
       offset,

@@ -12,7 +12,7 @@ import type * as Inserting from './inserting';
 /** @param examine Gets the final code of a source that has no error. */
 export function assembleAndFix(job: Job, examine?: (round: Round, stretches: () => Stretch[]) => void): Built {
   const { hazards, check, longBranches } = job.options;
-  const first = assembleRound(job, ({ engine }) => void engine.exports.keepFragments(-1));
+  const first = assembleRound(job, ({ engine }) => engine.exports.keepFragments());
   if (!isSound(first)) return first;
   const parts = partsOf(first);
   const inserts = hazards === 'fix' || longBranches || needsPadding(first.assembler);

@@ -111,7 +111,7 @@ export function insertAll(job: Job, first: Round, parts: readonly Part[]): Round
   let round = first;
   for (let edits; (edits = nextEdits(round, fixers));) {
     const chosen = edits;
-    const next = assembleRound(job, (assembler) => startEditing(assembler, chosen));
+    const next = assembleRound(job, (assembler) => startEditing(assembler, chosen, first.assembler.set!));
     if (!isSound(next)) return next;
     round = next;
     if (first.fragments.matches(next.fragments)) continue;
