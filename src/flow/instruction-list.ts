@@ -9,6 +9,7 @@ import { effectAt } from './effects';
 import { type CodeLayout, targetAt, withEngineList } from './engine-list';
 import { FlowGraph } from './flow-graph';
 import { mnemonicNameAt } from '../decode/outline';
+import { lastNotAbove } from '../object/address-map';
 import { RegisterNames } from './register-names';
 
 /** A mnemonic with one of its effects. */
@@ -149,13 +150,7 @@ export class InstructionList {
 
   /** The first instruction that starts at an offset or after it, or `count`. */
   firstFrom(offset: number): number {
-    let [low, high] = [0, this.count];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (this.offsets[middle] < offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return Math.min(lastNotAbove(this.offsets, offset - 1) + 1, this.count);
   }
 
   private take(engine: Engine, instructions: Address): void {

@@ -81,16 +81,17 @@ function layOut(set: InstructionSet, code: Code, edits: Edits, alignments: reado
   const insert = (offset: number, added: readonly Added[], follows: boolean): void => {
     for (const { bytes } of added) insertions.push({ offset, bytes, follows });
   };
-  edits.forEach(({ size, before, hint, replacement, addend, after, island }, offset): void => {
-    insert(offset, before, false);
-    if (hint) insert(offset, [hint], false);
-    insert(offset + size, after, true);
-    insert(offset + size, island, true);
+  // In the order of their offsets, the insertions need no sorting, which is much slower for objects.
+  for (const offset of new Int32Array([...edits.keys()]).sort()) {
+    const { size, before, hint, replacement, addend, after, island } = edits.get(offset)!;
+    if (before.length > 0) insert(offset, before, false);
+    if (hint) insertions.push({ offset, bytes: hint.bytes, follows: false });
+    if (after.length + island.length > 0) insert(offset + size, [...after, ...island], true);
     if (replacement) changed.set(replacement.bytes, offset);
-    if (addend === 0) return;
+    if (addend === 0) continue;
     const original = code.bytes.subarray(offset, offset + size);
     changed.set(withAddend(original, decodeInstruction(set, original, 0)!.literalOffset!, addend), offset);
-  });
+  }
   const { bytes, from, to } = splice(changed, insertions, alignments);
   const placement = new Placement(from, to, edits);
   return {
@@ -130,8 +131,8 @@ export function fixCode(
   const longBranches = options.longBranches ?? buffer?.longBranches ?? false;
   if (!longBranches) buffer?.view();
   const original = codeOf(set, source, options);
-  const size = original.bytes.length;
-  let placed: Placed = { code: original, placement: new Placement([0, size], [0, size], new Map()) };
+  const ends = Int32Array.of(0, original.bytes.length);
+  let placed: Placed = { code: original, placement: new Placement(ends, ends, new Map()) };
   let instructions: InstructionList | undefined;
   let [hasErrata, isLikeOriginal] = [false, false];
   try {

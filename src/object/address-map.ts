@@ -18,6 +18,18 @@ export function lastAtOrBefore(items: { length: number }, key: (index: number) =
   return low - 1;
 }
 
+/** The same for plain numbers, where a call for each step would take most of the time. */
+export function lastNotAbove(ascending: Int32Array, value: number): number {
+  let low = 0;
+  let high = ascending.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (ascending[middle] <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
 /** Where the sections of a linked object are loaded. */
 export class AddressMap {
   private readonly ascending: [Section, number][];

@@ -125,9 +125,10 @@ export class Fragments {
   matches({ records: other }: Fragments): boolean {
     const { records } = this;
     for (let start = 0; start < records.length && other.length === records.length; start += INTS) {
-      const differs = (field: number): boolean => records[start + field] !== other[start + field];
-      if (differs(SECTION) || differs(IS_INSTRUCTION) || (records[start + IS_INSTRUCTION] && differs(SIZE)))
+      const isInstruction = records[start + IS_INSTRUCTION];
+      if (records[start + SECTION] !== other[start + SECTION] || isInstruction !== other[start + IS_INSTRUCTION])
         return false;
+      if (isInstruction && records[start + SIZE] !== other[start + SIZE]) return false;
     }
     return other.length === records.length;
   }

@@ -5,10 +5,11 @@ import { onDemand } from '../../core/on-demand';
 import { type Code, type Placed, Placement, Refusal } from '../../hazards/fix/code';
 import { joinedAmong, JoinedCode } from '../../hazards/fix/joined-code';
 import { Fixer } from '../../hazards/fix/fixer';
+import { lastNotAbove } from '../../object/address-map';
 import { instructionSetFor } from '../../target/instruction-set';
 import type { Assembler, Job } from '../assembler';
 import { fileError } from '../diagnostic';
-import { type FragmentEdits, startEditing } from './editor';
+import { type FragmentEdit, type FragmentEdits, startEditing } from './editor';
 import { FAR_BRANCH_ADVICE } from '../layout/fixups';
 import type { Built } from '../output';
 import { assembleRound, codesIn, isSound, type Part, type Round } from './rounds';
@@ -43,16 +44,18 @@ class PartFixer {
   }
 
   edits(): FragmentEdits {
-    const { original } = this.part;
-    return Array.from(this.fixer.edits, ([offset, edit]) => {
-      const index = original.indexAt(offset);
-      const within = offset - original.offsetOf(index);
-      if (within === 0) return [original.numbers[index], edit] as const;
-      throw new Refusal(
-        offset,
-        `something has to be inserted at byte ${within} of this data: write its instructions as such`,
-      );
+    const { offsets, part } = this;
+    const edits: FragmentEdit[] = [];
+    this.fixer.edits.forEach((edit, offset): void => {
+      const index = Math.max(0, lastNotAbove(offsets, offset));
+      const within = offset - offsets[index];
+      if (within > 0) {
+        const cause = `something has to be inserted at byte ${within} of this data: write its instructions as such`;
+        throw new Refusal(offset, cause);
+      }
+      edits.push({ fragment: part.original.numbers[index], edit });
     });
+    return edits;
   }
 }
 
@@ -88,20 +91,21 @@ function placedIn(round: Round, fixers: readonly PartFixer[]): Placed[] {
 /** The edits for another round, if the last needs one. It reports a refusal. */
 function nextEdits(round: Round, fixers: readonly PartFixer[]): FragmentEdits | undefined {
   const { reporter, job } = round.assembler;
-  let isChanged = false;
+  const reporting = <Result>(work: (fixer: PartFixer, index: number) => Result): (Result | undefined)[] =>
+    fixers.map((each, index) => {
+      try {
+        return work(each, index);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        const advice = error.isAboutReach && !job.options.longBranches ? FAR_BRANCH_ADVICE : '';
+        return void reporter.error(each.part.positionIn(round, error.offset), error.message + advice);
+      }
+    });
   const placed = placedIn(round, fixers);
-  const edits = fixers.flatMap((each, index): FragmentEdits => {
-    try {
-      isChanged = each.fixer.revise(placed[index]) || isChanged;
-      return each.edits();
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      const advice = error.isAboutReach && !job.options.longBranches ? FAR_BRANCH_ADVICE : '';
-      reporter.error(each.part.positionIn(round, error.offset), error.message + advice);
-      return [];
-    }
-  });
-  return isChanged && !reporter.failed ? edits.sort(([one], [other]): number => one - other) : undefined;
+  if (!reporting(({ fixer }, index) => fixer.revise(placed[index])).includes(true) || reporter.failed) return undefined;
+  const [first, ...others] = reporting((each) => each.edits());
+  if (reporter.failed) return undefined;
+  return first!.concat(others.flat() as FragmentEdit[]).sort((one, other): number => one.fragment - other.fragment);
 }
 
 /** Returns the last round. */

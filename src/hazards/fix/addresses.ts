@@ -1,7 +1,6 @@
 /* Keeps what code adds to the program counter pointing at the same thing. */
 
 import { AddressTracer } from '../../flow/pc-relative';
-import { lastAtOrBefore } from '../../object/address-map';
 import { viewOf } from '../../object/elf-image';
 import { type Placed, type Placement, Refusal } from './code';
 import type { Draft } from './draft';
@@ -132,8 +131,7 @@ export class Addresses {
   }
 
   private holderOf(literal: number): number {
-    const { offsets, count } = this.draft.instructions;
-    return lastAtOrBefore({ length: count }, (index): number => offsets[index], literal);
+    return this.draft.instructions.firstFrom(literal + 1) - 1;
   }
 }
 

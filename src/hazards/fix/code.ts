@@ -1,7 +1,7 @@
 /* What the fixer is given and what it gives back. Text and typed code each lay the result out in their own way. */
 
 import type { CodeLayout, Fix } from '../check';
-import { lastAtOrBefore } from '../../object/address-map';
+import { lastNotAbove } from '../../object/address-map';
 
 export const WORD = 4;
 
@@ -41,10 +41,12 @@ export interface Added {
   readonly isUnlisted?: boolean;
 }
 
+const NOTHING: readonly Added[] = [];
+
 /** What changes at one instruction of the original code. */
 export class Edit {
   /** These come after its labels. */
-  before: readonly Added[] = [];
+  before: readonly Added[] = NOTHING;
   /** A program's clause or delay, which comes after those. */
   hint: Added | undefined = undefined;
   /** It has the size of the original. */
@@ -52,8 +54,8 @@ export class Edit {
   /** What is added to its literal. */
   addend: number = 0;
   /** These come before the next instruction's labels: first a branch's padding or the waits for a loop, then the island. */
-  after: readonly Added[] = [];
-  island: readonly Added[] = [];
+  after: readonly Added[] = NOTHING;
+  island: readonly Added[] = NOTHING;
 
   constructor(readonly size: number) {}
 }
@@ -72,8 +74,8 @@ export class Placement {
    * @param to Where each has gone.
    */
   constructor(
-    private readonly from: ArrayLike<number>,
-    private readonly to: ArrayLike<number>,
+    private readonly from: Int32Array,
+    private readonly to: Int32Array,
     private readonly edits: Edits,
   ) {}
 
@@ -84,7 +86,7 @@ export class Placement {
 
   /** Where an original byte is. */
   startOf(offset: number): number {
-    const index = Math.max(0, this.anchorAt(this.from, offset));
+    const index = Math.max(0, lastNotAbove(this.from, offset));
     return this.to[index] + offset - this.from[index];
   }
 
@@ -97,18 +99,14 @@ export class Placement {
   /** Whether a label that was at `offset` can now be at `placed`: it may stand on either side of an alignment. */
   isLabelOf(placed: number, offset: number): boolean {
     const latest = this.labelOf(offset);
-    const first = this.anchorAt(this.from, offset - 1) + 1;
+    const first = lastNotAbove(this.from, offset - 1) + 1;
     return placed === latest || (this.from[first] === offset && placed >= this.to[first] && placed < latest);
   }
 
   /** The original offset of what is now at `placed`. For an added instruction it is that of the next original one. */
   originOf(placed: number): number {
-    const index = this.anchorAt(this.to, placed);
+    const index = lastNotAbove(this.to, placed);
     return index < 0 ? 0 : Math.min(this.from[index] + placed - this.to[index], this.from[index + 1] ?? Infinity);
-  }
-
-  private anchorAt(anchors: ArrayLike<number>, offset: number): number {
-    return lastAtOrBefore(anchors, (index): number => anchors[index], offset);
   }
 }
 

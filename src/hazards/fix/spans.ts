@@ -35,7 +35,7 @@ export function lastInSpan(instructions: InstructionList, instruction: number): 
   return Math.min(instruction + 1 + further, instructions.count - 1);
 }
 
-/** Puts remedies into a draft. It works all edits of spans out anew each time, from the original code. */
+/** Puts remedies into a draft. Where there are spans, it works all edits out anew each time, from the original code. */
 export class Remedies {
   /** By the instruction that needs them. */
   private readonly wanted = new Map<number, readonly Added[]>();
@@ -58,6 +58,11 @@ export class Remedies {
   }
 
   add(instruction: number, remedy: readonly Added[]): void {
+    if (!this.hasSpans) {
+      const edit = this.draft.editOf(instruction);
+      edit.before = edit.before.length === 0 ? remedy : edit.before.concat(remedy);
+      return;
+    }
     const tries = (this.tries.get(instruction) ?? 0) + 1;
     this.tries.set(instruction, tries);
     const isRetry = this.isSecondOfClause(instruction) && tries <= 3;
@@ -69,6 +74,7 @@ export class Remedies {
 
   apply(): void {
     const { draft } = this;
+    if (!this.hasSpans) return;
     for (const instruction of this.placed.keys()) draft.editOf(instruction).before = [];
     this.placed = new Map();
     for (const instruction of Int32Array.from(this.wanted.keys()).sort())
@@ -83,7 +89,6 @@ export class Remedies {
   }
 
   private isSecondOfClause(instruction: number): boolean {
-    if (!this.hasSpans) return false;
     const head = instruction - 2;
     const isStraight = !this.isLabelled(instruction) && !this.isLabelled(instruction - 1);
     return (
@@ -100,8 +105,7 @@ export class Remedies {
     const tries = this.tries.get(instruction)!;
     const isHoisted = this.isSecondOfClause(instruction) && tries <= 2;
     let before = isHoisted ? instruction - 1 : instruction;
-    while (this.hasSpans && !this.isLabelled(before) && ['clause', 'delay'].includes(this.draft.roleOf(before - 1)!))
-      before--;
+    while (!this.isLabelled(before) && ['clause', 'delay'].includes(this.draft.roleOf(before - 1)!)) before--;
     this.append(before, isHoisted && tries === 2 ? remedy.map((each): Added => this.stricter(each)) : remedy);
   }
 
