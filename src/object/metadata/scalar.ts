@@ -2,7 +2,7 @@
 export type Scalar = string | boolean | bigint | number | null;
 
 /** Nearly all scalars are one of these two. */
-const NO_NUMBER = /^(?:\.[a-z_]|[a-eg-hj-mo-su-z_])/i;
+const NO_NUMBER = /^(?!(?:true|false|inf|infinity|nan)$)\.?[a-z_]/i;
 const SHORT_DECIMAL = /^[1-9]\d{0,15}$/;
 const INTEGER = /^(-?)(0x[\da-f]+|0b[01]+|0o?[0-7]+|0|[1-9]\d*)$/i;
 const DECIMAL_FLOAT = /^(?:\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)?$/i;
