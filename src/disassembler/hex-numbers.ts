@@ -10,6 +10,8 @@ export interface ByteRun {
   readonly isBracketed?: boolean;
   /** A fault follows, so an instruction that lacks its end is no news. */
   readonly isCutShort?: boolean;
+  /** A listing has left them out. They have one place, and are not decoded. */
+  readonly isZeros?: boolean;
 }
 
 export interface HexProblem {

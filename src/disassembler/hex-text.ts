@@ -1,9 +1,26 @@
-/** Bytes from hex as people paste it: lists, C arrays and strings, and the output of dump tools. The playground reads with it too. */
+/** Bytes from hex as people paste it: lists, C arrays and strings, and the output of dump tools. */
+import {
+  bytesOf,
+  type Dump,
+  type DumpRow,
+  inOrder,
+  littleEndian,
+  mostPadding,
+  readDump,
+  readDumpRow,
+  sizeOf,
+} from './hex-dump';
 
 /** Both count from 1, the column in UTF-16 units. */
 export interface Place {
   readonly line: number;
   readonly column: number;
+}
+
+/** Where a group of digits, or a string, is written. */
+export interface GroupPlace extends Place {
+  /** How its digits are read, where they are of several bytes and have no `0x`. */
+  readonly order?: 'little-endian' | 'as written';
 }
 
 /** Bytes that follow each other in memory. A faulty line, or a jump in a dump's addresses, starts a new block. */
@@ -13,7 +30,7 @@ export interface HexBlock {
   /** At least one. */
   readonly bytes: number[];
   /** Where each byte is written. */
-  readonly places: Place[];
+  readonly places: GroupPlace[];
 }
 
 export interface HexReading {
@@ -21,27 +38,12 @@ export interface HexReading {
   readonly faults: readonly (Place & { readonly message: string })[];
 }
 
-interface Group {
-  readonly digits: string;
-  readonly column: number;
-}
-
-/** A line that may be of a dump: an address, groups of digits, and perhaps the same bytes as characters. */
-interface DumpRow {
-  readonly address: string;
-  readonly hasColon: boolean;
-  readonly groups: readonly Group[];
-  readonly characters: string;
-  /** Whether this line alone shows that its first number is an address. */
-  readonly isCertain: boolean;
-  /** The column of something that is neither digits nor their characters. */
-  readonly strayAt: number | undefined;
-}
-
 const EXPECTED = 'expected a byte (7e, 0x7e) or a word (7e020280)';
-const MOST_REPEATED_BYTES = 1 << 20;
+const KNOWN_FORMS = `${EXPECTED}, a C array or string, or the output of xxd, hexdump, od -tx4 or llvm-objdump`;
+export const MOST_REPEATED_BYTES = 1 << 20;
+const UNKNOWN_RADIX =
+  'this is ambiguous: the addresses do not show their base, and so how often the row repeats; dump with -v';
 const COMMENT = /\/\*.*?\*\/|(;|\/\/|#).*/g;
-const ADDRESS = /^\s*(?:0x)?([\da-f]{1,16})(?:\s*<.*?>(?=:))?(:)?(?=\s)/i;
 const C_DECLARATION = /^\s*(?:[\w:<>,*]+\s+)+(?:\*?\w+\s*\[\w*\]|\*\w+|(?<=\*\s+)\w+)\s*=/;
 /** A string, a comment, or a run of anything else up to a separator. */
 const LIST_TOKEN =
@@ -63,21 +65,12 @@ const ESCAPES: Readonly<Record<string, number>> = {
 const HEADING =
   /^\S.*:\s+file format \S+$|^(Contents|Hex dump|Disassembly) of section .*:$|^unsigned int \w+ = \d+;$|^[\da-f]+ <.*>:$/;
 
-const blanked = (text: string): string => ' '.repeat(text.length);
-const inOrder = (digits: string): number[] => digits.match(/../g)!.map((pair) => parseInt(pair, 16));
-const littleEndian = (digits: string): number[] => inOrder(digits).reverse();
-const sizeOf = ({ groups }: DumpRow): number => groups.reduce((size, { digits }) => size + digits.length / 2, 0);
+/** A row of `od -An -tx8`. */
+const BARE_LONG_NUMBERS = /^(?: [\da-f]{16}){2,}$/;
+/** Digits with the marks of other languages and tools: `$7E020280`, `7E020280h`, `80-02-02-7e`, `\x80\x02`. */
+const OTHER_MARKS = /\\x|0x|h\b|[$%\s,:_-]/gi;
 
-const bytesOf = ({ groups }: DumpRow, areNumbers: boolean): number[] =>
-  groups.flatMap(({ digits }) => (areNumbers ? littleEndian : inOrder)(digits));
-
-const asCharacters = (bytes: readonly number[]): string =>
-  bytes.map((byte) => (byte >= 0x20 && byte < 0x7f ? String.fromCharCode(byte) : '.')).join('');
-
-/** Whether the row has characters, and they are its bytes when these are read in this way. */
-const spells = (row: DumpRow, areNumbers: boolean): boolean =>
-  row.characters !== '' && asCharacters(bytesOf(row, areNumbers)).trim() === row.characters;
-
+export const blanked = (text: string): string => ' '.repeat(text.length);
 /** Of a C or Python string, which must have an escape to be taken for code. */
 function bytesOfString(token: string): number[] | undefined {
   const items = [...token.replace(/^b?.|.$/g, '').matchAll(STRING_ITEM)];
@@ -97,69 +90,24 @@ function bytesOfString(token: string): number[] | undefined {
 
 function faultOf(token: string): string {
   if (/^[\da-f]{4}$/i.test(token)) return `${EXPECTED}: four digits can be two bytes in either order`;
-  return /^[A-Z]$/.test(token) ? `${EXPECTED}: this one is yet to be filled in` : EXPECTED;
+  return /^[A-Z]$/.test(token) ? `${EXPECTED}: this one is yet to be filled in` : KNOWN_FORMS;
 }
 
-function readGroups(text: string, start: number): { groups: Group[]; end: number } {
-  const groups: Group[] = [];
-  const next = /(\s+)(0x)?([\da-f]{16}|(?:[\da-f]{2}){1,4})(?=\s|$)/iy;
-  let end = (next.lastIndex = start);
-  for (let match = next.exec(text); match; match = next.exec(text)) {
-    const [, gap, , digits] = match;
-    const width = groups[0]?.digits.length ?? digits.length;
-    // Dumps of single bytes have a wider gap in the middle. Any other comes before the characters.
-    const isMiddle = width === 2 && groups.length % 4 === 0 && gap.length === 2;
-    if (digits.length > width || (groups.length > 0 && gap.length > 1 && !isMiddle)) break;
-    groups.push({ digits, column: end + gap.length + 1 });
-    end = next.lastIndex;
-  }
-  return { groups, end };
-}
+type Group = [bytes: number[], place: GroupPlace];
 
-function readDumpRow(text: string): DumpRow | undefined {
-  const head = ADDRESS.exec(text);
-  if (!head) return undefined;
-  const [{ length: start }, address, colon] = head;
-  const { groups, end } = readGroups(text, start);
-  if (groups.length === 0 || (!colon && address.length < 4)) return undefined;
-  const rest = text.slice(end).trim();
-  const row = { address, hasColon: colon !== undefined, groups, characters: '', isCertain: true, strayAt: undefined };
-  const framed = /^\|(.*)\|$|^>(.*)<$/.exec(rest);
-  const isRemark = /^(;|\/\/|#|<\S+>$|$)/.test(rest) && rest.length !== sizeOf(row);
-  const isApart = /^\s\s/.test(text.slice(end)) && rest.length <= sizeOf(row);
-  const hasCharacters = !isRemark && (framed !== null || isApart || rest.length === sizeOf(row));
-  const width = groups[0].digits.length;
-  const characters = hasCharacters ? (framed?.[1] ?? framed?.[2] ?? rest).trim() : '';
-  // Eight digits may as well be a word. Hardly any word of code is as small as an address usually is.
-  const isUnlikeData =
-    address.length === 8
-      ? width < 8 && (address.startsWith('00') || /^\s\s/.test(text.slice(start)))
-      : address.length !== width;
-  const strayAt = isRemark || hasCharacters ? undefined : text.indexOf(rest, end) + 1;
-  const isCertain = row.hasColon || isUnlikeData || [true, false].some((each) => spells({ ...row, characters }, each));
-  return { ...row, characters, isCertain, strayAt };
-}
-
-/** Whether `next` has the address at which `row` ends. */
-const leadsTo = (row: DumpRow | undefined, next: string | undefined, radix: number): boolean =>
-  row !== undefined && next !== undefined && parseInt(next, radix) - parseInt(row.address, radix) === sizeOf(row);
-
-/** Whether a dump's groups are little-endian numbers, or bytes in their order. Its characters tell, or else its look. */
-function hasNumbers(rows: readonly DumpRow[]): boolean {
-  const telling = rows.find((row) => spells(row, true) !== spells(row, false));
-  if (telling) return spells(telling, true);
-  const [{ hasColon, groups, characters }] = rows;
-  // xxd has colons, and numbers only with -e. objdump -s and readelf -x have characters. hexdump and od have neither.
-  return hasColon ? groups[0].digits.length > 4 || !characters : !characters;
+function readDigits(digits: string, isNumber: boolean, place: Place): Group {
+  if (digits.length === 2) return [inOrder(digits), place];
+  return isNumber
+    ? [littleEndian(digits), { ...place, order: 'little-endian' }]
+    : [inOrder(digits), { ...place, order: 'as written' }];
 }
 
 class HexReader implements HexReading {
   readonly blocks: HexBlock[] = [];
   readonly faults: (Place & { message: string })[] = [];
   private block: HexBlock | undefined;
-  private readonly rows: readonly (DumpRow | undefined)[];
-  private readonly radix: number;
-  private readonly areNumbers: boolean;
+  private readonly dump: Dump;
+  private readonly hasLongNumbers: boolean;
   /** The dump's last row, and the line of a `*` that repeats it. */
   private last: { row: DumpRow; starAt?: number } | undefined;
   private repeated: number = 0;
@@ -167,27 +115,19 @@ class HexReader implements HexReading {
   private isUnbroken: boolean = false;
 
   constructor(lines: readonly string[]) {
-    const candidates = lines.map(readDumpRow);
-    const continues = (index: number, radix: number): boolean =>
-      leadsTo(candidates[index], /^\s*(?:0x)?([\da-f]+)/i.exec(lines[index + 1] ?? '')?.[1], radix);
-    this.rows = candidates.map((row, index) =>
-      row?.isCertain || continues(index, 16) || continues(index - 1, 16) ? row : undefined,
-    );
-    const dump = this.rows.filter((row) => row !== undefined);
-    // od counts in octal.
-    this.radix = this.rows.some((row, index) => row && continues(index, 8) && !continues(index, 16)) ? 8 : 16;
-    this.areNumbers = dump.length > 0 && hasNumbers(dump);
+    this.dump = readDump(lines);
+    this.hasLongNumbers = lines.some((text): boolean => BARE_LONG_NUMBERS.test(text));
     lines.forEach((text, index) => this.readLine(text, index + 1));
   }
 
   private readLine(text: string, line: number): void {
     const { last } = this;
-    const row = this.rows[line - 1];
+    const row = this.dump.rows[line - 1];
     const trimmed = text.trim();
     if (row) return this.readRow(row, line);
     if (HEADING.test(text)) return;
     if (last && trimmed === '*') last.starAt = line;
-    else if (last && this.endsDump(last, trimmed)) this.repeatUpTo(parseInt(trimmed, this.radix));
+    else if (last && this.endsDump(last, trimmed)) this.endAt(last.row, trimmed);
     else this.readList(text, line);
   }
 
@@ -198,30 +138,43 @@ class HexReader implements HexReading {
     return starAt !== undefined || (size > 0 && size <= sizeOf(row));
   }
 
+  private endAt(row: DumpRow, address: string): void {
+    this.repeatUpTo(address);
+    const surplus = (this.nextAddress ?? 0) - parseInt(address, this.radix);
+    if (surplus <= 0 || surplus > mostPadding(row) || !this.dump.areNumbers) return;
+    this.block!.bytes.length = this.block!.places.length -= surplus;
+  }
+
   private readRow(row: DumpRow, line: number): void {
     const odd = row.groups[0].digits.length === 6 ? row.groups[0].column : row.strayAt;
-    if (odd !== undefined) return this.fail({ line, column: odd }, EXPECTED);
+    if (odd !== undefined) return this.fail({ line, column: odd }, KNOWN_FORMS);
     const address = parseInt(row.address, this.radix);
-    this.repeatUpTo(address);
+    this.repeatUpTo(row.address);
     if (this.nextAddress !== address) this.startBlock(Number.isSafeInteger(address) ? address : undefined);
     for (const { digits, column } of row.groups) {
-      this.add((this.areNumbers ? littleEndian : inOrder)(digits), { line, column });
+      this.add(...readDigits(digits, this.dump.areNumbers, { line, column }));
     }
     this.last = { row };
+  }
+
+  private get radix(): number {
+    return this.dump.radixes[0];
   }
 
   private get nextAddress(): number | undefined {
     return this.block?.address === undefined ? undefined : this.block.address + this.block.bytes.length;
   }
 
-  private repeatUpTo(address: number): void {
+  private repeatUpTo(address: string): void {
     const { last, nextAddress } = this;
     this.last = undefined;
     if (last?.starAt === undefined || nextAddress === undefined) return;
     const place = { line: last.starAt, column: 1 };
-    const count = Math.max(0, address - nextAddress);
+    const steps = this.dump.radixes.map((radix) => parseInt(address, radix) - parseInt(last.row.address, radix));
+    if (new Set(steps).size > 1) return this.fail(place, UNKNOWN_RADIX);
+    const count = Math.max(0, parseInt(address, this.radix) - nextAddress);
     if ((this.repeated += count) > MOST_REPEATED_BYTES) return this.fail(place, 'this repeats more than 1 MiB');
-    const bytes = bytesOf(last.row, this.areNumbers);
+    const bytes = bytesOf(last.row, this.dump.areNumbers);
     this.add(
       Array.from({ length: count }, (_, index) => bytes[index % bytes.length]),
       place,
@@ -229,7 +182,7 @@ class HexReader implements HexReading {
   }
 
   private readList(text: string, line: number): void {
-    const found: [number[], Place][] = [];
+    const found: Group[] = [];
     for (const { 0: token, index } of text.replace(C_DECLARATION, blanked).matchAll(LIST_TOKEN)) {
       if (/^(?:[;#]|\/[/*])/.test(token)) continue;
       const place = { line, column: index + 1 };
@@ -239,21 +192,23 @@ class HexReader implements HexReading {
           'this string is ambiguous: in C, \\x takes all the digits that follow it, and in Python two',
         );
       }
-      const bytes = this.bytesOfToken(token);
-      if (!bytes) return this.fail(place, faultOf(token));
-      found.push([bytes, place]);
+      const group = this.readToken(token, place);
+      if (!group) return this.fail(place, faultOf(token));
+      found.push(group);
     }
     for (const [bytes, place] of found) this.add(bytes, place);
   }
 
-  private bytesOfToken(token: string): number[] | undefined {
-    if (/^b?["'].*["']$/.test(token)) return bytesOfString(token);
+  private readToken(token: string, place: Place): Group | undefined {
     const number = /^0x([\da-f]{1,2}|[\da-f]{8}|[\da-f]{16})[ul]*$/i.exec(token)?.[1];
-    if (number) return littleEndian(number.padStart(2, '0'));
+    if (number) return [littleEndian(number.padStart(2, '0')), place];
+    const bytes = /^b?["'].*["']$/.test(token) ? bytesOfString(token) : undefined;
+    if (bytes) return [bytes, place];
     if (!/^([\da-f]{2})+$/i.test(token)) return undefined;
-    this.isUnbroken ||= token.length > 16;
-    if (this.isUnbroken || token.length === 2 || token.length > 8) return inOrder(token);
-    return token.length === 8 ? littleEndian(token) : undefined;
+    const { length } = token;
+    this.isUnbroken ||= length > 16;
+    if (!this.isUnbroken && (length === 4 || length === 6)) return undefined;
+    return readDigits(token, !this.isUnbroken && (length === 8 || (length === 16 && this.hasLongNumbers)), place);
   }
 
   private startBlock(address: number | undefined): HexBlock {
@@ -261,7 +216,7 @@ class HexReader implements HexReading {
     return this.block;
   }
 
-  private add(bytes: readonly number[], place: Place): void {
+  private add(bytes: readonly number[], place: GroupPlace): void {
     const block = this.block ?? this.startBlock(undefined);
     for (const byte of bytes) {
       block.bytes.push(byte);
@@ -285,35 +240,14 @@ export function isHexLine(text: string, followsHex: boolean): boolean {
   if (HEADING.test(text) || C_DECLARATION.test(text)) return true;
   const bare = text.replace(COMMENT, '').trim();
   if (/^[*{}\]]$/.test(bare)) return followsHex;
+  if (/^[\da-f]{8,}$/i.test(bare.replace(OTHER_MARKS, '')) && /\d/.test(bare) && !/:$|^[a-f]{3,7}[\s_]/i.test(bare))
+    return true;
   // A label or an assignment, unless hex follows it.
   if (/^[\w.$]+\s*[:=]/.test(bare)) return readDumpRow(text)?.hasColon ?? false;
-  return /^[[{]?\s*(\d|b?["']\\x|([\da-f]{2}|[\da-f]{4,})(?![\w.$?]))/i.test(bare);
-}
-
-/** The bytes that the comment of a listing gives for its line. A byte that is filled in later is undefined. */
-export function bytesInComment(text: string): { column: number; bytes: (number | undefined)[] } | undefined {
-  const words = /(?<=\/\/\s*[\da-f]{8,16}:\s)[\da-f]{8}( [\da-f]{8})*\b/i.exec(text);
-  if (words) return { column: words.index + 1, bytes: words[0].split(' ').flatMap(littleEndian) };
-  const list = /(?<=(?:;|\/\/)\s*encoding: \[)(0x[\da-f]{2}|[A-Z])(,(0x[\da-f]{2}|[A-Z]))*(?=\])/.exec(text);
-  if (!list) return undefined;
-  return {
-    column: list.index + 1,
-    bytes: list[0].split(',').map((byte) => (byte.length > 1 ? Number(byte) : undefined)),
-  };
-}
-
-/**
- * If the lines are a listing of llvm-objdump or of `-show-encoding`, they come back with all but its hex blanked.
- * A comment that stands alone is no part of a listing.
- */
-export function hexOfListing(lines: readonly string[]): string[] | undefined {
-  const rows = lines.map((text) => {
-    const found = /^\s*(?:;|\/\/|#)/.test(text) || isHexLine(text, false) ? undefined : bytesInComment(text);
-    if (!found) return '';
-    const start = found.column - 1;
-    if (text[start - 1] === '[') return blanked(text.slice(0, start)) + text.slice(start, text.indexOf(']', start));
-    const address = text.lastIndexOf('//', start) + 2;
-    return blanked(text.slice(0, address)) + text.slice(address, start + (9 * found.bytes.length) / 4 - 1);
-  });
-  return rows.some((row) => row !== '') ? rows : undefined;
+  if (/^[[{]?\s*(\d|b?["']\\x)|^[[{]\s*[\da-f]{2}/i.test(bare)) return true;
+  // A word such as `fadd` has only the letters of hex, so what follows it decides.
+  const [, first, second] = /^([\da-f]{2}|[\da-f]{4,})(?![\w.$?])[\s,]*(\w*)/i.exec(bare) ?? [];
+  if (first === undefined) return false;
+  if (/^[a-f]{4,7}$/i.test(first)) return /^\d\w{3}|^[\da-f]{4,}$/i.test(second);
+  return first.length >= 8 || /^(?:\d|[\da-f]*$)/i.test(second);
 }

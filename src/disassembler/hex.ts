@@ -3,7 +3,6 @@ import { type Diagnostic, fileError } from '../assembler/diagnostic';
 import { Lines } from '../assembler/source/lines';
 import { withEncoding } from '../assembler/listing';
 import { SourceFile, withoutByteOrderMark } from '../assembler/source/source-file';
-import { decodeAll } from '../flow/decode-code';
 import { decodeInstruction } from '../decode/decoder';
 import { withEngine } from '../engine/pool';
 import type { InstructionSet } from '../target/instruction-set';
@@ -12,7 +11,9 @@ import { hex } from '../print/numbers';
 import { withFlips } from './editable';
 import { encodingComment } from './encodings';
 import { type ByteReading, type ByteRun, type HexProblem, readNumbers } from './hex-numbers';
-import { hexOfListing, type Place, readHex } from './hex-text';
+import { bytesInComment, hexOfListing, isLoneComment, LONE_COMMENT, readListingLines } from './hex-listing';
+import { type Place, readHex } from './hex-text';
+import { ambiguityOf } from './hex-warnings';
 import { needsObject, type SourceOptions } from './options';
 
 /** Of text in any other form than llvm-mc's. */
@@ -21,37 +22,18 @@ const MOST_PASTED_BYTES = 16 * 2 ** 20;
 const singleByte = new TextDecoder('latin1');
 
 const errorsOf = ({ problems }: ByteReading): number => problems.filter(({ severity }) => severity === 'error').length;
-const swapped = (bytes: readonly number[]): number[] => bytes.map((byte, at) => bytes[at ^ 3] ?? byte);
 
-/** Where the text could as well mean other bytes. */
-function warningsOf(set: InstructionSet, text: string, runs: readonly ByteRun[]): HexProblem[] {
-  const listed = runs.filter(({ address }) => address === undefined);
-  const first = (token: RegExp): number | undefined =>
-    listed.flatMap(({ places }) => places).find((at) => token.test(text.slice(at, at + 9)));
-  const warning = (at: number, cause: string): HexProblem[] => [
-    { severity: 'warning', at, message: `this is ambiguous: ${cause}` },
-  ];
-  const decimal = first(/^[1-9]\d\b/);
-  if (decimal !== undefined && first(/^0x/i) !== undefined)
-    return warning(decimal, 'it is read as hex, although only others have 0x');
-  const word = first(/^[\da-f]{8}\b/i);
-  const faults = (order: (bytes: readonly number[]) => readonly number[]): number =>
-    listed
-      .flatMap(({ bytes }) => decodeAll(set, Uint8Array.from(order(bytes))))
-      .filter((each) => each.mnemonic === undefined || !each.exact).length;
-  if (word === undefined || faults(swapped) >= faults((bytes) => bytes)) return [];
-  return warning(
-    word,
-    'eight digits are read as one word, but these decode better as four bytes; if they are, put blanks between them',
-  );
-}
-
-function readPasted(set: InstructionSet, text: string, lines: readonly string[]): ByteReading {
+function readPasted(
+  set: InstructionSet,
+  text: string,
+  lines: readonly string[],
+  listing?: readonly string[],
+): ByteReading {
   const starts = [0, ...Array.from(text.matchAll(/\r\n?|\n/g), ({ 0: end, index }) => index + end.length)];
   const offsetOf = ({ line, column }: Place): number => starts[line - 1] + column - 1;
-  const { blocks, faults } = readHex(lines);
+  const { blocks, faults } = readHex(listing ?? lines);
   const faulty = new Set(faults.map(({ line }) => line));
-  const runs = blocks.map(({ bytes, places, address }) => ({
+  const runs = blocks.map(({ bytes, places, address }): ByteRun => ({
     bytes,
     address,
     places: places.map(offsetOf),
@@ -62,13 +44,31 @@ function readPasted(set: InstructionSet, text: string, lines: readonly string[])
     at: offsetOf(fault),
     message: `invalid input token: ${fault.message}`,
   }));
-  return { runs, problems: [...problems, ...warningsOf(set, text, runs)] };
+  const warn = (place: Place, message: string): unknown =>
+    problems.push({ severity: 'warning', at: offsetOf(place), message });
+  const ambiguity = ambiguityOf(set, listing ?? lines, blocks);
+  if (ambiguity) warn(ambiguity, ambiguity.message);
+  for (const [index, found] of listing ? readListingLines(lines) : []) {
+    const place = { line: index + 1, column: lines[index].search(/\S/) + 1 };
+    if (found.kind === 'omission') warn(place, found.message);
+    if (found.kind === 'zeros')
+      runs.push({ bytes: new Array<number>(found.size).fill(0), places: [offsetOf(place)], isZeros: true });
+  }
+  return { runs: runs.sort((one, other) => one.places[0] - other.places[0]), problems };
+}
+
+/** Why a text gives nothing, if it has bytes in a comment. */
+function loneComment(text: string): HexProblem[] {
+  const line = text.split(/[\r\n]/).find(isLoneComment);
+  if (line === undefined) return [];
+  return [{ severity: 'warning', at: text.indexOf(line) + bytesInComment(line)!.column - 1, message: LONE_COMMENT }];
 }
 
 /** What llvm-mc takes is read as it reads it. Anything else is read in the way that has the fewest faults. */
 function read(set: InstructionSet, text: string): ByteReading | undefined {
   const numbers = readNumbers(text);
-  if (errorsOf(numbers) === 0) return numbers;
+  if (errorsOf(numbers) === 0)
+    return numbers.runs.length > 0 ? numbers : { runs: [], problems: [...numbers.problems, ...loneComment(text)] };
   if (text.length > MOST_PASTED_BYTES) return undefined;
   // A comment of C may have many lines.
   const lines = text
@@ -78,7 +78,7 @@ function read(set: InstructionSet, text: string): ByteReading | undefined {
     )
     .split(/\r\n?|\n/);
   const listing = hexOfListing(lines);
-  const pasted = readPasted(set, text, listing ?? lines);
+  const pasted = readPasted(set, text, lines, listing);
   const isAboutBrackets = numbers.problems.every(({ message }) => message.includes('atomic block'));
   const isBetter =
     errorsOf(pasted) < errorsOf(numbers) ||
@@ -100,7 +100,8 @@ function listRun(
   lines: string[],
   problems: HexProblem[],
 ): void {
-  const { places, address, isBracketed, isCutShort } = run;
+  const { places, address, isBracketed, isCutShort, isZeros } = run;
+  if (isZeros) return void lines.push(`\t.zero ${run.bytes.length}`);
   const bytes = Uint8Array.from(run.bytes);
   for (let offset = 0; offset < bytes.length;) {
     const at = places[offset];

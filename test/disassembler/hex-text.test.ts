@@ -1,5 +1,7 @@
 /** The reader of pasted hex, which needs no browser. The dumps are as the named tools print them. */
-import { bytesInComment, isHexLine, readHex } from '../../src/disassembler/hex-text';
+import { loadTarget } from '../../src';
+import { bytesInComment } from '../../src/disassembler/hex-listing';
+import { isHexLine, readHex } from '../../src/disassembler/hex-text';
 
 const CODE = '0000fdd1021001047fc08cbf0a00987d6a208cbe';
 
@@ -43,6 +45,15 @@ test.each<[string, number | undefined, string]>([
     '00000020  00 00 fd d1 02 10 01 04  7f c0 8c bf 0a 00 98 7d  |...............}|\n00000030  6a 20 8c be                                       |j ..|\n00000034',
   ],
   ['od -tx4', 0x20, '0000040 d1fd0000 04011002 bf8cc07f 7d98000a\n0000060 be8c206a\n0000064'],
+  ['od -Ad -tx4', 32, '0000032 d1fd0000 04011002 bf8cc07f 7d98000a\n0000048 be8c206a\n0000052'],
+  ['od -Ad -x', 32, '0000032 0000 d1fd 1002 0401 c07f bf8c 000a 7d98\n0000048 206a be8c\n0000052'],
+  ['od -tx8', 32, '0000040 04011002d1fd0000 7d98000abf8cc07f\n0000060 00000000be8c206a\n0000064'],
+  ['od -Ad -tx8', 32, '0000032 04011002d1fd0000 7d98000abf8cc07f\n0000048 00000000be8c206a\n0000052'],
+  [
+    'od -Ax -tx8z',
+    32,
+    '000020 04011002d1fd0000 7d98000abf8cc07f  >...............}<\n000030 00000000be8c206a                   >j ..<\n000034',
+  ],
   [
     'objdump -s',
     0x1620,
@@ -89,13 +100,88 @@ test('a fault or a jump in the addresses starts a new block', () => {
   ]);
 });
 
-test.each(['1:', '10: s_nop 0', 'face:', 'ab = 12', 'add 10, 20', 'dead_end 1', '.long 0', '; 7e020280', '', '*'])(
-  '%j is not hex',
-  (line) => expect(isHexLine(line, false)).toBe(false),
-);
+test.each([
+  'fadd v0, v1',
+  'fadd a0, a1, a2',
+  'face',
+  'fadd32 v0',
+  'de v0',
+  '00001600:',
+  '1:',
+  '10: s_nop 0',
+  'face:',
+  'ab = 12',
+  'add 10, 20',
+  'dead_end 1',
+  '.long 0',
+  '; 7e020280',
+  '',
+  '*',
+])('%j is not hex', (line) => expect(isHexLine(line, false)).toBe(false));
 
 test("a listing's comment gives its bytes", () => {
   expect(bytesInComment('s_branch 9 // 000000001634: BF820009 <add+0x5c>')?.bytes).toEqual([9, 0, 0x82, 0xbf]);
   expect(bytesInComment('s_branch x ; encoding: [A,A,0xa0,0xbf]')?.bytes).toEqual([undefined, undefined, 0xa0, 0xbf]);
   expect(bytesInComment('s_nop 0 // deadbeef')).toBeUndefined();
+});
+
+test.each(['$7E020280', 'BFB00000h', '80-02-02-7e', '80:02:02:7e', '\\x80\\x02\\x02\\x7e', 'bfb0_0000'])(
+  '%j is hex in an unknown form, and gets the known ones',
+  (line) => {
+    expect(isHexLine(line, false)).toBe(true);
+    expect(readHex([line]).faults).toMatchObject([{ message: expect.stringMatching(/a word .* C array .* xxd/) }]);
+  },
+);
+
+describe('od', () => {
+  const ROW = '0000000 bf800000 bf800000 bf800000 bf800000';
+
+  test.each([
+    ['0000040', 32],
+    ['0000048', 48],
+  ])('a star up to %s gives %d bytes', (end, size) => {
+    expect(read(`${ROW}\n*\n${end}`)).toEqual([[0, '000080bf'.repeat(size / 4)]]);
+  });
+
+  test('a star is refused where the addresses fit two bases', () => {
+    expect(readHex([ROW, '*', '0000160']).faults).toMatchObject([{ line: 2, message: expect.stringContaining('-v') }]);
+  });
+
+  test.each(['0000014', '0000012'])('the padding of one row that ends at %s is left out', (end) => {
+    expect(read(`0000000 bfb000007e020280 00000000bf800001\n${end}`)).toEqual([[0, '8002027e0000b0bf010080bf']]);
+  });
+
+  test('-An -tx8 has numbers', () => {
+    expect(read(' 04011002d1fd0000 7d98000abf8cc07f\n bfb000007e020280')).toEqual([
+      [undefined, `${CODE.slice(0, 32)}8002027e0000b0bf`],
+    ]);
+  });
+});
+
+describe('disassembling text', () => {
+  const disassemble = async (...lines: string[]) => (await loadTarget('gfx1100')).disassemble(lines.join('\n'));
+
+  test("llvm-objdump's zeros keep their room, and what it leaves open is told", async () => {
+    const { ok, text, diagnostics } = await disassemble(
+      '\ts_add_u32 s0, s0, lit(0x0)  // 000000000004: 8000FF00 00000000',
+      '\t\t0000000000000008:  R_AMDGPU_REL32_LO\text+0x4',
+      '\t\t...',
+      '',
+      '0000000000000044 <loc>:',
+      '\ts_endpgm  // 000000000044: BFB00000',
+      '\t\t...',
+    );
+    expect([ok, text]).toEqual([true, '\ts_add_u32 s0, s0, lit(0x0)\n\t.zero 56\n\ts_endpgm\n']);
+    expect(diagnostics).toMatchObject([
+      { line: 2, message: expect.stringContaining('ext+0x4 (R_AMDGPU_REL32_LO)') },
+      { line: 7, message: expect.stringContaining('llvm-objdump -z') },
+    ]);
+  });
+
+  test.each([
+    ['; encoding: [0x00,0x00,0xb0,0xbf]', 'in a comment'],
+    ['bfb00000bf8000ff', 'better as one number'],
+  ])('%j has a warning', async (line, cause) => {
+    expect((await disassemble(line)).diagnostics.map(({ message }) => message).join()).toContain(cause);
+  });
 });
