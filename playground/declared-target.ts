@@ -1,16 +1,14 @@
 /** What a source's `.amdgcn_target` says. */
 import { listProcessors, type ProcessorInfo } from '../src/inspect';
+import { targetDirectives } from '../src/service/syntax/scan';
 import type { WaveSize } from './protocol';
 
 export interface DeclaredTarget {
   readonly processor: ProcessorInfo;
   /** These come from the directive's comment, which the assembler obeys. */
   readonly waveSize: WaveSize | undefined;
-  readonly features: readonly string[];
+  readonly attributes: readonly string[];
 }
-
-const COMMENT_OR_DIRECTIVE =
-  /^[ \t]*\.amdgcn_target\s*"amdgcn-\w*-\w*-\w*-([\w-]+)[^"\n]*"(?:[ \t]*; -mattr=(\S+)[ \t]*$)?|"[^"\n]*"|(?:;|\/\/).*|\/\*[^]*?(?:\*\/|(?![^]))/gim;
 
 export const PROCESSORS: readonly ProcessorInfo[] = listProcessors();
 
@@ -23,18 +21,10 @@ export const waveSizeOn = ({ waveSizes }: ProcessorInfo, wanted: number | undefi
 
 /** Of several directives, as under `.if`, the one for `chosen` counts, or else the first. */
 export function declaredTarget(source: string, chosen: string): DeclaredTarget | undefined {
-  if (!/\.amdgcn_target/i.test(source)) return undefined;
-  const all: DeclaredTarget[] = [];
-  for (const [, name, comment] of source.matchAll(COMMENT_OR_DIRECTIVE)) {
-    const processor = name === undefined ? undefined : processorNamed(name);
-    if (!processor) continue;
-    const attributes = comment?.split(',') ?? [];
-    all.push({
-      processor,
-      waveSize: processor.waveSizes.find((size) => attributes.includes(`+wavefrontsize${size}`)),
-      // The others do not change how an instruction is read.
-      features: attributes.filter((attribute) => /^[+-]real-true16$/.test(attribute)),
-    });
-  }
+  const all = targetDirectives(source).flatMap(({ processor: name, attributes }): DeclaredTarget[] => {
+    const processor = processorNamed(name);
+    const waveSize = processor?.waveSizes.find((size) => attributes.includes(`+wavefrontsize${size}`));
+    return processor ? [{ processor, waveSize, attributes }] : [];
+  });
   return all.find(({ processor }) => processor.name === chosen) ?? all[0];
 }

@@ -64,7 +64,8 @@ export class DetailsPanel {
     this.parent.replaceChildren();
   }
 
-  async show(line: number, problems: readonly Problem[]): Promise<void> {
+  /** @param tuning What the analysis says of the line. */
+  async show(line: number, problems: readonly Problem[], tuning: readonly string[]): Promise<void> {
     const turn = ++this.turn;
     const details = await this.engine.call('describe', line);
     if (turn !== this.turn) return;
@@ -72,6 +73,8 @@ export class DetailsPanel {
       .slice(0, MOST_PROBLEMS)
       .map(({ severity, message }) => element('p', `problem ${severity}`, element('b', '', `${severity}: `), message));
     this.parent.replaceChildren(...messages, ...drawFragments(details));
+    if (tuning.length > 0)
+      this.parent.append(element('h3', '', 'Analysis'), ...tuning.map((text) => element('p', 'analysed', text)));
     if (!this.parent.hasChildNodes()) this.parent.append(element('p', 'hint', details.hint));
     if (details.statement === undefined) return;
 

@@ -1,20 +1,25 @@
 /** CodeMirror, set up for assembly, with underlined problems and a note beside each line. */
 import { defaultKeymap, history, historyKeymap, invertedEffects, isolateHistory } from '@codemirror/commands';
-import { type Diagnostic, setDiagnostics } from '@codemirror/lint';
-import { StateEffect } from '@codemirror/state';
+import { EditorState, StateEffect } from '@codemirror/state';
 import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from '@codemirror/view';
-import { language } from './language';
-import { notes, selectLineAt, setNotes } from './notes';
+import type { Fix, Lines, Position, Span } from '../src/service';
+import { colours } from './colours';
+import { type Completer, completion } from './completion';
+import { livePlot } from './live-plot';
+import { notes, selectClickedLine } from './notes';
+import { positionOf, problemMarks } from './problem-marks';
 import { producers, setProducers } from './producer';
-import type { Hazard, Insertion, Problem, Summary } from './protocol';
+import type { Problem, Summary } from './protocol';
+import { setSummary, shown } from './shown';
 import type { Settings } from './work';
 
 export interface EditorEvents {
-  words(): readonly string[];
+  complete: Completer;
+  spans(lines: Lines): Promise<Span[]>;
   /** `settings` are given where another source has taken the place of the last, by `replace` or by undoing that. */
   changed(settings: Settings | undefined): void;
   moved(): void;
-  mend(hazard: Hazard): void;
+  mend(problem: Problem): void;
 }
 
 /** Undoing a replacement brings back the processor and the file name with the text. */
@@ -38,20 +43,18 @@ export class Editor {
       parent,
       doc: source,
       extensions: [
-        lineNumbers({
-          domEventHandlers: {
-            click(view, { from }): boolean {
-              selectLineAt(view, from);
-              return true;
-            },
-          },
-        }),
+        lineNumbers({ domEventHandlers: { click: selectClickedLine } }),
+        livePlot,
         highlightActiveLine(),
         history(),
         undoableSettings,
         keymap.of([...defaultKeymap, ...historyKeymap]),
-        language(events.words),
+        EditorState.languageData.of(() => [{ commentTokens: { line: ';' } }]),
+        completion(events.complete),
         placeholder('Type assembly, or paste hex'),
+        shown,
+        colours(events.spans),
+        problemMarks(events.mend),
         notes,
         producers,
         EditorView.lineWrapping,
@@ -87,14 +90,21 @@ export class Editor {
     });
   }
 
-  /** One step for undo. */
-  insert({ line, offset, text }: Insertion): void {
-    const from = this.positionOf(line, offset);
-    const annotations = isolateHistory.of('full');
+  /** One step for undo. The cursor goes to what is inserted. */
+  edit(edits: Fix['edits']): void {
+    const { state } = this.view;
+    const offsetOf = ({ line, character }: Position): number => positionOf(state, line + 1, character);
+    const all = edits.map(({ range, text }) => ({
+      from: offsetOf(range.start),
+      to: offsetOf(range.end),
+      insert: text,
+    }));
+    const changes = state.changes(all);
+    const { from } = all.find(({ insert }) => insert.includes('\n')) ?? all[0];
     this.view.dispatch({
-      changes: { from, insert: text },
-      selection: { anchor: from },
-      annotations,
+      changes,
+      selection: { anchor: changes.mapPos(from, -1) },
+      annotations: isolateHistory.of('full'),
       scrollIntoView: true,
     });
   }
@@ -105,8 +115,13 @@ export class Editor {
 
   /** Without an offset, to the line's end. */
   goTo(line: number, offset: number = Infinity): void {
-    const anchor = this.positionOf(line, offset);
-    this.view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { yMargin: 60 }) });
+    const anchor = positionOf(this.view.state, line, offset);
+    this.view.dispatch({ selection: { anchor } });
+    this.revealCursor();
+  }
+
+  revealCursor(): void {
+    this.view.dispatch({ effects: EditorView.scrollIntoView(this.view.state.selection.main.head, { yMargin: 60 }) });
   }
 
   focus(): void {
@@ -115,22 +130,6 @@ export class Editor {
 
   /** Without a summary, takes all notes and underlines away. */
   show(summary: Summary | null): void {
-    const underline = ({ line, from, to, severity, message, hazard }: Problem): Diagnostic => ({
-      from: this.positionOf(line, from),
-      to: this.positionOf(line, to),
-      severity,
-      message,
-      actions: hazard && [{ name: 'Mend', apply: () => this.events.mend(hazard) }],
-    });
-    const underlines = summary?.problems.map(underline) ?? [];
-    this.view.dispatch(
-      { effects: [setNotes.of(summary), setProducers.of([])] },
-      setDiagnostics(this.view.state, underlines),
-    );
-  }
-
-  private positionOf(line: number, offset: number): number {
-    const { from, length } = this.view.state.doc.line(Math.max(line, 1));
-    return from + Math.min(offset, length);
+    this.view.dispatch({ effects: [setSummary.of(summary), setProducers.of([])] });
   }
 }

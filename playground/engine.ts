@@ -5,7 +5,9 @@ import type { Job, Reply, Request, Service } from './protocol';
 const PATIENCE_MS = 1000;
 
 /** The methods whose answers are about the text that was last analysed. */
-const ABOUT_THE_TEXT: readonly (keyof Service)[] = ['analyse', 'describe', 'tryOn'];
+const ABOUT_THE_TEXT: readonly (keyof Service)[] = ['analyse', 'describe', 'tryOn', 'spans', 'mend'];
+/** Those that assemble a text as it is being typed. */
+const WHILE_TYPING: readonly (keyof Service)[] = ['analyse', 'complete'];
 
 interface Waiting {
   readonly request: Request;
@@ -13,44 +15,47 @@ interface Waiting {
   reject(error: Error): void;
 }
 
+/** Names the scripts that a request needs, where the user can ask for the same again. */
+function scriptsOf({ method, operands }: Request): string {
+  if (method === 'analyse') return (operands[0] as Job).processor;
+  return method === 'listObjects' || method === 'disassemble' ? method : '';
+}
+
 export class Engine {
   private worker: Worker | undefined;
   private starting: Worker | undefined;
   private nextId: number = 0;
   private readonly waiting = new Map<number, Waiting>();
-  /** The analyses that nobody waits for any more, and that the worker has not finished. */
+  /** The requests about an earlier text that the worker has not finished. */
   private readonly abandoned = new Set<number>();
   /** A worker remembers that a script failed to load, so only a new one tries again. */
-  private readonly failedProcessors = new Set<string>();
+  private readonly failed = new Set<string>();
+  /** A new worker has to know it, to answer about the text. */
+  private analysis: Request | undefined;
 
   call<Method extends keyof Service>(
     method: Method,
     ...operands: Parameters<Service[Method]>
   ): ReturnType<Service[Method]> {
     const request = { id: this.nextId++, method, operands };
-    if (!this.worker) this.start();
+    if (method === 'analyse') this.analysis = request;
+    if (!this.worker || this.failed.delete(scriptsOf(request))) this.start();
     else if (!this.starting) this.worker.postMessage(request);
     const answer = new Promise((resolve, reject) => this.waiting.set(request.id, { request, resolve, reject }));
     return answer as ReturnType<Service[Method]>;
   }
 
-  async analyse(job: Job): ReturnType<Service['analyse']> {
+  analyse(job: Job): ReturnType<Service['analyse']> {
     this.forgetText();
-    if (this.failedProcessors.delete(job.processor)) this.start();
-    try {
-      return await this.call('analyse', job);
-    } catch (error) {
-      this.failedProcessors.add(job.processor);
-      throw error;
-    }
+    return this.call('analyse', job);
   }
 
   /** The promises of answers about the earlier text never settle, so nothing stale can be shown. */
   forgetText(): void {
+    this.analysis = undefined;
     for (const [id, { request }] of this.waiting) {
-      if (!ABOUT_THE_TEXT.includes(request.method)) continue;
-      this.waiting.delete(id);
-      if (request.method !== 'analyse' || this.starting) continue;
+      if (ABOUT_THE_TEXT.includes(request.method)) this.waiting.delete(id);
+      if (!WHILE_TYPING.includes(request.method) || this.starting) continue;
       this.abandoned.add(id);
       setTimeout(() => this.abandoned.has(id) && this.start(), PATIENCE_MS);
     }
@@ -65,6 +70,7 @@ export class Engine {
       const waiting = this.waiting.get(data.id);
       this.waiting.delete(data.id);
       this.abandoned.delete(data.id);
+      if (data.lacksScript && waiting && scriptsOf(waiting.request)) this.failed.add(scriptsOf(waiting.request));
       if (data.failure === undefined) waiting?.resolve(data.result);
       else waiting?.reject(new Error(data.failure));
     };
@@ -77,11 +83,16 @@ export class Engine {
     if (worker !== this.worker) this.worker?.terminate();
     this.worker = worker;
     this.starting = undefined;
-    this.abandoned.clear();
-    for (const { request, reject } of this.waiting.values()) {
-      if (worker) worker.postMessage(request);
+    if (this.analysis && !this.waiting.has(this.analysis.id)) worker?.postMessage(this.analysis);
+    for (const { request, resolve, reject } of this.waiting.values()) {
+      // It would hold up this worker as it did the last.
+      if (this.abandoned.has(request.id)) {
+        this.waiting.delete(request.id);
+        resolve(undefined);
+      } else if (worker) worker.postMessage(request);
       else reject(new Error('The script of the assembler could not be loaded.'));
     }
+    this.abandoned.clear();
     if (!worker) this.waiting.clear();
   }
 }

@@ -10,6 +10,12 @@ export const gapBefore = (index: number): string => (index === 0 ? '' : index % 
 export const hexBytes = (bytes: ArrayLike<number>): string =>
   Array.from(bytes, (byte, index) => gapBefore(index) + hexByte(byte)).join('');
 
+/** A line can give megabytes. */
+export function firstBytes(parts: readonly { readonly bytes: Uint8Array }[], most: number): Uint8Array {
+  const all = parts.slice(0, most).flatMap(({ bytes }) => [...bytes.subarray(0, most)]);
+  return Uint8Array.from(all.slice(0, most));
+}
+
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

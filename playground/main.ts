@@ -1,28 +1,28 @@
 /** Connects the editor, the menus, the worker and the address. */
-import type { CodeObject } from '../src';
 import { Address } from './address';
+import { firstWork, readAddress } from './arrival';
 import { TargetChoice } from './choice';
 import { declaredTarget, processorNamed, waveSizeOn } from './declared-target';
 import { DetailsPanel } from './details';
 import { byId } from './dom';
+import { saveDraft } from './draft';
+import { keep, offerEarlierWork } from './earlier-work';
 import { Editor } from './editor';
 import { Engine } from './engine';
 import { EXAMPLE, EXAMPLE_LINE } from './example';
-import { download, downloadName, listObjects, readFile } from './files';
+import { download, downloadName, droppedFile, type Opened, readFile, readObject } from './files';
 import { messageOf } from './format';
-import { fromFragment } from './link';
 import { offerObjects } from './object-menu';
-import type { Hazard, Summary } from './protocol';
+import type { Problem, Summary } from './protocol';
 import { showResources } from './resources';
-import { nextProblem, shownProblem, showNotice, showStatus, showSummary } from './status';
-import { draftForAddress, earlierWork, keep, saveDraft, type Settings, type Work } from './work';
+import { addNotice, nextProblem, shownProblem, showNotice, showStatus, showSummary } from './status';
+import { showTuning, tuningAt } from './tuning';
+import { jobOf, type Origin, originOf, type Settings, type Work } from './work';
 
 const TYPING_PAUSE_MS = 120;
-const DAMAGED_LINK = 'This link is damaged or cut short';
 
 const fileInput = byId<HTMLInputElement>('file');
 const downloadButton = byId<HTMLButtonElement>('download');
-const earlierMenu = byId<HTMLSelectElement>('earlier');
 
 const engine = new Engine();
 const address = new Address();
@@ -34,13 +34,12 @@ const choice = new TargetChoice(() => {
 });
 
 let editor: Editor;
-let origin: Pick<Work, 'fileName' | 'isPristine'> = {};
+let origin: Origin = {};
 /** None while the text or the target has changed since it was made. */
 let summary: Summary | undefined;
 /** The processor and wave size that the bytes on the page are for. */
 let shownTarget: string | undefined;
 let selectedLine: number | undefined;
-let words: readonly string[] = [];
 let pause: number | undefined;
 
 const settings = (): Settings => ({ processor: choice.processor, waveSize: choice.waveSize, ...origin });
@@ -70,9 +69,9 @@ function markChanged(): void {
 
 function clearResults(status: string, failed: boolean): void {
   shownTarget = undefined;
-  words = [];
   editor.show(null);
   showResources([]);
+  showTuning([], goTo);
   panel.clear();
   downloadButton.disabled = true;
   showStatus(status, failed);
@@ -84,37 +83,45 @@ function select(): void {
   selectedLine = line;
   showSummary(summary, line);
   const problems = summary.problems.filter((problem) => Math.max(problem.line, 1) === line);
-  void reporting(() => panel.show(line, problems))();
+  const tuning = tuningAt(summary, line);
+  void reporting(() => panel.show(line, problems, tuning))();
   // The editor takes no change while it tells of one.
-  const lines = problems.flatMap(({ hazard }) => hazard?.producerLine ?? []);
+  const lines = problems.flatMap(({ producerLine }) => producerLine ?? []);
   queueMicrotask(() => editor.markProducers(summary ? lines : []));
+}
+
+async function saveAddress(work: Work): Promise<void> {
+  if ((await address.save(work)) || !origin.isPristine || editor.source !== work.source || saveDraft(work, false))
+    return;
+  addNotice('This source is too large for the browser to keep, so a reload will close it.');
 }
 
 async function refresh(): Promise<void> {
   clearTimeout(pause);
   const work = currentWork();
-  if (!address.isCurrent) void reporting(() => address.save(work))();
+  if (!address.isCurrent) void reporting(() => saveAddress(work))();
   summary = selectedLine = undefined;
   const target = `${work.processor} wave${work.waveSize}`;
   if (target !== shownTarget) clearResults(`Assembling for ${work.processor}…`, false);
   downloadButton.title = downloadName(work);
   try {
-    summary = await engine.analyse(work);
+    summary = await engine.analyse(jobOf(work));
   } catch (error) {
     return clearResults(messageOf(error), true);
   }
   if (!summary) return;
   shownTarget = target;
-  words = summary.words;
   editor.show(summary);
   showResources(summary.resources);
+  showTuning(summary.tunings, goTo);
   downloadButton.disabled = summary.problems.some(({ severity }) => severity === 'error');
   select();
 }
 
-function adopt({ fileName, isPristine, ...job }: Work): void {
-  origin = { fileName, isPristine };
-  choice.set(job);
+function adopt(work: Work): void {
+  origin = originOf(work);
+  choice.set(work);
+  offerObjects(work.bundle, (other) => void reporting(async () => show(await readObject(other, engine)))());
   shownTarget = undefined;
 }
 
@@ -127,57 +134,23 @@ function changed(switched: Settings | undefined): void {
   pause = setTimeout(refresh, switched ? 0 : TYPING_PAUSE_MS);
 }
 
-function listEarlierWork(): void {
-  const all = earlierWork();
-  const options = all.map(({ time, fileName, source }) => {
-    const when = new Date(time).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'short' });
-    return new Option(`${when}: ${fileName ?? /\S.{0,40}/.exec(source)?.[0]}`);
-  });
-  earlierMenu.replaceChildren(new Option('Earlier work'), ...options);
-  earlierMenu.hidden = all.length === 0;
-  earlierMenu.onchange = (): void => {
-    const chosen = all[earlierMenu.selectedIndex - 1];
-    earlierMenu.selectedIndex = 0;
-    replaceWork(chosen);
-  };
-}
-
 /** Every replacement of the source goes through here, so that none loses typed work. */
 function replaceWork({ source, ...next }: Work): boolean {
-  const former = currentWork();
-  const isKept = keep(former);
-  if (!isKept && !confirm('The browser cannot keep a copy of the present source. Replace it anyway?')) return false;
+  const outcome = keep(currentWork());
+  if (outcome === 'cancelled') return false;
   editor.replace(source, settings(), next);
-  listEarlierWork();
-  if (isKept && earlierWork()[0]?.source === former.source) showNotice('The former source is under “Earlier work”.');
+  offerEarlierWork(replaceWork);
+  if (outcome === 'kept') showNotice('The former source is under “Earlier work”.');
   return true;
 }
 
-async function show(file: File, object: CodeObject | undefined): Promise<void> {
-  const opened = await readFile(file, engine, object);
+function show(opened: Opened): boolean {
   const processor = declaredTarget(opened.source, choice.processor)?.processor ?? processorNamed(choice.processor)!;
-  const waveSize = waveSizeOn(processor, choice.wantedWaveSize);
-  replaceWork({ processor: processor.name, waveSize, ...opened, fileName: file.name, isPristine: true });
+  return replaceWork({ processor: processor.name, waveSize: waveSizeOn(processor, choice.wantedWaveSize), ...opened });
 }
 
-/** Of several code objects it shows the first for the chosen processor, or else the very first. */
-async function openFile(file: File | undefined): Promise<void> {
-  if (!file) return;
-  const objects = await listObjects(file, engine);
-  offerObjects(file.name, objects, (object) => void reporting(() => show(file, object))());
-  await show(file, objects.find(({ target }) => target.split(':')[0] === choice.processor) ?? objects[0]);
-}
-
-/** The work that the address holds, and what is wrong with the link. */
-async function readAddress(): Promise<{ work?: Work; fault?: string }> {
-  if (!location.hash) return { work: EXAMPLE };
-  const linked = await fromFragment(location.hash).catch(() => undefined);
-  if (!linked) return { fault: DAMAGED_LINK };
-  const known = processorNamed(linked.processor);
-  const processor = known ?? processorNamed(EXAMPLE.processor)!;
-  const work = { processor: processor.name, waveSize: waveSizeOn(processor, linked.waveSize), source: linked.source };
-  const fault = `This link is for '${linked.processor}', which is no known processor, so it is shown for ${work.processor}`;
-  return { work: work.source === EXAMPLE.source ? { ...work, isPristine: true } : work, fault: known ? '' : fault };
+async function openFile({ file, notice }: { file: File | undefined; notice?: string }): Promise<void> {
+  if (file && show(await readFile(file, engine, choice.processor)) && notice) addNotice(notice);
 }
 
 async function followAddress(): Promise<void> {
@@ -203,36 +176,36 @@ async function copyLink(): Promise<void> {
   showNotice('The link is on the clipboard.');
 }
 
-function goToProblem(backwards: boolean): void {
-  const problem = summary && nextProblem(summary.problems, editor.line, backwards);
-  if (!problem) return;
-  editor.goTo(problem.line, problem.from);
+function goTo(line: number, offset?: number): void {
+  editor.goTo(line, offset);
   editor.focus();
 }
 
+function goToProblem(backwards: boolean): void {
+  const problem = summary && nextProblem(summary.problems, editor.line, backwards);
+  if (problem) goTo(problem.line, problem.from);
+}
+
 /** A finding is about the text as it was analysed, so nothing is done once that has changed. */
-async function mend(hazard: Hazard | undefined): Promise<void> {
-  const analysed = summary;
-  if (!analysed || !hazard) return;
-  const insertion = await engine.call('mend', currentWork(), hazard);
-  if (summary !== analysed) return;
-  editor.insert(insertion);
+async function mend(problem: Problem | undefined): Promise<void> {
+  if (!problem || !summary?.problems.includes(problem)) return;
+  editor.edit(await engine.call('mend', problem.index));
   editor.focus();
 }
 
 function connectControls(): void {
-  byId('mend').onclick = reporting(() => mend(summary && shownProblem(summary.problems, editor.line)?.hazard));
+  byId('mend').onclick = reporting(() => mend(summary && shownProblem(summary.problems, editor.line)));
   byId('open').onclick = (): void => fileInput.click();
   fileInput.onchange = reporting(() => {
     const [file] = fileInput.files!;
     fileInput.value = '';
-    return openFile(file);
+    return openFile({ file });
   });
   // The browser would leave the page for a dropped file.
   window.ondragover = window.ondrop = (event): void => {
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
-    if (event.type === 'drop') void reporting(() => openFile(event.dataTransfer!.files[0]))();
+    if (event.type === 'drop') void reporting(() => openFile(droppedFile(event.dataTransfer!)))();
   };
   downloadButton.onclick = reporting(() => download(currentWork(), engine));
   byId('share').onclick = reporting(copyLink);
@@ -242,33 +215,32 @@ function connectControls(): void {
     if (key === 'F8') goToProblem(shiftKey);
   };
   window.onhashchange = reporting(followAddress);
-  window.onstorage = listEarlierWork;
+  window.onstorage = (): void => offerEarlierWork(replaceWork);
   // A phone may end a hidden page without any other event.
-  document.onvisibilitychange = window.onpagehide = (): void => void saveDraft(currentWork());
+  document.onvisibilitychange = window.onpagehide = (): void => void saveDraft(currentWork(), address.isCurrent);
   window.onbeforeunload = (event): void => {
-    if (!saveDraft(currentWork()) && !address.isCurrent && !origin.isPristine) event.preventDefault();
+    if (!saveDraft(currentWork(), address.isCurrent) && !origin.isPristine) event.preventDefault();
   };
 }
 
 async function start(): Promise<void> {
-  const [draft, linked] = [draftForAddress(), await readAddress()];
-  const work = draft ?? linked.work ?? EXAMPLE;
+  const { work, isInAddress, notice } = await firstWork();
   adopt(work);
   editor = new Editor(byId('editor'), work.source, {
-    words: () => words,
+    complete: (position) => engine.call('complete', jobOf(currentWork()), position),
+    spans: async (lines) => (summary ? engine.call('spans', lines) : []),
     changed,
     moved: select,
-    mend: (hazard) => void reporting(() => mend(hazard))(),
+    mend: (problem) => void reporting(() => mend(problem))(),
   });
-  // The address is left as it came until there is something else to put there.
-  if (work.source !== (linked.work ?? EXAMPLE).source) address.markStale();
-  else if (linked.fault)
-    showNotice(linked.work ? `${linked.fault}.` : `${linked.fault}, so here is the example.`, true);
-  else if (work.processor !== linked.work?.processor || work.waveSize !== linked.work.waveSize) address.markStale();
+  if (!isInAddress) address.markStale();
+  if (notice) showNotice(notice, true);
   if (work.source === EXAMPLE.source) editor.goTo(EXAMPLE_LINE);
-  listEarlierWork();
+  offerEarlierWork(replaceWork);
   connectControls();
   await refresh();
+  // On a narrow screen the notes have made the lines taller.
+  editor.revealCursor();
 }
 
 void reporting(start)();

@@ -1,23 +1,18 @@
-/** The code objects of the bundle or library that was last opened. */
-import type { CodeObject } from '../src';
-import { byId } from './dom';
+/** The code objects of the bundle or library that the source is from. */
 import { counted } from './format';
+import { Menu } from './menu';
+import type { Bundle } from './work';
 
-const menu = byId<HTMLSelectElement>('objects');
+const menu = new Menu('objects');
 
-/** It is hidden unless there is a choice. */
-export function offerObjects(
-  fileName: string,
-  objects: readonly CodeObject[],
-  choose: (object: CodeObject) => void,
-): void {
-  menu.replaceChildren(new Option(`${counted(objects.length, 'code object')} in ${fileName}`));
-  for (const { number, target, size } of objects)
-    menu.add(new Option(`${number}: ${target}, ${counted(size, 'byte')}`));
-  menu.hidden = objects.length < 2;
-  menu.onchange = (): void => {
-    const chosen = objects[menu.selectedIndex - 1];
-    menu.selectedIndex = 0;
-    choose(chosen);
-  };
+export function offerObjects(bundle: Bundle | undefined, choose: (other: Bundle) => void): void {
+  if (!bundle) return menu.offer('', []);
+  const { file, objects, shown } = bundle;
+  const items = objects.map((object) => ({
+    title: `${object.number}: ${object.target}`,
+    detail: `${counted(object.size, 'byte')} in ${file.name}`,
+    isChecked: object === shown,
+    choose: () => choose({ ...bundle, shown: object }),
+  }));
+  menu.offer(`Object ${shown.number} of ${objects.length}`, items);
 }

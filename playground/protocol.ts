@@ -1,6 +1,8 @@
 /** What the page asks of its worker, and the answers. */
-import type { CodeObject, KernelResources } from '../src';
+import type { CodeObject } from '../src';
+import type { ByFile, KernelReport } from '../src/analysis/tuning/types';
 import type { Explanation } from '../src/inspect';
+import type { Completions, Fix, Lines, Position, Resources, Span } from '../src/service';
 
 export type WaveSize = 32 | 64;
 
@@ -10,22 +12,9 @@ export interface Job {
   readonly source: string;
 }
 
-/** A missing wait or a hazard. */
-export interface Hazard {
-  /** Where its instruction is written, which may be in a macro. */
-  readonly line: number;
-  /** That of the earlier instruction, or of the call that brings it. */
-  readonly producerLine: number;
-  readonly remedy: string;
-}
-
-export interface Insertion {
-  readonly line: number;
-  readonly offset: number;
-  readonly text: string;
-}
-
 export interface Problem {
+  /** Its place in the summary's list. */
+  readonly index: number;
   /** From 1; 0 where it is about the whole source. */
   readonly line: number;
   /** What to underline: offsets in the line. */
@@ -33,11 +22,14 @@ export interface Problem {
   readonly to: number;
   readonly severity: 'error' | 'warning';
   readonly message: string;
-  readonly hazard?: Hazard;
+  /** Of a missing wait or a hazard that added code mends: the line of the earlier instruction, or of its call. */
+  readonly producerLine?: number;
 }
 
-/** Of a kernel, or without a name of code that has no descriptor. */
-export type Resources = Pick<KernelResources, 'vgprs' | 'agprs' | 'sgprs' | 'occupancy'> & Partial<KernelResources>;
+/** The analysis of a kernel or a function. */
+export type Tuning = Pick<KernelReport, 'name' | 'live' | 'loops' | 'needlessWaits'>;
+
+export type LiveRegisters = ByFile<number>;
 
 export interface Summary {
   /** What stands beside each line: its bytes, or for hex its assembly. */
@@ -50,8 +42,11 @@ export interface Summary {
   readonly codeSize: number;
   readonly dataSize: number;
   readonly resources: readonly Resources[];
-  /** The mnemonics and the source's macros. */
-  readonly words: readonly string[];
+  readonly tunings: readonly Tuning[];
+  /** By line, from 1. A macro call has the most of its instructions. */
+  readonly live: ReadonlyMap<number, LiveRegisters>;
+  /** How hex was read that could have either byte order. */
+  readonly byteOrders: readonly string[];
 }
 
 /** An instruction, or a stretch of data. */
@@ -63,10 +58,10 @@ export interface FragmentDetails {
 }
 
 export interface LineDetails {
-  /** The first pieces of the line: a macro call has several. */
+  /** The first fragments of the line: a macro call has several. */
   readonly fragments: readonly FragmentDetails[];
   readonly fragmentCount: number;
-  /** What to say if there is neither a piece nor a problem. */
+  /** What to say if there is neither a fragment nor a problem. */
   readonly hint: string;
   /** The line's first bytes. */
   readonly bytes: Uint8Array;
@@ -80,10 +75,12 @@ export type Outcome = { readonly bytes: Uint8Array; readonly remark: string } | 
 export interface Service {
   /** Gives nothing if a later job has overtaken it. */
   analyse(job: Job): Promise<Summary | undefined>;
-  /** These two are about the last job that was analysed. */
+  /** These four are about the last job that was analysed. A `line` counts from 1, and the service's types from 0. */
   describe(line: number): Promise<LineDetails>;
   tryOn(processor: string, line: number): Promise<Outcome>;
-  mend(job: Job, hazard: Hazard): Promise<Insertion>;
+  spans(lines: Lines): Promise<Span[]>;
+  mend(problem: number): Promise<Fix['edits']>;
+  complete(job: Job, position: Position): Promise<Completions | undefined>;
   build(job: Job): Promise<Uint8Array>;
   listObjects(file: Blob): Promise<readonly CodeObject[]>;
   /** A file that is one code object, or the one with this number in it. */
@@ -96,4 +93,12 @@ export interface Request {
   readonly operands: readonly unknown[];
 }
 
-export type Reply = 'ready' | { readonly id: number; readonly result?: unknown; readonly failure?: string };
+export interface Answer {
+  readonly id: number;
+  readonly result?: unknown;
+  readonly failure?: string;
+  /** Whether the failure is that a script could not be loaded. */
+  readonly lacksScript?: boolean;
+}
+
+export type Reply = 'ready' | Answer;

@@ -1,9 +1,7 @@
 /** The strip under the editor that says what each kernel takes of the GPU. */
-import { byId, element } from './dom';
+import type { Resources } from '../src/service';
+import { byId, element, firstRows } from './dom';
 import { counted } from './format';
-import type { Resources } from './protocol';
-
-const MOST_SHOWN = 100;
 
 function rowOf({ name, vgprs, agprs, sgprs, lds, scratch, occupancy }: Resources): HTMLElement {
   const parts = [
@@ -18,6 +16,5 @@ function rowOf({ name, vgprs, agprs, sgprs, lds, scratch, occupancy }: Resources
 }
 
 export function showResources(all: readonly Resources[]): void {
-  const more = all.length > MOST_SHOWN ? [element('p', '', `and ${all.length - MOST_SHOWN} more`)] : [];
-  byId('resources').replaceChildren(...all.slice(0, MOST_SHOWN).map(rowOf), ...more);
+  byId('resources').replaceChildren(...firstRows(all, rowOf));
 }

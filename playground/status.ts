@@ -9,6 +9,8 @@ export function showNotice(text: string, failed: boolean = false): void {
   byId('notice').classList.toggle('failed', failed);
 }
 
+export const addNotice = (text: string): void => showNotice(`${byId('notice').textContent} ${text}`.trim());
+
 /** For when there is no summary. */
 export function showStatus(text: string, failed: boolean = false): void {
   byId('status').textContent = text;
@@ -33,14 +35,17 @@ export function nextProblem(all: readonly Problem[], line: number, backwards: bo
 /** The one that the bar shows while the cursor is on a line. */
 export function shownProblem(all: readonly Problem[], line: number): Problem | undefined {
   const problems = gravest(all);
-  return problems.find((each) => each.line === line) ?? problems[0];
+  const own = problems.filter((each) => each.line === line);
+  return own.find(({ producerLine }) => producerLine) ?? own[0] ?? problems[0];
 }
 
-export function showSummary({ problems, instructionCount, codeSize, dataSize }: Summary, line: number): void {
+export function showSummary(summary: Summary, line: number): void {
+  const { problems, instructionCount, codeSize, dataSize, byteOrders } = summary;
   const problem = shownProblem(problems, line);
   if (!problem) {
     const data = dataSize > 0 ? `, and ${counted(dataSize, 'byte')} of data` : '';
-    return showStatus(`${counted(instructionCount, 'instruction')}, ${counted(codeSize, 'byte')}${data}`);
+    const order = byteOrders.length > 0 ? `. Hex is read as ${byteOrders.join(', and as ')}` : '';
+    return showStatus(`${counted(instructionCount, 'instruction')}, ${counted(codeSize, 'byte')}${data}${order}`);
   }
   showStatus(`${problem.line > 0 ? `Line ${problem.line}: ` : ''}${problem.severity}: ${problem.message}`);
   byId('status').className = problem.severity;
@@ -51,5 +56,5 @@ export function showSummary({ problems, instructionCount, codeSize, dataSize }: 
   byId('count').textContent = counts.join(', ');
   byId('next').title = `Go to the next ${problem.severity} (F8)`;
   byId('next').hidden = false;
-  byId('mend').hidden = !problem.hazard;
+  byId('mend').hidden = !problem.producerLine;
 }

@@ -1,66 +1,53 @@
 /** The worker's entry point. The assembler and the decoder run only here, so typing never waits for them. */
-import { disassembleObject, loadTarget, type Target } from '../../src';
-import { declaredTarget, processorNamed, waveSizeOn } from '../declared-target';
 import { messageOf } from '../format';
 import type { Job, Reply, Request, Service } from '../protocol';
-import { analyse, type Analysis, summarise } from './analysis';
-import { objectIn, objectsIn } from './containers';
-import { describeLine } from './describe';
-import { tryOn } from './elsewhere';
-import { insertionFor } from './fix';
-import { inPageWords } from './problems';
-import { resourcesOf } from './resources';
+import { disassemble, objectsIn } from './containers';
+import { describeLine, describeOn } from './describe';
+import { opened } from './opened';
+import { loadingScriptFor, ScriptError } from './scripts';
+import { summarise } from './summary';
+import { inPageWords } from './wording';
 
-let newest: Job | undefined;
-let analysed: { job: Job; analysis: Analysis } | undefined;
+const FILES = 'this kind of file';
 
-async function targetFor({ processor, waveSize, source }: Job, name: string = processor): Promise<Target> {
-  const { features } = declaredTarget(source, processor) ?? {};
-  // Lane masks differ, so another processor gets the same wave size if it has that.
-  const options = { waveSize: waveSizeOn(processorNamed(name)!, waveSize), features };
-  return loadTarget(name, options).catch((cause: unknown) => {
-    throw new Error(`The script for ${name} could not be loaded.`, { cause });
-  });
-}
+let newest: Job;
 
 const service: Service = {
   async analyse(job) {
     newest = job;
-    const target = await targetFor(job);
     // Lets jobs that are already waiting overtake this one.
     await new Promise((resolve) => setTimeout(resolve));
-    if (newest !== job) return undefined;
-    const analysis = analyse(target, job.source);
-    analysed = { job, analysis };
-    return { ...summarise(analysis), resources: await resourcesOf(analysis) };
+    return newest === job ? summarise(await opened(job)) : undefined;
   },
 
-  describe: async (line) => describeLine(analysed!.analysis, line),
+  describe: async (line) => describeLine(await opened(newest), line),
 
-  async tryOn(processor, line) {
-    const { job, analysis } = analysed!;
-    return tryOn(await targetFor(job, processor), analysis, line);
+  tryOn: async (processor, line) => describeOn(processor, await opened(newest), line),
+
+  spans: async (lines) => (await opened(newest)).source.spans(undefined, lines),
+
+  async mend(problem) {
+    const { job, source, problems } = await opened(newest);
+    const [{ edits, refusal }] = source.fixes(problems[problem]);
+    if (refusal !== undefined) throw new Error(`Not mended: ${inPageWords(refusal, job)}.`);
+    return edits;
   },
 
-  mend: async (job, hazard) => insertionFor(await targetFor(job), job.source, hazard),
+  async complete(job, position) {
+    const { source } = await opened(job);
+    return source.completions({ file: source.file, ...position });
+  },
 
   async build(job) {
-    const target = await targetFor(job);
-    const { outline, problems } = analyse(target, job.source);
-    const { bytes, diagnostics } = target.assemble(outline.rows.join('\n'), { output: 'hsaco' });
-    const error = [...problems, ...diagnostics].find(({ severity }) => severity === 'error');
-    if (error) throw new Error(`Nothing was downloaded: ${inPageWords(error.message, job.processor)}`);
+    const { bytes, diagnostics } = (await opened(job)).source.codeObject();
+    const error = diagnostics.find(({ severity }) => severity === 'error');
+    if (error) throw new Error(`Nothing was downloaded: ${inPageWords(error.message, job)}`);
     return bytes;
   },
 
-  listObjects: objectsIn,
+  listObjects: (file) => loadingScriptFor(FILES, objectsIn(file)),
 
-  async disassemble(file, number) {
-    const object = number === undefined ? new Uint8Array(await file.arrayBuffer()) : await objectIn(file, number);
-    const { ok, diagnostics, processor, waveSize, text } = await disassembleObject(object);
-    if (!ok) throw new Error(diagnostics[0].message);
-    return { processor: processor!, waveSize: waveSize!, source: text };
-  },
+  disassemble: (file, number) => loadingScriptFor(FILES, disassemble(file, number)),
 };
 
 const reply = (message: Reply): void => postMessage(message);
@@ -68,7 +55,7 @@ const reply = (message: Reply): void => postMessage(message);
 onmessage = ({ data: { id, method, operands } }: MessageEvent<Request>): void => {
   (service[method] as (...operands: readonly unknown[]) => Promise<unknown>)(...operands).then(
     (result) => reply({ id, result }),
-    (error: unknown) => reply({ id, failure: messageOf(error) }),
+    (error: unknown) => reply({ id, failure: messageOf(error), lacksScript: error instanceof ScriptError }),
   );
 };
 reply('ready');

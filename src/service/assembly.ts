@@ -34,23 +34,26 @@ export class Assembly {
   /** Empty after an error. */
   readonly analysis: () => Analysis = onDemand(() =>
     this.project.withInput([], (text, usual) =>
-      analyzeSource(this.initialSet, text, { ...usual, perInstruction: true }, this.attributes),
+      analyzeSource(this.chosen.set, text, { ...usual, perInstruction: true }, this.chosen.attributes),
     ),
   );
 
   constructor(
     readonly project: Project,
-    private readonly initialSet: InstructionSet,
-    private readonly attributes: readonly string[],
+    private readonly chosen: ChosenTarget,
   ) {
     const { set, ...checked } = this.run({ check: true });
     [this.set, this.checked] = [set, checked];
   }
 
-  /** Assembles the project with some changes made to it. */
-  run(options: AssembleOptions = {}, splices: readonly Splice[] = []): Run & { set: InstructionSet } {
+  /** Assembles the project with some changes made to it, or for another target. */
+  run(
+    options: AssembleOptions = {},
+    splices: readonly Splice[] = [],
+    { set, attributes }: ChosenTarget = this.chosen,
+  ): Run & { set: InstructionSet } {
     const { result, object, target } = this.project.withInput(splices, (text, usual) =>
-      assembleSource(this.initialSet, text, { ...usual, ...options }, this.attributes),
+      assembleSource(set, text, { ...usual, ...options }, attributes),
     );
     return { ...result, object: onDemand(object), set: instructionSetFor(target) };
   }
@@ -66,19 +69,30 @@ const declares = (project: Project, processor: string): boolean =>
         keyword === '.amdgcn_target' && new RegExp(`-${processor}[":]`).test(operands[0]?.text),
     );
 
+export interface ChosenTarget {
+  readonly set: InstructionSet;
+  /** The items of `-mattr`. */
+  readonly attributes: readonly string[];
+}
+
+export const loadChosen = async (target: string, attributes: readonly string[]): Promise<ChosenTarget> => ({
+  set: await loadInstructionSet(selectTarget(target, attributes)),
+  attributes,
+});
+
 /** Without a target, it gives the one diagnostic that says why. */
-export async function assembleProject(project: Project): Promise<Assembly | Diagnostic> {
-  const { target, features = [] } = project.options;
+export async function chooseTarget(project: Project): Promise<ChosenTarget | Diagnostic> {
+  const { target, forcesTarget, features = [] } = project.options;
   const { file } = project.main;
   try {
     const given = target === undefined ? undefined : selectTarget(target, features);
-    const loaded = await loadInstructionSet(given ?? selectTarget(ANY_PROCESSOR));
+    const loaded = { set: await loadInstructionSet(given ?? selectTarget(ANY_PROCESSOR)), attributes: features };
+    if (given && forcesTarget) return loaded;
     const { processor, obstacle } = project.withInput([], findProcessorIn);
     if (given && (!processor || processor === given.processor.name || declares(project, given.processor.name)))
-      return new Assembly(project, loaded, features);
+      return loaded;
     if (!processor) return obstacle ?? { ...fileError(file, NO_TARGET), severity: 'warning' };
-    const attributes = given ? [] : features;
-    return new Assembly(project, await loadInstructionSet(selectTarget(processor, attributes)), attributes);
+    return await loadChosen(processor, given ? [] : features);
   } catch (error) {
     if (!(error instanceof EncodeError)) throw error;
     return fileError(file, `in the settings: ${error.message}`);

@@ -16,13 +16,25 @@ import { type Instance, mayWrite, trace } from './trace';
 export interface Fragment {
   /** From 0: that of the statement that gives it. */
   readonly line: number;
-  readonly kind: 'instruction' | 'data';
+  /** `undecoded` is pasted hex that is no instruction. */
+  readonly kind: 'instruction' | 'data' | 'undecoded';
   readonly section: string;
   readonly isInCode: boolean;
   readonly offset: number;
   readonly bytes: Uint8Array;
   /** Whether the linker fills in some of the bytes. */
   readonly isRelocated: boolean;
+  /** Where it comes of pasted text, and not of a statement as it is written. */
+  readonly pasted?: {
+    /** What hex reads as. */
+    readonly text?: string;
+    /** As a dump gives it. */
+    readonly address?: number;
+    /** How a group of digits was read that could have either order. */
+    readonly order?: 'little-endian' | 'as written';
+    /** The target of a listing's branch, which the text lacks. The distance is that in the line's comment. */
+    readonly missingLabel?: string;
+  };
 }
 
 const byOffset = (one: { offset: number }, other: { offset: number }): number => one.offset - other.offset;
@@ -65,7 +77,7 @@ export class Fragments {
   }
 
   /** The fields of the instruction that starts a fragment. A branch's target is told by its offset and its label. */
-  explain({ section, offset, bytes, isRelocated }: Fragment): Explanation {
+  explain({ section, offset, bytes, isRelocated, pasted }: Fragment): Explanation {
     const { set } = this.assembly;
     const [alone] = explainCode(set, bytes);
     const distance = alone.format === null ? undefined : decodeInstruction(set, bytes, 0)?.branchTarget;
@@ -73,7 +85,9 @@ export class Fragments {
     const label = this.labels.find((each): boolean => each.section === section && each.offset === offset + distance);
     const target = isRelocated
       ? 'filled in by the linker'
-      : `to offset ${hex(offset + distance)}${label ? ` (${label.name})` : ''}`;
+      : pasted?.address !== undefined
+        ? `to address ${hex(pasted.address + distance)}`
+        : `to offset ${hex(offset + distance)}${label ? ` (${label.name})` : ''}`;
     const fields = alone.fields.map((field) => ({
       ...field,
       meaning: field.meaning.replace(/to offset \S+/, () => target),

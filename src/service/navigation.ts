@@ -16,6 +16,12 @@ export interface OutlineEntry {
   readonly children: readonly OutlineEntry[];
 }
 
+/** Both count from 0, and are included. */
+export interface Lines {
+  readonly first: number;
+  readonly last: number;
+}
+
 /** It lies within one line. */
 export interface Span {
   readonly line: number;
@@ -77,9 +83,16 @@ export function outlineOf(names: Names, source: SourceText): OutlineEntry[] {
   return entriesIn(undefined);
 }
 
-export function spansOf(project: Project, names: Names, source: SourceText): Span[] {
+export function spansOf(
+  project: Project,
+  names: Names,
+  source: SourceText,
+  { first = 0, last = Infinity }: Partial<Lines> = {},
+): Span[] {
   const spans: Span[] = [];
+  const [start, end] = [source.lineExtent(first)[0], source.lineExtent(last)[1]];
   for (const statement of project.statementsOf(source)) {
+    if (statement.end < start || statement.start > end) continue;
     for (const { token, role } of names.wordsOf(statement)) {
       const { line, character } = source.positionAt(token.start);
       const pieces = role === 'comment' ? token.text.split(/\r\n?|\n/) : [token.text];
@@ -88,5 +101,5 @@ export function spansOf(project: Project, names: Names, source: SourceText): Spa
       });
     }
   }
-  return spans;
+  return spans.filter(({ line }): boolean => first <= line && line <= last);
 }

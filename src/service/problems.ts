@@ -18,10 +18,14 @@ export interface Problem extends Location {
   readonly code: string | undefined;
   /** Where the fault is written, if this problem only shows it at a macro call or an include that leads there. */
   readonly origin: Location | undefined;
+  /** Whether no other problem shows the same fault at a call further out. */
+  readonly isOutermost: boolean;
+  /** Of a missing wait or a hazard: the earlier instruction, or the outermost call that brings it. */
+  readonly producer: Location | undefined;
   /** The calls and includes that lead here, and the producer of a hazard with those that lead there. */
   readonly related: readonly RelatedPlace[];
-  /** As the assembler gave it. */
-  readonly diagnostic: Diagnostic;
+  /** As the assembler gave it. A problem with pasted text has none. */
+  readonly diagnostic: Diagnostic | undefined;
 }
 
 /** A file in another language has an error on every line. */
@@ -36,12 +40,15 @@ export function callsOf({ notes }: Diagnostic): readonly Note[] {
   return count < 0 ? notes : notes.slice(0, count);
 }
 
+/** All rounds of a loop share its body, so what happens there is shown there. */
+const isLoop = ({ message }: Note): boolean => LOOPS.includes(CALL.exec(message)?.[1]?.toLowerCase() ?? '');
+
 /** A note's column counts UTF-8 bytes. */
 export const characterOf = ({ text, column }: Note): number =>
   utf8Encoder().encodeInto(text, new Uint8Array(Math.max(0, Math.min(column - 1, 3 * text.length)))).read;
 
 /** The token at a character, or the last one before it where something is missing. */
-function extentAt(line: string, character: number): [start: number, end: number] {
+export function extentAt(line: string, character: number): [start: number, end: number] {
   const token = nextToken(line, character);
   if (token && token.kind !== 'comment')
     return [
@@ -68,14 +75,17 @@ function locate(project: Project, note: Note): Location {
 
 /** One where the fault is written, and one at each call that leads there. */
 function problemsOf(project: Project, diagnostic: Diagnostic): Problem[] {
-  const { severity, notes, code } = diagnostic;
+  const { severity, notes, code, hazard } = diagnostic;
   const message = diagnostic.message.replace(` [${code}]`, '');
   const origin = locate(project, diagnostic);
   const related = notes.map((note): RelatedPlace => ({ ...locate(project, note), message: note.message }));
   const calls = callsOf(diagnostic);
+  const outermost = calls.findLast((call): boolean => !isLoop(call));
+  const earlier = hazard && notes.slice(hazard.producer).findLast((note): boolean => !isLoop(note));
+  const producer = earlier && locate(project, earlier);
   const atCalls = calls.flatMap((call, index): Problem[] => {
     const [, macro] = CALL.exec(call.message)!;
-    if (LOOPS.includes(macro?.toLowerCase())) return [];
+    if (isLoop(call)) return [];
     const { file, range } = related[index];
     return [
       {
@@ -85,12 +95,17 @@ function problemsOf(project: Project, diagnostic: Diagnostic): Problem[] {
         message: `in ${macro === undefined ? 'the included file' : `macro '${macro}'`}: ${message}`,
         code,
         origin,
+        isOutermost: call === outermost,
+        producer,
         related: [{ ...origin, message: `it is here: ${diagnostic.text.trim()}` }, ...related.slice(calls.length)],
         diagnostic,
       },
     ];
   });
-  return [{ ...origin, severity, message, code, origin: undefined, related, diagnostic }, ...atCalls];
+  return [
+    { ...origin, severity, message, code, origin: undefined, isOutermost: !outermost, producer, related, diagnostic },
+    ...atCalls,
+  ];
 }
 
 function withinLimit(diagnostics: readonly Diagnostic[]): readonly Diagnostic[] {
@@ -101,6 +116,9 @@ function withinLimit(diagnostics: readonly Diagnostic[]): readonly Diagnostic[] 
   return [...errorsFirst.slice(0, MOST_DIAGNOSTICS), { severity, file, line, column, text, message, notes: [] }];
 }
 
+export const byPosition = ({ range: { start: one } }: Location, { range: { start: other } }: Location): number =>
+  one.line - other.line || one.character - other.character;
+
 /** By position, and each once, though a loop or a macro repeats them. */
 export function listProblems(project: Project, diagnostics: readonly Diagnostic[]): Problem[] {
   const distinct = new Map<string, Problem>();
@@ -109,8 +127,5 @@ export function listProblems(project: Project, diagnostics: readonly Diagnostic[
     const key = [problem.file, line, character, problem.message].join('\0');
     if (!distinct.has(key)) distinct.set(key, problem);
   }
-  return [...distinct.values()].sort(
-    ({ range: { start: one } }, { range: { start: other } }) =>
-      one.line - other.line || one.character - other.character,
-  );
+  return [...distinct.values()].sort(byPosition);
 }

@@ -11,6 +11,10 @@ export interface SourceOptions {
   readonly file?: string;
   /** A processor or a target ID, for a source without `.amdgcn_target`. */
   readonly target?: string;
+  /** Whether `target` applies whatever the source names. An `.amdgcn_target` for another is then an error. */
+  readonly forcesTarget?: boolean;
+  /** Whether hex, dumps and llvm-objdump's output may stand among the statements of the source itself. */
+  readonly pasted?: boolean;
   /** As `-mattr` takes them. They are left out where the source names another processor than `target` does. */
   readonly features?: readonly string[];
   readonly symbols?: AssembleOptions['symbols'];

@@ -1,6 +1,6 @@
 /* Which bytes each statement writes, each time that the assembler comes to it. */
 
-import type { AssembleOptions, MappedLine } from '../assembler/options';
+import type { AssembleOptions } from '../assembler/options';
 import type { Assembly } from './assembly';
 import { groupBy } from './group';
 import type { Names } from './names';
@@ -59,8 +59,15 @@ function probed(assembly: Assembly, statements: readonly Statement[], options: A
   return instances;
 }
 
-function joined(lines: readonly MappedLine[]): Uint8Array {
-  return lines.length === 1 ? lines[0].bytes : Uint8Array.from(lines.flatMap(({ bytes }) => [...bytes]));
+export function joinBytes(parts: readonly { readonly bytes: Uint8Array }[]): Uint8Array {
+  if (parts.length === 1) return parts[0].bytes;
+  const joined = new Uint8Array(parts.reduce((size, { bytes }): number => size + bytes.length, 0));
+  let at = 0;
+  for (const { bytes } of parts) {
+    joined.set(bytes, at);
+    at += bytes.length;
+  }
+  return joined;
 }
 
 /** The runs of each statement are in their order. */
@@ -82,7 +89,7 @@ export function trace(
   const instances = mapped.flatMap((statement): Instance[] => {
     const own = lines.get(main.positionAt(statement.word!.start).line);
     return own
-      ? [{ statement, section: own[0].section, offset: own[0].offset, bytes: joined(own), parent: undefined }]
+      ? [{ statement, section: own[0].section, offset: own[0].offset, bytes: joinBytes(own), parent: undefined }]
       : [];
   });
   return instances.concat(

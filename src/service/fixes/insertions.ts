@@ -10,6 +10,8 @@ import type { Splice } from '../text';
 import { type Instance, INTEGERS } from '../trace';
 import { lineBreakIn } from './fix';
 
+const WORD = 4;
+
 /** An instruction or a list of data, as it is written and as it is fixed. */
 export interface Change {
   readonly plain: Instance;
@@ -41,8 +43,9 @@ function betweenValues(set: InstructionSet, plain: Instance, fixed: Instance): C
   let insertedSize = 0;
   for (let value = 0; value < count && insertedSize < surplus;) {
     const at = value * size + insertedSize;
+    // One byte could as well be the first of what is inserted.
     const isValue = plain.bytes
-      .subarray(value * size, (value + 1) * size)
+      .subarray(value * size, value * size + Math.max(size, WORD))
       .every((byte, index) => byte === fixed.bytes[at + index]);
     const instruction = isValue ? undefined : decodeInstruction(set, fixed.bytes, at);
     if (instruction) inserted.set(value, [...(inserted.get(value) ?? []), instruction.text]);

@@ -4,7 +4,6 @@
  */
 
 import type { Diagnostic, Note } from '../../assembler/diagnostic';
-import { codeSections, type ObjectFile } from '../../object/model';
 import type { Assembly, Run } from '../assembly';
 import { groupBy } from '../group';
 import type { Names } from '../names';
@@ -12,9 +11,10 @@ import { callsOf } from '../problems';
 import type { Statement } from '../syntax/statements';
 import { type Splice, toTextEdit } from '../text';
 import { expands, type Instance, mayWrite, trace } from '../trace';
-import { adjustmentsOf } from './adjustments';
+import { adjustmentsOf, dataToAdjust } from './adjustments';
 import type { Fix } from './fix';
 import { type Change, changeOf, Insertions } from './insertions';
+import { hasSameCode } from './same-code';
 
 /** A remedy goes before the `s_clause` and `s_delay_alu` of its instruction, and before the first of a clause. */
 const FURTHEST_BACK = 4;
@@ -25,23 +25,6 @@ const SHARED_TEXT = 'and the other runs of that macro, loop or file need somethi
 const WAYS_OUT = 'write it by hand, or assemble with -fix-hazards';
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
-function hasSameCode(one: ObjectFile | undefined, other: ObjectFile): boolean {
-  const [first, second] = [one ? codeSections(one) : [], codeSections(other)];
-  const [firstLinks, secondLinks] = [first, second].map((sections): string =>
-    sections
-      .map(({ relocations }) => relocations.map((each) => [each.offset, each.type, each.symbol?.name, each.addend]))
-      .join(';'),
-  );
-  return (
-    first.length === second.length &&
-    firstLinks === secondLinks &&
-    first.every(
-      ({ bytes }, index) =>
-        bytes.length === second[index].bytes.length && bytes.every((byte, at) => byte === second[index].bytes[at]),
-    )
-  );
-}
 
 /** An insertion and a replacement at one offset become one edit, since editors differ in how they order those. */
 function editsOf(splices: readonly Splice[]): Fix['edits'] {
@@ -125,9 +108,12 @@ export class WaitFixes {
     if (result.ok && hasSameCode(result.object(), wanted))
       return { title: title + adjusting(this.adjustments.size), edits: editsOf(splices) };
     const shared = [...this.adjustments.keys()].find(({ block }): boolean => block !== undefined);
+    const data = inserted && dataToAdjust(this.changes, inserted, wanted);
     const cause = shared
       ? `${this.nameStatement(shared)} has to change with what is inserted, ${SHARED_TEXT}`
-      : 'no edit of these lines was found that gives the same code as the fixer';
+      : data
+        ? `${this.nameStatement(data)} has to change with what is inserted, and is written as numbers`
+        : 'no edit of these lines was found that gives the same code as the fixer';
     return declined(`${cause}: ${WAYS_OUT}`);
   }
 

@@ -70,11 +70,22 @@ function readStatement(source: SourceText, start: number, open: Statement | unde
   return [statement, token?.end ?? Infinity];
 }
 
-/** One for each line, blank ones too. */
-export function readStatements(source: SourceText): Statement[] {
+/**
+ * One for each line, blank ones too.
+ * @param isOtherText Is asked about each line outside all blocks. Such a line is passed over, and opens no comment.
+ */
+export function readStatements(
+  source: SourceText,
+  isOtherText?: (line: number, previous: Statement | undefined) => boolean,
+): Statement[] {
   const statements: Statement[] = [];
   let open: Statement | undefined;
   for (let start = 0; start <= source.text.length;) {
+    const line = isOtherText && !open ? source.positionAt(start).line : undefined;
+    if (line !== undefined && isOtherText!(line, statements.at(-1))) {
+      start = Math.max(source.lineExtent(line + 1)[0], source.lineExtent(line)[1] + 1);
+      continue;
+    }
     const [statement, next] = readStatement(source, start, open);
     if (isForeign(statement)) statements.push({ ...statement, labels: [], word: undefined, keyword: '', operands: [] });
     else statements.push(statement);

@@ -2,13 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
-  addressHolds,
   chosenTarget,
   command,
   download,
-  editorText,
   generations,
-  newTab,
   open,
   openExample,
   openFile,
@@ -31,32 +28,6 @@ test('a line has its bytes, a diagram, its typed call and its encoding elsewhere
 
   await page.selectOption('#processor', 'gfx942');
   await shown('.beside', 'f2 04 02 02');
-});
-
-test('the address restores the processor, the wave size and the source', async () => {
-  await open('');
-  await page.selectOption('#processor', 'gfx1030');
-  await page.selectOption('#wave', '64');
-  const source = 'v_cndmask_b32 v4, v3, v2, vcc ; größer';
-  await type(source);
-  await addressHolds(source);
-  await newTab(page.url());
-  await shown('.beside', '03 05 08 02');
-  expect([await editorText(), await chosenTarget()]).toEqual([source, 'gfx1030 wave64']);
-});
-
-test('a code object opens as source, and downloads as the same object under its name', async () => {
-  await open('');
-  const object = command(['-filetype=hsaco', 'examples/vector-add.s']);
-  await openFile('add.v2.co', object);
-  await shown('#status', /^280 instructions, 1,?152 bytes, and 64 bytes of data/);
-  expect(await chosenTarget()).toBe('gfx942 wave64');
-  const { name, bytes } = await download();
-  expect(name).toBe('add.v2.hsaco');
-  expect(String(command(['-disassemble'], bytes))).toBe(String(command(['-disassemble'], object)));
-
-  await page.reload();
-  expect((await download()).name).toBe('add.v2.hsaco');
 });
 
 test('.amdgcn_target picks the processor of an opened or pasted source, and can be overruled', async () => {
@@ -90,10 +61,36 @@ test('messages give advice that can be followed on the page', async () => {
   await selectLine(3);
   await shown('#status', 'the playground has no other files');
   await selectLine(4);
-  await shown('#status', 'needs this line at the top: ');
+  await shown('#status', 'put this line at the top: ');
   await type(`${(await page.textContent('#status'))!.split('top: ')[1]}\n${lines[3]}`);
   await shown('h2', 'v2.l, v4.h, v6.l');
   expect(await page.textContent('#status')).toMatch(/^1 instruction/);
+});
+
+test('no advice names a menu that is disabled', async () => {
+  const directive = '.amdgcn_target "amdgcn-amd-amdhsa--gfx1100"';
+  const line = 'v_cndmask_b32 v4, v3, v2, vcc_lo';
+  await open(`${directive} ; -mattr=+cumode,+wavefrontsize64\n${line}`, 'gfx1100', 64);
+  await shown('#status', /so end the line of .amdgcn_target with this comment: ; -mattr=\+cumode,\+wavefrontsize32$/);
+  await type(`${directive} ; -mattr=+cumode,+wavefrontsize32\n${line}`);
+  await shown('#status', '1 instruction');
+
+  await page.goto('about:blank');
+  await open(line, 'gfx942', 64);
+  expect((await generations(line)).gfx1030).toMatch(/these are the operands of wave32$/);
+});
+
+test('words are coloured by what they are to the assembler', async () => {
+  await open('/* s_nop\nv1 */ v1x = 2\n  top : s_add_u32 s1, v1x, 3\nBFB00000');
+  await shown('.role-number', 'BFB00000');
+  const roles = ['comment', 'label', 'mnemonic', 'register', 'symbol'];
+  expect(await Promise.all(roles.map((role) => texts(`.role-${role}`)))).toEqual([
+    ['/* s_nop', 'v1 */'],
+    ['top'],
+    ['s_add_u32'],
+    ['s1'],
+    ['v1x', 'v1x'],
+  ]);
 });
 
 test("a click on a line's bytes or number selects it", async () => {
@@ -126,8 +123,8 @@ test('an error is underlined at its token, after any text', async () => {
 
 test('an error in a macro is marked at the call, and one in a loop once', async () => {
   await open('.macro clear r\n  v_mov_b32 \\r, 0\n.endm\nclear v1\nclear v300\n.rept 3\n  s_bad\n.endr');
-  await shown('#status', /^Line 5: error: register index .* \(in the macro, line 2: v_mov_b32 v300, 0\)$/);
-  expect(await texts('.cm-lintRange-error')).toEqual(['clear', 's_bad']);
+  await shown('#status', /^Line 5: error: in macro 'clear': register index .* \(line 2: v_mov_b32 v300, 0\)$/);
+  expect(await texts('.underline-error')).toEqual(['clear', 's_bad']);
   expect(await page.textContent('#count')).toBe('2 errors');
 });
 
@@ -166,7 +163,7 @@ test('markup in the source or in a file name stays text', async () => {
   await open(`.error "${markup}" ; ${markup}`);
   await shown('#status', markup);
   await shown('#details .problem', markup);
-  await page.locator('.cm-lintRange-error').first().hover();
+  await page.locator('.underline-error').first().hover();
   await shown('.cm-tooltip', markup);
   await openFile(markup, '\0');
   await shown('#notice', markup);
@@ -191,3 +188,27 @@ test('on a phone nothing runs off the side, and the bits can be read', async () 
   );
   expect(rows.map((bits) => parseInt(bits, 2))).toEqual([0xd613, 0x0002, 0x040a, 0x0208]);
 });
+
+test.each([320, 390])(
+  'at %d px the first line is in sight, controls suit a finger, and a warning has room',
+  async (width) => {
+    await page.setViewportSize({ width, height: 640 });
+    await openExample();
+    await shown('h2', 'v_fma_f32');
+    const box = async (selector: string) => (await page.locator(selector).boundingBox())!;
+    await page.waitForFunction(`{
+    const [line, editor] = ['.cm-activeLine', '#editor'].map((each) => document.querySelector(each).getBoundingClientRect());
+    line.top >= editor.top && line.bottom <= Math.min(editor.bottom, innerHeight)
+  }`);
+    await type('ds_load_b32 v1, v0\nv_add_f32 v2, v1, v1');
+    await shown('#status', 'warning');
+    for (const control of ['#processor', '#wave', '#open', '#download', '#share', '#mend', '#next'])
+      expect((await box(control)).height).toBeGreaterThanOrEqual(44);
+    expect((await box('#status')).width).toBeGreaterThan(width - 40);
+    await openFile('a.s', 's_nop 1');
+    await page.click('#earlier');
+    const menu = await box('#earlier-menu');
+    expect([menu.x >= 0, menu.x + menu.width <= width]).toEqual([true, true]);
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
+  },
+);

@@ -2,7 +2,23 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { chosenTarget, command, editorText, open, openFile, page, root, shown, texts, type } from './session';
+import {
+  chosenTarget,
+  command,
+  context,
+  download,
+  editorText,
+  linkTo,
+  menuItems,
+  open,
+  openFile,
+  page,
+  pick,
+  root,
+  shown,
+  texts,
+  type,
+} from './session';
 
 const folder = mkdtempSync(join(tmpdir(), 'amdgpu-playground-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -50,11 +66,8 @@ describe('a file of several code objects', () => {
       await open('');
       await openFile('all.co', bundle(...flags));
       await shown('.cm-content', 's_nop 2');
-      expect(await texts('#objects option')).toEqual([
-        '3 code objects in all.co',
-        ...['1: gfx900', '2: gfx1100', '3: gfx942'].map((start) => expect.stringContaining(start)),
-      ]);
-      await page.selectOption('#objects', { index: 3 });
+      expect(await menuItems('objects')).toEqual(['1: gfx900', '2: gfx1100', '3: gfx942']);
+      await pick('objects', 'gfx942');
       await shown('.cm-content', 's_nop 3');
       expect(await chosenTarget()).toBe('gfx942 wave64');
 
@@ -63,6 +76,50 @@ describe('a file of several code objects', () => {
       expect(await page.isHidden('#objects')).toBe(true);
     },
   );
+
+  test('the menu marks the object that is shown, and each downloads under its own name', async () => {
+    await open('');
+    await openFile('all.co', bundle());
+    await shown('#objects', 'Object 2 of 3');
+    expect((await download()).name).toBe('all-2-gfx1100.hsaco');
+    await page.focus('#objects');
+    for (const key of ['ArrowDown', 'ArrowDown']) await page.keyboard.press(key);
+    expect([await texts('#objects-menu [aria-checked=true] b'), await texts(':focus b')]).toEqual([
+      ['2: gfx1100'],
+      ['3: gfx942'],
+    ]);
+    expect(await editorText()).toContain('s_nop 2');
+    await page.keyboard.press('Enter');
+    await shown('#objects', 'Object 3 of 3');
+    await shown('.beside', '03 00 80 bf');
+    expect((await download()).name).toBe('all-3-gfx942.hsaco');
+  });
+
+  test('the menu stays and goes with its source', async () => {
+    await open('s_endpgm');
+    await openFile('all.co', bundle());
+    await shown('#objects', 'Object 2 of 3');
+    await openFile('picture.png', '\0');
+    await shown('#notice', 'not opened');
+    expect(await page.isVisible('#objects')).toBe(true);
+    await page.locator('.cm-content').press('ControlOrMeta+Z');
+    await page.locator('#objects').waitFor({ state: 'hidden' });
+    await page.keyboard.press('ControlOrMeta+Shift+Z');
+    await shown('#objects', 'Object 2 of 3');
+    await page.goto(linkTo('s_nop 9'));
+    await page.locator('#objects').waitFor({ state: 'hidden' });
+  });
+
+  test.each(['zstd', 'zlib'])('offline, a %s bundle lacks a script and is not damaged', async (method) => {
+    await open('s_endpgm');
+    await shown('.generations', 'gfx1250');
+    await context.route('**/*.js', (route) => route.abort());
+    await openFile('all.co', bundle(`-compress=${method}`));
+    await shown('#notice', /^all.co: not opened: The script for this kind of file could not be loaded.$/);
+    await context.unrouteAll();
+    await openFile('all.co', bundle(`-compress=${method}`));
+    await shown('.cm-content', 's_nop 2');
+  });
 
   test('a library opens at its first object where none is for the chosen processor', async () => {
     writeFileSync(join(folder, 'bundle'), bundle());
@@ -80,4 +137,25 @@ describe('a file of several code objects', () => {
     await shown('#notice', /^cut.co: not opened: /);
     expect(await editorText()).toBe('s_endpgm');
   });
+});
+
+test('a dropped folder is refused in plain words, and a second dropped file is named', async () => {
+  await open('s_endpgm');
+  const session = await context.newCDPSession(page);
+  async function drop(...files: string[]): Promise<void> {
+    for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+      await session.send('Input.dispatchDragEvent', {
+        type,
+        x: 200,
+        y: 200,
+        data: { items: [], files, dragOperationsMask: 1 },
+      });
+  }
+  await drop(folder);
+  await shown('#notice.failed', 'not opened: it is a folder');
+  const files = ['one.s', 'two.s'].map((name) => join(folder, name));
+  files.forEach((path, index) => writeFileSync(path, `s_nop ${index + 1}`));
+  await drop(...files);
+  await shown('#notice', 'it opened one.s and not two.s');
+  expect(await editorText()).toBe('s_nop 1');
 });

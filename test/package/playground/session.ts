@@ -1,10 +1,11 @@
-/** The playground in headless Chromium: the one on PATH, or that which CHROMIUM names. Importing this sets the hooks. */
+/** The playground in a browser: in Chromium, except within `inEachBrowser`. Importing this sets the hooks. */
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { constants, deflateRawSync, inflateRawSync } from 'node:zlib';
-import { type Browser, type BrowserContext, chromium, type Page } from 'playwright-core';
+import type { Browser, BrowserContext, Page } from 'playwright-core';
+import { LAUNCHERS } from './browsers';
 
 jest.setTimeout(120_000);
 
@@ -13,27 +14,23 @@ export let address: string;
 export let context: BrowserContext;
 export let page: Page;
 let server: ChildProcess;
-let browser: Browser;
+let browserName: keyof typeof LAUNCHERS = 'Chromium';
+const browsers: Partial<Record<typeof browserName, Browser>> = {};
 let faults: string[];
 
 beforeAll(async () => {
   server = spawn(process.execPath, ['playground/serve.mjs', '0'], { cwd: root, stdio: ['pipe', 'pipe', 'inherit'] });
   address = /http\S+/.exec(String(await once(server.stdout!, 'data')))![0];
-  browser = await chromium.launch({
-    executablePath:
-      process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
-    args: ['--disable-gpu', '--disable-quic'],
-  });
 });
 
 afterAll(async () => {
-  await browser?.close();
+  for (const browser of Object.values(browsers)) await browser.close();
   server.kill();
 });
 
 beforeEach(async () => {
   faults = [];
-  context = await browser.newContext();
+  context = await (browsers[browserName] ??= await LAUNCHERS[browserName]()).newContext();
   context.setDefaultTimeout(20_000);
   context.on('weberror', (error) => faults.push(error.error().message));
   context.on('request', (request) => {
@@ -47,6 +44,14 @@ afterEach(async () => {
   // No script error, and no request to another host.
   expect(faults).toEqual([]);
 });
+
+export function inEachBrowser(title: string, tests: () => void): void {
+  describe.each(['Chromium', 'Firefox'] as const)(`${title}, in %s`, (name) => {
+    beforeAll(() => void (browserName = name));
+    afterAll(() => void (browserName = 'Chromium'));
+    tests();
+  });
+}
 
 /** As version 0.1.0 made its links. */
 export const linkTo = (source: string, processor: string = 'gfx1100', wave: number = 32): string =>
@@ -102,7 +107,7 @@ export const editorText = (): Promise<string> =>
 export const texts = (selector: string): Promise<string[]> => page.locator(selector).allTextContents();
 
 export const underlined = async (severity: string = 'error'): Promise<string> =>
-  (await texts(`.cm-lintRange-${severity}`)).join('');
+  (await texts(`.underline-${severity}`)).join('');
 
 export const chosenTarget = async (): Promise<string> =>
   `${await page.inputValue('#processor')} wave${await page.inputValue('#wave')}`;
@@ -117,6 +122,20 @@ export async function generations(statement: string): Promise<Record<string, str
 
 export const openFile = (name: string, content: string | Buffer): Promise<void> =>
   page.setInputFiles('#file', { name, mimeType: 'application/octet-stream', buffer: Buffer.from(content) });
+
+/** The titles in the menu `earlier` or `objects`. */
+export const menuItems = (menu: string): Promise<string[]> => texts(`#${menu}-menu b`);
+
+export async function pick(menu: string, title: string): Promise<void> {
+  await page.click(`#${menu}`);
+  await page.locator(`#${menu}-menu button`, { hasText: title }).click();
+}
+
+/** Answers the next question of the page, and gives its text. */
+export const answer = (agrees: boolean): Promise<string> =>
+  page
+    .waitForEvent('dialog')
+    .then(async (dialog) => (await (agrees ? dialog.accept() : dialog.dismiss()), dialog.message()));
 
 export async function download(): Promise<{ name: string; bytes: Buffer }> {
   const [file] = await Promise.all([page.waitForEvent('download'), page.click('#download')]);

@@ -1,4 +1,5 @@
 /** What the playground says of an instruction is so. */
+import { execFileSync } from 'node:child_process';
 import { hexBytes } from '../../../playground/format';
 import {
   addressHolds,
@@ -148,6 +149,61 @@ describe('hex', () => {
     expect(await texts('.beside')).toEqual(['02 00 a0 bf', 'v_mov_b32_e32 v1, 0', 's_endpgm']);
     const text = String(command(['-disassemble'], (await download()).bytes));
     expect(text).toMatch(/s_branch \S+\s+v_mov_b32_e32 v1, 0\s+s_endpgm/);
+  });
+
+  test("llvm-objdump's zeros keep their room, and its relocations are told", async () => {
+    const source =
+      '.globl far\ns_cbranch_scc0 end\ns_add_u32 s0, s0, far@rel32@lo+4\n.zero 32\nend: s_endpgm\n.zero 16';
+    const object = command(['-mcpu=gfx1100', '-filetype=obj'], source);
+    await open(String(execFileSync('llvm-objdump-22', ['-dr', '-'], { input: object })));
+    await shown('#status', /warning: a linker would fill in far\+0x4 \(R_AMDGPU_REL32_LO\)/);
+    expect(await page.textContent('#count')).toBe('2 warnings');
+    expect(await texts('.beside')).toEqual([
+      '0a 00 a1 bf',
+      '00 ff 00 80  00 00 00 00',
+      '00 00 00 00  00 00 00 00  …  32  bytes',
+      '00 00 b0 bf',
+    ]);
+  });
+
+  test("a listing's branch without its label takes the distance in its comment", async () => {
+    await open('\ts_cbranch_scc0 loc     // 000000000014: BFA1FFFB');
+    await shown('.remark', 'The text has no label loc');
+    expect([await texts('.beside'), await page.textContent('#status')]).toEqual([
+      ['fb ff a1 bf'],
+      '1 instruction, 4 bytes',
+    ]);
+  });
+
+  test("od's output gives the bytes that it was made of", async () => {
+    const code = command(['-mcpu=gfx1100', '-filetype=bin'], 's_nop 1\ns_nop 2\ns_nop 3\ns_nop 4\ns_endpgm');
+    await open('');
+    for (const flags of [['-Ad', '-tx4'], ['-tx8'], ['-Ad', '-tx8z']]) {
+      const dump = String(execFileSync('od', flags, { input: code }));
+      await page.goto('about:blank');
+      await open(dump);
+      await shown('#status', '5 instructions, 20 bytes');
+      await selectLine(2);
+      await shown('.remark', 'At address 0x10.');
+      expect(await texts('.beside')).toEqual(['s_nop 1\ns_nop 2\ns_nop 3\ns_nop 4', 's_endpgm']);
+    }
+  });
+
+  test('the byte order that was chosen is told', async () => {
+    await open('8002027e');
+    await shown('#status', 'Hex is read as little-endian numbers');
+    await shown('.remark', 'so memory has 7e 02 02 80');
+    await type('8002027e0000b0bf');
+    await shown('#status', 'Hex is read as bytes in their order');
+  });
+
+  test('what gives no bytes says why', async () => {
+    await open('; encoding: [0x00,0x00,0xb0,0xbf]');
+    await shown('#status', 'warning: these bytes are in a comment');
+    await type('80-02-02-7e');
+    await shown('#status', /error: expected a byte .* a C array or string, or the output of xxd/);
+    await type('fadd v0, v1');
+    await shown('#status', 'error: invalid instruction');
   });
 
   test('half an instruction says that bytes are missing', async () => {

@@ -5,23 +5,30 @@ import { join } from 'node:path';
 import {
   address,
   addressHolds,
+  answer,
   assembled,
   chosenTarget,
   command,
   context,
+  download,
   editorText,
+  inEachBrowser,
   linkTo,
+  menuItems,
   newTab,
   open,
   openExample,
   openFile,
   page,
+  pick,
   root,
   shown,
   texts,
   type,
 } from './session';
 
+const RELEASED_LINK =
+  '#processor=gfx1030&wave=64&code=K4tPzkvJTSzOjk8yNlIoM9FRKDPWUSgz0lEoS05WsFZILzq87fD81CIuJzcLQwMDAwMuAA%3D%3D';
 const OTHER = '.amdgcn_target "amdgcn-amd-amdhsa--gfx942"\ns_endpgm';
 
 describe('opening', () => {
@@ -42,7 +49,9 @@ describe('opening', () => {
     await openFile('windows.s', Buffer.from('\ufeffs_nop 1\r\ns_nop 2', 'utf16le'));
     await shown('#status', '2 instructions');
   });
+});
 
+inEachBrowser('earlier work', () => {
   test('typed work comes back by undo, and from a menu even in another tab', async () => {
     await open('', 'gfx1030', 64);
     await type('s_nop 7');
@@ -59,35 +68,135 @@ describe('opening', () => {
     await openFile('second.s', 's_nop 2');
     await addressHolds('s_nop 2');
     await newTab(page.url());
-    expect(await texts('#earlier option')).toEqual(['Earlier work', expect.stringMatching(/: s_nop 7$/)]);
-    await page.selectOption('#earlier', { index: 1 });
+    expect(await menuItems('earlier')).toEqual(['s_nop 7']);
+    await pick('earlier', 's_nop 7');
     await addressHolds('s_nop 7');
     expect(await chosenTarget()).toBe('gfx1030 wave64');
   });
 
-  test('a dropped file opens, and a followed link keeps the work too', async () => {
-    await open('s_nop 1');
-    await page.goto(linkTo('s_nop 2'));
-    await shown('.beside', '02 00 80 bf');
-    const dataTransfer = await page.evaluateHandle(
-      `{ const data = new DataTransfer(); data.items.add(new File(['s_nop 3'], 'dropped.s')); data }`,
-    );
-    await page.dispatchEvent('.cm-content', 'drop', { dataTransfer });
-    await addressHolds('s_nop 3');
-    expect((await texts('#earlier option')).join()).toMatch(/s_nop 2,.*s_nop 1$/);
+  test('links that are only followed are left out, so they push nothing out', async () => {
+    await open('');
+    await type('s_nop 77');
+    await openFile('a.s', 's_nop 0');
+    await addressHolds('s_nop 0');
+    for (let count = 1; count <= 21; count++) {
+      await page.goto(linkTo(`s_nop ${count}`));
+      await shown('.cm-content', `s_nop ${count}`);
+    }
+    expect(await menuItems('earlier')).toEqual(['s_nop 77']);
+  });
+
+  test('its entries can be told apart, and the arrow keys replace nothing', async () => {
+    await open('');
+    for (const count of [1, 2]) {
+      await type(`\n; same\ns_nop ${count}`);
+      await openFile('a.s', 's_endpgm');
+      await shown('.cm-content', 's_endpgm');
+    }
+    expect(await menuItems('earlier')).toEqual(['; same … s_nop 2', '; same … s_nop 1']);
+    await page.focus('#earlier');
+    for (const key of ['ArrowDown', 'ArrowDown']) await page.keyboard.press(key);
+    expect(await editorText()).toBe('s_endpgm');
+    await page.keyboard.press('Enter');
+    await addressHolds('\n; same\ns_nop 1');
+  });
+
+  test('where room is short the user is asked, and small entries stay', async () => {
+    await open('');
+    await type('s_nop 7\ns_nop 8');
+    for (const name of ['one', 'two']) {
+      await openFile(`${name}.s`, `; ${name}\n${`;${'x'.repeat(999)}\n`.repeat(2700)}`);
+      await shown('.cm-content', `; ${name}`);
+      await page.locator('.cm-content').press('!');
+    }
+    for (const [agrees, source, kept] of [
+      [false, '!; two', '!; one'],
+      [true, 's_nop 3', '!; two'],
+    ] as const) {
+      const [question] = await Promise.all([answer(agrees), openFile('three.s', 's_nop 3')]);
+      expect(question).toMatch(/has to drop this earlier work:\s+one\.s\s+Drop it/);
+      await shown('.cm-content', source);
+      expect(await menuItems('earlier')).toEqual([kept, 's_nop 7']);
+    }
   });
 
   test('where no copy can be kept, the user is asked first', async () => {
     await page.addInitScript(`Storage.prototype.setItem = () => { throw new Error('full'); }`);
-    await open('s_nop 7');
-    const asked = page.waitForEvent('dialog').then(async (dialog) => (await dialog.dismiss(), dialog.message()));
-    await openFile('other.s', OTHER);
-    expect(await asked).toContain('cannot keep a copy');
+    await open('');
+    await type('s_nop 7');
+    const [question] = await Promise.all([answer(false), openFile('other.s', OTHER)]);
+    expect(question).toContain('cannot keep a copy');
     expect(await editorText()).toBe('s_nop 7');
+  });
+
+  test('what version 0.1.0 has stored opens whole', async () => {
+    await page.goto(`${address}style.css`);
+    await page.evaluate(`
+      localStorage['amdgpu-encoder.earlier'] = '[{"processor":"gfx1030","waveSize":64,"fileName":"old.s","isPristine":false,"source":"s_nop 1 ; größer\\\\ns_endpgm","time":1790000000000}]';
+      sessionStorage['amdgpu-encoder.draft'] = '[{"processor":"gfx942","waveSize":64,"isPristine":false,"source":"s_nop 2","fragment":""}]';
+    `);
+    await openExample();
+    expect([await editorText(), await chosenTarget()]).toEqual(['s_nop 2', 'gfx942 wave64']);
+    await pick('earlier', 's_nop 1 ; größer');
+    await shown('#status', '2 instructions');
+    expect([await editorText(), await chosenTarget()]).toEqual(['s_nop 1 ; größer\ns_endpgm', 'gfx1030 wave64']);
+    expect([(await download()).name, await menuItems('earlier')]).toEqual([
+      'old.hsaco',
+      ['s_nop 2', 's_nop 1 ; größer'],
+    ]);
   });
 });
 
-describe('links', () => {
+inEachBrowser('downloading', () => {
+  test('a code object opens as source, and downloads as the same object under its name', async () => {
+    await open('');
+    const object = command(['-filetype=hsaco', 'examples/vector-add.s']);
+    await openFile('add.v2.co', object);
+    await shown('#status', /^280 instructions, 1,?152 bytes, and 64 bytes of data/);
+    expect(await chosenTarget()).toBe('gfx942 wave64');
+    const { name, bytes } = await download();
+    expect(name).toBe('add.v2.hsaco');
+    expect(String(command(['-disassemble'], bytes))).toBe(String(command(['-disassemble'], object)));
+
+    await page.reload();
+    expect((await download()).name).toBe('add.v2.hsaco');
+  });
+});
+
+inEachBrowser('links', () => {
+  test('the address restores the processor, the wave size and the source, and no changed one does', async () => {
+    await open('');
+    await page.selectOption('#processor', 'gfx1030');
+    await page.selectOption('#wave', '64');
+    const source = 'v_cndmask_b32 v4, v3, v2, vcc ; größer';
+    await type(source);
+    await addressHolds(source);
+    const link = page.url();
+    await newTab(link);
+    await shown('.beside', '03 05 08 02');
+    expect([await editorText(), await chosenTarget()]).toEqual([source, 'gfx1030 wave64']);
+    for (const damaged of [
+      link.replace('wave=64', 'wave=6'),
+      link.replace('gfx1030', 'gfx1031'),
+      link.replace(/(?<=code=.{12})./, (old) => (old === 'A' ? 'B' : 'A')),
+    ]) {
+      await newTab(damaged);
+      await shown('#notice.failed', 'This link is damaged');
+    }
+  });
+
+  test('one of version 0.1.0 opens whole', async () => {
+    await page.goto(address + RELEASED_LINK);
+    await shown('#status', '2 instructions');
+    expect([await editorText(), await chosenTarget(), await page.textContent('#notice')]).toEqual([
+      'v_cndmask_b32 v4, v3, v2, vcc ; größer\nBF810000\n',
+      'gfx1030 wave64',
+      '',
+    ]);
+    await newTab(address + RELEASED_LINK.replace('wave=64', 'wave=6'));
+    await shown('#notice.failed', 'This link is damaged');
+  });
+
   test('a damaged one says so, stays in the address, and replaces nothing', async () => {
     const damaged = `${address}#processor=gfx900&code=AAAA`;
     await page.goto(damaged);
@@ -112,6 +221,26 @@ describe('links', () => {
     await shown('.beside', '01 00 80 bf');
   });
 
+  test('a source that is too large for any store says so, before a reload and after', async () => {
+    await open('s_nop 7');
+    const noise = createHash('shake256', { outputLength: 4_200_000 }).digest('base64');
+    await openFile('huge.s', `s_nop 1\n${noise.replace(/.{1000}/g, '; $&\n')}`);
+    await shown('#notice', 'too large for the browser to keep, so a reload will close it');
+    await page.reload();
+    await shown('#notice.failed', 'huge.s was too large for the browser to keep');
+  });
+
+  test('a reload keeps the keys that the address does not have yet', async () => {
+    await page.addInitScript('history.replaceState = () => {}');
+    await open('s_nop 0');
+    await type('s_nop 12');
+    await page.reload();
+    await shown('.beside', '0c 00 80 bf');
+    await page.goto('about:blank');
+    await open('s_nop 3');
+    expect(await editorText()).toBe('s_nop 3');
+  });
+
   test('one for an unknown processor still shows its source', async () => {
     await open('s_nop 7', 'gfx9999');
     await shown('#notice', "'gfx9999', which is no known processor");
@@ -125,17 +254,6 @@ test('undo right after loading changes nothing', async () => {
   await page.locator('.cm-content').press('ControlOrMeta+Z');
   expect(example).toContain('saxpy:');
   expect(await editorText()).toBe(example);
-});
-
-test('a reload keeps the keys that the address does not have yet', async () => {
-  await page.addInitScript('history.replaceState = () => {}');
-  await open('s_nop 0');
-  await type('s_nop 12');
-  await page.reload();
-  await shown('.beside', '0c 00 80 bf');
-  await page.goto('about:blank');
-  await open('s_nop 3');
-  expect(await editorText()).toBe('s_nop 3');
 });
 
 test("Enter starts a line, and Tab accepts one of the processor's mnemonics or a macro", async () => {
@@ -157,6 +275,25 @@ test("Enter starts a line, and Tab accepts one of the processor's mnemonics or a
   await page.keyboard.press('Escape');
   await page.keyboard.press('Shift+Tab');
   expect(await page.evaluate('document.activeElement.id')).toBe('share');
+});
+
+test('completion replaces the whole word, works after any label, and knows symbols', async () => {
+  await open('');
+  for (const [source, back, typed, completed] of [
+    ['v_mul_23', 2, 'f3', 'v_mul_f32'],
+    ['  top: ', 0, 's_endpg', '  top: s_endpgm'],
+    ['the_end: s_branch ', 0, 'the_e', 'the_end: s_branch the_end'],
+  ] as const) {
+    await type(source);
+    for (let count = 0; count < back; count++) await page.keyboard.press('ArrowLeft');
+    await page.keyboard.type(typed);
+    await shown(
+      '.cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled) [aria-selected]',
+      new RegExp(`^${completed.split(' ').at(-1)}$`),
+    );
+    await page.keyboard.press('Tab');
+    expect(await editorText()).toBe(completed);
+  }
 });
 
 test('the wave size outlasts a change of processor', async () => {
