@@ -18,11 +18,8 @@ const menu = new Menu('earlier');
 const stored = (): EarlierWork[] => read('localStorage', KEY);
 const store = (all: readonly EarlierWork[]): boolean => write('localStorage', KEY, all);
 
-const lineAt = (source: string, offset: number): string =>
-  /\S.*/
-    .exec(source.slice(source.lastIndexOf('\n', offset - 1) + 1))?.[0]
-    .slice(0, MOST_CHARACTERS)
-    .trimEnd() ?? '';
+const linesOf = (source: string): string[] =>
+  Array.from(source.matchAll(/\S.*/g), ([line]) => line.slice(0, MOST_CHARACTERS).trimEnd());
 
 /** The largest go first, since one of them makes room for many. Nothing if the entry does not fit even alone. */
 function toDropFor(entry: EarlierWork, others: readonly EarlierWork[]): EarlierWork[] | undefined {
@@ -45,7 +42,7 @@ export function keep(work: Work): 'kept' | 'not kept' | 'cancelled' {
   if (store([entry, ...others()])) return 'kept';
   const dropped = toDropFor(entry, others());
   if (dropped) {
-    const names = dropped.map(({ fileName, source }) => fileName ?? lineAt(source, 0)).join('\n');
+    const names = dropped.map(({ fileName, source }) => fileName ?? linesOf(source)[0]).join('\n');
     if (
       !confirm(
         `To keep a copy of the present source, the browser has to drop this earlier work:\n\n${names}\n\nDrop it?`,
@@ -60,22 +57,24 @@ export function keep(work: Work): 'kept' | 'not kept' | 'cancelled' {
 }
 
 /** Its first line, and where another entry starts alike, the first line that differs. */
-function titleOf({ source }: EarlierWork, all: readonly EarlierWork[]): string {
-  const first = lineAt(source, 0);
-  const twin = all.find((other) => other.source !== source && lineAt(other.source, 0) === first)?.source;
-  let same = 0;
-  while (twin && same < source.length && source[same] === twin[same]) same++;
-  const telling = lineAt(source, source[same] === '\n' && same === twin?.length ? same + 1 : same);
-  return telling === first || telling === '' ? first : `${first} … ${telling}`;
+function titleOf(lines: readonly string[], all: readonly (readonly string[])[]): string {
+  const twin = all.find((other) => other !== lines && other[0] === lines[0]);
+  const telling = twin && lines.find((line, index) => line !== twin[index]);
+  return telling ? `${lines[0]} … ${telling}` : lines[0];
 }
 
 export function offerEarlierWork(choose: (work: Work) => void): void {
   const all = stored();
-  const items = all.map((work) => {
+  const lines = all.map(({ source }) => linesOf(source));
+  const items = all.map((work, index) => {
     const { time, fileName, objectName, processor, source } = work;
     const when = new Date(time).toLocaleString(undefined, { dateStyle: 'short', timeStyle: 'medium' });
     const details = [fileName, objectName ?? processor, counted(source.trimEnd().split('\n').length, 'line'), when];
-    return { title: titleOf(work, all), detail: details.filter(Boolean).join(' · '), choose: () => choose(work) };
+    return {
+      title: titleOf(lines[index], lines),
+      detail: details.filter(Boolean).join(' · '),
+      choose: () => choose(work),
+    };
   });
   menu.offer('Earlier work', items);
 }

@@ -11,6 +11,8 @@ export interface DumpRow {
   readonly hasColon: boolean;
   readonly groups: readonly Group[];
   readonly characters: string;
+  /** Whether those stand between `>` and `<`, as od has them. */
+  readonly isOfOd: boolean;
   /** Whether this line alone shows that its first number is an address. */
   readonly isCertain: boolean;
   /** The column of something that is neither digits nor their characters. */
@@ -67,7 +69,15 @@ export function readDumpRow(text: string): DumpRow | undefined {
   const { groups, end } = readGroups(text, start);
   if (groups.length === 0 || (!colon && address.length < 4)) return undefined;
   const rest = text.slice(end).trim();
-  const row = { address, hasColon: colon !== undefined, groups, characters: '', isCertain: true, strayAt: undefined };
+  const row = {
+    address,
+    hasColon: colon !== undefined,
+    groups,
+    characters: '',
+    isOfOd: /^>.*<$/.test(rest),
+    isCertain: true,
+    strayAt: undefined,
+  };
   const framed = /^\|(.*)\|$|^>(.*)<$/.exec(rest);
   const isRemark = /^(;|\/\/|#|<\S+>$|$)/.test(rest) && rest.length !== sizeOf(row);
   const isApart = /^\s\s/.test(text.slice(end)) && rest.length <= sizeOf(row);
@@ -88,9 +98,9 @@ export function readDumpRow(text: string): DumpRow | undefined {
 function hasNumbers(rows: readonly DumpRow[]): boolean {
   const telling = rows.find((row) => spells(row, true) !== spells(row, false));
   if (telling) return spells(telling, true);
-  const [{ hasColon, groups, characters }] = rows;
-  // xxd has colons, and numbers only with -e. objdump -s and readelf -x have characters. hexdump and od have neither.
-  return hasColon ? groups[0].digits.length > 4 || !characters : !characters;
+  const [{ hasColon, groups, characters, isOfOd }] = rows;
+  // xxd has colons, and numbers only with -e. objdump -s and readelf -x have characters. hexdump has neither.
+  return hasColon ? groups[0].digits.length > 4 || !characters : isOfOd || !characters;
 }
 
 const addressOf = (line: string = ''): string | undefined => /^\s*(?:0x)?([\da-f]+)/i.exec(line)?.[1];

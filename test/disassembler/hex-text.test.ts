@@ -151,6 +151,10 @@ describe('od', () => {
     expect(read(`0000000 bfb000007e020280 00000000bf800001\n${end}`)).toEqual([[0, '8002027e0000b0bf010080bf']]);
   });
 
+  test('has numbers where its characters do not tell', () => {
+    expect(read('0000000 bf800001 bf800002  >........<')).toEqual([[0, '010080bf020080bf']]);
+  });
+
   test('-An -tx8 has numbers', () => {
     expect(read(' 04011002d1fd0000 7d98000abf8cc07f\n bfb000007e020280')).toEqual([
       [undefined, `${CODE.slice(0, 32)}8002027e0000b0bf`],

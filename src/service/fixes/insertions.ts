@@ -43,10 +43,12 @@ function betweenValues(set: InstructionSet, plain: Instance, fixed: Instance): C
   let insertedSize = 0;
   for (let value = 0; value < count && insertedSize < surplus;) {
     const at = value * size + insertedSize;
-    // One byte could as well be the first of what is inserted.
-    const isValue = plain.bytes
-      .subarray(value * size, value * size + Math.max(size, WORD))
-      .every((byte, index) => byte === fixed.bytes[at + index]);
+    // Whole words are compared, since one byte could as well be the first of what is inserted.
+    const isValue =
+      (plain.offset + value * size) % WORD !== 0 ||
+      plain.bytes
+        .subarray(value * size, value * size + Math.max(size, WORD))
+        .every((byte, index) => byte === fixed.bytes[at + index]);
     const instruction = isValue ? undefined : decodeInstruction(set, fixed.bytes, at);
     if (instruction) inserted.set(value, [...(inserted.get(value) ?? []), instruction.text]);
     else value++;

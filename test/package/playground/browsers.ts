@@ -28,8 +28,9 @@ export const LAUNCHERS = {
       args: ['--disable-gpu', '--disable-quic'],
     }),
   // This channel drives an ordinary Firefox, over WebDriver BiDi. Playwright 1.66 sends commands that ESR 153 lacks.
-  Firefox: (): Promise<Browser> =>
+  Firefox: (downloadsPath: string): Promise<Browser> =>
     firefox.launch({
+      downloadsPath,
       channel: 'moz-firefox',
       executablePath: process.env.FIREFOX ?? onPath('firefox-esr', 'firefox'),
       env: { ...process.env, MOZ_REMOTE_SETTINGS_DEVTOOLS: '1' },

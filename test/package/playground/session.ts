@@ -1,13 +1,14 @@
 /** The playground in a browser: in Chromium, except within `inEachBrowser`. Importing this sets the hooks. */
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { constants, deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { LAUNCHERS } from './browsers';
 
-jest.setTimeout(120_000);
+jest.setTimeout(40_000);
 
 export const root = resolve(__dirname, '../../..');
 export let address: string;
@@ -16,6 +17,7 @@ export let page: Page;
 let server: ChildProcess;
 let browserName: keyof typeof LAUNCHERS = 'Chromium';
 const browsers: Partial<Record<typeof browserName, Browser>> = {};
+const downloads = mkdtempSync(join(tmpdir(), 'amdgpu-downloads-'));
 let faults: string[];
 
 beforeAll(async () => {
@@ -26,12 +28,13 @@ beforeAll(async () => {
 afterAll(async () => {
   for (const browser of Object.values(browsers)) await browser.close();
   server.kill();
+  rmSync(downloads, { recursive: true, force: true });
 });
 
 beforeEach(async () => {
   faults = [];
-  context = await (browsers[browserName] ??= await LAUNCHERS[browserName]()).newContext();
-  context.setDefaultTimeout(20_000);
+  context = await (browsers[browserName] ??= await LAUNCHERS[browserName](downloads)).newContext();
+  context.setDefaultTimeout(8_000);
   context.on('weberror', (error) => faults.push(error.error().message));
   context.on('request', (request) => {
     if (!/^(blob|data):/.test(request.url()) && !request.url().startsWith(address)) faults.push(request.url());
@@ -90,6 +93,8 @@ export async function newTab(url: string): Promise<void> {
 export async function type(source: string): Promise<void> {
   await page.locator('.cm-content').focus();
   await page.keyboard.press('ControlOrMeta+A');
+  // Its emulated insertion would leave a line break of the selection.
+  if (browserName === 'Firefox') await page.keyboard.press('Backspace');
   await page.keyboard.insertText(source);
 }
 
@@ -137,7 +142,23 @@ export const answer = (agrees: boolean): Promise<string> =>
     .waitForEvent('dialog')
     .then(async (dialog) => (await (agrees ? dialog.accept() : dialog.dismiss()), dialog.message()));
 
+/** Playwright misses Firefox's event for a blob, so the file is awaited on the disk. */
+async function downloadInFirefox(): Promise<{ name: string; bytes: Buffer }> {
+  await page.click('#download');
+  for (;;) {
+    const [name, ...parts] = readdirSync(downloads);
+    const path = name && join(downloads, name);
+    if (path && parts.length === 0 && !name.endsWith('.part') && statSync(path).size > 0) {
+      const bytes = readFileSync(path);
+      rmSync(path);
+      return { name, bytes };
+    }
+    await page.waitForTimeout(50);
+  }
+}
+
 export async function download(): Promise<{ name: string; bytes: Buffer }> {
+  if (browserName === 'Firefox') return downloadInFirefox();
   const [file] = await Promise.all([page.waitForEvent('download'), page.click('#download')]);
   return { name: file.suggestedFilename(), bytes: readFileSync(await file.path()) };
 }
