@@ -19,7 +19,7 @@ export type ListingLine =
   /** It stands for something that the bytes of the listing lack. */
   | { readonly kind: 'omission'; readonly message: string };
 
-const WORDS = /\/\/\s*([\da-f]{8,16}):\s([\da-f]{8}(?: [\da-f]{8})*|[\da-f]{2}(?: [\da-f]{2})*)\b/i;
+const WORDS = /\/\/\s*([\da-f]{8,16}):\s([\da-f]{8}(?: [\da-f]{8})*|[\da-f]{2}(?: [\da-f]{2})*(?=\s*$))\b/i;
 const ENCODING = /(?:;|\/\/)\s*encoding: \[((?:0x[\da-f]{2}|[A-Z])(?:,(?:0x[\da-f]{2}|[A-Z]))*)(?=\])/;
 const SYMBOL = /^([\da-f]{8,16}) <(.+)>:\s*$/;
 const SECTION = /^Disassembly of section /;

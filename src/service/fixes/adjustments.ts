@@ -91,17 +91,3 @@ export function adjustmentsOf(
   }
   return adjustments;
 }
-
-/** The first list of numbers that holds an instruction which would have to be adjusted. */
-export function dataToAdjust(
-  changes: readonly Change[],
-  inserted: ObjectFile,
-  fixed: ObjectFile,
-): Statement | undefined {
-  const [got, wanted] = [new Code(inserted), new Code(fixed)];
-  return changes.find(({ fixed: { statement, section, offset, bytes } }): boolean => {
-    if (!statement.keyword.startsWith('.')) return false;
-    const [present, goal] = [got, wanted].map((code) => code.bytesAt(section, offset, bytes.length));
-    return present.some((byte, at): boolean => byte !== goal[at]);
-  })?.fixed.statement;
-}

@@ -11,7 +11,7 @@ import { callsOf } from '../problems';
 import type { Statement } from '../syntax/statements';
 import { type Splice, toTextEdit } from '../text';
 import { expands, type Instance, mayWrite, trace } from '../trace';
-import { adjustmentsOf, dataToAdjust } from './adjustments';
+import { adjustmentsOf } from './adjustments';
 import type { Fix } from './fix';
 import { type Change, changeOf, Insertions } from './insertions';
 import { hasSameCode } from './same-code';
@@ -108,12 +108,9 @@ export class WaitFixes {
     if (result.ok && hasSameCode(result.object(), wanted))
       return { title: title + adjusting(this.adjustments.size), edits: editsOf(splices) };
     const shared = [...this.adjustments.keys()].find(({ block }): boolean => block !== undefined);
-    const data = inserted && dataToAdjust(this.changes, inserted, wanted);
     const cause = shared
       ? `${this.nameStatement(shared)} has to change with what is inserted, ${SHARED_TEXT}`
-      : data
-        ? `${this.nameStatement(data)} has to change with what is inserted, and is written as numbers`
-        : 'no edit of these lines was found that gives the same code as the fixer';
+      : 'no edit of these lines was found that gives the same code as the fixer';
     return declined(`${cause}: ${WAYS_OUT}`);
   }
 

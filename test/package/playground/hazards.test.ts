@@ -52,7 +52,7 @@ async function mended(faulty: string): Promise<string> {
   await page.goto(linkTo(faulty));
   await shown('#status', 'warning');
   await page.click('#mend');
-  await shown('#status', 'instructions');
+  await shown('#status', /^\d+ instruction/);
   return editorText();
 }
 
@@ -88,8 +88,8 @@ test('a branch by a number or a symbol keeps its target', async () => {
 });
 
 test.each([
-  [`.long 0xBFA10003\n${LDS}\n${USE}\ns_endpgm`, 'line 1 has to change with what is inserted'],
-  [`BFA10003\n${LDS}\n${USE}\ns_endpgm`, 'line 1 has to change with what is inserted'],
+  [`.long 0xBFA10003\n${LDS}\n${USE}\ns_endpgm`, 'line 1: this s_cbranch_scc0 has to change with what is inserted'],
+  [`BFA10003\n${LDS}\n${USE}\ns_endpgm`, 'line 1: this s_cbranch_scc0 has to change with what is inserted'],
   ['00000000: 0000 52dc 0000 0602 0200 13d6 0802 0a04  ..R.............', 'within the hex of line 1'],
 ])('%j is declined with its reason', async (source, reason) => {
   await open(source);
@@ -120,9 +120,9 @@ test.each([
 describe('the analysis', () => {
   test("a kernel's findings are marks too", async () => {
     const descriptor =
-      '.rodata\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8\n.end_amdhsa_kernel';
-    await open(`k: v_mov_b32 v1, v5\ns_nop 0\n${descriptor}`);
-    await shown('#status', /^Line 1: warning: .*v5/);
+      '.rodata\n.p2align 6\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 8\n.end_amdhsa_kernel';
+    await open(`.globl k\n.p2align 8\nk: v_mov_b32 v1, v5\ns_nop 0\n${descriptor}`);
+    await shown('#status', /^Line 3: warning: .*v5/);
     expect([await page.textContent('#count'), await page.isHidden('#mend')]).toEqual(['2 warnings', true]);
     expect(await texts('.underline-warning')).toHaveLength(2);
   });

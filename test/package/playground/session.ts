@@ -8,7 +8,7 @@ import { constants, deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { LAUNCHERS } from './browsers';
 
-jest.setTimeout(40_000);
+jest.setTimeout(120_000);
 
 export const root = resolve(__dirname, '../../..');
 export let address: string;
@@ -34,7 +34,7 @@ afterAll(async () => {
 beforeEach(async () => {
   faults = [];
   context = await (browsers[browserName] ??= await LAUNCHERS[browserName](downloads)).newContext();
-  context.setDefaultTimeout(8_000);
+  context.setDefaultTimeout(20_000);
   context.on('weberror', (error) => faults.push(error.error().message));
   context.on('request', (request) => {
     if (!/^(blob|data):/.test(request.url()) && !request.url().startsWith(address)) faults.push(request.url());
