@@ -41,6 +41,7 @@ export const unavailable = (register: Register): string => `${register.name} reg
 
 export function allowedFor(isa: Isa, kind: OperandKind): string {
   if (kind.syntax !== 'register' || kind.widths !== undefined) return kind.allowed;
+  if (kind.allowed === 'vcc') return isa.waveSize === 32 ? 'vcc_lo' : 'vcc';
   return `${kind.allowed}, which in wave${isa.waveSize} is ${isa.waveSize === 32 ? 'one register' : 'a pair'}`;
 }
 

@@ -1,5 +1,5 @@
 /** Where pasted hex could as well mean other bytes. */
-import { decodeAll } from '../flow/decode-code';
+import { decodeEach } from '../flow/decode-code';
 import type { InstructionSet } from '../target/instruction-set';
 import type { HexBlock, Place } from './hex-text';
 
@@ -44,11 +44,12 @@ export function ambiguityOf(
   if (decimal && first(/^0x/i)) return ambiguity(decimal, 'it is read as hex, although only others have 0x');
   const faults = (size: number): number =>
     listed
-      .flatMap(({ bytes }) => decodeAll(set, Uint8Array.from(swapped(bytes, size))))
+      .flatMap(({ bytes }) => [...decodeEach(set, Uint8Array.from(swapped(bytes, size)))])
       .filter((each) => each.mnemonic === undefined || !each.exact).length;
   for (const { digits, order, size, cause } of OTHER_ORDERS) {
     const place = first(digits, order);
-    if (place && faults(size) < faults(1)) return ambiguity(place, cause);
+    const present = place ? faults(1) : 0;
+    if (place && present > 0 && faults(size) < present) return ambiguity(place, cause);
   }
   return undefined;
 }

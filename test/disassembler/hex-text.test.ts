@@ -182,6 +182,10 @@ describe('disassembling text', () => {
     ]);
   });
 
+  test("words that are an ELF file's start in the other order are still only words", async () => {
+    expect((await disassemble('7f454c46 02010100 ffffffff')).ok).toBe(true);
+  });
+
   test.each([
     ['; encoding: [0x00,0x00,0xb0,0xbf]', 'in a comment'],
     ['bfb00000bf8000ff', 'better as one number'],

@@ -3,6 +3,7 @@
 import { ambiguityOf } from '../../disassembler/hex-warnings';
 import { type GroupPlace, type HexBlock, readHex } from '../../disassembler/hex-text';
 import { decodeInstruction } from '../../decode/decoder';
+import { decodeEach } from '../../flow/decode-code';
 import { explainCode } from '../../inspect/explain';
 import type { InstructionSet } from '../../target/instruction-set';
 import type { Problem } from '../problems';
@@ -64,23 +65,26 @@ export function decodeHex(set: InstructionSet, lines: readonly string[], firstLi
 
   function decodeBlock({ bytes, places, address }: HexBlock): void {
     const code = Uint8Array.from(bytes);
-    for (const { offset, size, text, format, exact } of explainCode(set, code)) {
+    for (const item of decodeEach(set, code)) {
+      const { offset, size } = item;
+      const isInstruction = item.mnemonic !== undefined;
+      const [{ text, exact }] = isInstruction ? [item] : explainCode(set, code.subarray(offset, offset + size));
       const place = places[offset];
       const remark = (severity: Remark['severity'], message: string): unknown =>
         remarks.push({ ...positionOf(place), severity, message });
-      const missing = format === null ? missingBytes(set, code.subarray(offset)) : undefined;
+      const missing = isInstruction ? undefined : missingBytes(set, code.subarray(offset));
       decoded.push({
         position: positionOf(place),
         startsLine: places[offset - 1]?.line !== place.line,
         bytes: code.subarray(offset, missing ? undefined : offset + size),
-        isInstruction: format !== null,
+        isInstruction,
         text: missing ? '(cut short)' : text,
         address: address === undefined ? undefined : address + offset,
         order: place.order,
       });
       if (missing) return void remark('error', missing);
       const otherCause = offset + size === code.length ? ', or its other bytes are missing' : '';
-      if (format === null) remark('warning', `no instruction of ${set.target.processor.name} starts here${otherCause}`);
+      if (!isInstruction) remark('warning', `no instruction of ${set.target.processor.name} starts here${otherCause}`);
       else if (!exact) remark('warning', 'its text assembles to other bits');
     }
   }

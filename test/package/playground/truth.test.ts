@@ -44,6 +44,11 @@ describe('on each generation', () => {
     expect((await generations('s_load_b32')).gfx906).toMatch(/exists on .*; on gfx906 it is s_load_dword/);
   });
 
+  test('a lane mask of the other wave size is refused with the one that is allowed', async () => {
+    await open('v_cmp_gt_u32_e32 vcc, s9, v0', 'gfx942', 64);
+    expect((await generations('v_cmp_gt_u32')).gfx1250).toMatch(/sdst is vcc, .*; allowed: vcc_lo$/);
+  });
+
   test('symbols, macros and labels count, and a failing line is tried too', async () => {
     const macro = '.macro load r\n  s_load_b32 s[\\r], s[0:1], 0\n.endm';
     await open(`${macro}\nn = 4\ns_branch end\nload n\nv_mov_b32 v[n], n\nv_mac_f32 v0, v1, v2\nend:`);
