@@ -125,7 +125,7 @@ class HexReader implements HexReading {
     const row = this.dump.rows[line - 1];
     const trimmed = text.trim();
     if (row) return this.readRow(row, line);
-    if (HEADING.test(text)) return;
+    if (HEADING.test(text.trimEnd())) return;
     if (last && trimmed === '*') last.starAt = line;
     else if (last && this.endsDump(last, trimmed)) this.endAt(last.row, trimmed);
     else this.readList(text, line);
@@ -237,7 +237,7 @@ export function readHex(lines: readonly string[]): HexReading {
 
 /** Whether a line is meant as hex, be it with a fault, and not as assembly. `followsHex` is about the line before. */
 export function isHexLine(text: string, followsHex: boolean): boolean {
-  if (HEADING.test(text) || C_DECLARATION.test(text)) return true;
+  if (HEADING.test(text.trimEnd()) || C_DECLARATION.test(text)) return true;
   const bare = text.replace(COMMENT, '').trim();
   if (/^[*{}\]]$/.test(bare)) return followsHex;
   if (/^[\da-f]{8,}$/i.test(bare.replace(OTHER_MARKS, '')) && /\d/.test(bare) && !/:$|^[a-f]{3,7}[\s_]/i.test(bare))

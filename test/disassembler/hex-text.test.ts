@@ -193,3 +193,8 @@ describe('disassembling text', () => {
     expect((await disassemble(line)).diagnostics.map(({ message }) => message).join()).toContain(cause);
   });
 });
+
+test("a tool's heading may end in blanks", () => {
+  const heading = 'Disassembly of section .text: \t';
+  expect([isHexLine(heading, false), readHex([heading]).faults]).toEqual([true, []]);
+});
