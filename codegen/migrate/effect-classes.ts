@@ -1,7 +1,6 @@
 /* In version 1 a rule of `effects.json` selected by patterns over mnemonics. Now it names classes, which instructions declare. */
 
-import type { Folder } from './folder';
-import { isObject, type Json, type JsonObject } from './merge';
+import { type Folder, isObject, type Json, type JsonObject } from './merge';
 import PATTERNS from './released/effect-patterns.json';
 
 const EFFECTS_FILE = 'effects.json';

@@ -5,10 +5,7 @@ import path from 'node:path';
 import { brotliDecompressSync } from 'node:zlib';
 import { FORMAT_VERSION } from '../definitions';
 import { withEffectClasses, withoutOwnPatterns } from './effect-classes';
-import { type ConflictListener, isObject, type Json, type JsonObject, merge } from './merge';
-
-/** The content of each file, by its path below the folder. */
-export type Folder = ReadonlyMap<string, JsonObject>;
+import { type ConflictListener, type Folder, isObject, type Json, type JsonObject, merge } from './merge';
 
 /** The commits whose definitions users may have, the newest first. Both have version 1. */
 export const RELEASES = ['1903253', '8f67300'];

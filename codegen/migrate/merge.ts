@@ -7,6 +7,9 @@ export interface JsonObject {
   readonly [key: string]: Json;
 }
 
+/** The content of each file, by its path below the folder. */
+export type Folder = ReadonlyMap<string, JsonObject>;
+
 /** A value as it was released, as the user has it, and as it is today. */
 export interface Versions<T> {
   readonly released: T;

@@ -1,6 +1,7 @@
 /* The libraries for compression. Only a compressed bundle loads them. */
 
 import type { Zstd } from '@hpcc-js/wasm-zstd' with { 'resolution-mode': 'import' };
+import type * as Fflate from 'fflate';
 
 export type Compression = 'zlib' | 'zstd';
 
@@ -11,8 +12,7 @@ const ZSTD_LEVELS = [3, 19, 22];
 
 const loadZstd = async (): Promise<Zstd> => (await import('@hpcc-js/wasm-zstd')).Zstd.load();
 
-async function inflate(packed: Uint8Array, most: number): Promise<Uint8Array> {
-  const { Unzlib } = await import('fflate');
+function inflate({ Unzlib }: typeof Fflate, packed: Uint8Array, most: number): Uint8Array {
   const bytes = new Uint8Array(most);
   let size = 0;
   const stream = new Unzlib((chunk) => {
@@ -26,11 +26,16 @@ async function inflate(packed: Uint8Array, most: number): Promise<Uint8Array> {
 }
 
 /** It stops after `most` bytes. Damaged data makes it throw, or gives too few bytes or wrong ones. */
-export async function expand(method: Compression, packed: Uint8Array, most: number): Promise<Uint8Array> {
-  if (method === 'zlib') return inflate(packed, most);
+type Expander = (packed: Uint8Array, most: number) => Uint8Array;
+
+/** Loading is a step of its own, so that a library that is missing is not taken for damaged data. */
+export async function loadExpander(method: Compression): Promise<Expander> {
+  if (method === 'zlib') return inflate.bind(undefined, await import('fflate'));
   const zstd = await loadZstd();
-  zstd.reset();
-  return zstd.decompressChunk(packed, most);
+  return (packed, most) => {
+    zstd.reset();
+    return zstd.decompressChunk(packed, most);
+  };
 }
 
 /** It tries harder for as long as the result has more than `room` bytes. */

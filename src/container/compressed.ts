@@ -2,7 +2,7 @@
 
 import { utf8Encoder } from '../core/utf8';
 import { setInt64, viewOf } from '../object/elf-image';
-import { type Compression, compress, expand, hashOf } from './codecs';
+import { type Compression, compress, hashOf, loadExpander } from './codecs';
 import { CONTAINER_LIMITS } from './limits';
 import { BUNDLE_MAGIC, COMPRESSED_MAGIC, startsWith } from '../object/magic';
 import { invalid, type Region, uint64 } from './region';
@@ -72,10 +72,14 @@ export function readCompressed(region: Region): CompressedBundle {
 
 export async function expandBundle({ method, packed, expandedSize, hash }: CompressedBundle): Promise<Uint8Array> {
   const damaged = (cause: string): Error => invalid(`damaged compressed bundle: its ${method} data ${cause}`);
-  // One byte more shows whether the header has told the truth.
-  const bytes = await expand(method, packed.bytes(), expandedSize + 1).catch((error: Error) => {
-    throw damaged(`cannot be read (${error.message})`);
-  });
+  const [expand, data] = [await loadExpander(method), packed.bytes()];
+  let bytes: Uint8Array;
+  try {
+    // One byte more shows whether the header has told the truth.
+    bytes = expand(data, expandedSize + 1);
+  } catch (error) {
+    throw damaged(`cannot be read (${(error as Error).message})`);
+  }
   if (bytes.length > expandedSize) throw damaged(`expands past the ${expandedSize} bytes that its header states`);
   if (bytes.length < expandedSize) throw damaged(`gives ${bytes.length} bytes, and its header states ${expandedSize}`);
   // No reader needs the hash, so some writers leave it out.
