@@ -77,7 +77,10 @@ export function deliver(
     const isSound = !hasErrors(diagnostics);
     if (content !== undefined && path === undefined && (isSound || !isBinary)) print(STANDARD_OUTPUT, content);
     const own: Output[] = content === undefined || path === undefined ? [] : [[path, content]];
-    if (isSound) write([...dependencyOutputs(flags, included), ...own]);
+    const rules = isSound ? dependencyOutputs(flags, included) : [];
+    const printsRule = flags.dependencies?.file === '-';
+    if (isSound) write(printsRule ? own : [...rules, ...own]);
+    if (isSound && printsRule) print(STANDARD_OUTPUT, rules[0][1]);
     return diagnostics;
   } catch (error) {
     return [...diagnostics, diagnosticOf(error)];

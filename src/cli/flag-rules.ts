@@ -107,15 +107,16 @@ function checkCompanions(used: ReadonlySet<FlagName>, mode: Mode, fileType: File
   }
 }
 
-function checkDependencies({ given, used, files }: CommandLine): void {
+function checkDependencies({ given, used, fileType, files }: CommandLine): void {
   const stray = (['MF', 'MT', 'MP'] as const).find((name) => used.has(name));
   if (!used.has('MD')) return stray && refuse(`-${stray} goes with -MD`);
   const names = (['MF', 'MT'] as const).filter((name) => used.has(name));
   if (names.some((name) => given.get(name)!.includes(''))) refuse(`-${names.join(' or -')} requires a value`);
   if (used.has('out-dir') && files.length > 1 && names.length > 0)
     refuse(`-${names[0]} names one file, and with -out-dir each output gets its own DIR/NAME.d`);
-  const writesFile =
-    given.get('filetype')?.at(-1) !== 'null' && (used.has('out-dir') || (given.get('o')?.at(-1) ?? '-') !== '-');
+  const writesFile = fileType !== 'null' && (used.has('out-dir') || (given.get('o')?.at(-1) ?? '-') !== '-');
+  if (given.get('MF')?.at(-1) === '-' && (used.has('out-dir') || (!writesFile && fileType !== 'null')))
+    refuse('-MF - prints the rule, so name the output with -o');
   if (!writesFile && names.length < 2)
     refuse('-MD names its file and its rule after the output: give -o, or both -MF and -MT');
 }

@@ -181,8 +181,7 @@ function findKernel({ symbols }: ReadObject, name: string): Descriptor {
   const names = kernels.map(kernelName);
   const near =
     names.find((each) => each.includes(name)) ?? nearest(name, names, Math.min(2, Math.floor(name.length / 3)))[0];
-  const hint =
-    near === undefined ? `-list names the ${names.length} that there are` : `did you mean ${JSON.stringify(near)}?`;
+  const hint = near === undefined ? '-list names the kernels' : `did you mean ${JSON.stringify(near)}?`;
   throw new ObjectError('invalid-object', `there is no kernel ${JSON.stringify(name)}; ${hint}`);
 }
 

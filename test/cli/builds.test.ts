@@ -27,6 +27,11 @@ describe('-MD', () => {
     expect(read('rule')).toBe(`$(A) b: k.s${INCLUDED}inc/a\\ b\\#$$.s:\ninc/table.bin:\n`);
   });
 
+  test('prints the rule for -MF -', () => {
+    expect(mc(`${OBJECT} -MD -MF - k.s -o k.o`).out).toBe(`k.o: k.s${INCLUDED}`);
+    expect(existsSync(inFolder('-'))).toBe(false);
+  });
+
   test('gives each output of -out-dir its own, and a bad file none', () => {
     expect(mc(`${OBJECT} -MD -out-dir out k.s bad.s plain.s`).status).toBe(1);
     expect([read('out/k.d'), read('out/plain.d'), existsSync(inFolder('out/bad.d'))]).toEqual([
@@ -43,6 +48,7 @@ describe('-MD', () => {
 
   test.each([
     ['-MD k.s', 'give -o, or both -MF and -MT'],
+    ['-MD -MF - -MT goal k.s', '-MF - prints the rule'],
     ['-MP k.s -o k.o', '-MP goes with -MD'],
     ['-MD k.s -o k.d', 'would both be written to k.d'],
     ['-MD -MF k.s k.s -o k.o', 'would replace the input k.s'],
