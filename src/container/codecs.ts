@@ -1,7 +1,7 @@
 /* The libraries for compression. Only a compressed bundle loads them. */
 
 import type { Zstd } from '@hpcc-js/wasm-zstd' with { 'resolution-mode': 'import' };
-import type * as Fflate from 'fflate';
+import type * as Fflate from 'fflate' with { 'resolution-mode': 'import' };
 
 export type Compression = 'zlib' | 'zstd';
 

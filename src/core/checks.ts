@@ -9,7 +9,9 @@ import { Register } from './register';
 
 function isVgprs(operand: unknown, widths: number): operand is Register {
   const accepts = TRAITS.v | TRAITS.odd | TRAITS.upper;
-  return operand instanceof Register && (operand.traits & ~accepts) === 0 && (operand.widths & widths) !== 0;
+  if (!(operand instanceof Register)) return false;
+  operand.borrower?.noteUse(operand);
+  return (operand.traits & ~accepts) === 0 && (operand.widths & widths) !== 0;
 }
 
 /**
@@ -21,6 +23,7 @@ function isVgprs(operand: unknown, widths: number): operand is Register {
  */
 export function operandBits(isa: Isa, operand: unknown, accepts: number, widths: number, type?: ValueType): number {
   if (!(operand instanceof Register)) return type === undefined ? REFUSED : constantBits(operand, accepts, type);
+  operand.borrower?.noteUse(operand);
   const fits = (operand.traits & ~accepts) === 0 && (operand.widths & widths) !== 0;
   return fits ? operand.bits + isa.codes[operand.slot] : REFUSED;
 }

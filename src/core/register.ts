@@ -27,13 +27,21 @@ export const TUPLE_WIDTHS: readonly number[] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 1
 /** `Isa.codes` holds 0 for vector registers, then the `s`, `ttmp` and special registers. */
 export const FIRST_SLOTS = { s: 1, ttmp: 1 + FILE_SIZES.s, special: 1 + FILE_SIZES.s + FILE_SIZES.ttmp } as const;
 
+/** Who has registers of its own, and learns of their uses: a scope of a program. */
+export interface Borrower {
+  readonly hasEnded: boolean;
+  ownOf(shared: Register): Register;
+  add(member: Register): void;
+  noteUse(member: Register): void;
+}
+
 /**
- * A register, a tuple or a 16-bit half, perhaps with source modifiers. Each exists once, so naming one allocates
- * nothing, and all have one shape, so that checks stay monomorphic.
+ * A register, a tuple or a 16-bit half, perhaps with source modifiers. Without a borrower each exists once, so naming one
+ * allocates nothing. All have one shape, so that checks stay monomorphic.
  */
 export class Register {
   /** Its traits and its width, as `operand-bits.ts` lays them out. */
-  readonly shape: number;
+  shape: number;
   /** The checked operand on any target, unless the shape is `UNUSUAL`. */
   readonly checked: number;
   /** By source modifiers, then the two halves. */
@@ -52,11 +60,23 @@ export class Register {
     readonly bits: number,
     readonly slot: number,
     readonly unmodified: Register | undefined = undefined,
+    readonly borrower: Borrower | undefined = undefined,
   ) {
     const widthShape = widths === widthBit(width) ? shapeOfWidth(width) : 0;
     const isUsual = widthShape !== 0 && slot < FIRST_SLOTS.s + USUAL_SGPRS;
     this.shape = traits | widthShape | (isUsual ? 0 : UNUSUAL);
     this.checked = slot === 0 ? bits : bits + slot - FIRST_SLOTS.s;
+    borrower?.add(this);
+  }
+
+  copyFor(borrower: Borrower): Register {
+    const { file, index, width, name, traits, widths, bits, slot } = this;
+    return new Register(file, index, width, name, traits, widths, bits, slot, undefined, borrower);
+  }
+
+  /** From now on it fails the quick check of generated code, and the whole check tells its borrower of each use. */
+  watch(): void {
+    this.shape |= UNUSUAL;
   }
 
   get l(): Register {
@@ -80,7 +100,8 @@ export class Register {
     if (this.file === 'special' || this.isVariant() || !(offset >= 0 && offset + width <= this.width)) {
       throw new EncodeError('invalid-register', `${this} has no ${show(width)} register(s) at ${show(offset)}`);
     }
-    return tuple(this.file, this.index + offset, width);
+    const part = tuple(this.file, this.index + offset, width);
+    return this.borrower === undefined ? part : this.borrower.ownOf(part);
   }
 
   *[Symbol.iterator](): Generator<Register> {
@@ -91,9 +112,20 @@ export class Register {
   modified(flags: number): Register {
     const plain = this.unmodified ?? this;
     if (flags === 0) return plain;
-    const { file, index, width, name, traits, widths, bits, slot } = plain;
+    const { file, index, width, name, traits, widths, bits, slot, borrower } = plain;
     const variants = (plain.variants ??= []);
-    variants[flags / NEG] ??= new Register(file, index, width, name, traits | flags, widths, bits + flags, slot, plain);
+    variants[flags / NEG] ??= new Register(
+      file,
+      index,
+      width,
+      name,
+      traits | flags,
+      widths,
+      bits + flags,
+      slot,
+      plain,
+      borrower,
+    );
     return variants[flags / NEG]!;
   }
 
@@ -117,7 +149,8 @@ export class Register {
       throw new EncodeError('invalid-register', `${this} has no ${suffix}: only a single VGPR has halves`);
     }
     const traits = (this.traits & ~TRAITS.v) | TRAITS.half;
-    const half = new Register('v', this.index, 1, this.name + suffix, traits, this.widths, this.bits | flag, 0);
+    const { index, name, widths, bits, borrower } = this;
+    const half = new Register('v', index, 1, name + suffix, traits, widths, bits | flag, 0, undefined, borrower);
     return ((this.variants ??= [])[variant] = half);
   }
 }

@@ -5,9 +5,9 @@ import { Register, scalarAlignment, tuple, TUPLE_WIDTHS, tupleName } from '../co
 import { RegisterNumber } from '../engine/protocol';
 import { alignUp } from '../object/model';
 import { ObjectError } from '../object/object-error';
-import { hardwareOf } from '../target/hardware';
-import type { TargetChoice } from '../target/select';
+import type { Hardware } from '../target/hardware';
 import { invalidProgram } from './errors';
+import { Lease } from './lease';
 
 export type File = 's' | 'v' | 'a';
 
@@ -28,6 +28,14 @@ export interface Holding {
   isReserved: boolean;
   /** Whether the author has got it. A helper keeps some to itself. */
   isGiven: boolean;
+  /** For one that the author has got within a scope. */
+  lease: Lease | undefined;
+}
+
+/** Is told what happens to the registers. */
+export interface Observer {
+  noteChange(holding: Holding, isHeld: boolean): void;
+  noteLateUse(holding: Holding, register: Register, successor: Holding | undefined): void;
 }
 
 const FILES: readonly File[] = ['s', 'v', 'a'];
@@ -38,19 +46,25 @@ export class Allocator {
   readonly used: Record<File, number> = { s: 0, v: 0, a: 0 };
   private readonly holders: Record<File, (Holding | undefined)[]> = { s: [], v: [], a: [] };
   private scope: Holding[] = [];
+  private depth = 0;
 
   /** @param subject The kernel or function, as messages name it. */
   constructor(
-    private readonly target: TargetChoice,
+    private readonly hardware: Hardware,
     private readonly subject: string,
     private readonly budget: Budget,
-    private readonly onChange: (holding: Holding, isHeld: boolean) => void,
+    private readonly observer: Observer,
   ) {}
 
   allocate(file: File, name: string, width: number = 1, alignment: number = 1): Register {
     const first = this.find(file, name, width, alignment);
-    this.hold(name, file, first, width);
-    return tuple(file, first, width);
+    const holding = this.hold(name, file, first, width);
+    if (this.depth === 0) return tuple(file, first, width);
+    holding.lease = new Lease((register) => {
+      const successor = this.holders[file][register.index];
+      if (!successor?.isReserved) this.observer.noteLateUse(holding, register, successor);
+    });
+    return tuple(file, first, width).copyFor(holding.lease);
   }
 
   /** For what only a helper uses. */
@@ -66,9 +80,9 @@ export class Allocator {
       throw this.misuse(`a register's name is a string, and comes first: it is ${show(name)}`);
     if (!TUPLE_WIDTHS.includes(width))
       throw this.misuse(`${name} has the width ${show(width)}; allowed are 1 to 12, 16 and 32`);
-    if (!(alignment >= 1 && Number.isInteger(Math.log2(alignment))))
+    if (alignment !== 1 && !(alignment >= 1 && Number.isInteger(Math.log2(alignment))))
       throw this.misuse(`${name} has the alignment ${show(alignment)}, which is no power of two`);
-    const natural = file === 's' ? scalarAlignment(width) : width > 1 ? hardwareOf(this.target).vgprAlignment : 1;
+    const natural = file === 's' ? scalarAlignment(width) : width > 1 ? this.hardware.vgprAlignment : 1;
     const step = Math.max(natural, alignment);
     const holders = this.holders[file];
     const limit = this.limitOf(file);
@@ -89,11 +103,12 @@ export class Allocator {
       if (rival)
         throw this.misuse(`${name} cannot have ${tupleName(file, first, width)}: ${rival.name} holds ${file}${index}`);
     }
-    const holding = { name, file, first, width, number: FIRST_NUMBERS[file] + first, isReserved: false, isGiven: true };
+    const number = FIRST_NUMBERS[file] + first;
+    const holding = { name, file, first, width, number, isReserved: false, isGiven: true, lease: undefined };
     for (let index = first; index < first + width; index++) holders[index] = holding;
     this.used[file] = Math.max(this.used[file], first + width);
     this.scope.push(holding);
-    this.onChange(holding, true);
+    this.observer.noteChange(holding, true);
     return holding;
   }
 
@@ -110,14 +125,17 @@ export class Allocator {
     const holders = this.holders[holding.file];
     if (holders[holding.first] !== holding) return;
     for (let index = holding.first; index < holding.first + holding.width; index++) holders[index] = undefined;
-    this.onChange(holding, false);
+    holding.lease?.end();
+    this.observer.noteChange(holding, false);
   }
 
   /** If one of them cannot be freed, none is. */
   free(registers: readonly unknown[]): void {
     const holdings = registers.map((register): Holding => {
-      const { file, index, width } = this.numbered(register);
+      const { file, index, width, borrower } = this.numbered(register);
       const holding = this.holders[file][index];
+      if (borrower?.hasEnded && holding?.isReserved === false)
+        throw this.misuse(`${show(register)} cannot be freed: that has been done, and it is now ${holding.name}`);
       if (holding?.first === index && holding.width === width) return holding;
       throw this.misuse(
         `${show(register)} cannot be freed: ${holding ? `it is not all of ${holding.name}` : 'it is not held'}`,
@@ -130,15 +148,17 @@ export class Allocator {
   within<Result>(work: () => Result): Result {
     const outer = this.scope;
     this.scope = [];
+    this.depth++;
     try {
       return work();
     } finally {
       for (const holding of this.scope) this.release(holding);
       this.scope = outer;
+      this.depth--;
     }
   }
 
-  private numbered(register: unknown): { file: File; index: number; width: number } {
+  private numbered(register: unknown): Register & { file: File } {
     if (register instanceof Register && FILES.includes(register.file as File))
       return register as Register & { file: File };
     throw this.misuse(`${show(register)} is no SGPR, VGPR or AGPR`);
@@ -148,7 +168,7 @@ export class Allocator {
   limitOf(file: File): number {
     const { budget, used } = this;
     if (file === 's') return budget.s;
-    const unit = hardwareOf(this.target).agprOffsetUnit;
+    const unit = this.hardware.agprOffsetUnit;
     if (unit === 0 || (file === 'v' && used.a === 0)) return Math.min(budget[file], budget.vectors);
     const left =
       file === 'a' ? budget.vectors - alignUp(used.v, unit) : Math.floor((budget.vectors - used.a) / unit) * unit;
@@ -163,7 +183,7 @@ export class Allocator {
     const kind = `${file.toUpperCase()}GPR`;
     const wanted =
       width === 1 ? `one ${kind}` : `${width} ${kind}s in a row${step > 1 ? `, at a multiple of ${step}` : ''}`;
-    const isShared = file !== 's' && hardwareOf(this.target).agprOffsetUnit > 0;
+    const isShared = file !== 's' && this.hardware.agprOffsetUnit > 0;
     const holdings = (isShared ? (['v', 'a'] as const) : [file]).flatMap((each) => [...new Set(this.holders[each])]);
     const rows = holdings.flatMap((each) =>
       each ? [`\n  ${tupleName(each.file, each.first, each.width).padEnd(12)}${each.name}`] : [],

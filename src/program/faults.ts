@@ -5,10 +5,12 @@ import type { Releases } from '../analysis/check/written';
 import type { Launched } from '../analysis/code';
 import { isRead, isWritten, usesWhere } from '../flow/use-masks';
 import { firstOf, registersOf, widthOf } from '../flow/accesses';
+import type { Effect, Use } from '../flow/effect';
 import type { CodeLayout } from '../flow/engine-list';
 import type { InstructionList } from '../flow/instruction-list';
 import { ValueFlow } from '../flow/value-flow';
 import type { KernelFinding } from '../kernel/findings';
+import type { Holding } from './allocator';
 import { type Change, type History, Holders } from './history';
 
 export type Fault = Required<Pick<KernelFinding, 'code' | 'message' | 'offset'>>;
@@ -19,12 +21,29 @@ export interface Written {
   readonly history: History;
 }
 
-/** Each register is reported once, until it is handed out again. */
+function freedFault(instructions: InstructionList, instruction: number, subject: string, remark: string = ''): Fault {
+  const { mnemonic } = instructions.operationOf(instruction);
+  const message = `${mnemonic} uses ${subject} after it was freed or its scope ended${remark}`;
+  return { code: 'freed-register', offset: instructions.offsets[instruction], message };
+}
+
+/** Those that the registers' own objects have shown. */
+function lateUses({ instructions, history }: Written): Fault[] {
+  return [...history.lateUses].flatMap(([{ name }, { mark, register, successor }]): Fault[] => {
+    const instruction = instructions.find(mark.position!);
+    const remark = successor && `; the register is now ${successor.name}`;
+    return instruction < 0 ? [] : [freedFault(instructions, instruction, `${name} (${register.name})`, remark)];
+  });
+}
+
+const needsSearch = ({ isGiven, lease }: Holding): boolean => isGiven && lease === undefined;
+
+/** The uses of any other register while nobody holds it. Each is reported once, until it is handed out again. */
 function freedRegisters({ instructions, history }: Written): Fault[] {
   const { accesses, starts, offsets, catalogue, count } = instructions;
-  const firstRelease = history.changes.find(({ isHeld, holding }): boolean => !isHeld && holding.isGiven);
+  const firstRelease = history.changes.find(({ isHeld, holding }): boolean => !isHeld && needsSearch(holding));
   const holders = new Holders(history.changes);
-  const reported = new Set<unknown>();
+  const reported = new Set<Holding>();
   const faults: Fault[] = [];
   for (
     let instruction = instructions.firstFrom(firstRelease?.mark.position ?? Infinity);
@@ -36,11 +55,10 @@ function freedRegisters({ instructions, history }: Written): Fault[] {
       for (let register = firstOf(accesses[at]), end = register + widthOf(accesses[at]); register < end; register++) {
         if (holders.isHeld[register]) continue;
         const holding = holders.last[register];
-        if (!holding?.isGiven || reported.has(holding)) continue;
+        if (!holding || !needsSearch(holding) || reported.has(holding)) continue;
         reported.add(holding);
         const name = `${holding.name} (${catalogue.names.nameOf(registersOf(accesses[at]))})`;
-        const message = `${instructions.operationOf(instruction).mnemonic} uses ${name} after it was freed or its scope ended`;
-        faults.push({ code: 'freed-register', offset: offsets[instruction], message });
+        faults.push(freedFault(instructions, instruction, name));
       }
     }
   }
@@ -95,11 +113,12 @@ function commonFaults(written: Written, kernel: Launched | undefined): Fault[] {
     });
 }
 
+const readsScc = (use: Use): boolean => use.register === 'scc' && isRead(use);
+const writesScc = (use: Use): boolean => use.register === 'scc' && isWritten(use);
+
 function clobberedScc({ instructions, history: { helpers } }: Written): Fault[] {
   const { operations, offsets, count, catalogue } = instructions;
-  const [reads, writes] = [isRead, isWritten].map((test) =>
-    usesWhere(instructions, (use) => use.register === 'scc' && test(use)),
-  );
+  const [reads, writes] = [usesWhere(instructions, readsScc), usesWhere(instructions, writesScc)];
   const scc = firstOf(catalogue.names.implicit('scc', 0));
   const faults: Fault[] = [];
   let values: ValueFlow | undefined;
@@ -149,10 +168,11 @@ function divergentFlow(
   return faults;
 }
 
+const hasLdsOffsets = ({ offsets, uses }: Effect): boolean =>
+  offsets !== undefined && uses.some((use): boolean => use.register === 'lds');
+
 function ldsOutOfRange({ instructions }: Written, size: number): Fault[] {
-  const hasOffsets = instructions.byOperation(
-    ({ offsets, uses }) => offsets !== undefined && uses.some((use) => use.register === 'lds'),
-  );
+  const hasOffsets = instructions.byOperation(hasLdsOffsets);
   const faults: Fault[] = [];
   instructions.operations.forEach((operation, instruction): void => {
     if (!hasOffsets[operation]) return;
@@ -176,7 +196,7 @@ export interface Surroundings {
 }
 
 export function faultsIn(written: Written, { kernel, ldsSize, callsBarrier }: Surroundings): Fault[] {
-  const freed = freedRegisters(written);
+  const freed = [...lateUses(written), ...freedRegisters(written)];
   const places = new Set(freed.map(({ offset }): number => offset));
   return [
     ...freed,

@@ -1,9 +1,10 @@
 /* What the builder notes while a routine is written, for its checks and its listing. */
 
 import type { CodeBuffer } from '../core/code-buffer';
+import type { Register } from '../core/register';
 import { RegisterNumber } from '../engine/protocol';
 import { lastAtOrBefore } from '../object/address-map';
-import type { Holding } from './allocator';
+import type { Holding, Observer } from './allocator';
 
 /** A place in the code. Like a label, it moves with the padding of a branch before it. */
 export interface Mark {
@@ -41,12 +42,21 @@ export interface Change {
   readonly isHeld: boolean;
 }
 
-export class History {
+/** The first use of a register after its scope. */
+export interface LateUse {
+  readonly mark: Mark;
+  readonly register: Register;
+  /** Who has it by then. */
+  readonly successor: Holding | undefined;
+}
+
+export class History implements Observer {
   /** The helper that emits the code, where the author does not. */
   readonly helpers = new Timeline<string | undefined>();
   /** Whether the code lies within `when`. */
   readonly conditions = new Timeline<boolean>();
   readonly changes: Change[] = [];
+  readonly lateUses = new Map<Holding, LateUse>();
   private helper: string | undefined = undefined;
   private depth = 0;
 
@@ -54,6 +64,10 @@ export class History {
 
   noteChange(holding: Holding, isHeld: boolean): void {
     this.changes.push({ mark: markOf(this.code), holding, isHeld });
+  }
+
+  noteLateUse(holding: Holding, register: Register, successor: Holding | undefined): void {
+    if (!this.lateUses.has(holding)) this.lateUses.set(holding, { mark: markOf(this.code), register, successor });
   }
 
   /** @param helper Nothing for the author. */

@@ -57,12 +57,10 @@ export class Writer {
     const { set, emit, options } = context;
     const { longBranches = true, lines } = options;
     this.code = traced ?? (lines ? new TracingBuffer(longBranches) : new CodeBuffer({ longBranches }));
-    const history = (this.history = new History(this.code));
+    this.history = new History(this.code);
     this.emit = emit;
-    this.registers = new Allocator(set.target, subject, budget, (holding, isHeld) =>
-      history.noteChange(holding, isHeld),
-    );
     this.hardware = hardwareOf(set.target);
+    this.registers = new Allocator(this.hardware, subject, budget, this.history);
   }
 
   get isWave32(): boolean {

@@ -1,4 +1,5 @@
 import { loadTarget } from '../../src';
+import { neg } from '../../src/core/values';
 import { withKernel } from './support';
 
 const SPEC = { args: { data: 'pointer' } };
@@ -47,6 +48,29 @@ const CASES: [code: string, cause: string, write: (kernel, gpu) => void][] = [
       const [other, pair] = [vgpr('other'), vgpr('pair', 2)];
       free(pair);
       emit.vMovB32(code, other, pair.at(0)); // here
+    },
+  ],
+  [
+    'freed-register',
+    'v_add_f32 uses pair (v3) after it was freed or its scope ended; the register is now next',
+    ({ code, vgpr, scope }, { emit }) => {
+      let pair: any;
+      const sum = vgpr('sum');
+      scope(() => (pair = vgpr('pair', 2)));
+      for (const part of vgpr('next', 2)) emit.vMovB32(code, part, 0);
+      emit.vAddF32(code, sum, neg(pair.at(1)), 1); // here
+    },
+  ],
+  [
+    'freed-register',
+    'v_mov_b32 uses old (s3) after it was freed or its scope ended; the register is now next',
+    ({ code, vgpr, sgpr, scope }, { emit }) => {
+      let old;
+      scope(() => emit.sMovB32(code, (old = sgpr('old')), 1));
+      scope(() => {
+        emit.sMovB32(code, sgpr('next'), 2);
+        emit.vMovB32(code, vgpr('copy'), old); // here
+      });
     },
   ],
   [
@@ -123,6 +147,15 @@ test.each<[string, (kernel, gpu) => void]>([
     },
   ],
   [
+    "a scope's register that is taken again by its number",
+    ({ code, vgpr, scope, reserve }, { emit }) => {
+      let value;
+      scope(() => emit.vMovB32(code, (value = vgpr('value')), 0));
+      reserve('kept', value);
+      emit.vMovB32(code, vgpr('copy'), value);
+    },
+  ],
+  [
     'SCC that is set after the helper',
     ({ code, sgpr, repeat }, { emit }) => {
       emit.sCmpEqU32(code, 0, 0);
@@ -147,6 +180,18 @@ test.each<[string, (kernel, gpu) => void]>([
   ],
 ])('%s is no mistake', async (_, write) => {
   expect((await withKernel('gfx1030', SPEC, write)).result.findings).toEqual([]);
+});
+
+test('a register whose scope has ended cannot free its successor', async () => {
+  const write = ({ vgpr, scope, free }) => {
+    let old;
+    scope(() => (old = vgpr('old')));
+    vgpr('next');
+    free(old);
+  };
+  await expect(withKernel('gfx1030', SPEC, write)).rejects.toThrow(
+    'v1 cannot be freed: that has been done, and it is now next',
+  );
 });
 
 test('a call within when is refused if the callee has a barrier', async () => {

@@ -33,7 +33,7 @@ test('they come back at the end of a scope, when freed, and with the inputs', as
       scope(() => {
         expect(`${vgpr('inner', 8)} ${agpr('sums', 4)}`).toBe('v[2:9] a[0:3]');
         free(kept);
-        expect(vgpr('in its place')).toBe(v(1));
+        expect(`${vgpr('in its place')}`).toBe('v1');
       });
       expect(() => scope(() => (vgpr('lost'), vgpr('bad', 13)))).toThrow('the width 13');
       reserve('by number', v(2));

@@ -27,6 +27,7 @@ import type { HazardText, HazardTexts, WaitInstruction } from './texts';
 import { spellWait } from './wait-lines';
 
 const ldsOverlaps = onDemand((): typeof LdsOverlaps => require('./lds-overlaps'));
+const demandReader = onDemand((): typeof Demands => require('./demands'));
 const lastVgpr = onDemand((): typeof LastVgpr => require('./last-vgpr'));
 
 /** Its last field is `certain`. */
@@ -195,12 +196,7 @@ export function withRemedies<Result>(
       if (!remedy.hazard.needsLastVgpr || isLastVgpr()(remedy.offset, remedy.field('access'))) remedies.push(remedy);
     }
     const demands = (): Demand[] =>
-      (require('./demands') as typeof Demands).readDemands(
-        engine,
-        instructions,
-        listed(),
-        known.texts.waitInstructions,
-      );
+      demandReader().readDemands(engine, instructions, listed(), known.texts.waitInstructions);
     return use(inOrder(remedies), listed, demands);
   });
 }

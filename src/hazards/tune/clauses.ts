@@ -40,7 +40,7 @@ export function planClauses(
     if (unit === 'smem') return kinds.includes('plain-load');
     const isAccess = kinds.includes('load') || kinds.includes('atomic') || (clausesStores && kinds.includes('store'));
     return unit === 'vmem' && isAccess && !kinds.includes('nsa');
-  });
+  }, planClauses);
   const sortOf = (instruction: number): string | undefined =>
     joins[instructions.operations[instruction]] && isFree(instruction)
       ? instructions.operationOf(instruction).effect.clause
