@@ -13,6 +13,8 @@ const VGPRS_PER_BANK = 256;
 /** Room for more accesses than any instruction has, and how much is added at a time. */
 const ROOM_FOR_ACCESSES: usize = 0x100;
 const GROWTH: usize = 0x1000;
+/** V8 swaps in a function's optimised code only between calls, so a long run of code is listed in steps of this many bytes. */
+const STEP = 0x2000;
 /** The decoder may look this far past the code. */
 const MARGIN = 32;
 
@@ -192,9 +194,14 @@ function append(offset: i32, size: i32, form: Form | null, written: usize): void
 }
 
 export function listCode(start: i32, end: i32): void {
+  for (let offset = start; offset + 4 <= end;) offset = listSome(offset, min(offset + STEP, end - 3), end);
+}
+
+/** Lists the instructions that start before `stop`, and returns where they end. */
+function listSome(start: i32, stop: i32, end: i32): i32 {
   let offset = start;
   let forms = formsFor(load<u32>(instructions.code + offset));
-  while (offset + 4 <= end) {
+  while (offset < stop) {
     if (instructions.end.accesses + ROOM_FOR_ACCESSES > roomEnd) roomEnd = allocate(GROWTH) + GROWTH;
     const written = putOperands(instructions.end.accesses, forms, instructions.code + offset, instructions.code + end);
     const size = written ? Decoded.size : 4;
@@ -204,6 +211,7 @@ export function listCode(start: i32, end: i32): void {
     else append(offset, size, null, 0);
     offset += size;
   }
+  return offset;
 }
 
 /** A range of data becomes one instruction, after which nothing is known. */

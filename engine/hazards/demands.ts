@@ -40,3 +40,12 @@ export function dropAwaited(lastKnown: usize): void {
     if (scoreboard.isEmpty) endScoreboard(scoreboard);
   }
 }
+
+/** Adds the chain of one block's demands to that of the code. */
+export function appendDemands(newest: usize): void {
+  if (newest == 0) return;
+  let oldest = changetype<Demand>(newest);
+  while (oldest.previous) oldest = oldest.previous!;
+  oldest.previous = changetype<Demand | null>(instructions.lastDemand);
+  instructions.lastDemand = newest;
+}

@@ -9,7 +9,7 @@ import { allocate, create } from '../base/memory';
 import { List } from '../base/tables';
 import { advance, assumeScoreboards, startScoreboards, wait } from './advance';
 import { check, startChecks } from './check';
-import { dropAwaited } from './demands';
+import { appendDemands, dropAwaited } from './demands';
 import { Instruction, instructions, isAbsent, noteAt } from '../flow/instruction-list';
 import { Queue } from './queue';
 import { fix, noteErrata, Remedies, Remedy } from './remedies';
@@ -24,6 +24,8 @@ class Block {
   /** How many its last run has needed. */
   remedies: i32;
   firstRemedy: Remedy | null;
+  /** The newest demand of its last run. */
+  lastDemand: usize;
   /** The block from which the code was entered when a state first came to this one. */
   root: Block | null;
   isQueued: i32;
@@ -163,6 +165,7 @@ function run(index: i32): void {
   block.isQueued = 0;
   block.entering.restore();
   Remedies.count = 0;
+  instructions.lastDemand = 0;
   Remedies.link = changetype<usize>(block) + offsetof<Block>('firstRemedy');
   let flow = Flow.none;
   for (let instruction = block.first; instruction != end; instruction = instruction.next) {
@@ -176,6 +179,7 @@ function run(index: i32): void {
     assumeScoreboards(behaviour().startInUnseenCode & followed, instruction);
   }
   block.remedies = Remedies.count;
+  block.lastDemand = instructions.lastDemand;
   if (flow == Flow.jump || flow == Flow.end || end == instructions.end) return;
   const next = noteAt(end.offset).flags;
   if (next & Noted.sectionStart || (next & Noted.entry && endsInPadding(block, end))) return;
@@ -202,6 +206,9 @@ export function findRemedies(conditions: usize): List<Remedy> {
       run(<i32>next);
     }
   }
+
+  instructions.lastDemand = 0;
+  for (let index = 0; index < blockCount; index++) appendDemands(blockAt(index).lastDemand);
 
   let count = 0;
   for (let index = 0; index < blockCount; index++) count += blockAt(index).remedies;

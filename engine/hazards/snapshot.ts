@@ -92,14 +92,19 @@ export class Snapshot {
     for (let at = scoreboard.head; at < scoreboard.tail; at += EVENT_SIZE) {
       const event = eventAt(at);
       const key = (index << SCOREBOARD_SHIFT) | ((MOST_YOUTH - scoreboard.ageAt(at)) << YOUTH_SHIFT) | event.registers;
+      // The same registers can be there at several ages. Any that is as young covers the event.
+      let older: usize = to;
       let left = to - from;
       for (; left > 0; left -= SAVED_SIZE) {
         const saved = savedAt(this.start + place);
-        if (((saved.key ^ key) & compared) == 0 && isAlike(scoreboard, saved.producer, event.producer)) break;
+        if (((saved.key ^ key) & compared) == 0 && isAlike(scoreboard, saved.producer, event.producer)) {
+          if (saved.key >= key) break;
+          older = place;
+        }
         place = place + SAVED_SIZE == to ? from : place + SAVED_SIZE;
       }
-      const twin = left > 0 ? savedAt(this.start + place) : this.append();
-      if (left > 0 && twin.key >= key) continue;
+      if (left > 0) continue;
+      const twin = older < to ? savedAt(this.start + older) : this.append();
       twin.key = key;
       twin.producer = event.producer;
       isChanged = true;

@@ -33,6 +33,7 @@ export interface Routine {
 /** How often the routines together may pass over the code, where they share some. */
 const MOST_VISITS = 16;
 const LEAST_STEPS = 2 ** 22;
+const NO_MORE = -1;
 
 export class ControlFlow {
   /** By instruction: whether a block starts there. */
@@ -60,7 +61,8 @@ export class ControlFlow {
     const isLeader = (this.isLeader = new Uint8Array(count + 1));
     for (const each of transfers) {
       isLeader[each + 1] = 1;
-      if (flow.targetOf(each) >= 0) isLeader[flow.targetOf(each)] = 1;
+      const target = flow.targetOf(each);
+      if (target >= 0) isLeader[target] = 1;
     }
     for (const each of [count, kernels, functions, flow.firstOfSections(), ...this.farTargets.values()].flat())
       isLeader[each] = 1;
@@ -78,25 +80,26 @@ export class ControlFlow {
     const search: [Block, Block | undefined][] = [];
     const postorder: Block[] = [];
     let isOpen = false;
-    const start = (first: number, parent: Block | undefined): [Block, number[]] => {
+    /** The blocks from the root to the present one. `pending` has the successors that each has left, above a mark. */
+    const path: Block[] = [];
+    const pending: number[] = [];
+    const start = (first: number, parent: Block | undefined): Block => {
       const block = this.blockAt(first);
-      const last = block.end - 1;
       known.set(first, block);
       search.push([block, parent]);
-      isOpen ||= this.flowOf(last) === 'jump' && instructions.flow.isIndirect(last) && !this.farTargets.has(last);
-      return [block, this.successorsOf(last).filter((each): boolean => each === entry || !barriers.has(each))];
+      path.push(block);
+      pending.push(NO_MORE);
+      if (!this.addSuccessors(block.end - 1, pending)) isOpen = true;
+      return block;
     };
     const explore = (first: number, parent: Block | undefined): void => {
-      const path = [start(first, parent)];
+      start(first, parent);
       while (path.length > 0) {
-        const [block, pending] = path.at(-1)!;
-        const next = pending.pop();
-        if (next === undefined) {
-          postorder.push(path.pop()![0]);
-          continue;
-        }
-        if (!known.has(next)) path.push(start(next, block));
-        link(block, known.get(next)!, this.farTargets.has(block.end - 1));
+        const block = path[path.length - 1];
+        const next = pending.pop()!;
+        if (next === NO_MORE) postorder.push(path.pop()!);
+        else if (next === entry || !barriers.has(next))
+          link(block, known.get(next) ?? start(next, block), this.farTargets.has(block.end - 1));
       }
     };
     /** The graph keeps one root, so the entry's block leads to what is entered in other ways. */
@@ -121,18 +124,23 @@ export class ControlFlow {
   }
 
   private blockAt(first: number): Block {
-    const end = this.isLeader.indexOf(1, first + 1);
+    let end = first + 1;
+    while (!this.isLeader[end]) end++;
     if ((this.steps -= end - first) < 0)
       throw new EncodeError('invalid-argument', 'too much code to analyse: too many kernels share their code');
     return { index: -1, first, end, successors: [], predecessors: [], isLanding: false };
   }
 
-  private successorsOf(last: number): number[] {
+  /** Returns whether they are all known. */
+  private addSuccessors(last: number, successors: number[]): boolean {
     const { flow, count } = this.instructions;
-    const target = this.flowOf(last) === 'call' ? -1 : flow.targetOf(last);
-    const successors = flow.fallsThrough(last) && last + 1 < count && last + 1 !== target ? [last + 1] : [];
+    const sort = this.flowOf(last);
+    const target = sort === 'call' || sort === undefined ? -1 : flow.targetOf(last);
+    if (flow.fallsThrough(last) && last + 1 < count && last + 1 !== target) successors.push(last + 1);
     if (target >= 0) successors.push(target);
-    return successors.concat(this.farTargets.get(last) ?? []);
+    if (sort !== 'jump' || !flow.isIndirect(last)) return true;
+    for (const each of this.farTargets.get(last) ?? []) successors.push(each);
+    return this.farTargets.has(last);
   }
 }
 
@@ -154,14 +162,15 @@ export function untilSettled(
   update: (block: Block) => boolean,
 ): void {
   const isForward = direction === 'forward';
+  const last = blocks.length - 1;
   const isStale = new Uint8Array(blocks.length).fill(1);
-  const placeOf = (index: number): number => (isForward ? index : blocks.length - 1 - index);
   for (let start = 0; start >= 0; start = isStale.indexOf(1)) {
-    for (let place = start; place >= 0; place = isStale.indexOf(1, place + 1)) {
-      const block = blocks[placeOf(place)];
+    for (let place = start; place >= 0; place = isStale[place + 1] ? place + 1 : isStale.indexOf(1, place + 1)) {
+      const block = blocks[isForward ? place : last - place];
       isStale[place] = 0;
       if (!update(block)) continue;
-      for (const next of isForward ? block.successors : block.predecessors) isStale[placeOf(next.index)] = 1;
+      for (const { index } of isForward ? block.successors : block.predecessors)
+        isStale[isForward ? index : last - index] = 1;
     }
   }
 }

@@ -44,14 +44,16 @@ export class Catalogue {
     this.names = new RegisterNames(set);
   }
 
-  operationAt(engine: Engine, form: Address, record: Address): Operation {
-    if (form === 0) return this.unknown;
-    // Nearly every form has one effect, so the last answer for it spares two lookups.
-    const slot = Math.imul(form, GOLDEN) >>> (32 - RECENT_BITS);
+  /** The index of an operation. Nearly every form has one effect, so the last answer for it spares two lookups. */
+  indexAt(engine: Engine, form: Address, record: Address): number {
+    const slot = 3 * (Math.imul(form, GOLDEN) >>> (32 - RECENT_BITS));
     const { recent } = this;
-    if (recent[3 * slot] !== form || recent[3 * slot + 1] !== record)
-      recent.set([form, record, this.lookUp(engine, form, record).index], 3 * slot);
-    return this.operations[recent[3 * slot + 2]];
+    if (recent[slot] !== form || recent[slot + 1] !== record) {
+      recent[slot] = form;
+      recent[slot + 1] = record;
+      recent[slot + 2] = form === 0 ? this.unknown.index : this.lookUp(engine, form, record).index;
+    }
+    return recent[slot + 2];
   }
 
   private lookUp(engine: Engine, form: Address, record: Address): Operation {
@@ -81,6 +83,8 @@ const FORM = InstructionFields.form / 4;
 const EFFECT = InstructionFields.effect / 4;
 const ACCESSES = InstructionFields.accesses / 4;
 const RECORD = ACCESSES + 1;
+/** V8 makes better code for a function that is called again and again than for one long loop. */
+const STEP = 2048;
 
 export class InstructionList {
   count!: number;
@@ -162,21 +166,27 @@ export class InstructionList {
     const all = new Int32Array(3 * count + 2 + accessCount);
     const offsets = (this.offsets = all.subarray(0, count + 1));
     const starts = (this.starts = all.subarray(count + 1, 2 * count + 2));
-    const operations = (this.operations = all.subarray(2 * count + 2, 3 * count + 2));
+    this.operations = all.subarray(2 * count + 2, 3 * count + 2);
     this.accesses = all.subarray(3 * count + 2);
     this.accesses.set(new Int32Array(engine.bytes.buffer, records[ACCESSES], accessCount));
-    const { catalogue } = this;
+    for (let first = 0; first < count; first += STEP)
+      this.takeSome(engine, records, first, Math.min(first + STEP, count));
+    offsets[count] = records[count * RECORD + OFFSET];
+    starts[count] = accessCount;
+    for (const each of this.transfers) {
+      if (this.operationOf(each).effect.hasTarget)
+        this.targetOffsets.set(each, targetAt(engine, instructions, offsets[each]));
+    }
+  }
+
+  private takeSome(engine: Engine, records: Int32Array, first: number, end: number): void {
+    const { catalogue, offsets, starts, operations } = this;
     const firstAccess = records[ACCESSES];
-    for (let instruction = 0, at = 0; instruction <= count; instruction++, at += RECORD) {
+    for (let instruction = first, at = first * RECORD; instruction < end; instruction++, at += RECORD) {
       offsets[instruction] = records[at + OFFSET];
       starts[instruction] = (records[at + ACCESSES] - firstAccess) >> 2;
-      if (instruction === count) break;
-      const operation = catalogue.operationAt(engine, records[at + FORM], records[at + EFFECT]);
-      operations[instruction] = operation.index;
-      if (!operation.flows) continue;
-      this.transfers.push(instruction);
-      if (operation.effect.hasTarget)
-        this.targetOffsets.set(instruction, targetAt(engine, instructions, offsets[instruction]));
+      const operation = (operations[instruction] = catalogue.indexAt(engine, records[at + FORM], records[at + EFFECT]));
+      if (catalogue.operations[operation].flows) this.transfers.push(instruction);
     }
   }
 }

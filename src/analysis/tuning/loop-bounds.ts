@@ -75,18 +75,17 @@ export function loopBounds(routine: Routine, isAlone: boolean): LoopBound[] {
     for (const latch of latches) while (!dominators.dominates(last, latch)) last = dominators.parents[last.index]!;
     const inRound = (column: number): number =>
       onPath[last.index * ROW + column] - onPath[header.index * ROW + column] + own[header.index * ROW + column];
-    const counts = UNITS.map((_, unit): number => inLoop[header.index * ROW + unit]);
-    const busy = UNITS.map((_, unit): number => inRound(UNITS.length + unit));
-    const turns = UNITS.reduce((sum, name, unit): number => sum + (name === 'control' ? 0 : inRound(unit)), 0);
-    const cycles = Math.max(...busy, isAlone ? turns * issueCycles : 0);
-    return {
-      header: header.first,
-      depth,
-      mix: Object.fromEntries(UNITS.flatMap((name, unit) => (counts[unit] > 0 ? [[name, counts[unit]]] : []))),
-      instructions: counts.reduce((sum, count): number => sum + count),
-      cycles,
-      boundBy: UNITS[busy.indexOf(cycles)] ?? 'issue',
-    };
+    const mix: LoopBound['mix'] = {};
+    let [count, turns, cycles, boundBy] = [0, 0, 0, UNITS[0] as LoopBound['boundBy']];
+    UNITS.forEach((name, unit): void => {
+      const [own, busy] = [inLoop[header.index * ROW + unit], inRound(UNITS.length + unit)];
+      if (own === 0) return;
+      count += mix[name] = own;
+      if (name !== 'control') turns += inRound(unit);
+      if (busy > cycles) [cycles, boundBy] = [busy, name];
+    });
+    if (isAlone && turns * issueCycles > cycles) [cycles, boundBy] = [turns * issueCycles, 'issue'];
+    return { header: header.first, depth, mix, instructions: count, cycles, boundBy };
   });
   return bounds.sort((one, other): number => one.header - other.header);
 }
