@@ -35,3 +35,23 @@ round:
 		.amdhsa_next_free_sgpr 11
 		.amdhsa_accum_offset 8
 	.end_amdhsa_kernel
+
+	.amdgpu_metadata
+amdhsa.version: [1, 2]
+amdhsa.kernels:
+  - .name: dot
+    .symbol: dot.kd
+    .kernarg_segment_size: 28
+    .kernarg_segment_align: 8
+    .group_segment_fixed_size: 0
+    .private_segment_fixed_size: 0
+    .wavefront_size: 64
+    .max_flat_workgroup_size: 64
+    .sgpr_count: 11
+    .vgpr_count: 5
+    .args:
+      - { .name: x, .offset: 0, .size: 8, .value_kind: global_buffer, .address_space: global }
+      - { .name: y, .offset: 8, .size: 8, .value_kind: global_buffer, .address_space: global }
+      - { .name: sums, .offset: 16, .size: 8, .value_kind: global_buffer, .address_space: global }
+      - { .name: rounds, .offset: 24, .size: 4, .value_kind: by_value }
+	.end_amdgpu_metadata
