@@ -40,6 +40,7 @@ round:
 
 	.amdgpu_metadata
 amdhsa.version: [1, 2]
+amdhsa.target: amdgcn-amd-amdhsa--gfx942
 amdhsa.kernels:
   - .name: dot
     .symbol: dot.kd
