@@ -84,7 +84,7 @@ const EFFECT = InstructionFields.effect / 4;
 const ACCESSES = InstructionFields.accesses / 4;
 const RECORD = ACCESSES + 1;
 /** V8 makes better code for a function that is called again and again than for one long loop. */
-const STEP = 2048;
+export const STEP = 2048;
 
 export class InstructionList {
   count!: number;

@@ -8,14 +8,16 @@ import type { Needs } from './needs';
 const STEPS_PER_INSTRUCTION = 1024;
 const LEAST_STEPS = 2 ** 24;
 /** What a step returns to end its path. */
-const DONE = -Infinity;
+const DONE = -(2 ** 30);
 
 /** Gets an instruction's set of `Action` and what the search carries along, and returns the latter. */
 type Step = (instruction: number, actions: number, carried: number) => number;
 
 export class DemandSearch {
-  /** By instruction: 1 where a branch leads there. */
-  private readonly isTarget: Uint8Array;
+  /** By instruction: 1 unless the only way there is from the one before. */
+  private readonly startsBlock: Uint8Array;
+  /** Pairs of an instruction that the present search has still to pass, and what its path carries. */
+  private readonly pending: number[] = [];
   /** By instruction: the last search that has gone on from there, and what that carried. */
   private readonly visits: Int32Array;
   private readonly carried: Int32Array;
@@ -25,8 +27,12 @@ export class DemandSearch {
 
   constructor(private readonly needs: Needs) {
     const { count, transfers, flow } = needs.instructions;
-    this.isTarget = new Uint8Array(count);
-    for (const each of transfers) if (flow.targetOf(each) >= 0) this.isTarget[flow.targetOf(each)] = 1;
+    const startsBlock = (this.startsBlock = new Uint8Array(count + 1));
+    for (const each of [0, ...flow.firstOfSections()]) startsBlock[each] = 1;
+    for (const each of transfers) {
+      if (!flow.fallsThrough(each)) startsBlock[each + 1] = 1;
+      if (flow.targetOf(each) >= 0) startsBlock[flow.targetOf(each)] = 1;
+    }
     [this.visits, this.carried] = [new Int32Array(count), new Int32Array(count)];
     this.steps = LEAST_STEPS + STEPS_PER_INSTRUCTION * count;
   }
@@ -146,30 +152,30 @@ export class DemandSearch {
   }
 
   /** A path is followed again where it carries more than the one that was there first. */
-  private search({ consumer, scoreboard }: Demand, initial: number, step: Step): void {
-    const { flow, operations } = this.needs.instructions;
-    const { isTarget, visits, carried } = this;
-    const { actions } = scoreboard;
-    const search = ++this.searches;
-    /** Pairs of an instruction that is still to be passed, and what its path carries. */
-    const pending: number[] = [];
-    const branchOut = (from: number, value: number): void => {
-      if (visits[from] === search && carried[from] >= value) return;
-      [visits[from], carried[from]] = [search, value];
-      for (const source of flow.sourcesOf(from)) pending.push(source, value);
-      if (flow.isFallenInto(from)) pending.push(from - 1, value);
-    };
-    branchOut(consumer, initial);
-    while (pending.length > 0 && this.steps > 0) {
+  private branchOut(from: number, value: number): void {
+    const { visits, carried, pending } = this;
+    if (visits[from] === this.searches && carried[from] >= value) return;
+    visits[from] = this.searches;
+    carried[from] = value;
+    if (!this.startsBlock[from]) return void pending.push(from - 1, value);
+    const { flow } = this.needs.instructions;
+    for (const source of flow.sourcesOf(from)) pending.push(source, value);
+    if (flow.isFallenInto(from)) pending.push(from - 1, value);
+  }
+
+  private search({ consumer, scoreboard: { actions } }: Demand, initial: number, step: Step): void {
+    const { operations } = this.needs.instructions;
+    const { startsBlock, pending } = this;
+    this.searches++;
+    this.branchOut(consumer, initial);
+    while (pending.length > 0) {
       let value = pending.pop()!;
-      let instruction = pending.pop()!;
-      for (; ; instruction--) {
-        this.steps--;
+      for (let instruction = pending.pop()!; this.steps-- > 0; instruction--) {
         const own = actions[operations[instruction]];
         if (own !== 0) value = step(instruction, own, value);
         if (value === DONE) break;
-        if (!isTarget[instruction] && flow.isFallenInto(instruction)) continue;
-        branchOut(instruction, value);
+        if (!startsBlock[instruction]) continue;
+        this.branchOut(instruction, value);
         break;
       }
     }

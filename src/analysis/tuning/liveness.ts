@@ -3,6 +3,8 @@
 import { RegisterNumber } from '../../engine/protocol';
 import { BOTH_HALVES, firstOf, halvesOf, useOf, widthOf } from '../../flow/accesses';
 import { type Block, type Routine, untilSettled } from '../../flow/control-flow';
+import type { Use } from '../../flow/effect';
+import { STEP } from '../../flow/instruction-list';
 import { isRead, isWritten, usesWhere } from '../../flow/use-masks';
 
 export const FILES = ['sgprs', 'vgprs', 'agprs'] as const;
@@ -19,6 +21,10 @@ export const countOf = (counts: number, file: number): number =>
 /** A set has two bits for each register, one for each half, since instructions may write these apart. */
 const PER_WORD = 16;
 const LOW_HALVES = 0x55555555;
+
+/** No implicit register is a numbered one. */
+const readsOperand = (use: Use): boolean => isRead(use) && use.register === undefined;
+const writesOperand = (use: Use): boolean => isWritten(use) && use.register === undefined;
 
 export class Liveness {
   /** By register number: whether the routine names it. Only the numbered ones count. */
@@ -44,8 +50,8 @@ export class Liveness {
     filled: readonly number[] | undefined,
   ) {
     const { instructions, blocks } = routine;
-    this.reads = usesWhere(instructions, isRead);
-    this.writes = usesWhere(instructions, isWritten);
+    this.reads = usesWhere(instructions, readsOperand);
+    this.writes = usesWhere(instructions, writesOperand);
     this.weights = this.assignSlots();
     const words = (this.words = Math.ceil(this.weights.length / PER_WORD));
     [this.live, this.written, this.defined] = [0, 1, 2].map(() => new Int32Array(blocks.length * words));
@@ -76,8 +82,7 @@ export class Liveness {
 
   /** @returns What is live at the block's start. */
   private countBack(block: Block, counts: Int32Array): Int32Array {
-    const { accesses, starts, operations } = this.routine.instructions;
-    const { slots, weights, reads, writes, firstWrites } = this;
+    const { weights, firstWrites } = this;
     const live = this.liveAfter(block);
     let total = 0;
     for (let word = 0; word < live.length; word++) {
@@ -88,29 +93,39 @@ export class Liveness {
       }
     }
     counts[block.end] = total;
-    for (let instruction = block.end - 1; instruction >= block.first; instruction--) {
+    for (let end = block.end; end > block.first; end -= STEP)
+      this.countSome(Math.max(block.first, end - STEP), end, live, counts);
+    return live;
+  }
+
+  private countSome(first: number, end: number, live: Int32Array, counts: Int32Array): void {
+    const { accesses, starts, operations } = this.routine.instructions;
+    const { slots, weights, reads, writes, firstWrites } = this;
+    let total = counts[end];
+    for (let instruction = end - 1; instruction >= first; instruction--) {
       const from = starts[instruction];
       const to = starts[instruction + 1];
-      for (let isRead = 0; isRead < 2; isRead++) {
-        const uses = (isRead ? reads : writes)[operations[instruction]];
-        for (let at = from; at < to; at++) {
-          const access = accesses[at];
-          if (!((uses >> useOf(access)) & 1)) continue;
-          for (let slot = slots[firstOf(access)], end = slot < 0 ? slot : slot + widthOf(access); slot < end; slot++) {
-            const old = live[slot >> 4];
-            const hasValue = instruction > firstWrites[slot];
-            if (isRead && !hasValue) continue;
-            const bits = (hasValue ? halvesOf(access) : BOTH_HALVES) << (2 * slot);
-            const now = isRead ? old | bits : old & ~bits;
-            live[slot >> 4] = now;
-            if (!((isRead ? old : now) & (BOTH_HALVES << (2 * slot))) && old !== now)
-              total += isRead ? weights[slot] : -weights[slot];
-          }
+      for (let at = from, uses = writes[operations[instruction]]; at < to && uses >> useOf(accesses[at]); at++) {
+        const access = accesses[at];
+        if (!((uses >> useOf(access)) & 1)) continue;
+        for (let slot = slots[firstOf(access)], last = slot < 0 ? slot : slot + widthOf(access); slot < last; slot++) {
+          const old = (live[slot >> 4] >> (2 * slot)) & BOTH_HALVES;
+          const ended = old & (instruction > firstWrites[slot] ? halvesOf(access) : BOTH_HALVES);
+          live[slot >> 4] &= ~(ended << (2 * slot));
+          if (ended === old && old !== 0) total -= weights[slot];
+        }
+      }
+      for (let at = from, uses = reads[operations[instruction]]; at < to && uses >> useOf(accesses[at]); at++) {
+        const access = accesses[at];
+        if (!((uses >> useOf(access)) & 1)) continue;
+        for (let slot = slots[firstOf(access)], last = slot < 0 ? slot : slot + widthOf(access); slot < last; slot++) {
+          if (instruction <= firstWrites[slot]) continue;
+          if (((live[slot >> 4] >> (2 * slot)) & BOTH_HALVES) === 0) total += weights[slot];
+          live[slot >> 4] |= halvesOf(access) << (2 * slot);
         }
       }
       counts[instruction] = total;
     }
-    return live;
   }
 
   private assignSlots(): Int32Array {

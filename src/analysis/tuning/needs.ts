@@ -30,10 +30,11 @@ export class Needs {
 
   judge(instruction: number): void {
     this.isJudged[instruction] = 1;
-    this.fieldsOf(instruction).forEach((field, place): void => {
-      this.counts[instruction * MOST_COUNTERS + place] = noWait(field);
-      this.writtenCounts[instruction * MOST_COUNTERS + place] = this.instructions.read(instruction, field);
-    });
+    const fields = this.fieldsOf(instruction);
+    for (let place = 0; place < fields.length; place++) {
+      this.counts[instruction * MOST_COUNTERS + place] = noWait(fields[place]);
+      this.writtenCounts[instruction * MOST_COUNTERS + place] = this.instructions.read(instruction, fields[place]);
+    }
   }
 
   writtenStates(instruction: number): number {
