@@ -1,5 +1,6 @@
 /* From definitions to the text of every generated file, before Prettier. Nothing here touches `generated/`. */
 
+import { groupBy } from '../src/core/group';
 import type { Definitions } from './definitions';
 import { addEffects } from './effects/files';
 import { TABLES_START } from '../src/engine/protocol';
@@ -25,7 +26,6 @@ import { Kinds } from './views/kinds';
 import { Modifiers } from './views/modifiers';
 import { OptionTypes } from './views/options';
 import { outlinesView } from './views/outlines';
-import { groupBy } from './views/naming';
 import { SignatureNames } from './views/signature-names';
 import { subfamilyOf } from './views/parts';
 import { processorKey } from './views/processors';

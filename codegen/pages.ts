@@ -1,10 +1,10 @@
 /** The pages of the manual that are made from the definitions. `npm run docs` writes them, and tests keep them current. */
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { groupBy } from '../src/core/group';
 import { listProcessors, processorRows } from '../src/inspect/lists';
 import type { Definitions } from './definitions';
 import { load } from './load';
-import { groupBy } from './views/naming';
 
 function markdownTable([head, ...rows]: string[][]): string {
   const widths = head.map((_, column): number =>

@@ -1,5 +1,5 @@
 /** Copies of edited sources that something has replaced, and their menu. None is dropped unless the user agrees. */
-import { counted } from './format';
+import { counted } from '../src/core/wording';
 import { Menu } from './menu';
 import { read, write } from './storage';
 import type { Work } from './work';

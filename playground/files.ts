@@ -1,10 +1,11 @@
 /** Opening a file, and saving a code object. */
 import type { CodeObject } from '../src';
+import { counted } from '../src/core/wording';
 import { HEAD_SIZE, isContainer, startsWith } from '../src/object/magic';
 import { hasUndecodedCode } from '../src/service/syntax/scan';
 import { element } from './dom';
 import type { Engine } from './engine';
-import { counted, messageOf } from './format';
+import { messageOf } from './format';
 import { MAX_SOURCE_BYTES } from './link';
 import type { Job } from './protocol';
 import { type Bundle, jobOf, type Origin, type Work } from './work';

@@ -16,6 +16,4 @@ export function firstBytes(parts: readonly { readonly bytes: Uint8Array }[], mos
   return Uint8Array.from(all.slice(0, most));
 }
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

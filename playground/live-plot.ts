@@ -1,7 +1,7 @@
 /** The live registers of each line, as bars in a gutter. */
 import { gutter, GutterMarker } from '@codemirror/view';
+import { counted } from '../src/core/wording';
 import { element } from './dom';
-import { counted } from './format';
 import { selectClickedLine } from './notes';
 import type { LiveRegisters, Summary } from './protocol';
 import { shown, summaryLineAt } from './shown';

@@ -1,5 +1,5 @@
 /** The code objects of the bundle or library that the source is from. */
-import { counted } from './format';
+import { counted } from '../src/core/wording';
 import { Menu } from './menu';
 import type { Bundle } from './work';
 

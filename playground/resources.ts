@@ -1,7 +1,7 @@
 /** The strip under the editor that says what each kernel takes of the GPU. */
+import { counted } from '../src/core/wording';
 import type { Resources } from '../src/service';
 import { byId, element, firstRows } from './dom';
-import { counted } from './format';
 
 function rowOf({ name, vgprs, agprs, sgprs, lds, scratch, occupancy }: Resources): HTMLElement {
   const parts = [

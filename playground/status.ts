@@ -1,6 +1,6 @@
 /** The bar under the editor, and the notice above it. */
+import { counted } from '../src/core/wording';
 import { byId } from './dom';
-import { counted } from './format';
 import type { Problem, Summary } from './protocol';
 
 /** What came of the user's last action. It stays while analyses come and go. */

@@ -1,7 +1,7 @@
 /** The strip under the editor with the analysis: the most live registers, the loops, and the needless waits. */
 import type { LoopReport, NeedlessWait } from '../src/analysis/tuning/types';
+import { counted } from '../src/core/wording';
 import { byId, element, firstRows } from './dom';
-import { counted } from './format';
 import { liveCounts, liveText } from './live-plot';
 import type { Summary, Tuning } from './protocol';
 

@@ -1,11 +1,11 @@
 /* The TypeScript types of operands and modifiers, and the assembly form that hover text shows. */
 
+import { groupBy } from '../../src/core/group';
 import { PAIR_SEPARATOR } from '../../src/core/names';
 import type { ResolvedSignature } from '../resolve/classes';
 import type { ResolvedModifier, ResolvedSpelling } from '../resolve/modifiers';
 import type { ResolvedKind } from '../resolve/operands';
 import type { Context } from '../resolve/scope';
-import { groupBy } from './naming';
 import { flagsNeeded } from './signature-names';
 import { capitalized, literal } from './source-text';
 

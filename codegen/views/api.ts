@@ -4,6 +4,7 @@
  * in an interface for just those targets, and a target's interface extends those that it is among.
  */
 
+import { groupBy } from '../../src/core/group';
 import { functionName } from '../../src/core/names';
 import type { Effects } from '../effects/files';
 import { usesText } from '../effects/hover';
@@ -12,7 +13,6 @@ import { assemblyForm } from './api-types';
 import type { Calls, Overload, Variant } from './calls';
 import { OPERAND_TYPES } from './imports';
 import { docComment, listLines } from './layout-text';
-import { groupBy } from './naming';
 import { specialKeys } from './registers';
 import { capitalized, literal } from './source-text';
 import { typedTargets } from './typed-forms';

@@ -1,11 +1,12 @@
 /* The overloads of a generation's functions, and a named list of parameters for each that its targets need. */
 
+import { groupBy } from '../../src/core/group';
 import type { ResolvedSignature } from '../resolve/classes';
 import { type Configuration, satisfies } from '../resolve/generations';
 import type { ResolvedForm } from '../resolve/instructions';
 import type { Context } from '../resolve/scope';
 import { operandType, overloadsOf } from './api-types';
-import { type Facet, groupBy, Named, pascalCase, type Wording } from './naming';
+import { type Facet, Named, pascalCase, type Wording } from './naming';
 import type { OptionTypes } from './options';
 import { featureFacets, formFacets, isAlwaysOff, type SignatureNames, titleCase } from './signature-names';
 import { capitalized } from './source-text';

@@ -1,12 +1,13 @@
 /* For each list of forms in one family, the function that looks at a call's arguments and picks one. */
 
+import { groupBy } from '../../src/core/group';
 import type { ResolvedSignature } from '../resolve/classes';
 import type { ResolvedForm } from '../resolve/instructions';
 import { bodyType, type Encoders, opcodesOf } from './encoders';
 import type { GuardNames } from './guard-names';
 import { guardOf, type Test } from './guards';
 import { docComment } from './layout-text';
-import { type Facet, groupBy, Named, type Wording } from './naming';
+import { type Facet, Named, type Wording } from './naming';
 import { type Part, partOfFunction } from './parts';
 import { type SignatureNames, titleCase } from './signature-names';
 import { capitalized, either } from './source-text';

@@ -2,6 +2,7 @@
 
 import type { PackedForm, PackedParts } from '../../src/core/descriptions';
 import type { OperandKind, Spelling } from '../../src/core/form';
+import { groupBy } from '../../src/core/group';
 import { prefixOf } from '../../src/core/names';
 import type { ResolvedSignature } from '../resolve/classes';
 import { runsOf } from '../resolve/formats';
@@ -13,7 +14,6 @@ import { laterOpcode } from './encoders';
 import { offendingOperandText, expressionText, IN_ENCODER, type Variables } from './expression-text';
 import { acceptsOf, allowedOperands, type Kinds } from './kinds';
 import { allowedValues, type Modifiers } from './modifiers';
-import { groupBy } from './naming';
 import { Code, jsonLines, literal, templateText } from './source-text';
 import { depositedWords } from './words';
 

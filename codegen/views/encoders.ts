@@ -1,5 +1,6 @@
 /* For each signature in one family, the checks and the stores that its opcodes share. */
 
+import { groupBy } from '../../src/core/group';
 import { FLAG_POSITIONS } from '../../src/core/operand-bits';
 import { remembering } from '../engine/image';
 import type { ResolvedSignature } from '../resolve/classes';
@@ -9,7 +10,7 @@ import { expressionText, IN_ENCODER, type Variables } from './expression-text';
 import type { Kinds } from './kinds';
 import { LINE_WIDTH, lineComment, wrapped } from './layout-text';
 import { modifierFacets, wordsWithModifiers } from './modifiers';
-import { type Facet, groupBy, Named, pascalCase, type Wording } from './naming';
+import { type Facet, Named, pascalCase, type Wording } from './naming';
 import { type Part, partOfEncoder } from './parts';
 import type { Readers } from './readers';
 import { featureFacets, formFacets, type SignatureNames } from './signature-names';

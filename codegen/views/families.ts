@@ -1,5 +1,6 @@
 /* The modules of `instructions/` for one family, and the list of which names each has on which targets. */
 
+import { groupBy } from '../../src/core/group';
 import { functionName } from '../../src/core/names';
 import { render } from '../render';
 import type { Context } from '../resolve/scope';
@@ -9,7 +10,6 @@ import type { GuardNames } from './guard-names';
 import { asTypes, importsOf, type Offers, OPERAND_TYPES } from './imports';
 import { LINE_WIDTH, wrapped } from './layout-text';
 import type { Modifiers } from './modifiers';
-import { groupBy } from './naming';
 import { identifierOf, Opcodes } from './opcodes';
 import type { OptionTypes } from './options';
 import { moduleName, partOfEncoder, partOfFunction, subfamilyOf } from './parts';

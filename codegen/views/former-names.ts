@@ -1,10 +1,10 @@
 /* For each generation, what it calls the instructions that later ones have only renamed. */
 
+import { groupBy } from '../../src/core/group';
 import { functionName } from '../../src/core/names';
 import type { Definitions } from '../definitions';
 import type { ResolvedInstruction } from '../resolve/instructions';
 import type { Context } from '../resolve/scope';
-import { groupBy } from './naming';
 import { literal } from './source-text';
 
 interface Generation {

@@ -1,10 +1,11 @@
 /* The view of `guards.ts`: the tests that a generation's choosers make, gathered as they ask for them. */
 
+import { groupBy } from '../../src/core/group';
 import type { ResolvedSignature } from '../resolve/classes';
 import type { ResolvedKind } from '../resolve/operands';
 import type { KeysByModifier } from './guards';
 import type { Kinds } from './kinds';
-import { groupBy, upperSnakeCase } from './naming';
+import { upperSnakeCase } from './naming';
 import { literal } from './source-text';
 
 const MOST_BITS = 30;

@@ -1,8 +1,9 @@
 /* The checks of the values of modifiers, the view of `spellings.ts`, and the words that tell sets of modifiers apart. */
 
+import { groupBy } from '../../src/core/group';
 import type { ResolvedSignature } from '../resolve/classes';
 import type { ResolvedModifier, ResolvedSpelling } from '../resolve/modifiers';
-import { type Facet, groupBy, Named, pascalCase, rangeWord, upperSnakeCase, type Wording } from './naming';
+import { type Facet, Named, pascalCase, rangeWord, upperSnakeCase, type Wording } from './naming';
 import { titleCase } from './signature-names';
 import { capitalized, either, hex, literal } from './source-text';
 

@@ -1,6 +1,7 @@
 /* Gives each distinct thing one name, so that it is generated once, and names it for what tells it from its namesakes. */
 
 import { createHash } from 'node:crypto';
+import { groupBy } from '../../src/core/group';
 
 /** A respect in which a thing may differ from others, and the word for it. */
 export type Facet = readonly [respect: string, word: string];
@@ -30,16 +31,6 @@ interface Candidate {
 
 /** A longer name keeps only the words that it cannot do without. */
 const COMFORTABLE_LENGTH = 32;
-
-export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(item);
-  }
-  return groups;
-}
 
 /** Any text as part of a name: `gfx10-3-insts` is `Gfx10And3Insts`, since `_3` would look like a counter. */
 export function pascalCase(text: string): string {

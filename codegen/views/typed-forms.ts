@@ -1,11 +1,11 @@
 /* The functions of a generation's typed API, each with the forms that it picks from. */
 
+import { groupBy } from '../../src/core/group';
 import { functionName } from '../../src/core/names';
 import type { ResolvedSignature } from '../resolve/classes';
 import { type Configuration, satisfies } from '../resolve/generations';
 import type { ResolvedForm, ResolvedInstruction } from '../resolve/instructions';
 import type { Context } from '../resolve/scope';
-import { groupBy } from './naming';
 
 export interface TypedFunction {
   readonly name: string;

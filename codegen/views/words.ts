@@ -1,8 +1,8 @@
 /* The statements that pack values into the words of an instruction, with the name of its field beside each term. */
 
+import { groupBy } from '../../src/core/group';
 import { type Bits, deposit, type Layout, runsOf } from '../resolve/formats';
 import { LINE_WIDTH, wrapped } from './layout-text';
-import { groupBy } from './naming';
 import { hex } from './source-text';
 
 /** `7:0`, or `15` for one bit. */

@@ -1,6 +1,7 @@
 /** What the panel says of one line. */
+import { counted } from '../../src/core/wording';
 import type { Fragment } from '../../src/service';
-import { counted, firstBytes, hexBytes, hexNumber } from '../format';
+import { firstBytes, hexBytes, hexNumber } from '../format';
 import type { FragmentDetails, LineDetails, Outcome } from '../protocol';
 import { featuresOf, type Opened } from './opened';
 import { loadingScriptFor } from './scripts';

@@ -1,7 +1,7 @@
 /** A job, opened with the service. */
+import { groupBy } from '../../src/core/group';
 import { onDemand } from '../../src/core/on-demand';
 import { type Fragment, openSource, type OpenSource, type Problem } from '../../src/service';
-import { groupBy } from '../../src/service/group';
 import { declaredTarget, processorNamed, waveSizeOn } from '../declared-target';
 import type { Job } from '../protocol';
 import { loadingScriptFor } from './scripts';

@@ -1,7 +1,8 @@
 /** What the page shows of the whole source. */
 import type { KernelReport } from '../../src/analysis/tuning/types';
+import { counted } from '../../src/core/wording';
 import type { Fragment } from '../../src/service';
-import { counted, firstBytes, hexBytes } from '../format';
+import { firstBytes, hexBytes } from '../format';
 import type { LiveRegisters, Summary } from '../protocol';
 import type { Opened } from './opened';
 import { problemOf } from './problems';

@@ -4,7 +4,7 @@ import { disassemblyName, findingsIn } from '../disassembler/findings';
 import type { InstructionSet } from '../target/instruction-set';
 import { selectTarget } from '../target/select';
 import { disassembleInput } from './disassemble';
-import type { Content } from './files';
+import { type Content, partsOf } from './files';
 import type { Flags } from './flags';
 import { readInstructionSet } from './load';
 import { inputName, type Outcome } from './outcome';
@@ -15,7 +15,7 @@ import { inputName, type Outcome } from './outcome';
  * @param known Its target, where it need not name one.
  */
 export function readBack(flags: Flags, output: Content, known?: InstructionSet): { set: InstructionSet; text: Buffer } {
-  const parts = typeof output === 'string' || output instanceof Uint8Array ? [output] : [...output];
+  const parts = [...partsOf(output)];
   const text = Buffer.concat(parts.map((part): Uint8Array => (typeof part === 'string' ? Buffer.from(part) : part)));
   const set =
     known ?? readInstructionSet(selectTarget(findProcessorIn(text).processor ?? flags.processor!, flags.attributes));

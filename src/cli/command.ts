@@ -106,12 +106,12 @@ function serveEditor({ processor, attributes, includeDirectories, symbols }: Fla
 }
 
 /** Runs the command, and returns its exit status. */
-export async function runCommand(words: readonly string[], isRequest: boolean = false): Promise<number> {
+export async function runCommand(words: readonly string[]): Promise<number> {
   let flags: Flags | undefined;
   let diagnostics: readonly Diagnostic[];
   try {
     flags = parseFlags(words);
-    if (flags.lsp && isRequest)
+    if (flags.lsp && isCapturing())
       throw new CommandError("-lsp needs standard input, and cannot stand in a worker's request");
     if (flags.help || flags.version || isQuestion(flags)) diagnostics = deliver(flags, await answer(flags));
     else if (flags.lsp) return serveEditor(flags);

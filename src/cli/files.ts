@@ -48,6 +48,9 @@ export function whenReady(transfer: () => number): number {
 /** Whole, or in parts. */
 export type Content = string | Uint8Array | Iterable<string | Uint8Array>;
 
+export const partsOf = (content: Content): Iterable<string | Uint8Array> =>
+  typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
+
 const BLOCK_SIZE = 2 ** 20;
 
 function writeAll(descriptor: number, bytes: Uint8Array): void {
@@ -102,8 +105,7 @@ export function refuseStream(name: string, status: Stats, descriptor: number): v
 /** Writes to standard output or error. A reader that has gone, as `head` does, is no fault. */
 export function print(descriptor: number, content: Content): void {
   if (captured) {
-    for (const part of typeof content === 'string' || content instanceof Uint8Array ? [content] : content)
-      captured.push(Buffer.from(part));
+    for (const part of partsOf(content)) captured.push(Buffer.from(part));
     return;
   }
   onFile(descriptor === STANDARD_OUTPUT ? '<stdout>' : '<stderr>', () => {
@@ -182,7 +184,10 @@ export type Output = readonly [path: string, content: Content];
 export function stageAll(outputs: readonly Output[]): StagedFile[] {
   const files: StagedFile[] = [];
   try {
-    for (const [path, content] of outputs) files.push(...[stage(path, content) ?? []].flat());
+    for (const [path, content] of outputs) {
+      const file = stage(path, content);
+      if (file) files.push(file);
+    }
     return files;
   } catch (error) {
     files.forEach(discard);

@@ -3,6 +3,7 @@
 import { readSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { formatDiagnostic } from '../assembler/diagnostic';
+import { LINE_FEED } from '../syntax/characters';
 import { CommandError } from './command-error';
 import { diagnosticOf } from './convert';
 import { capturing, onFile, print, STANDARD_OUTPUT, whenReady } from './files';
@@ -10,7 +11,6 @@ import { forgetReadFiles, STANDARD_INPUT } from './overwriting';
 
 const LONGEST_MEBIBYTES = 64;
 const CHUNK_SIZE = 2 ** 16;
-const LINE_FEED = 10;
 
 type Run = (words: readonly string[]) => Promise<number>;
 

@@ -1,5 +1,6 @@
 /* Gives symbols to those pointers of a linked object that a place in a section cannot stand for. */
 
+import { groupBy } from '../core/group';
 import type { AddressMap } from '../object/address-map';
 import {
   Binding,
@@ -14,15 +15,6 @@ import { isGot } from './references';
 
 /** The linker defines it as address 0. */
 const FILE_HEADER = '__ehdr_start';
-
-function groupBy<Item>(items: readonly Item[], addressOf: (item: Item) => number): Map<number, Item[]> {
-  const groups = new Map<number, Item[]>();
-  for (const item of items) {
-    const address = addressOf(item);
-    (groups.get(address) ?? groups.set(address, []).get(address)!).push(item);
-  }
-  return groups;
-}
 
 /**
  * Slots of the GOT with one address, such as `__init_array_end` and `__fini_array_start`, would become one slot under

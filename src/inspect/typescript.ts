@@ -1,5 +1,6 @@
 /** `-filetype=ts`: machine code as a TypeScript module of `emit` calls that gives the same bytes. */
 import { EncodeError } from '../core/errors';
+import { groupBy } from '../core/group';
 import { decodeAll, type UndecodedWord } from '../flow/decode-code';
 import type { Instruction } from '../decode/instruction';
 import { viewOf } from '../object/elf-image';
@@ -34,15 +35,6 @@ class Identifiers {
     this.uses.set(stem, count);
     return count === 1 ? stem : `${stem}_${count}`;
   }
-}
-
-function groupByOffset<Item extends { offset: number }>(items: readonly Item[]): Map<number, Item[]> {
-  const groups = new Map<number, Item[]>();
-  for (const item of items) {
-    if (!groups.has(item.offset)) groups.set(item.offset, []);
-    groups.get(item.offset)!.push(item);
-  }
-  return groups;
 }
 
 /** The labels that stand between instructions, and one for each branch target there that has none. */
@@ -86,7 +78,7 @@ function statementsOf(set: InstructionSet, printer: CallPrinter, section: CodeSe
   checkLinked(section);
   const items = decodeAll(set, section.bytes);
   const labels = placeLabels(section, items);
-  const labelsAt = groupByOffset(labels);
+  const labelsAt = groupBy(labels, ({ offset }): number => offset);
   const lines = labels.map(({ name, variable }): string => `const ${variable} = code.label(${quoted(name)});`);
   const bind = (offset: number): void => {
     for (const { variable } of labelsAt.get(offset) ?? []) lines.push('', `code.bind(${variable});`);

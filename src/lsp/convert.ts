@@ -1,6 +1,7 @@
 /* The service's answers in the protocol's terms. Both count lines and UTF-16 units from 0. */
 
 import * as lsp from 'vscode-languageserver';
+import { groupBy } from '../core/group';
 import type {
   Completions,
   Hover,
@@ -12,7 +13,6 @@ import type {
   Span,
   TextEdit,
 } from '../service';
-import { groupBy } from '../service/group';
 import type { Workspace } from './workspace';
 
 export const SERVER_NAME = 'amdgpu-mc';

@@ -1,6 +1,7 @@
 /* A routine's final code as text, with the author's names and lines beside it. */
 
 import { tupleName } from '../core/register';
+import { printable } from '../core/wording';
 import { decodeInstruction } from '../decode/decoder';
 import type { Instruction } from '../decode/instruction';
 import { firstOf, useOf, widthOf } from '../flow/accesses';
@@ -16,9 +17,6 @@ import type { Writer } from './writer';
 
 const COMMENT_COLUMN = 64;
 const WORD = 4;
-
-/** A name may hold anything, and must stay within its comment. */
-const inComment = (text: string): string => text.replace(/\p{Cc}/gu, '\ufffd');
 
 function namesOf(instructions: InstructionList, instruction: number, holders: Holders): string {
   const { accesses, starts } = instructions;
@@ -69,7 +67,7 @@ export function listRoutine({ name, writer, fixed, preamble, ...listed }: Listed
   const holders = new Holders(history.changes);
   const lines = [`${quoteName(name)}:`];
   const add = (text: string, remarks: readonly (string | false | undefined)[]): void => {
-    const comment = inComment(remarks.filter(Boolean).join(' | '));
+    const comment = printable(remarks.filter(Boolean).join(' | '));
     lines.push(comment ? `\t${text.padEnd(COMMENT_COLUMN)} ; ${comment}` : `\t${text}`);
   };
 

@@ -1,13 +1,13 @@
 /* The instructions and the data that lines give, with their fields. */
 
 import type { MappedLabel, MappedLine } from '../assembler/options';
+import { groupBy } from '../core/group';
 import { decodeInstruction } from '../decode/decoder';
 import { explainCode, type Explanation } from '../inspect/explain';
 import { lastAtOrBefore } from '../object/address-map';
 import { codeSections } from '../object/model';
 import { hex } from '../print/numbers';
 import type { Assembly } from './assembly';
-import { groupBy } from './group';
 import type { Names } from './names';
 import type { Statement } from './syntax/statements';
 import { type Instance, mayWrite, trace } from './trace';

@@ -1,8 +1,8 @@
 /* What each word of a project is, and where labels, symbols and macros are defined and used. */
 
 import { specialNames } from '../../generated/registers';
+import { groupBy } from '../core/group';
 import { modifierOwners } from '../parse/catalogue';
-import { groupBy } from './group';
 import type { Project } from './project';
 import { parametersOf, type Statement, withDepths } from './syntax/statements';
 import { type Token, touches, unquoted } from './syntax/tokens';

@@ -1,6 +1,6 @@
 /* Definitions, references, a file's outline, and its spans for highlighting. */
 
-import { groupBy } from './group';
+import { groupBy } from '../core/group';
 import { nameOf, type Names, type Role, type Word } from './names';
 import type { Project } from './project';
 import type { Statement } from './syntax/statements';

@@ -1,12 +1,12 @@
 /* Tries one line on another target: as it is written, and with the symbols, macros and labels around it. */
 
+import { groupBy } from '../core/group';
 import type { Assembly, ChosenTarget } from './assembly';
 import type { Fragment } from './fragments';
-import { groupBy } from './group';
 import type { Names } from './names';
 import { endOfCode } from './syntax/statements';
 import type { Splice } from './text';
-import { expands, joinBytes } from './trace';
+import { bytesIn, expands } from './trace';
 
 /** The bytes of the line's instructions, or why it has none. */
 export type Trial =
@@ -31,7 +31,7 @@ function splicesAround({ project }: Assembly, names: Names, fragments: readonly 
     const last = own.at(-1);
     const replaced = (text: string): Splice[] => [{ source, start: word!.start, end: endOfCode(statement), text }];
     if (keyword === '.amdgcn_target') return replaced('');
-    if (names.roleOf(statement) === 'mnemonic') return replaced(last ? `.zero ${joinBytes(own).length}` : '');
+    if (names.roleOf(statement) === 'mnemonic') return replaced(last ? `.zero ${bytesIn(own).length}` : '');
     // A macro or a loop has to run, since it may set symbols.
     if (!last || !expands(names, statement)) return [];
     const { end } = closer ?? statement;
@@ -46,7 +46,7 @@ function trial(assembly: Assembly, splices: readonly Splice[], wanted: number, o
   const refusal = errors.find((error): boolean => (error.notes.at(-1) ?? error).line === wanted);
   if (refusal) return { refusal: refusal.message };
   const own = lines.filter(({ line }): boolean => line === wanted);
-  if (own.length > 0) return { bytes: joinBytes(own) };
+  if (own.length > 0) return { bytes: bytesIn(own) };
   const hasStopped = lines.length === 0 && errors.length > 0;
   return { refusal: hasStopped ? 'not known, since other lines fail there' : 'the line gives no instruction there' };
 }

@@ -1,7 +1,7 @@
 /* A source with the files that it includes. Each is read once, so that all answers are about the same text. */
 
 import type { AssembleOptions, IncludeResolver, Source } from '../assembler/options';
-import { groupBy } from './group';
+import { groupBy } from '../core/group';
 import { readStatements, type Statement, statementIndexAt } from './syntax/statements';
 import { unquoted } from './syntax/tokens';
 import { type Place, SourceText, type Splice } from './text';

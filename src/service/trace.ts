@@ -1,8 +1,9 @@
 /* Which bytes each statement writes, each time that the assembler comes to it. */
 
 import type { AssembleOptions } from '../assembler/options';
+import { groupBy } from '../core/group';
+import { joinBytes } from '../object/model';
 import type { Assembly } from './assembly';
-import { groupBy } from './group';
 import type { Names } from './names';
 import { type Probe, readProbes } from './probes';
 import { LOOPS, opensBlock, type Statement } from './syntax/statements';
@@ -59,16 +60,8 @@ function probed(assembly: Assembly, statements: readonly Statement[], options: A
   return instances;
 }
 
-export function joinBytes(parts: readonly { readonly bytes: Uint8Array }[]): Uint8Array {
-  if (parts.length === 1) return parts[0].bytes;
-  const joined = new Uint8Array(parts.reduce((size, { bytes }): number => size + bytes.length, 0));
-  let at = 0;
-  for (const { bytes } of parts) {
-    joined.set(bytes, at);
-    at += bytes.length;
-  }
-  return joined;
-}
+export const bytesIn = (parts: readonly { readonly bytes: Uint8Array }[]): Uint8Array =>
+  parts.length === 1 ? parts[0].bytes : joinBytes(parts.map(({ bytes }) => bytes));
 
 /** The runs of each statement are in their order. */
 export function trace(
@@ -89,7 +82,7 @@ export function trace(
   const instances = mapped.flatMap((statement): Instance[] => {
     const own = lines.get(main.positionAt(statement.word!.start).line);
     return own
-      ? [{ statement, section: own[0].section, offset: own[0].offset, bytes: joinBytes(own), parent: undefined }]
+      ? [{ statement, section: own[0].section, offset: own[0].offset, bytes: bytesIn(own), parent: undefined }]
       : [];
   });
   return instances.concat(

@@ -1,5 +1,6 @@
 /* An analysis in words: as a report, and as comments beside the instructions. */
 
+import { counted, printable } from '../../core/wording';
 import { type ByFile, FILES } from './liveness';
 import type { Resource } from './occupancy-limits';
 import type { Analysis, KernelReport, LoopReport, NeedlessWait, OccupancyReport, Place } from './types';
@@ -8,11 +9,8 @@ const FILE_NAMES: ByFile<string> = { sgprs: 'SGPR', vgprs: 'VGPR', agprs: 'AGPR'
 const RESOURCE_NAMES: Record<Resource, string> = { vgprs: 'vector registers', sgprs: 'SGPRs', lds: 'bytes of LDS' };
 const COMMENT_COLUMN = 56;
 
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 const placeOf = ({ offset, line }: Place): string =>
   line === undefined ? `offset ${offset < 0 ? '-' : ''}0x${Math.abs(offset).toString(16)}` : `line ${line}`;
-/** A name may hold anything, and must not reach the terminal as a control code. */
-const printable = (name: string): string => name.replace(/\p{Cc}/gu, '\ufffd');
 
 function occupancyText({ waves, limitedBy, toGainWave }: OccupancyReport): string {
   const head = `${counted(waves, 'wave')} for each SIMD`;

@@ -63,5 +63,5 @@ export const analyzeSource = (
       (round, stretches) => (analysis = analyzeRound(round, stretches(), options)),
     );
     const { failed, diagnostics } = assembler.reporter;
-    return { ok: !failed, diagnostics, printed: assembler.printed.toString(), ...analysis };
+    return { ok: !failed, diagnostics, printed: assembler.printed, ...analysis };
   });

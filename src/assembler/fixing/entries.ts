@@ -2,6 +2,7 @@
 
 import type { Code, Entry } from '../../analysis/code';
 import { type DescribedKernel, describeKernels } from '../../capabilities/resources';
+import { groupBy } from '../../core/group';
 import type { Location } from '../../object/address-map';
 import { KERNEL_CODE_SIZE } from '../../object/kernel-code';
 import { unlinkedKernels } from '../../object/launch';
@@ -31,11 +32,7 @@ function entriesOf(target: TargetChoice, object: ObjectFile): Located[] {
 
 /** Returns a function that completes each stretch with its entries. */
 export function entryFinder({ assembler: { target, sections }, contents }: Round): (stretch: Stretch) => Code {
-  const bySection = new Map<number, Located[]>();
-  for (const each of entriesOf(target, contents!.object)) {
-    const number = sections.numberOf(each.section);
-    (bySection.get(number) ?? bySection.set(number, []).get(number)!).push(each);
-  }
+  const bySection = groupBy(entriesOf(target, contents!.object), ({ section }): number => sections.numberOf(section));
   return (stretch) => {
     const entries = stretch.sections.flatMap((section): Entry[] => {
       const own = bySection.get(section) ?? [];

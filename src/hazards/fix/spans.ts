@@ -1,7 +1,7 @@
 /* `s_clause` and `s_delay_alu` count the instructions that follow them, so what is inserted there must be fitted in. */
 
 import { decodeFields, encodeFields, type FieldValues } from '../../core/symbolic/fields';
-import { fieldValue as counterValue } from '../../flow/effect';
+import { fieldValue as counterValue, setField } from '../../flow/effect';
 import { InstructionList } from '../../flow/instruction-list';
 import type { Added } from './code';
 import { type Draft, immediateAt, withImmediate } from './draft';
@@ -123,7 +123,7 @@ export class Remedies {
     for (const bits of Object.values(this.effectOf(wait).waits ?? {})) {
       const count = counterValue(bytes, 0, bits);
       if (count === 0 || count === 2 ** bits.length - 1) continue;
-      bits.forEach((bit, place): void => void (bytes[bit >> 3] ^= (((count ^ (count - 1)) >> place) & 1) << (bit & 7)));
+      setField(bytes, 0, bits, count - 1);
     }
     return { bytes };
   }

@@ -1,9 +1,9 @@
 /* Where in the text the instructions belong that `-fix-hazards` inserts. */
 
+import { groupBy } from '../../core/group';
 import { decodeInstruction } from '../../decode/decoder';
 import { decodeAll } from '../../flow/decode-code';
 import type { InstructionSet } from '../../target/instruction-set';
-import { groupBy } from '../group';
 import type { Project } from '../project';
 import { splitAtCommas, type Statement, statementIndexAt } from '../syntax/statements';
 import type { Splice } from '../text';

@@ -4,8 +4,9 @@
  */
 
 import type { Diagnostic, Note } from '../../assembler/diagnostic';
+import { groupBy } from '../../core/group';
+import { counted } from '../../core/wording';
 import type { Assembly, Run } from '../assembly';
-import { groupBy } from '../group';
 import type { Names } from '../names';
 import { callsOf } from '../problems';
 import type { Statement } from '../syntax/statements';
@@ -23,8 +24,6 @@ const LONGEST_SPAN = 64;
 
 const SHARED_TEXT = 'and the other runs of that macro, loop or file need something else there';
 const WAYS_OUT = 'write it by hand, or assemble with -fix-hazards';
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** An insertion and a replacement at one offset become one edit, since editors differ in how they order those. */
 function editsOf(splices: readonly Splice[]): Fix['edits'] {

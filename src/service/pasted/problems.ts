@@ -1,9 +1,9 @@
 /* The problems of a source with pasted text, at the places where that is written. */
 
+import { groupBy } from '../../core/group';
 import { bytesInComment } from '../../disassembler/hex-listing';
 import type { OpenSource } from '../answers';
 import type { Fragment } from '../fragments';
-import { groupBy } from '../group';
 import { byPosition, extentAt, type Problem } from '../problems';
 import type { Location } from '../text';
 import type { Remark } from './decoding';

@@ -1,5 +1,6 @@
 /* Turns the hex and the listings in a source into assembly. Every line keeps its number. */
 
+import { groupBy } from '../../core/group';
 import { decodeInstruction } from '../../decode/decoder';
 import {
   bytesInComment,
@@ -11,7 +12,6 @@ import {
 import { isHexLine } from '../../disassembler/hex-text';
 import { quoteName } from '../../syntax/name';
 import type { InstructionSet } from '../../target/instruction-set';
-import { groupBy } from '../group';
 import { readStatements, type Statement } from '../syntax/statements';
 import { unquoted } from '../syntax/tokens';
 import type { Position, SourceText } from '../text';
