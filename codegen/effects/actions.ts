@@ -104,7 +104,11 @@ export class HazardActions {
       : effect.uses.map((use) => filesOf(use, READS, party.reads) | filesOf(use, WRITES, party.writes));
     if (!isWhole && !files.some(Boolean)) return [];
     return [
-      this.image.record('Selection', { files: this.image.list(files), test: OperandTest[party.where ?? 'none'] }),
+      this.image.record('Selection', {
+        files: this.image.list(files),
+        lastUse: files.findLastIndex(Boolean),
+        test: OperandTest[party.where ?? 'none'],
+      }),
     ];
   }
 

@@ -42,8 +42,11 @@ const SHARED = [
   'output/warnings',
   'print/code',
 ];
+/** With any value the functions keep their names, and only with `profile` are they optimised too. */
+const DEBUG = process.env.ENGINE_DEBUG;
 const OPTIONS = [
-  ...(process.env.ENGINE_DEBUG ? ['--debug'] : ['-O3']),
+  ...(DEBUG ? ['--debug'] : []),
+  ...(!DEBUG || DEBUG === 'profile' ? ['-O3'] : []),
   '--noAssert',
   '--runtime',
   'stub',

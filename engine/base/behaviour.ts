@@ -121,6 +121,8 @@ export class HazardAction {
 export class Selection {
   /** By use: the files that count. It is empty where the instruction is meant as a whole. */
   files: List<i32>;
+  /** No later use has any. */
+  lastUse: i32;
   test: OperandTest;
 }
 

@@ -2,7 +2,7 @@
 import { Extent } from '../../src/engine/protocol';
 import { behaviour, HazardAction, Ending, Selection } from '../base/behaviour';
 import { List } from '../base/tables';
-import { accessTo, NO_REGISTERS, registersOf, wholePairs } from '../flow/accesses';
+import { accessTo, NO_REGISTERS, registersOf, useOf, wholePairs } from '../flow/accesses';
 import { Instruction } from '../flow/instruction-list';
 import { isSelected, isWhole } from './selection';
 import {
@@ -56,6 +56,7 @@ function applyEndings(scoreboard: Scoreboard, endings: List<Ending>, instruction
   }
 }
 
+// @inline
 function age(scoreboard: Scoreboard, action: HazardAction, waitStates: i32, instruction: Instruction | null): void {
   if (action.ends & scoreboard.bit)
     applyEndings(scoreboard, action.endings.at(placeIn(action.ends, scoreboard)), instruction);
@@ -64,6 +65,7 @@ function age(scoreboard: Scoreboard, action: HazardAction, waitStates: i32, inst
   endFrom(scoreboard, scoreboard.rule.reach);
 }
 
+// @inline
 function add(scoreboard: Scoreboard, registers: i32, age: i32, producer: Instruction): void {
   scoreboard.add(registers, age, producer);
   markPending(scoreboard, registers);
@@ -93,6 +95,7 @@ function concerns(scoreboard: Scoreboard, access: i32): bool {
   );
 }
 
+// @inline
 function produce(scoreboard: Scoreboard, selection: Selection, instruction: Instruction): void {
   const rule = scoreboard.rule;
   if (rule.after >= 0 && scoreboardAt(rule.after).isEmpty) return;
@@ -109,6 +112,7 @@ function produce(scoreboard: Scoreboard, selection: Selection, instruction: Inst
     return rule.takesOver ? takeOver(scoreboard, instruction) : add(scoreboard, NO_REGISTERS, 0, instruction);
   for (let at = instruction.accesses, end = instruction.next.accesses; at < end; at += 4) {
     const access = load<i32>(at);
+    if (useOf(access) > selection.lastUse) return;
     if (!isSelected(selection, instruction, access)) continue;
     if (rule.takesOver) return takeOver(scoreboard, instruction);
     if (rule.after >= 0 && !concerns(scoreboardAt(rule.after), access)) continue;

@@ -41,6 +41,7 @@ export class Scoreboard {
   }
 
   /** It must be no older than the others. */
+  // @inline
   push(registers: i32, age: i32, producer: Instruction): void {
     if (this.tail == this.roomEnd) this.makeRoom();
     const event = eventAt(this.tail);
@@ -51,6 +52,7 @@ export class Scoreboard {
   }
 
   /** The same, but it takes the place of an event that says no more. So there is a limit to how many there are. */
+  // @inline
   add(registers: i32, age: i32, producer: Instruction): void {
     for (let at = this.tail - EVENT_SIZE; at + EVENT_SIZE > this.head && this.ageAt(at) == age; at -= EVENT_SIZE) {
       if (eventAt(at).registers != registers) continue;

@@ -7,6 +7,7 @@ import { Instruction } from '../flow/instruction-list';
 /** A wave gets VGPRs in multiples of this, wherever the last of them has an erratum. */
 const VGPR_BLOCK = 8;
 
+// @inline
 export function isWhole(selection: Selection): bool {
   return selection.files.length == 0;
 }
@@ -55,6 +56,7 @@ function passesTest(selection: Selection, instruction: Instruction, access: i32)
 }
 
 /** The selection must not be of a whole instruction. */
+// @inline
 export function isSelected(selection: Selection, instruction: Instruction, access: i32): bool {
   return (
     hasFile(selection, access) && (selection.test == OperandTest.none || passesTest(selection, instruction, access))

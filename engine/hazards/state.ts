@@ -38,6 +38,7 @@ export function startState(): void {
   State.live = 0;
 }
 
+// @inline
 export function scoreboardsOf(access: i32): u64 {
   let set: u64 = 0;
   for (let register = firstOf(access), end = endOf(access); register < end; register++)
@@ -46,6 +47,7 @@ export function scoreboardsOf(access: i32): u64 {
 }
 
 /** Follows the adding of an event. */
+// @inline
 export function markPending(scoreboard: Scoreboard, access: i32): void {
   State.live |= scoreboard.bit;
   for (let at = byRegister + 8 * firstOf(access), end = byRegister + 8 * endOf(access); at < end; at += 8) {
@@ -71,6 +73,7 @@ export function endScoreboards(scoreboards: u64): void {
 }
 
 /** Ends the events of this age or more, on a live scoreboard. */
+// @inline
 export function endFrom(scoreboard: Scoreboard, age: i32): void {
   if (scoreboard.ageAt(scoreboard.head) < age) return;
   scoreboard.dropFrom(age);

@@ -7,7 +7,7 @@
 
 import { FAULTY_DISTANCE, NOP_WORD } from './branch';
 import { EncodeError } from './errors';
-import { type Alignment, type Insertion, splice } from './splice';
+import { type Alignment, Splicer } from './splice';
 
 /** What it needs of a label. */
 interface Place {
@@ -33,6 +33,12 @@ interface Branch {
   readonly canPad: boolean;
   /** How many `s_nop`s it has had. */
   pads: number;
+}
+
+/** Where an `s_nop` goes, as `Splicer.insert` takes it. */
+interface Insertion {
+  readonly offset: number;
+  readonly follows: boolean;
 }
 
 const NOP = new Uint8Array(Uint32Array.of(NOP_WORD).buffer);
@@ -83,26 +89,25 @@ export class BranchPadder {
   /** Where an alignment swallows the first `s_nop`, a second goes before the branch. */
   private insertionFor({ offset, label, pads }: Branch): Insertion {
     const { alignments, lastRead } = this.code;
-    if (offset >= this.pinned && pads === 0) return { offset: offset + 4, bytes: NOP, follows: true };
-    if (offset >= this.pinned && pads === 1 && offset !== lastRead) return { offset, bytes: NOP, follows: false };
+    if (offset >= this.pinned && pads === 0) return { offset: offset + 4, follows: true };
+    if (offset >= this.pinned && pads === 1 && offset !== lastRead) return { offset, follows: false };
     const position = label.position!;
     if (position === lastRead) throw refusal(offset, label, 'its offset has been read before it was bound');
     if (alignments.some(({ end, alignment }): boolean => end === position && alignment > 4))
       throw refusal(offset, label, 'it is aligned');
-    return { offset: position, bytes: NOP, follows: true };
+    return { offset: position, follows: true };
   }
 
   private pad(faulty: readonly Branch[]): void {
     const { code, pinned } = this;
     const insertions = faulty.map((branch): Insertion => this.insertionFor(branch));
+    insertions.sort((one, other): number => one.offset - other.offset || Number(other.follows) - Number(one.follows));
     for (const branch of faulty) branch.pads++;
     const kept = code.alignments.filter(({ start, end }): boolean => start < pinned || end === pinned);
-    const { bytes, from, to, alignments } = splice(
-      code.memory.subarray(0, code.end),
-      insertions,
-      code.alignments.slice(kept.length),
-      pinned,
-    );
+    const [old, realigned] = [code.memory.subarray(0, code.end), code.alignments.slice(kept.length)];
+    const splicer = new Splicer(old, realigned, faulty.length, pinned);
+    for (const { offset, follows } of insertions) splicer.insert(offset, NOP, follows);
+    const { bytes, from, to, alignments } = splicer.finish();
     const move = (offset: number): number => {
       let [low, high] = [0, from.length];
       while (high - low > 1)

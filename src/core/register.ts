@@ -31,7 +31,8 @@ export const FIRST_SLOTS = { s: 1, ttmp: 1 + FILE_SIZES.s, special: 1 + FILE_SIZ
 export interface Borrower {
   readonly hasEnded: boolean;
   ownOf(shared: Register): Register;
-  add(member: Register): void;
+  /** Returns the one that was added before. */
+  add(member: Register): Register | undefined;
   noteUse(member: Register): void;
 }
 
@@ -46,6 +47,8 @@ export class Register {
   readonly checked: number;
   /** By source modifiers, then the two halves. */
   private variants: (Register | undefined)[] | undefined = undefined;
+  /** The one that its borrower has got before it. */
+  readonly earlier: Register | undefined;
 
   constructor(
     readonly file: RegisterFile,
@@ -66,7 +69,7 @@ export class Register {
     const isUsual = widthShape !== 0 && slot < FIRST_SLOTS.s + USUAL_SGPRS;
     this.shape = traits | widthShape | (isUsual ? 0 : UNUSUAL);
     this.checked = slot === 0 ? bits : bits + slot - FIRST_SLOTS.s;
-    borrower?.add(this);
+    this.earlier = borrower?.add(this);
   }
 
   copyFor(borrower: Borrower): Register {

@@ -94,8 +94,33 @@ export type EffectTree = Effect | EffectChoice<EffectTree>;
 export const possibleEffects = (tree: EffectTree): Effect[] =>
   'bits' in tree ? [...possibleEffects(tree.outside), ...possibleEffects(tree.within)] : [tree];
 
+/** With every key, all effects have one class in V8, and a pass reads them several times as fast. */
+export const blankEffect = (kinds: Effect['kinds'], uses: Effect['uses']): Effect =>
+  ({
+    kinds,
+    uses,
+    flow: undefined,
+    hasTarget: undefined,
+    passes: undefined,
+    computes: undefined,
+    waits: undefined,
+    drainsAll: undefined,
+    waitStates: undefined,
+    hardwareRegister: undefined,
+    setsBanks: undefined,
+    clauseLength: undefined,
+    raises: undefined,
+    coherence: undefined,
+    offsets: undefined,
+    offsetUnit: undefined,
+    clause: undefined,
+    unit: undefined,
+    issueSlots: undefined,
+    latency: undefined,
+  }) satisfies Record<keyof Effect, unknown>;
+
 /** That of data, and of a word that is no instruction. Nothing is known to follow it. */
-export const UNKNOWN_EFFECT: Effect = { kinds: [], uses: [], flow: 'end' };
+export const UNKNOWN_EFFECT: Effect = Object.assign(blankEffect([], []), { flow: 'end' } as const);
 
 /** The registers that are no operand's in any encoding. `lds` stands for all of that memory. */
 export const IMPLICIT_REGISTERS: readonly string[] = ['exec', 'vcc', 'scc', 'm0', 'mode', 'hwreg', 'lds'];

@@ -3,13 +3,13 @@
 import { type CodeLayout, type Finding, findHazards } from './check';
 import { CodeBuffer } from '../core/code-buffer';
 import { EncodeError } from '../core/errors';
-import { type Alignment, type Insertion, splice } from '../core/splice';
+import { type Alignment, type Spliced, Splicer } from '../core/splice';
 import { decodeInstruction } from '../decode/decoder';
 import { catalogueOf, InstructionList } from '../flow/instruction-list';
 import { lastAtOrBefore } from '../object/address-map';
 import type { InstructionSet } from '../target/instruction-set';
 import { withAddend } from './fix/addresses';
-import { type Added, type Code, type Edits, type Placed, Placement, Refusal, WORD } from './fix/code';
+import { type Added, type Code, type Edit, Edits, type Placed, Placement, Refusal, WORD } from './fix/code';
 import { type BuilderOptions, Fixer, type MendOptions } from './fix/fixer';
 import { type DataRun, unreachedData } from '../flow/unreached-data';
 
@@ -56,8 +56,8 @@ function rawRuns({ raws }: CodeBuffer): DataRun[] {
 
 function codeOf(set: InstructionSet, source: CodeBuffer | Uint8Array, options: CheckOptions & KnownLayout): Code {
   const { ignore, entries = [], kernels, ldsUses } = options;
-  const common = { entries, kernels, ldsUses, silenced: new Set(ignore) };
-  if (!(source instanceof CodeBuffer)) return { ...common, bytes: source };
+  const silenced = new Set(ignore);
+  if (!(source instanceof CodeBuffer)) return { bytes: source, entries, kernels, ldsUses, silenced };
   const bytes = source.unlinked();
   const { alignments, farBranches = new Map<number, never>() } = source;
   const labels = [...entries, ...source.labels.flatMap(({ position, isUsed }) => (isUsed ? [position] : []))];
@@ -67,32 +67,42 @@ function codeOf(set: InstructionSet, source: CodeBuffer | Uint8Array, options: C
   const paddingAt = (offset: number): Alignment | undefined =>
     alignments[lastAtOrBefore(alignments, (index): number => alignments[index].start, offset)];
   return {
-    ...common,
     bytes,
+    entries,
+    kernels,
+    ldsUses,
+    silenced,
     data: data.filter(([start]): boolean => start === 0 || instructions!.find(start - WORD) >= 0),
     targets: new Map(Array.from(farBranches, ([branch, { position }]) => [branch, position])),
     isInstruction: (offset) => offset >= (paddingAt(offset)?.end ?? 0),
   };
 }
 
-function layOut(set: InstructionSet, code: Code, edits: Edits, alignments: readonly Alignment[]): Placed {
+function spliced(set: InstructionSet, code: Code, edits: readonly Edit[], alignments: readonly Alignment[]): Spliced {
   const changed = new Uint8Array(code.bytes);
-  const insertions: Insertion[] = [];
-  const insert = (offset: number, added: readonly Added[], follows: boolean): void => {
-    for (const { bytes } of added) insertions.push({ offset, bytes, follows });
-  };
-  // In the order of their offsets, the insertions need no sorting, which is much slower for objects.
-  for (const offset of new Int32Array([...edits.keys()]).sort()) {
-    const { size, before, hint, replacement, addend, after, island } = edits.get(offset)!;
-    if (before.length > 0) insert(offset, before, false);
-    if (hint) insertions.push({ offset, bytes: hint.bytes, follows: false });
-    if (after.length + island.length > 0) insert(offset + size, [...after, ...island], true);
+  let count = 0;
+  for (const { offset, size, before, hint, replacement, addend, after, island } of edits) {
+    count += before.length + Number(hint !== undefined) + after.length + island.length;
     if (replacement) changed.set(replacement.bytes, offset);
     if (addend === 0) continue;
     const original = code.bytes.subarray(offset, offset + size);
     changed.set(withAddend(original, decodeInstruction(set, original, 0)!.literalOffset!, addend), offset);
   }
-  const { bytes, from, to } = splice(changed, insertions, alignments);
+  const splicer = new Splicer(changed, alignments, count);
+  const insert = (offset: number, all: readonly Added[], follows: boolean): void => {
+    for (let at = 0; at < all.length; at++) splicer.insert(offset, all[at].bytes, follows);
+  };
+  for (const { offset, size, before, hint, after, island } of edits) {
+    insert(offset, before, false);
+    if (hint) splicer.insert(offset, hint.bytes, false);
+    insert(offset + size, after, true);
+    insert(offset + size, island, true);
+  }
+  return splicer.finish();
+}
+
+function layOut(set: InstructionSet, code: Code, edits: Edits, alignments: readonly Alignment[]): Placed {
+  const { bytes, from, to } = spliced(set, code, edits.all(), alignments);
   const placement = new Placement(from, to, edits);
   return {
     placement,
@@ -132,7 +142,7 @@ export function fixCode(
   if (!longBranches) buffer?.view();
   const original = codeOf(set, source, options);
   const ends = Int32Array.of(0, original.bytes.length);
-  let placed: Placed = { code: original, placement: new Placement(ends, ends, new Map()) };
+  let placed: Placed = { code: original, placement: new Placement(ends, ends, new Edits()) };
   let instructions: InstructionList | undefined;
   let [hasErrata, isLikeOriginal] = [false, false];
   try {

@@ -2,34 +2,16 @@
 
 import { show } from '../core/errors';
 import { Register, scalarAlignment, tuple, TUPLE_WIDTHS, tupleName } from '../core/register';
-import { RegisterNumber } from '../engine/protocol';
 import { alignUp } from '../object/model';
 import { ObjectError } from '../object/object-error';
 import type { Hardware } from '../target/hardware';
 import { invalidProgram } from './errors';
-import { Lease } from './lease';
-
-export type File = 's' | 'v' | 'a';
+import { type File, Holding } from './holding';
 
 /** How many registers may be used. `vectors` is for VGPRs and AGPRs together, where they share a file. */
 export interface Budget extends Readonly<Record<File | 'vectors', number>> {
   /** What sets it, for messages. */
   readonly cause: string;
-}
-
-export interface Holding {
-  readonly name: string;
-  readonly file: File;
-  readonly first: number;
-  readonly width: number;
-  /** Its first register, as `RegisterNumber` counts. */
-  readonly number: number;
-  /** Whether it was taken by its number, with whatever value it has. */
-  isReserved: boolean;
-  /** Whether the author has got it. A helper keeps some to itself. */
-  isGiven: boolean;
-  /** For one that the author has got within a scope. */
-  lease: Lease | undefined;
 }
 
 /** Is told what happens to the registers. */
@@ -39,7 +21,6 @@ export interface Observer {
 }
 
 const FILES: readonly File[] = ['s', 'v', 'a'];
-const FIRST_NUMBERS = { s: 0, v: RegisterNumber.v, a: RegisterNumber.a };
 
 export class Allocator {
   /** How many registers of each file there are up to the highest that was ever held. */
@@ -59,12 +40,8 @@ export class Allocator {
   allocate(file: File, name: string, width: number = 1, alignment: number = 1): Register {
     const first = this.find(file, name, width, alignment);
     const holding = this.hold(name, file, first, width);
-    if (this.depth === 0) return tuple(file, first, width);
-    holding.lease = new Lease((register) => {
-      const successor = this.holders[file][register.index];
-      if (!successor?.isReserved) this.observer.noteLateUse(holding, register, successor);
-    });
-    return tuple(file, first, width).copyFor(holding.lease);
+    const shared = tuple(file, first, width);
+    return this.depth === 0 ? shared : shared.copyFor(holding);
   }
 
   /** For what only a helper uses. */
@@ -103,8 +80,7 @@ export class Allocator {
       if (rival)
         throw this.misuse(`${name} cannot have ${tupleName(file, first, width)}: ${rival.name} holds ${file}${index}`);
     }
-    const number = FIRST_NUMBERS[file] + first;
-    const holding = { name, file, first, width, number, isReserved: false, isGiven: true, lease: undefined };
+    const holding = new Holding(name, file, first, width, this);
     for (let index = first; index < first + width; index++) holders[index] = holding;
     this.used[file] = Math.max(this.used[file], first + width);
     this.scope.push(holding);
@@ -125,7 +101,7 @@ export class Allocator {
     const holders = this.holders[holding.file];
     if (holders[holding.first] !== holding) return;
     for (let index = holding.first; index < holding.first + holding.width; index++) holders[index] = undefined;
-    holding.lease?.end();
+    holding.end();
     this.observer.noteChange(holding, false);
   }
 
@@ -156,6 +132,11 @@ export class Allocator {
       this.scope = outer;
       this.depth--;
     }
+  }
+
+  noteLateUse(holding: Holding, register: Register): void {
+    const successor = this.holders[holding.file][register.index];
+    if (!successor?.isReserved) this.observer.noteLateUse(holding, register, successor);
   }
 
   private numbered(register: unknown): Register & { file: File } {

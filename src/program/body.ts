@@ -1,6 +1,6 @@
 /* What the bodies of kernels and functions have in common. */
 
-import type { File } from './allocator';
+import type { File } from './holding';
 import { bufferResource } from './buffer-resource';
 import { addressOf, call, type Callees } from './calls';
 import { execOf, laneId, laneMask, repeat, settle, vccOf, when } from './control';

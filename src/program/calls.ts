@@ -10,7 +10,7 @@ import { lit } from '../core/values';
 import type { Operation } from '../flow/instruction-list';
 import type { RegisterCounts } from '../kernel/spec';
 import type { Hardware } from '../target/hardware';
-import type { File } from './allocator';
+import type { File } from './holding';
 import { settle } from './control';
 import type { Writer } from './writer';
 

@@ -3,6 +3,7 @@
 import { findFaults } from '../analysis/check';
 import type { Releases } from '../analysis/check/written';
 import type { Launched } from '../analysis/code';
+import { RegisterNumber } from '../engine/protocol';
 import { isRead, isWritten, usesWhere } from '../flow/use-masks';
 import { firstOf, registersOf, widthOf } from '../flow/accesses';
 import type { Effect, Use } from '../flow/effect';
@@ -10,7 +11,7 @@ import type { CodeLayout } from '../flow/engine-list';
 import type { InstructionList } from '../flow/instruction-list';
 import { ValueFlow } from '../flow/value-flow';
 import type { KernelFinding } from '../kernel/findings';
-import type { Holding } from './allocator';
+import type { Holding } from './holding';
 import { type Change, type History, Holders } from './history';
 
 export type Fault = Required<Pick<KernelFinding, 'code' | 'message' | 'offset'>>;
@@ -36,20 +37,17 @@ function lateUses({ instructions, history }: Written): Fault[] {
   });
 }
 
-const needsSearch = ({ isGiven, lease }: Holding): boolean => isGiven && lease === undefined;
+const needsSearch = ({ isGiven, newest }: Holding): boolean => isGiven && newest === undefined;
 
 /** The uses of any other register while nobody holds it. Each is reported once, until it is handed out again. */
 function freedRegisters({ instructions, history }: Written): Fault[] {
   const { accesses, starts, offsets, catalogue, count } = instructions;
   const firstRelease = history.changes.find(({ isHeld, holding }): boolean => !isHeld && needsSearch(holding));
+  if (!firstRelease) return [];
   const holders = new Holders(history.changes);
   const reported = new Set<Holding>();
   const faults: Fault[] = [];
-  for (
-    let instruction = instructions.firstFrom(firstRelease?.mark.position ?? Infinity);
-    instruction < count;
-    instruction++
-  ) {
+  for (let instruction = instructions.firstFrom(firstRelease.position!); instruction < count; instruction++) {
     holders.moveTo(offsets[instruction]);
     for (let at = starts[instruction]; at < starts[instruction + 1]; at++) {
       for (let register = firstOf(accesses[at]), end = register + widthOf(accesses[at]); register < end; register++) {
@@ -66,14 +64,14 @@ function freedRegisters({ instructions, history }: Written): Fault[] {
 }
 
 /** By instruction: the registers that lose their value after it. One that is taken again by its number keeps it. */
-function releasesIn({ instructions, history }: Written): Releases {
-  const releases = new Array<number[] | undefined>(instructions.count).fill(undefined);
-  const isReserved: boolean[] = [];
-  for (const { mark, holding, isHeld } of history.changes.toReversed()) {
-    const { number, width } = holding;
-    const last = isHeld ? -1 : instructions.firstFrom(mark.position!) - 1;
-    for (let register = number; register < number + width; register++) {
-      if (isHeld) isReserved[register] = holding.isReserved;
+function releasesIn({ instructions: { offsets, count }, history: { changes } }: Written): Releases {
+  const releases = new Array<number[] | undefined>(count).fill(undefined);
+  const isReserved = new Uint8Array(RegisterNumber.end);
+  for (let index = changes.length - 1, last = count - 1; index >= 0; index--) {
+    const { position, holding, isHeld } = changes[index];
+    while (last >= 0 && offsets[last] >= position!) last--;
+    for (let register = holding.number, end = register + holding.width; register < end; register++) {
+      if (isHeld) isReserved[register] = Number(holding.isReserved);
       else if (last >= 0 && !isReserved[register]) (releases[last] ??= []).push(register);
     }
   }
@@ -84,8 +82,8 @@ function releasesIn({ instructions, history }: Written): Releases {
 function namedIn(changes: readonly Change[], offset: number, register: number): [own?: string, earlier?: string] {
   const holdings = changes
     .filter(
-      ({ mark, holding, isHeld }) =>
-        isHeld && mark.position! <= offset && (register - holding.number) >>> 0 < holding.width,
+      ({ position, holding, isHeld }) =>
+        isHeld && position! <= offset && (register - holding.number) >>> 0 < holding.width,
     )
     .map(({ holding }) => holding);
   const earlier = holdings.at(-2);
@@ -139,11 +137,8 @@ function clobberedScc({ instructions, history: { helpers } }: Written): Fault[] 
   return faults;
 }
 
-/** @param callsBarrier Whether the call at an offset leads to one. */
-function divergentFlow(
-  { instructions, history: { conditions } }: Written,
-  callsBarrier: (offset: number) => boolean,
-): Fault[] {
+/** @param barrierCalls The offsets of the calls that lead to a barrier. */
+function divergentFlow({ instructions, history: { conditions } }: Written, barrierCalls: ReadonlySet<number>): Fault[] {
   const faults: Fault[] = [];
   conditions.marks.forEach(({ position }, index): void => {
     if (!conditions.values[index]) return;
@@ -151,7 +146,7 @@ function divergentFlow(
     for (let instruction = instructions.firstFrom(position!); instruction < end; instruction++) {
       const { mnemonic, effect } = instructions.operationOf(instruction);
       const offset = instructions.offsets[instruction];
-      const isCall = effect.flow === 'call' && callsBarrier(offset);
+      const isCall = effect.flow === 'call' && barrierCalls.has(offset);
       if (isCall || effect.kinds.includes('barrier')) {
         const cause = 'which a wave skips if it has no such lane, while the others wait for it; put it after the when';
         faults.push({
@@ -174,16 +169,16 @@ const hasLdsOffsets = ({ offsets, uses }: Effect): boolean =>
 function ldsOutOfRange({ instructions }: Written, size: number): Fault[] {
   const hasOffsets = instructions.byOperation(hasLdsOffsets);
   const faults: Fault[] = [];
-  instructions.operations.forEach((operation, instruction): void => {
-    if (!hasOffsets[operation]) return;
+  for (let instruction = 0; instruction < instructions.count; instruction++) {
+    if (!hasOffsets[instructions.operations[instruction]]) continue;
     const { mnemonic, effect } = instructions.operationOf(instruction);
     let largest = 0;
     for (const field of effect.offsets!)
       largest = Math.max(largest, instructions.read(instruction, field) * (effect.offsetUnit ?? 1));
-    if (largest < size) return;
+    if (largest < size) continue;
     const message = `${mnemonic} has an offset of ${largest} bytes, and the kernel has ${size} bytes of LDS`;
     faults.push({ code: 'lds-out-of-range', offset: instructions.offsets[instruction], message });
-  });
+  }
   return faults;
 }
 
@@ -192,17 +187,20 @@ export interface Surroundings {
   readonly kernel?: Launched;
   /** Absent where that is not known, and where the kernel has none. */
   readonly ldsSize?: number;
-  callsBarrier(offset: number): boolean;
 }
 
-export function faultsIn(written: Written, { kernel, ldsSize, callsBarrier }: Surroundings): Fault[] {
+export function faultsIn(
+  written: Written,
+  { kernel, ldsSize }: Surroundings,
+  barrierCalls: ReadonlySet<number>,
+): Fault[] {
   const freed = [...lateUses(written), ...freedRegisters(written)];
   const places = new Set(freed.map(({ offset }): number => offset));
   return [
     ...freed,
     ...commonFaults(written, kernel).filter(({ code, offset }) => code !== 'unwritten-register' || !places.has(offset)),
     ...clobberedScc(written),
-    ...divergentFlow(written, callsBarrier),
+    ...divergentFlow(written, barrierCalls),
     ...(ldsSize ? ldsOutOfRange(written, ldsSize) : []),
   ].sort((one, other): number => one.offset - other.offset);
 }

@@ -97,7 +97,7 @@ export function finish(
   writer: Writer,
   name: string,
   callees: Callees,
-  surroundings: Omit<Surroundings, 'callsBarrier'>,
+  surroundings: Surroundings,
   start: number = 0,
 ): Finished {
   const { code, registers, context, ldsUses, bodyStart } = writer;
@@ -127,7 +127,7 @@ export function finish(
   });
   const ending = surroundings.kernel ? 's_endpgm' : 'a return';
   const written = { instructions: fixed.listOriginal(), layout: fixed.original, history: writer.history };
-  const mistakes = faultsIn(written, { ...surroundings, callsBarrier: (offset) => writer.barrierCalls.has(offset) });
+  const mistakes = faultsIn(written, surroundings, writer.barrierCalls);
   return {
     bytes,
     fixed,

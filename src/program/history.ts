@@ -4,7 +4,8 @@ import type { CodeBuffer } from '../core/code-buffer';
 import type { Register } from '../core/register';
 import { RegisterNumber } from '../engine/protocol';
 import { lastAtOrBefore } from '../object/address-map';
-import type { Holding, Observer } from './allocator';
+import type { Observer } from './allocator';
+import type { Holding } from './holding';
 
 /** A place in the code. Like a label, it moves with the padding of a branch before it. */
 export interface Mark {
@@ -36,8 +37,7 @@ export class Timeline<Value> {
 }
 
 /** Registers that are taken, or given back. */
-export interface Change {
-  readonly mark: Mark;
+export interface Change extends Mark {
   readonly holding: Holding;
   readonly isHeld: boolean;
 }
@@ -63,7 +63,9 @@ export class History implements Observer {
   constructor(private readonly code: CodeBuffer) {}
 
   noteChange(holding: Holding, isHeld: boolean): void {
-    this.changes.push({ mark: markOf(this.code), holding, isHeld });
+    const change = { position: this.code.end, waiting: NO_BRANCHES, holding, isHeld };
+    this.code.padder?.addLabel(change);
+    this.changes.push(change);
   }
 
   noteLateUse(holding: Holding, register: Register, successor: Holding | undefined): void {
@@ -110,7 +112,7 @@ export class Holders {
   /** @param offset No less than the last. */
   moveTo(offset: number): void {
     const { changes } = this;
-    for (; this.next < changes.length && changes[this.next].mark.position! <= offset; this.next++) {
+    for (; this.next < changes.length && changes[this.next].position! <= offset; this.next++) {
       const { holding, isHeld } = changes[this.next];
       for (let register = holding.number; register < holding.number + holding.width; register++) {
         this.last[register] = holding;

@@ -4,8 +4,8 @@ import { show } from '../core/errors';
 import { type Register, scalarAlignment, tuple } from '../core/register';
 import type { Launch } from '../kernel/launch';
 import { dimensionsOf } from '../kernel/spec';
-import type { Holding } from './allocator';
 import { DISPATCH_PACKET } from './dispatch-packet';
+import type { Holding } from './holding';
 import { extract, type Field, fillsWords, loadFields, widthOf } from './loads';
 import type { Writer } from './writer';
 
@@ -65,7 +65,7 @@ export class Inputs {
     const preloaded = fields.filter((field): boolean => this.preloadedAt(field) !== undefined);
     const others = fields.filter((field): boolean => !preloaded.includes(field));
     const loaded = others.length > 0 ? loadFields(this.writer, this.pair('arguments'), others) : {};
-    return { ...Object.fromEntries(preloaded.map((field) => [field.name, this.takePreloaded(field)])), ...loaded };
+    return Object.assign(Object.fromEntries(preloaded.map((field) => [field.name, this.takePreloaded(field)])), loaded);
   }
 
   loadDispatch(names: readonly string[]): Record<string, Register> {

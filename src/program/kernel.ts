@@ -3,6 +3,7 @@
 import { special } from '../../generated/registers';
 import { occupancy } from '../capabilities/occupancy';
 import { show } from '../core/errors';
+import { extended } from '../core/extended';
 import { onDemand } from '../core/on-demand';
 import { tuple } from '../core/register';
 import { invalidKernel, layOutArguments } from '../kernel/arguments';
@@ -34,14 +35,13 @@ function rulesFor(target: TargetChoice, { args }: ProgramKernelSpec): Rules {
   const shared = Object.entries(specRules(target)).filter(
     ([key]) => !['ldsSize', 'dynamicLds', 'codeObjectVersion'].includes(key),
   );
-  return {
-    ...Object.fromEntries(shared),
-    preloadArgs: [0, Object.keys(args ?? {}).length],
+  return extended(Object.fromEntries(shared), {
+    preloadArgs: [0, Object.keys(args ?? {}).length] as const,
     inputs: undefined,
     calls: undefined,
     budget: undefined,
-    occupancy: [1, hardwareOf(target).maxWaves],
-  };
+    occupancy: [1, hardwareOf(target).maxWaves] as const,
+  });
 }
 
 /** The largest value of a field, which is 0 where the processor lacks it. */
@@ -63,7 +63,10 @@ function launchSpec({ set: { target }, options }: Context, spec: ProgramKernelSp
     const { offset, size } = layOutArguments(spec).list[preloadArgs - 1];
     descriptor.user_sgpr_kernarg_preload_length = Math.ceil((offset + size) / WORD);
   }
-  return { ...spec, codeObjectVersion: options.codeObjectVersion, descriptor: { ...descriptor, ...spec.descriptor } };
+  return extended(spec, {
+    codeObjectVersion: options.codeObjectVersion,
+    descriptor: extended(descriptor, spec.descriptor ?? {}),
+  });
 }
 
 /** The launch fills no SGPR of this pair, and the code is free to use it afterwards. */
@@ -90,14 +93,16 @@ function membersOf(writer: Writer, launch: Launch, callees: Callees, lds: LdsLay
     return new Scratch(writer, launch);
   });
   holdCallees(writer, callees);
-  return {
-    ...commonMembers(writer, callees),
-    offsets: launch.offsets,
-    input: (name: string) => inputs.pair(name),
-    releaseInputs: () => inputs.release(),
-    lds: (name: string, size: number, alignment?: number) => lds.add(name, size, alignment),
-    dynamicLds: (alignment?: number) => lds.dynamic(alignment),
-    ...writer.helpers({
+  return Object.assign(
+    commonMembers(writer, callees),
+    {
+      offsets: launch.offsets,
+      input: (name: string) => inputs.pair(name),
+      releaseInputs: () => inputs.release(),
+      lds: (name: string, size: number, alignment?: number) => lds.add(name, size, alignment),
+      dynamicLds: (alignment?: number) => lds.dynamic(alignment),
+    },
+    writer.helpers({
       loadArguments: (...names: string[]) => inputs.loadArguments(names),
       loadDispatch: (...names: string[]) => inputs.loadDispatch(names),
       workgroupId: (axis: unknown) => inputs.workgroupId(axis),
@@ -106,7 +111,7 @@ function membersOf(writer: Writer, launch: Launch, callees: Callees, lds: LdsLay
       loadScratch: (data: unknown, offset: unknown) => scratch.access('Load', data, offset),
       storeScratch: (offset: unknown, data: unknown) => scratch.access('Store', data, offset),
     }),
-  };
+  );
 }
 
 /** The launch, with what is known only once the code is written. */
@@ -115,8 +120,8 @@ function finalLaunch({ target, spec }: Launch, lds: LdsLayout, codeSize: number)
     Math.ceil(codeSize / hardwareOf(target).instructionCacheLine),
     largest(target, 'inst_pref_size'),
   );
-  const descriptor = { ...(lines > 0 && { inst_pref_size: lines }), ...spec.descriptor };
-  return new Launch(target, { ...spec, ldsSize: lds.size, dynamicLds: lds.isDynamic, descriptor });
+  const descriptor = lines > 0 ? { inst_pref_size: lines, ...spec.descriptor } : spec.descriptor;
+  return new Launch(target, extended(spec, { ldsSize: lds.size, dynamicLds: lds.isDynamic, descriptor }));
 }
 
 function occupancyFindings(reached: number, wanted: number | undefined, resources: object): KernelFinding[] {
@@ -160,8 +165,9 @@ export function writeKernel(
   const named = launch.countsFor(counts, { sgprs: writer.bodyStart > 0 ? writer.hardware.entryPrefetchSgpr + 2 : 0 });
   const descriptor = launch.descriptor(named);
   const resources = {
-    ...counts,
     sgprs: counts.sgprs + launch.extraSgprs,
+    vgprs: counts.vgprs,
+    agprs: counts.agprs,
     ldsSize: lds.size,
     workgroupSize: launch.maxWorkgroupSize,
   };

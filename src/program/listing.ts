@@ -10,7 +10,7 @@ import type { ListedCode } from '../hazards/typed';
 import { viewOf } from '../object/elf-image';
 import { withSymbol } from '../print/host';
 import { quoteName } from '../syntax/name';
-import type { Holding } from './allocator';
+import type { Holding } from './holding';
 import { Holders } from './history';
 import type { LineFinder } from './replay';
 import type { Writer } from './writer';

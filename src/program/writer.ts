@@ -74,9 +74,13 @@ export class Writer {
 
   /** The members of a body that emit code, each of which then notes that the code is its own. */
   helpers<Members extends Record<string, (...values: never[]) => unknown>>(members: Members): Members {
+    // V8 puts a function that is written right in an assignment among its old objects, where it would keep all garbage alive.
+    const wrap =
+      (name: string) =>
+      (...values: never[]): unknown =>
+        this.history.emitAs(name, () => members[name](...values));
     const wrapped: Record<string, unknown> = {};
-    for (const name in members)
-      wrapped[name] = (...values: never[]) => this.history.emitAs(name, () => members[name](...values));
+    for (const name in members) wrapped[name] = wrap(name);
     return wrapped as Members;
   }
 

@@ -4,6 +4,7 @@ import { decodeInstruction } from '../../decode/decoder';
 import { RegisterNumber } from '../../engine/protocol';
 import { accessTo, firstOf, useOf, widthOf } from '../../flow/accesses';
 import type { Routine } from '../../flow/control-flow';
+import type { Effect } from '../../flow/effect';
 import type { InstructionList } from '../../flow/instruction-list';
 import { hardwareOf } from '../../target/hardware';
 import type { LaunchState } from '../launch-state';
@@ -11,6 +12,8 @@ import { usesWhere } from '../../flow/use-masks';
 import type { Fault } from './fault';
 import { isHarmless, needsValue } from './undefined-values';
 import { type Releases, WrittenRegisters } from './written';
+
+const loadsConstants = ({ kinds }: Effect): boolean => kinds.includes('constant-load');
 
 /** By register: 1 where only the kernel's own code can give it a value. */
 function unfilledRegisters({ catalogue: { set, names } }: InstructionList, launch: LaunchState): Uint8Array {
@@ -64,7 +67,7 @@ export function firstRunFaults(
   const { accesses, starts, operations } = instructions;
   const unfilled = unfilledRegisters(instructions, launch);
   const needed = usesWhere(instructions, needsValue);
-  const isLoad = instructions.byOperation(({ kinds }) => kinds.includes('constant-load'));
+  const isLoad = instructions.byOperation(loadsConstants);
   const pointer = argumentsSize === undefined ? undefined : launch.argumentPointer;
   const written = new WrittenRegisters(routine, releases);
   const faults: Fault[] = [];
@@ -93,7 +96,7 @@ export function firstRunFaults(
       }
       for (let at = starts[instruction], stop = starts[instruction + 1]; at < stop; at++) {
         const access = accesses[at];
-        if (!((needed[operation] >> useOf(access)) & 1)) continue;
+        if (!((needed[operation] >> useOf(access)) & 1) || written.hasAll(access)) continue;
         for (let register = firstOf(access), end = register + widthOf(access); register < end; register++) {
           if (unfilled[register] && !written.has(register)) examine(instruction, access, register);
         }

@@ -11,6 +11,11 @@ const WORDS = Math.ceil(RegisterNumber.end / 32);
 const STEPS_PER_INSTRUCTION = 32;
 const LEAST_STEPS = 2 ** 18;
 
+/** By width. An access has at most 32 registers, so its bits lie in two words. */
+const LOW_BITS = Int32Array.from({ length: 33 }, (_, width): number => 2 ** width - 1);
+const bitsInFirstWord = (access: number): number => LOW_BITS[widthOf(access)] << (firstOf(access) & 31);
+const bitsInSecondWord = (access: number): number => (LOW_BITS[widthOf(access)] >>> 1) >> (31 - (firstOf(access) & 31));
+
 /** By instruction: the registers whose value a program gives up after it. */
 export type Releases = readonly (readonly number[] | undefined)[];
 
@@ -67,8 +72,17 @@ export class WrittenRegisters {
   }
 
   add(access: number): void {
-    for (let register = firstOf(access), end = register + widthOf(access); register < end; register++)
-      this.sets[this.base + (register >> 5)] |= 1 << register;
+    const word = this.base + (firstOf(access) >> 5);
+    this.sets[word] |= bitsInFirstWord(access);
+    const rest = bitsInSecondWord(access);
+    if (rest !== 0) this.sets[word + 1] |= rest;
+  }
+
+  /** The quick answer for a whole access. */
+  hasAll(access: number): boolean {
+    const word = this.base + (firstOf(access) >> 5);
+    const rest = bitsInSecondWord(access);
+    return (bitsInFirstWord(access) & ~this.sets[word]) === 0 && (rest === 0 || (rest & ~this.sets[word + 1]) === 0);
   }
 
   /** The quick answer, which leaves loops out. */

@@ -5,7 +5,6 @@ import { onDemand } from '../../core/on-demand';
 import { type Code, type Placed, Placement, Refusal } from '../../hazards/fix/code';
 import { joinedAmong, JoinedCode } from '../../hazards/fix/joined-code';
 import { Fixer } from '../../hazards/fix/fixer';
-import { lastNotAbove } from '../../object/address-map';
 import { instructionSetFor } from '../../target/instruction-set';
 import type { Assembler, Job } from '../assembler';
 import { fileError } from '../diagnostic';
@@ -45,17 +44,17 @@ class PartFixer {
 
   edits(): FragmentEdits {
     const { offsets, part } = this;
-    const edits: FragmentEdit[] = [];
-    this.fixer.edits.forEach((edit, offset): void => {
-      const index = Math.max(0, lastNotAbove(offsets, offset));
+    let index = 0;
+    return this.fixer.edits.all().map((edit): FragmentEdit => {
+      const { offset } = edit;
+      while (offsets[index + 1] <= offset) index++;
       const within = offset - offsets[index];
       if (within > 0) {
         const cause = `something has to be inserted at byte ${within} of this data: write its instructions as such`;
         throw new Refusal(offset, cause);
       }
-      edits.push({ fragment: part.original.numbers[index], edit });
+      return { fragment: part.original.numbers[index], edit };
     });
-    return edits;
   }
 }
 

@@ -56,7 +56,7 @@ export class Addresses {
     let isChanged = false;
     for (const [instruction, cause] of this.obstacles) this.refuse(instruction, cause);
     for (const offset of draft.code.relocations?.keys() ?? []) {
-      if (code.relocations!.has(placement.startOf(offset)) || draft.edits.get(offset)?.replacement) continue;
+      if (code.relocations!.has(placement.startOf(offset)) || draft.edits.at(offset)?.replacement) continue;
       throw new Refusal(
         offset,
         'a .reloc of this instruction would not move with it: count its offset from a label after it',

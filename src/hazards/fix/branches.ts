@@ -68,7 +68,7 @@ export class Branches {
     const nop = draft.plain('nop');
     const padded: number[] = [];
     const shifted: number[] = [];
-    const isPadded = (source: number): boolean => Boolean(draft.edits.get(source)?.after.length);
+    const isPadded = (source: number): boolean => Boolean(draft.edits.at(source)?.after.length);
     // As llvm-mc does, because the linker may make it any distance.
     const relocated = [...(draft.code.relocatedBranches ?? [])].filter((source): boolean => !isPadded(source));
     padded.push(
@@ -86,7 +86,7 @@ export class Branches {
     for (const each of padded) draft.change(each).after = [{ ...nop, isUnlisted: !this.adjusts || unlisted.has(each) }];
     // An alignment has swallowed the padding, and will as well swallow this.
     for (const each of shifted)
-      draft.editOf(each).before = [...draft.editOf(each).before, { ...nop, isUnlisted: !this.adjusts }];
+      draft.edits.of(each).before = [...draft.edits.of(each).before, { ...nop, isUnlisted: !this.adjusts }];
     for (const island of islands) island.padding++;
     if (islands.length > 0) this.writeIslands(placement);
     return padded.length + shifted.length + islands.length > 0;

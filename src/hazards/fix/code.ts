@@ -57,11 +57,44 @@ export class Edit {
   after: readonly Added[] = NOTHING;
   island: readonly Added[] = NOTHING;
 
-  constructor(readonly size: number) {}
+  /** @param offset In the original code. */
+  constructor(
+    readonly offset: number,
+    readonly size: number,
+  ) {}
 }
 
-/** By the instruction's offset in the original code. */
-export type Edits = ReadonlyMap<number, Edit>;
+/** The edits of some code. Most instructions can have one, so they are kept by instruction, and need no sorting. */
+export class Edits {
+  size = 0;
+  private readonly byInstruction: (Edit | undefined)[];
+
+  /** @param offsets Of the instructions, and of their end. */
+  constructor(private readonly offsets: Int32Array = Int32Array.of(0)) {
+    this.byInstruction = new Array<Edit | undefined>(offsets.length).fill(undefined);
+  }
+
+  /** That of the instruction at an offset. */
+  at(offset: number): Edit | undefined {
+    const edit = this.size > 0 ? this.byInstruction[lastNotAbove(this.offsets, offset)] : undefined;
+    return edit?.offset === offset ? edit : undefined;
+  }
+
+  /** Starts an edit, unless the instruction has one. */
+  of(instruction: number): Edit {
+    const known = this.byInstruction[instruction];
+    if (known) return known;
+    const { offsets } = this;
+    this.size++;
+    const edit = new Edit(offsets[instruction], offsets[instruction + 1] - offsets[instruction]);
+    return (this.byInstruction[instruction] = edit);
+  }
+
+  /** By ascending offset. */
+  all(): Edit[] {
+    return this.byInstruction.filter((edit) => edit !== undefined);
+  }
+}
 
 export const sizeOf = (added: readonly Added[] = []): number =>
   added.reduce((size, { bytes }): number => size + bytes.length, 0);
@@ -92,7 +125,7 @@ export class Placement {
 
   /** Where a branch to an original instruction goes. */
   labelOf(offset: number): number {
-    const edit = this.edits.get(offset);
+    const edit = this.edits.at(offset);
     return this.startOf(offset) - sizeOf(edit?.before) - (edit?.hint?.bytes.length ?? 0);
   }
 

@@ -4,7 +4,7 @@ import { instructionsWith, mnemonicOf, ROLES } from '../../flow/roles';
 import { catalogueOf, InstructionList } from '../../flow/instruction-list';
 import { encodeLine } from '../../target/encode-line';
 import type { InstructionSet } from '../../target/instruction-set';
-import { type Added, type Code, Edit, Refusal } from './code';
+import { type Added, type Code, type Edit, Edits, Refusal } from './code';
 
 /** A copy of an instruction with other bits in its lower half, where scalar ones have their number. */
 export function withImmediate(instruction: Uint8Array, value: number): Uint8Array {
@@ -17,13 +17,15 @@ export function withImmediate(instruction: Uint8Array, value: number): Uint8Arra
 export const immediateAt = (bytes: Uint8Array, offset: number): number => bytes[offset] | (bytes[offset + 1] << 8);
 
 export class Draft {
-  readonly edits: Map<number, Edit> = new Map();
+  readonly edits: Edits;
 
   constructor(
     readonly set: InstructionSet,
     readonly code: Code,
     readonly instructions: InstructionList = new InstructionList(catalogueOf(set), code.bytes, code),
-  ) {}
+  ) {
+    this.edits = new Edits(instructions.offsets);
+  }
 
   encode(line: string): Added {
     return encodeLine(this.set, line);
@@ -50,21 +52,13 @@ export class Draft {
     return this.code.bytes.subarray(offsets[instruction], offsets[instruction + 1]);
   }
 
-  editOf(instruction: number): Edit {
-    const { offsets } = this.instructions;
-    const offset = offsets[instruction];
-    let edit = this.edits.get(offset);
-    if (!edit) this.edits.set(offset, (edit = new Edit(offsets[instruction + 1] - offset)));
-    return edit;
-  }
-
   isInstruction(instruction: number): boolean {
     return this.code.isInstruction?.(this.instructions.offsets[instruction]) ?? true;
   }
 
   /** The edit of an instruction that is to be changed, or to have others put after it. */
   change(instruction: number): Edit {
-    if (this.isInstruction(instruction)) return this.editOf(instruction);
+    if (this.isInstruction(instruction)) return this.edits.of(instruction);
     const { mnemonic } = this.instructions.operationOf(instruction);
     const cause = `this ${mnemonic} has to change with what is inserted, and is written as data`;
     throw new Refusal(this.instructions.offsets[instruction], `${cause}: write it as an instruction`);

@@ -3,7 +3,8 @@
  * and shows the result, until nothing changes: only it knows its alignments and what follows its labels.
  */
 
-import { type Finding, type Fix, type Plan, planFixes, planWithList, type Purpose } from '../check';
+import { type CodeLayout, type Finding, type Fix, type Plan, planFixes, planWithList, type Purpose } from '../check';
+import { extended } from '../../core/extended';
 import { onDemand } from '../../core/on-demand';
 import { InstructionList } from '../../flow/instruction-list';
 import type { InstructionSet } from '../../target/instruction-set';
@@ -100,10 +101,7 @@ export class Fixer {
     const { branches, draft, options } = this;
     const isFirst = this.rounds++ === 0;
     if (this.rounds > MOST_ROUNDS) {
-      throw new Refusal(
-        draft.edits.keys().next().value!,
-        `insertions still need more of them after ${MOST_ROUNDS} rounds`,
-      );
+      throw new Refusal(draft.edits.all()[0].offset, `insertions still need more of them after ${MOST_ROUNDS} rounds`);
     }
     const [erratum] = this.errata;
     if (erratum && !options.leavesErrata) throw new Refusal(erratum.offset, erratum.message);
@@ -146,11 +144,11 @@ export class Fixer {
   }
 
   /** What is known of some placed code whose branches do not have their new numbers yet. */
-  private layoutOf({ code, placement }: Placed): Code {
+  private layoutOf({ code, placement }: Placed): CodeLayout {
     const targets = this.branches.known.map(
       ({ source, target }) => [placement.startOf(source), placement.labelOf(target)] as const,
     );
-    return { ...code, targets: new Map(targets) };
+    return extended(code, { targets: new Map(targets) });
   }
 
   private hoist({ instructions, demands }: Plan): boolean {
@@ -160,7 +158,7 @@ export class Fixer {
       let last = instruction;
       while (last > 0 && !draft.isInstruction(last)) last--;
       if (instructions.operationOf(last).flows) this.remedies.add(last, waits);
-      else draft.editOf(last).after = waits;
+      else draft.edits.of(last).after = waits;
       this.hasHoisted = true;
     }
     this.knownRemedies?.apply();
@@ -188,14 +186,15 @@ export class Fixer {
     for (const [instruction, line] of hints) {
       const offset = listed.offsets[instruction];
       const origin = placement.originOf(offset);
-      if (placement.startOf(origin) === offset) draft.editOf(draft.instructions.find(origin)).hint = draft.encode(line);
+      if (placement.startOf(origin) === offset)
+        draft.edits.of(draft.instructions.find(origin)).hint = draft.encode(line);
     }
     return hints.size > 0;
   }
 
   /** Hints count the instructions that follow them, so after any other insertion they are worked out anew. */
   private dropHints(): void {
-    if (this.isHinted) for (const edit of this.edits.values()) edit.hint = undefined;
+    if (this.isHinted) for (const edit of this.edits.all()) edit.hint = undefined;
     this.isHinted = false;
   }
 

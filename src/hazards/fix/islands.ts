@@ -51,7 +51,7 @@ export class Islands {
 
   startOf({ host }: Pick<Island, 'host'>, placement: Placement): number {
     const { offsets } = this.draft.instructions;
-    const padding = sizeOf(this.draft.edits.get(offsets[host])?.after);
+    const padding = sizeOf(this.draft.edits.at(offsets[host])?.after);
     return placement.startOf(offsets[host]) + offsets[host + 1] - offsets[host] + padding;
   }
 

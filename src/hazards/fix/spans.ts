@@ -59,7 +59,7 @@ export class Remedies {
 
   add(instruction: number, remedy: readonly Added[]): void {
     if (!this.hasSpans) {
-      const edit = this.draft.editOf(instruction);
+      const edit = this.draft.edits.of(instruction);
       edit.before = edit.before.length === 0 ? remedy : edit.before.concat(remedy);
       return;
     }
@@ -75,7 +75,7 @@ export class Remedies {
   apply(): void {
     const { draft } = this;
     if (!this.hasSpans) return;
-    for (const instruction of this.placed.keys()) draft.editOf(instruction).before = [];
+    for (const instruction of this.placed.keys()) draft.edits.of(instruction).before = [];
     this.placed = new Map();
     for (const instruction of Int32Array.from(this.wanted.keys()).sort())
       this.place(instruction, this.wanted.get(instruction)!);
@@ -83,9 +83,9 @@ export class Remedies {
       const bytes = draft.roleOf(head) === 'clause' ? this.fitClause(head) : this.fitDelay(head);
       const isSame = bytes.every((byte, at): boolean => byte === draft.bytesOf(head)[at]);
       if (!isSame) draft.change(head).replacement = { bytes };
-      else if (draft.edits.has(draft.instructions.offsets[head])) draft.editOf(head).replacement = undefined;
+      else if (draft.edits.at(draft.instructions.offsets[head])) draft.edits.of(head).replacement = undefined;
     }
-    for (const [instruction, added] of this.placed) draft.editOf(instruction).before = added;
+    for (const [instruction, added] of this.placed) draft.edits.of(instruction).before = added;
   }
 
   private isSecondOfClause(instruction: number): boolean {

@@ -75,7 +75,7 @@ class DelayPlanner {
 
   constructor(
     private readonly instructions: InstructionList,
-    private readonly clauses: ReadonlyMap<number, unknown>,
+    private readonly clauseStarts: Uint8Array,
   ) {
     this.needs = new Uint8Array(instructions.count);
     [this.pipes, this.drains] = [instructions.byOperation(pipeOf), instructions.byOperation(followsValu)];
@@ -94,7 +94,7 @@ class DelayPlanner {
       if (pipe === Pipe.other) {
         if (this.drains[operation]) state.clear();
         else if (lastSgpr >= 0) state.finishUpTo(lastSgpr);
-        state.issue(pipe, this.clauses.has(instruction) ? 2 : 1);
+        state.issue(pipe, 1 + this.clauseStarts[instruction]);
         lastSgpr = -1;
         continue;
       }
@@ -134,7 +134,9 @@ export function planDelays(
   isFree: (instruction: number) => boolean,
   clauses: ReadonlyMap<number, unknown>,
 ): Map<number, string> {
-  const planner = new DelayPlanner(routine.instructions, clauses);
+  const clauseStarts = new Uint8Array(routine.instructions.count);
+  for (const instruction of clauses.keys()) clauseStarts[instruction] = 1;
+  const planner = new DelayPlanner(routine.instructions, clauseStarts);
   const entering = routine.blocks.map((): Boundary => new Map());
   untilSettled(routine, 'forward', (block) => {
     const leaving = planner.run(block, entering[block.index]);
@@ -143,8 +145,6 @@ export function planDelays(
 
   const { needs } = planner;
   const delays = new Map<number, string>();
-  const clauseStarts = new Uint8Array(needs.length);
-  for (const instruction of clauses.keys()) clauseStarts[instruction] = 1;
   for (const { first, end } of routine.blocks) {
     /** The last instruction whose delay has room for a second dependency, and how far back it is. */
     let [open, skip] = [-1, 0];

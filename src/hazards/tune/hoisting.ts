@@ -3,6 +3,7 @@
 import { overlap } from '../../flow/accesses';
 import { type Block, ControlFlow } from '../../flow/control-flow';
 import { Dominators } from '../../flow/dominators';
+import type { Effect } from '../../flow/effect';
 import type { InstructionList } from '../../flow/instruction-list';
 import { findLoops, type Loop } from '../../flow/loops';
 import { Action, type Demand } from '../check/demands';
@@ -14,6 +15,8 @@ export interface Hoist {
   readonly instruction: number;
   readonly lines: readonly string[];
 }
+
+const raisesCounter = ({ raises }: Effect): boolean => raises !== undefined;
 
 class LoopHoister {
   /** By instruction: the innermost loop that has it. */
@@ -28,11 +31,14 @@ class LoopHoister {
     const { loops, innermost } = findLoops(routine, new Dominators(routine));
     this.loopAt = new Array<Loop | undefined>(instructions.count).fill(undefined);
     for (const loop of loops) this.accessesIn.set(loop, []);
-    for (const { index, first, end } of routine.blocks) this.loopAt.fill(innermost[index], first, end);
-    this.loopAt.forEach((inner, instruction): void => {
-      if (!inner || !instructions.operationOf(instruction).effect.raises) return;
-      for (let loop: Loop | undefined = inner; loop; loop = loop.parent) this.accessesIn.get(loop)!.push(instruction);
-    });
+    const raises = instructions.byOperation(raisesCounter);
+    for (const { index, first, end } of routine.blocks.toSorted((one, other): number => one.first - other.first)) {
+      this.loopAt.fill(innermost[index], first, end);
+      for (let loop = innermost[index]; loop; loop = loop.parent) {
+        const accesses = this.accessesIn.get(loop)!;
+        for (let each = first; each < end; each++) if (raises[instructions.operations[each]]) accesses.push(each);
+      }
+    }
   }
 
   add(demand: Demand): void {

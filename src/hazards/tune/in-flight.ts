@@ -55,12 +55,13 @@ export class InFlight {
   /** The VALU results up to this count are known to be ready. */
   private valuDone = 0;
   /** The slots that have been written since it was last cleared, and the last cycle in which one is ready. */
-  private written: number[] = [];
+  private readonly written: number[] = [];
+  private writtenCount = 0;
   private lastReady = 0;
 
   clear(): void {
     this.cycle = Math.max(this.cycle, this.lastReady);
-    if (this.written.length > 0) this.written = [];
+    this.writtenCount = 0;
   }
 
   restore(boundary: Boundary): void {
@@ -73,7 +74,7 @@ export class InFlight {
 
   save(): Boundary {
     const boundary: Boundary = new Map();
-    for (const slot of this.written) {
+    for (const slot of this.written.slice(0, this.writtenCount)) {
       if (!this.isPending(slot)) continue;
       const [valuAge, transAge] = [this.valuCount - this.valuBefore[slot], this.transCount - this.transBefore[slot]];
       boundary.set(slot, [
@@ -140,6 +141,6 @@ export class InFlight {
     this.lastReady = Math.max(this.lastReady, (this.ready[slot] = this.cycle + cycles));
     this.valuBefore[slot] = this.valuCount - valuAge;
     this.transBefore[slot] = this.transCount - transAge;
-    this.written.push(slot);
+    this.written[this.writtenCount++] = slot;
   }
 }
