@@ -15,6 +15,7 @@ import { resolveAliases, resolveInstructions } from './resolve/instructions';
 import { type Context, whereHolds } from './resolve/scope';
 import { symbolsView } from './symbols';
 import { Declarations, targetTypeName } from './views/api';
+import { branchesView } from './views/branches';
 import { catalogueView, type Resolved } from './views/catalogue';
 import { Calls } from './views/calls';
 import { descriptionsView } from './views/descriptions';
@@ -147,6 +148,7 @@ export function generate(loaded: Loaded, only?: readonly string[], files: Files 
   const names = generations.map(({ context }): string => context.generation.name);
   for (const list of ['engine-generations', 'command-generations', 'generations-at-once'])
     files.set(`${list}.ts`, render(list, { names }));
+  files.set('branches.ts', render('branches', branchesView(definitions, generations)));
   files.set('registers.ts', render('registers', { registers: registersView(definitions) }));
   files.set(
     'tables.ts',

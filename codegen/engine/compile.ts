@@ -3,7 +3,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { LIMITS } from '../../src/assembler/limits';
-import { BRANCH_REACH } from '../../src/core/branch';
 import { LIT, LIT64 } from '../../src/core/constant';
 import * as constantBits from '../../src/core/constant-bits';
 import * as operandBits from '../../src/core/operand-bits';
@@ -72,7 +71,7 @@ const upperSnakeCase = (name: string): string => name.replace(/(?<=[a-z])(?=[A-Z
 
 function constantsView(): object {
   const groups = {
-    '': { ...operandBits, ...constantBits, LIT, LIT64, BRANCH_REACH },
+    '': { ...operandBits, ...constantBits, LIT, LIT64 },
     TRAIT_: operandBits.TRAITS,
     FILE_SIZE_: FILE_SIZES,
     TUPLE_: { widthBits: TUPLE_WIDTHS.reduce((bits, width): number => bits | (1 << (width - 1)), 0) },

@@ -1,7 +1,7 @@
 /* The engine's records for operands: what each takes, and where its bits go. */
 
 import { FLAG_POSITIONS, INLINE_VALUE, TRAITS, widthBit } from '../../src/core/operand-bits';
-import { INVALID_OPERAND } from '../../src/core/operand-fault';
+import { INVALID_OPERAND } from '../../src/core/errors';
 import { FloatFormat, OperandSyntax, Plain, Radix, Symbolic } from '../../src/engine/protocol';
 import { floatText } from '../../src/print/numbers';
 import { type Bits, runsOf } from '../resolve/formats';

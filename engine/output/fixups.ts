@@ -1,5 +1,5 @@
 /* Bytes whose value is not known where they stand. Most are branches to a label, and a source can have a million. */
-import { BRANCH_REACH, SPECIFIERS } from '../../generated/engine/constants';
+import { SPECIFIERS } from '../../generated/engine/constants';
 import { FixupSort, Operator, SymbolSort, TermSort } from '../../src/engine/protocol';
 import { assembly } from '../base/assembly';
 import { Buffer } from '../base/buffer';
@@ -58,8 +58,7 @@ function settleBranch(fixup: Fixup): bool {
   const subsection = fixup.subsection;
   if (label.sort != SymbolSort.label || label.section != subsection.section || label.described) return false;
   const distance = label.value - fixup.offset - 4;
-  if (!subsection.hasContents || distance & 3 || <u64>(distance + BRANCH_REACH) >= <u64>(2 * BRANCH_REACH))
-    return false;
+  if (!subsection.hasContents || distance != 4 * <i64>(<i16>(distance >> 2))) return false;
   store<i16>(subsection.start + <usize>(fixup.offset - subsection.base), <i16>(distance >> 2));
   return true;
 }

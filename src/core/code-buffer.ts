@@ -1,5 +1,7 @@
 import { BRANCH_REACH, NOP_WORD, isWithinReach } from './branch';
 import { EncodeError, show } from './errors';
+import { literalWord } from './literals';
+import { WIDE_LITERAL } from './operand-bits';
 import type { Alignment } from './splice';
 import type * as Padding from './branch-padder';
 
@@ -358,4 +360,9 @@ export function put3(code: CodeBuffer, word0: number, word1: number, word2: numb
   data.setInt32(at + 4, word1, true);
   data.setInt32(at + 8, word2, true);
   code.end = at + 12;
+}
+
+export function putLiteral(code: CodeBuffer, bits: number): void {
+  if (bits & WIDE_LITERAL) put2(code, literalWord(bits, 0), literalWord(bits, 1));
+  else put1(code, literalWord(bits, 0));
 }

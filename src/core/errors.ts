@@ -17,6 +17,9 @@ export type ErrorCode =
   | 'unknown-processor'
   | 'invalid-feature';
 
+/** llvm-mc's words. */
+export const INVALID_OPERAND = 'invalid operand for instruction';
+
 /** What the typed API throws. Nothing has been written when it does. */
 export class EncodeError extends Error {
   override readonly name: string = 'EncodeError';

@@ -3,7 +3,6 @@
  * caller runs in between: an encoder reads the arguments that can have one first.
  */
 
-import { type CodeBuffer, put1, put2 } from './code-buffer';
 import { BUS, CONSTANT, DEFERRED, LITERAL, SLOT_SHIFT, WIDE_LITERAL } from './operand-bits';
 
 /** More than any instruction has sources, so a ring never needs clearing. Two words a slot. */
@@ -31,8 +30,5 @@ export function sameLiteral(first: number, second: number): boolean {
 /** Of two checked operands, the one whose literal goes after the instruction. */
 export const eitherLiteral = (first: number, second: number): number => (first & LITERAL ? first : second);
 
-export function putLiteral(code: CodeBuffer, bits: number): void {
-  const at = firstWordOf(bits);
-  if (bits & WIDE_LITERAL) put2(code, words[at], words[at + 1]);
-  else put1(code, words[at]);
-}
+/** @param word 1 for the high one. */
+export const literalWord = (bits: number, word: 0 | 1): number => words[firstWordOf(bits) + word];

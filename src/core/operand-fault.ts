@@ -3,7 +3,7 @@
 import { type CodeBuffer, Label, labelFault } from './code-buffer';
 import { Constant, fits64Bits, integerConstant, LIT64, WRITTEN } from './constant';
 import { constantBits } from './constant-bits';
-import { show } from './errors';
+import { INVALID_OPERAND, show } from './errors';
 import { lowWordOf } from './float';
 import type { OperandKind, OperandSlot } from './form';
 import type { Isa } from './isa';
@@ -11,7 +11,7 @@ import { ABS, INLINE_VALUE, NEG, SEXT, type Trait, TRAITS, widthBit } from './op
 import { Register } from './register';
 import { explainSymbolic } from './symbolic';
 
-export const INVALID_OPERAND = 'invalid operand for instruction';
+export { INVALID_OPERAND };
 
 export interface OperandFault {
   /** llvm-mc's words. */

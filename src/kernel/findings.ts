@@ -109,7 +109,7 @@ export function flowFindings(
 
 const usesLds = ({ effect }: Operation): boolean =>
   effect.uses.some(({ register, mode }) => register === 'lds' && mode !== 0);
-const usesScratch = ({ mnemonic }: Operation): boolean => mnemonic.startsWith('scratch_');
+const usesScratch = ({ effect }: Operation): boolean => effect.kinds.includes('scratch');
 
 /** @param operations With an offset where they are in the kernel's own code. */
 export function memoryFindings(

@@ -25,6 +25,7 @@ import { KernelError } from './kernel-error';
 import { Launch } from './launch';
 import { hasPreloadEntry, preloadEntrySize, withPreloadEntry } from './preload-entry';
 import { checkBuildOptions, checkSpec, dimensionsOf, type KernelSpec, type RegisterCounts } from './spec';
+import { mnemonicOf } from '../flow/roles';
 import { findReachable } from '../flow/reachability';
 
 export type { ArgumentType } from './arguments';
@@ -132,7 +133,12 @@ class KernelBuilder {
     return examined([
       ...descriptorFindings(problems),
       ...foreign,
-      ...flowFindings(target, found, 's_endpgm', isCounted ? undefined : 'pass { sgprs, vgprs } to build it anyway'),
+      ...flowFindings(
+        target,
+        found,
+        mnemonicOf('endWave'),
+        isCounted ? undefined : 'pass { sgprs, vgprs } to build it anyway',
+      ),
       ...memoryFindings(launch, found.operations),
       ...registerFindings(launch, counts),
       ...(findsHazards ? hazards().hazardFindings(set, code, layout) : []),

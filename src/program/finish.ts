@@ -4,6 +4,7 @@ import type { Label } from '../core/code-buffer';
 import { show } from '../core/errors';
 import type { Operation } from '../flow/instruction-list';
 import { findReachable, type Reachability } from '../flow/reachability';
+import { mnemonicOf } from '../flow/roles';
 import type { Hints } from '../hazards/tune';
 import { fixCode, type ListedCode, type MendedCode } from '../hazards/typed';
 import type { Reference } from '../kernel/code-object';
@@ -125,7 +126,7 @@ export function finish(
     const layout = { data, ldsUses: fixed.layout.ldsUses, ...entry, vgprs: new Map([[0, allocated]]) };
     return !fixes ? hazardFindings(set, bytes, layout) : fixed.hasErrata ? errataFindings(set, bytes, layout) : [];
   });
-  const ending = surroundings.kernel ? 's_endpgm' : 'a return';
+  const ending = surroundings.kernel ? mnemonicOf('endWave') : 'a return';
   const written = { instructions: fixed.listOriginal(), layout: fixed.original, history: writer.history };
   const mistakes = faultsIn(written, surroundings, writer.barrierCalls);
   return {

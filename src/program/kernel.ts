@@ -5,7 +5,8 @@ import { occupancy } from '../capabilities/occupancy';
 import { show } from '../core/errors';
 import { extended } from '../core/extended';
 import { onDemand } from '../core/on-demand';
-import { tuple } from '../core/register';
+import { registerUse } from '../flow/register-use';
+import { remedyOf } from '../hazards/check/remedies';
 import { invalidKernel, layOutArguments } from '../kernel/arguments';
 import { kernelDefinitions, type Definition } from '../kernel/code-object';
 import { descriptorFindings, type KernelFinding, memoryFindings, registerFindings } from '../kernel/findings';
@@ -69,19 +70,11 @@ function launchSpec({ set: { target }, options }: Context, spec: ProgramKernelSp
   });
 }
 
-/** The launch fills no SGPR of this pair, and the code is free to use it afterwards. */
-function emitEntrySequence(writer: Writer): void {
-  const { code, emit, hardware } = writer;
-  const address = tuple('s', hardware.entryPrefetchSgpr, 2);
-  emit.sMovB64(code, address, 0);
-  emit.vNop(code);
-  emit.globalPrefetchB8(code, tuple('v', 0, 1), address, { scope: 'SCOPE_SE' });
-  writer.bodyStart = code.offset;
-}
-
 function emitPrologue(writer: Writer): void {
-  const { code, emit, hardware } = writer;
-  if (hardware.entryPrefetchSgpr > 0) emitEntrySequence(writer);
+  const { code, emit, hardware, context } = writer;
+  // The launch fills none of the SGPRs that these write, and the code is free to use them afterwards.
+  for (const hazard of hardware.entryRemedies) writer.emitLines(remedyOf(context.set, hazard));
+  writer.bodyStart = code.end;
   for (const offset of hardware.modeBitsAtEntry) emit.sSetregImm32B32(code, { id: MODE_REGISTER, offset, size: 1 }, 1);
   if (hardware.ldsLimitIsM0) emit.sMovB32(code, special.m0, -1);
 }
@@ -161,8 +154,9 @@ export function writeKernel(
   const bytes = entrySize > 0 ? withPreloadEntry(set, start, finished.bytes) : finished.bytes;
   const launch = finalLaunch(start, lds, bytes.length);
   const counts = launch.countsFor(finished.counts);
-  // The entry sequence's pair counts for no budget, as every wave there gets all SGPRs.
-  const named = launch.countsFor(counts, { sgprs: writer.bodyStart > 0 ? writer.hardware.entryPrefetchSgpr + 2 : 0 });
+  // The entry sequence's SGPRs count for no budget, as every wave there gets all of them.
+  const entry = registerUse(set, fixed.original.bytes.subarray(0, writer.bodyStart));
+  const named = launch.countsFor(counts, { sgprs: entry.s + 1 });
   const descriptor = launch.descriptor(named);
   const resources = {
     sgprs: counts.sgprs + launch.extraSgprs,

@@ -10,9 +10,10 @@ const scratch = mkdtempSync(join(tmpdir(), 'amdgpu-defs-'));
 const defs = join(scratch, 'defs');
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-/** A copy of the definitions, with some text put in after the first `marker` of a file. */
-function edited(file: string, marker: string, added: string): string {
-  cpSync(join(root, 'defs'), defs, { recursive: true });
+/** A copy of the definitions, with some text put in after the first `marker` of a file, and perhaps one more instruction. */
+function edited(file: string, marker: string, added: string, instruction?: string): string {
+  if (instruction) withInstruction(instruction);
+  else cpSync(join(root, 'defs'), defs, { recursive: true });
   const text = readFileSync(join(defs, file), 'utf8');
   expect(text).toContain(marker);
   writeFileSync(
@@ -139,6 +140,22 @@ test.each<[string, () => string, RegExp]>([
     'descriptor fields that overlap',
     () => edited('descriptor.json', '"descriptorFields": {', '"extra": { "word": "rsrc1", "bits": "23" },'),
     /\/descriptorFields\/ieee_mode: overlaps extra on gfx600/,
+  ],
+  [
+    'a branch with another field',
+    () =>
+      edited(
+        'classes/ds.json',
+        '"classes": {',
+        '"Jump": { "format": "DS", "operands": { "offset1": { "kind": "branch" } } },',
+        '"ds_x": { "class": "Jump", "gfx6": 190 }',
+      ),
+    /\/instructions\/ds_x: a branch's distance must be in bits 15:0/,
+  ],
+  [
+    'two faulty distances',
+    () => edited('hardware.json', '? 63 : 0"', ', "values": { "gfx600": 1, "gfx601": 2 }'),
+    /\/hardware\/faultyBranchWords: a number other than 0 must be the same everywhere, and is 1 and 2/,
   ],
   [
     'code in a rule',

@@ -1,9 +1,8 @@
 /* Encodes by walking the descriptions, bit by bit. It shares no choice of form and no packing with the typed functions. */
 
-import { CodeBuffer, put1 } from '../../src/core/code-buffer';
+import { CodeBuffer, put1, putLiteral } from '../../src/core/code-buffer';
 import type { BitRuns, Form, OperandSlot } from '../../src/core/form';
 import type { Isa } from '../../src/core/isa';
-import { putLiteral } from '../../src/core/literals';
 import { FLAG_POSITIONS, LITERAL } from '../../src/core/operand-bits';
 import type { Register } from '../../src/core/register';
 

@@ -64,6 +64,13 @@ function knownOf(engine: Engine, set: InstructionSet): Known {
 export const waitInstructionsOf = (set: InstructionSet): readonly WaitInstruction[] =>
   knownTargets.get(set)!.texts.waitInstructions;
 
+/** The lines that cure a hazard, where those are always the same. */
+export function remedyOf(set: InstructionSet, hazard: string): string[] {
+  const { texts } =
+    knownTargets.get(set) ?? withEngineList(set, new Uint8Array(0), {}, (engine) => knownOf(engine, set));
+  return texts.hazards.find(({ name }): boolean => name === hazard)?.remedy?.split('\n') ?? [];
+}
+
 /** Checks the code that the engine has listed, and returns its list of remedies. */
 export function runChecker(engine: Engine, set: InstructionSet, purpose: Purpose): Address {
   const known = knownOf(engine, set);
