@@ -51,4 +51,8 @@ export const cacheFiles = (): [path: string, content: Buffer][] =>
     return [cacheFileOf(name), Buffer.concat([source, data, data])];
   });
 
-if (require.main === module) void (load('./main.js') as typeof Main).main(process.argv.slice(2));
+if (require.main === module) {
+  // All output has been written by then, and Node would take another millisecond to take its heap apart.
+  process.once('beforeExit', () => process.exit());
+  void (load('./main.js') as typeof Main).main(process.argv.slice(2));
+}

@@ -16,6 +16,10 @@ export const registersOf = (access: number): number => access & ((1 << Access.us
 export const accessTo = (first: number, width: number, halves: number = BOTH_HALVES, use: number = 0): number =>
   first | (width << Access.widthShift) | (halves << Access.halvesShift) | (use << Access.useShift);
 
+/** One expression, since a search of a whole kernel often ends before V8 has inlined anything. */
+export const covers = (access: number, register: number): boolean =>
+  (register - (access & Access.firstMask)) >>> 0 < ((access >> Access.widthShift) & Access.widthMask);
+
 export function overlap(one: number, other: number): boolean {
   const gap = firstOf(other) - firstOf(one);
   return gap < widthOf(one) && -gap < widthOf(other) && halvesOf(one & other) !== 0;

@@ -10,14 +10,11 @@ export const ROLES: ReadonlyMap<string, string> = new Map(
 export const mnemonicOf = (role: string): string => roles[role][0];
 
 /** The instructions that have one of these roles. */
-export function instructionsWith(
-  { catalogue, operations, count }: InstructionList,
-  wanted: readonly string[],
-): number[] {
-  const isWanted = catalogue.operations.map(({ mnemonic }): boolean => wanted.includes(ROLES.get(mnemonic)!));
+export function instructionsWith({ catalogue, operations }: InstructionList, wanted: readonly string[]): number[] {
   const found: number[] = [];
-  for (let instruction = 0; instruction < count; instruction++) {
-    if (isWanted[operations[instruction]]) found.push(instruction);
+  for (const { index, mnemonic } of catalogue.operations) {
+    if (!wanted.includes(ROLES.get(mnemonic)!)) continue;
+    for (let at = operations.indexOf(index); at >= 0; at = operations.indexOf(index, at + 1)) found.push(at);
   }
-  return found;
+  return found.sort((one, other): number => one - other);
 }

@@ -1,6 +1,6 @@
 /* Which instructions read what another has written, and which have written what one reads. */
 
-import { firstOf, useOf, widthOf } from './accesses';
+import { covers, useOf } from './accesses';
 import { READS, WRITES } from './effect';
 import type { InstructionList } from './instruction-list';
 
@@ -16,6 +16,8 @@ export class ValueFlow {
   private readonly indirect: readonly number[];
   private readonly landings = new Set<number>();
   private readonly visits: Int32Array;
+  /** By instruction: 1 where paths start, end, part or meet. Between those, a search looks only for its register. */
+  private readonly isJunction: Uint8Array;
   private search = 0;
   private steps: number;
 
@@ -24,7 +26,11 @@ export class ValueFlow {
     this.visits = new Int32Array(count);
     this.steps = LEAST_STEPS + STEPS_PER_INSTRUCTION * count;
     this.indirect = transfers.filter((instruction): boolean => flow.isIndirect(instruction));
+    this.isJunction = new Uint8Array(count).fill(1, 0, 1).fill(1, -1);
+    for (const first of flow.firstOfSections()) this.isJunction.fill(1, Math.max(first - 1, 0), first + 1);
     for (const instruction of transfers) {
+      this.isJunction.fill(1, instruction, instruction + 2);
+      if (flow.targetOf(instruction) >= 0) this.isJunction[flow.targetOf(instruction)] = 1;
       const isOrphan = !flow.fallsThrough(instruction) && !flow.isBranchTarget(instruction + 1);
       if (isOrphan || instructions.operationOf(instruction).effect.flow === 'call') this.addLanding(instruction + 1);
     }
@@ -33,8 +39,10 @@ export class ValueFlow {
   /** Returns whether that makes a difference. */
   addLanding(instruction: number): boolean {
     const isNew = instruction >= 0 && instruction < this.instructions.count && !this.landings.has(instruction);
-    if (isNew) this.landings.add(instruction);
-    return isNew && this.indirect.length > 0;
+    if (!isNew) return false;
+    this.landings.add(instruction);
+    this.isJunction[instruction] = 1;
+    return this.indirect.length > 0;
   }
 
   /** Whether an instruction reads a register, writes it, or both. */
@@ -42,7 +50,7 @@ export class ValueFlow {
     const { accesses, starts } = this.instructions;
     let mode = 0;
     for (let at = starts[instruction]; at < starts[instruction + 1]; at++) {
-      if ((register - firstOf(accesses[at])) >>> 0 >= widthOf(accesses[at])) continue;
+      if (!covers(accesses[at], register)) continue;
       mode |= this.instructions.operationOf(instruction).effect.uses[useOf(accesses[at])]?.mode ?? READS;
     }
     return mode;
@@ -69,7 +77,8 @@ export class ValueFlow {
         hasLanded = true;
         for (const landing of this.landings) pending.push(landing);
       }
-      if (instruction + 1 < this.instructions.count && flow.fallsThrough(instruction)) pending.push(instruction + 1);
+      if (instruction + 1 < this.instructions.count && flow.fallsThrough(instruction))
+        pending.push(this.nextStop(instruction, 1, register));
     };
     const isDone = this.walk(writer, follow, (instruction): boolean => {
       const mode = this.modeOf(instruction, register);
@@ -92,7 +101,7 @@ export class ValueFlow {
         hasLanded = true;
         for (const jump of this.indirect) pending.push(jump);
       }
-      if (flow.isFallenInto(instruction)) pending.push(instruction - 1);
+      if (flow.isFallenInto(instruction)) pending.push(this.nextStop(instruction, -1, register));
     };
     const isDone = this.walk(reader, follow, (instruction): boolean => {
       const writes = (this.modeOf(instruction, register) & WRITES) !== 0;
@@ -100,6 +109,19 @@ export class ValueFlow {
       return !writes;
     });
     return isDone && !isOpen && writers.length > 0 ? writers : undefined;
+  }
+
+  /** The nearest instruction in one direction that is a junction, or uses a register. */
+  private nextStop(instruction: number, direction: 1 | -1, register: number): number {
+    const { isJunction } = this;
+    const { accesses, starts } = this.instructions;
+    let next = instruction + direction;
+    passing: for (; isJunction[next] === 0; next += direction) {
+      for (let at = starts[next], end = starts[next + 1]; at < end; at++)
+        if (covers(accesses[at], register)) break passing;
+    }
+    this.steps -= Math.abs(next - instruction) - 1;
+    return next;
   }
 
   /** `visit` says whether to go on past an instruction. It returns false if it ran out of steps. */

@@ -1,7 +1,7 @@
 /* Which registers the code may have written when an instruction first runs. */
 
 import { RegisterNumber } from '../../engine/protocol';
-import { firstOf, useOf, widthOf } from '../../flow/accesses';
+import { covers, firstOf, useOf, widthOf } from '../../flow/accesses';
 import type { Block, Routine } from '../../flow/control-flow';
 import { Dominators } from '../../flow/dominators';
 import { isWritten, reachesAnyRegister, usesWhere } from '../../flow/use-masks';
@@ -123,7 +123,7 @@ export class WrittenRegisters {
       if (this.writesAny[operations[instruction]]) return true;
       for (let at = starts[instruction]; at < starts[instruction + 1]; at++) {
         const isWrite = (this.writes[operations[instruction]] >> useOf(accesses[at])) & 1;
-        if (isWrite && (register - firstOf(accesses[at])) >>> 0 < widthOf(accesses[at])) return true;
+        if (isWrite && covers(accesses[at], register)) return true;
       }
     }
     return false;

@@ -44,9 +44,10 @@ export function findHazards(set: InstructionSet, code: Uint8Array, layout: CodeL
 
 /** By ascending offset, one for each. */
 function fixesOf(remedies: readonly Remedy[]): Fix[] {
-  const fixes: { offset: number; lines: string[]; isAtEntry: boolean }[] = [];
+  const fixes: { offset: number; lines: readonly string[]; isAtEntry: boolean }[] = [];
   for (const { offset, lines, hazard } of remedies) {
-    if (fixes.at(-1)?.offset === offset) fixes.at(-1)!.lines.push(...lines);
+    const last = fixes.at(-1);
+    if (last?.offset === offset) last.lines = last.lines.concat(lines);
     else if (lines.length > 0) fixes.push({ offset, lines, isAtEntry: hazard.remedyAtEntry === true });
   }
   return fixes;

@@ -41,7 +41,9 @@ interface Known {
   /** By the address of a form. */
   readonly mnemonics: Map<Address, string>;
   /** By wait instruction, and then by its counts as the bytes of one number. */
-  readonly waitLines: Map<number, string>[];
+  readonly waitLines: Map<number, readonly string[]>[];
+  /** By their wait states. */
+  readonly nopLines: (readonly string[])[];
 }
 
 const knownTargets = new WeakMap<InstructionSet, Known>();
@@ -55,6 +57,7 @@ function knownOf(engine: Engine, set: InstructionSet): Known {
       names: new RegisterNames(set),
       mnemonics: new Map(),
       waitLines: [],
+      nopLines: [],
     });
   }
   return knownTargets.get(set)!;
@@ -78,6 +81,12 @@ export function runChecker(engine: Engine, set: InstructionSet, purpose: Purpose
   return engine.exports.findRemedies(engine.put(conditions)[0]);
 }
 
+function nopLines({ mnemonic, most }: HazardTexts['nop'], waitStates: number): string[] {
+  const lines: string[] = [];
+  for (let left = waitStates; left > 0; left -= most) lines.push(`${mnemonic} ${Math.min(left, most) - 1}`);
+  return lines;
+}
+
 /** A view of one of the engine's remedies. `engine/hazards/remedies.ts` describes its fields. */
 export class Remedy {
   constructor(
@@ -96,20 +105,17 @@ export class Remedy {
   }
 
   /** The assembly to insert. There is none where no insertion helps. */
-  get lines(): string[] {
+  get lines(): readonly string[] {
     if (this.hazard.fault !== undefined) return [];
     const wait = this.engine.int(this.address + RemedyFields.wait);
-    if (wait >= 0) return [this.waitLine(wait)];
+    if (wait >= 0) return this.waitLines(wait);
     const amount = this.field('amount');
     const { remedy } = this.hazard;
     if (remedy !== undefined) {
       const register = this.nameOf(accessTo(firstOf(this.field('access')), 1));
       return new Array<string[]>(amount).fill(remedy.replaceAll('$register', register).split('\n')).flat();
     }
-    const { mnemonic, most } = this.known.texts.nop;
-    const lines: string[] = [];
-    for (let left = amount; left > 0; left -= most) lines.push(`${mnemonic} ${Math.min(left, most) - 1}`);
-    return lines;
+    return (this.known.nopLines[amount] ??= nopLines(this.known.texts.nop, amount));
   }
 
   field(name: keyof typeof RemedyFields): number {
@@ -133,16 +139,16 @@ export class Remedy {
     return this.known.names.nameOf(access);
   }
 
-  /** Most code needs the same few waits again and again. A string that is known already is quick to look up later, too. */
-  private waitLine(wait: number): string {
+  /** Most code needs the same few waits again and again. A list that is known already is quick to look up later, too. */
+  private waitLines(wait: number): readonly string[] {
     const { waitLines, texts } = this.known;
     const { length } = texts.waitInstructions[wait].fields;
     let key = 0;
-    for (let index = 0; index < length; index++)
+    for (let index = length - 1; index >= 0; index--)
       key = 256 * key + this.engine.bytes[this.address + RemedyFields.counts + index];
-    if (!Number.isSafeInteger(key)) return this.spellWait(wait);
+    if (!Number.isSafeInteger(key)) return [this.spellWait(wait)];
     const lines = (waitLines[wait] ??= new Map());
-    return lines.get(key) ?? lines.set(key, this.spellWait(wait)).get(key)!;
+    return lines.get(key) ?? lines.set(key, [this.spellWait(wait)]).get(key)!;
   }
 
   private spellWait(wait: number): string {

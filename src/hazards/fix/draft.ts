@@ -18,6 +18,7 @@ export const immediateAt = (bytes: Uint8Array, offset: number): number => bytes[
 
 export class Draft {
   readonly edits: Edits;
+  private readonly encoded = new Map<readonly string[], readonly Added[]>();
 
   constructor(
     readonly set: InstructionSet,
@@ -29,6 +30,13 @@ export class Draft {
 
   encode(line: string): Added {
     return encodeLine(this.set, line);
+  }
+
+  /** The checker gives the same list for the same wait, and most code needs a few waits again and again. */
+  encodeAll(lines: readonly string[]): readonly Added[] {
+    let added = this.encoded.get(lines);
+    if (!added) this.encoded.set(lines, (added = lines.map((line): Added => this.encode(line))));
+    return added;
   }
 
   /** The instruction that has a role, with 0 as its operand. */

@@ -154,7 +154,7 @@ export class Fixer {
   private hoist({ instructions, demands }: Plan): boolean {
     const { draft } = this;
     for (const { instruction, lines } of tuning().planHoists(instructions, demands)) {
-      const waits = lines.map((line) => draft.encode(line));
+      const waits = draft.encodeAll(lines);
       let last = instruction;
       while (last > 0 && !draft.isInstruction(last)) last--;
       if (instructions.operationOf(last).flows) this.remedies.add(last, waits);
@@ -209,10 +209,7 @@ export class Fixer {
         const cause = `a branch leads back to the start of this code, where '${lines.join("' and '")}' must run once`;
         throw new Refusal(origin, `${cause}: put an s_nop before the branch's label`);
       }
-      this.remedies.add(
-        draft.instructions.find(origin),
-        lines.map((line) => draft.encode(line)),
-      );
+      this.remedies.add(draft.instructions.find(origin), draft.encodeAll(lines));
       isChanged = true;
     }
     if (!isChanged) return false;
