@@ -26,11 +26,7 @@ const messagePack = (name) => `node_modules/@msgpack/msgpack/dist.esm/${name}.mj
 const WORK = {
   start: ['src/cli/main.ts'],
   assembling: ['src/cli/assemble.ts'],
-  disassembling: [
-    'src/cli/disassemble.ts',
-    'src/disassembler/metadata-block.ts',
-    ...['decode', 'Encoder'].map(messagePack),
-  ],
+  disassembling: ['src/cli/disassemble.ts', 'src/object/metadata/print.ts', ...['decode', 'Encoder'].map(messagePack)],
   kernel: [
     ...['directives/index', 'kernels/descriptors', 'layout/relocations'].map((name) => `src/assembler/${name}.ts`),
     'src/object/link.ts',

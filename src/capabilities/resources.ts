@@ -4,7 +4,7 @@ import { lastAtOrBefore } from '../object/address-map';
 import { extraSgprs, isWave32Descriptor, unpackKernelDescriptor } from '../object/descriptor';
 import { KERNEL_CODE_SIZE, unpackKernelCode } from '../object/kernel-code';
 import { kernelMetadata } from '../object/kernel-notes';
-import { type Descriptor, descriptorAt, findDescriptors, kernelName } from '../object/kernel-symbols';
+import { type Descriptor, findAllDescriptors, kernelName } from '../object/kernel-symbols';
 import { type ObjectFile, type ObjectSymbol, SymbolType } from '../object/model';
 import { hardwareOf } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
@@ -78,11 +78,7 @@ function allocationOf(
 }
 
 export function describeKernels(common: TargetChoice, object: ObjectFile): DescribedKernel[] {
-  const headers = object.symbols.filter(({ type }) => type === SymbolType.kernel);
-  const kernels = [
-    ...findDescriptors(object.symbols),
-    ...headers.flatMap((symbol) => descriptorAt(symbol, KERNEL_CODE_SIZE)),
-  ].sort((one, other) => one.offset - other.offset);
+  const kernels = findAllDescriptors(object.symbols).sort((one, other) => one.offset - other.offset);
   const sizes = sizesOf(object.symbols, kernels);
   const notes = kernelMetadata(object.sections);
   return kernels.map((kernel, index): DescribedKernel => {

@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { type Diagnostic, hasErrors } from '../assembler/diagnostic';
 import { provideEngine } from '../engine/pool';
-import { HEAD_SIZE, startsWith } from '../object/magic';
+import { HEAD_SIZE, isElf } from '../object/magic';
 import { filesOf, outputOf } from './batch-plan';
 import { convert, deliver, diagnosticOf } from './convert';
 import {
@@ -147,7 +147,7 @@ function commitAll({ staged, filesRead }: Reports, flags: Flags): boolean {
 
 /** A flag for sources is obeyed if any input is one, so the objects beside it do not refuse it. */
 const forEachFile = (flags: Flags): Flags =>
-  flags.sourceFlags.length > 0 && flags.inputs.some((input) => !startsWith(headOf(input, HEAD_SIZE), '\x7fELF'))
+  flags.sourceFlags.length > 0 && flags.inputs.some((input) => !isElf(headOf(input, HEAD_SIZE)))
     ? { ...flags, sourceFlags: [] }
     : flags;
 

@@ -2,7 +2,7 @@
 
 import { type Diagnostic, fileError, hasErrors, underPolicy } from '../assembler/diagnostic';
 import { EncodeError } from '../core/errors';
-import { startsWith } from '../object/magic';
+import { isElf } from '../object/magic';
 import { ObjectError } from '../object/object-error';
 import { CommandError } from './command-error';
 import { type Output, print, STANDARD_ERROR, STANDARD_OUTPUT, writeOutputs } from './files';
@@ -37,13 +37,13 @@ export function convert(flags: Flags, given?: Uint8Array): Outcome {
   if (flags.disassemble) return fromBytes(flags, given ?? readInput(flags.input));
   const source = given ?? readSource(flags.input);
   const isWhole = source instanceof Uint8Array;
-  const isElf = startsWith(isWhole ? source : source.head, '\x7fELF');
+  const isObject = isElf(isWhole ? source : source.head);
   const bytes = (): Uint8Array => (isWhole ? source : readInput(flags.input));
-  if (flags.examines && isElf) {
+  if (flags.examines && isObject) {
     (require('./object-flags') as typeof ObjectFlags).checkExamining(flags, inputName(flags));
     return fromBytes(flags, bytes());
   }
-  if (flags.fileType === 'hsaco' && (flags.noUndefined || isElf))
+  if (flags.fileType === 'hsaco' && (flags.noUndefined || isObject))
     return (require('./link') as typeof Link).linkInputs(flags, [{ name: inputName(flags), bytes: bytes() }]);
   return (require('./assemble') as typeof Assemble).assembleInput(flags, source);
 }

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import type { DebugOptions } from '../assembler/options';
 import { type OperatingSystem, systemNamed } from '../object/header';
+import { parseInteger } from '../syntax/integer';
 import { expandArgumentFiles } from './argument-files';
 import { CommandError } from './command-error';
 import { DEBUG_FLAGS, FILE_TYPES, type FileType, type FlagName, OPTIONS } from './flag-names';
@@ -126,11 +127,11 @@ function readWords(words: readonly string[]): { given: Map<FlagName, string[]>; 
 }
 
 function parseSymbol(definition: string): [string, bigint] {
-  const [, name, sign, digits] =
-    /^([^=]+)=(-?)(0x[\da-f]+|0b[01]+|0o?[0-7]+|0|[1-9]\d*)$/i.exec(definition) ??
+  const [, name, written = ''] = /^([^=]+)=(.*)$/.exec(definition) ?? [];
+  const value =
+    parseInteger(written) ??
     refuse(`defsym must be of the form: sym=value, with an integer as the value: '${definition}'`);
-  const magnitude = BigInt(digits.replace(/^0(?=\d)/, '0o'));
-  return [name, sign ? -magnitude : magnitude];
+  return [name, value];
 }
 
 function parsePrefix(mapping: string): [string, string] {

@@ -3,9 +3,9 @@
 import type { Diagnostic } from '../assembler/diagnostic';
 import { objectTarget } from '../disassembler/target';
 import { targetId } from '../object/header';
-import { isContainer } from '../object/magic';
+import { isContainer, isElf } from '../object/magic';
 import { ObjectError } from '../object/object-error';
-import { isElf, readObject, type ReadObject } from '../object/read';
+import { readObject, type ReadObject } from '../object/read';
 import { CommandError } from './command-error';
 import type { Flags } from './flags';
 import { readInput } from './input';

@@ -4,7 +4,7 @@ import { join, parse } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { type Diagnostic, hasErrors } from '../assembler/diagnostic';
 import type { CodeObject, Container } from '../container/types';
-import { isElf } from '../object/read';
+import { isElf } from '../object/magic';
 import { extensionOf, type PlannedOutput } from './batch-plan';
 import { withContainer } from './container-file';
 import { choose, convertObject } from './containers';

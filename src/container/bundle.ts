@@ -1,11 +1,12 @@
 /* A plain offload bundle: the magic, a count, each entry's offset, size and ID, and then their contents. */
 
 import { utf8Encoder } from '../core/utf8';
-import { setInt64, viewOf } from '../object/elf-image';
+import { setInt64, uint64, viewOf } from '../object/elf-image';
 import { alignUp } from '../object/model';
+import { invalidObject } from '../object/object-error';
 import { CONTAINER_LIMITS } from './limits';
 import { BUNDLE_MAGIC, startsWith } from '../object/magic';
-import { invalid, type Region, uint64 } from './region';
+import type { Region } from './region';
 
 const TABLE_START = BUNDLE_MAGIC.length + 8;
 const ROW_SIZE = 24;
@@ -24,7 +25,7 @@ export interface BundleEntry {
 /** @param region It starts with the bundle, and may go on after it. */
 export function readBundle(region: Region): { entries: BundleEntry[]; size: number } {
   const head = region.part("the bundle's header", 0, TABLE_START);
-  if (!startsWith(head.bytes(), BUNDLE_MAGIC)) throw invalid(`damaged: ${region.name} holds no offload bundle`);
+  if (!startsWith(head.bytes(), BUNDLE_MAGIC)) throw invalidObject(`damaged: ${region.name} holds no offload bundle`);
   const count = uint64(head.view(), BUNDLE_MAGIC.length);
   region.part(`a table of ${count} entries`, TABLE_START, count * ROW_SIZE);
   checkObjectCount(count);
@@ -35,7 +36,7 @@ export function readBundle(region: Region): { entries: BundleEntry[]; size: numb
   while (entries.length < count) {
     const row = region.part("the bundle's table", at, ROW_SIZE).view();
     const [offset, size, idSize] = [0, 8, 16].map((field) => uint64(row, field));
-    if (idSize > CONTAINER_LIMITS.idBytes) throw invalid(`damaged: an entry's ID would have ${idSize} bytes`);
+    if (idSize > CONTAINER_LIMITS.idBytes) throw invalidObject(`damaged: an entry's ID would have ${idSize} bytes`);
     const id = decoder.decode(region.part("an entry's ID", at + ROW_SIZE, idSize).bytes());
     // An empty entry, as the host's is, may have any offset.
     const contents = region.part(`the entry ${JSON.stringify(id)}`, size > 0 ? offset : 0, size);
@@ -45,14 +46,14 @@ export function readBundle(region: Region): { entries: BundleEntry[]; size: numb
     total += size;
   }
   if (entries.some(({ contents }) => contents.size > 0 && contents.start < region.start + at) || total > end) {
-    throw invalid(`damaged: the entries of a bundle in ${region.name} overlap`);
+    throw invalidObject(`damaged: the entries of a bundle in ${region.name} overlap`);
   }
   return { entries, size: Math.max(at, end) };
 }
 
 export function checkObjectCount(count: number): void {
   if (count > CONTAINER_LIMITS.objects)
-    throw invalid(`too many code objects: the limit is ${CONTAINER_LIMITS.objects}`);
+    throw invalidObject(`too many code objects: the limit is ${CONTAINER_LIMITS.objects}`);
 }
 
 export function writeBundle(entries: readonly { readonly id: string; readonly bytes: Uint8Array }[]): Uint8Array {

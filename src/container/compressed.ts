@@ -1,11 +1,12 @@
 /* A compressed offload bundle: a header, and a plain bundle as one zlib or zstd stream. */
 
 import { utf8Encoder } from '../core/utf8';
-import { setInt64, viewOf } from '../object/elf-image';
+import { equalBytes, setInt64, uint64, viewOf } from '../object/elf-image';
+import { invalidObject } from '../object/object-error';
 import { type Compression, compress, hashOf, loadExpander } from './codecs';
 import { CONTAINER_LIMITS } from './limits';
 import { BUNDLE_MAGIC, COMPRESSED_MAGIC, startsWith } from '../object/magic';
-import { invalid, type Region, uint64 } from './region';
+import type { Region } from './region';
 
 /** By the header's number for them. */
 const METHODS: readonly Compression[] = ['zlib', 'zstd'];
@@ -52,9 +53,9 @@ export function readCompressed(region: Region): CompressedBundle {
   const start = region.part("the compressed bundle's header", 0, SIZES_START).view();
   const [version, number] = [start.getUint16(4, true), start.getUint16(6, true)];
   const widths = SIZE_WIDTHS[version];
-  if (!widths) throw invalid(`a compressed bundle has version ${version}; versions 1 to 3 are supported`);
+  if (!widths) throw invalidObject(`a compressed bundle has version ${version}; versions 1 to 3 are supported`);
   const method = METHODS[number];
-  if (!method) throw invalid(`a compressed bundle has method ${number}, which is neither zlib (0) nor zstd (1)`);
+  if (!method) throw invalidObject(`a compressed bundle has method ${number}, which is neither zlib (0) nor zstd (1)`);
 
   const header = region.part("the compressed bundle's header", 0, headerSize(version)).bytes();
   const field = (at: number, width: number): number =>
@@ -62,16 +63,16 @@ export function readCompressed(region: Region): CompressedBundle {
   const expandedSize = field(SIZES_START + widths[0], widths[1]);
   if (expandedSize > CONTAINER_LIMITS.expandedBytes) {
     const limit = CONTAINER_LIMITS.expandedBytes / 2 ** 20;
-    throw invalid(`a compressed bundle would expand to ${expandedSize} bytes, and the limit is ${limit} MiB`);
+    throw invalidObject(`a compressed bundle would expand to ${expandedSize} bytes, and the limit is ${limit} MiB`);
   }
   const size = widths[0] > 0 ? field(SIZES_START, widths[0]) : nextBundle(region, header.length);
-  if (size <= header.length) throw invalid(`truncated or damaged: a compressed bundle has only ${size} bytes`);
+  if (size <= header.length) throw invalidObject(`truncated or damaged: a compressed bundle has only ${size} bytes`);
   const packed = region.part('the compressed bundle', header.length, size - header.length);
   return { method, version, size, expandedSize, hash: header.slice(-HASH_SIZE), packed };
 }
 
 export async function expandBundle({ method, packed, expandedSize, hash }: CompressedBundle): Promise<Uint8Array> {
-  const damaged = (cause: string): Error => invalid(`damaged compressed bundle: its ${method} data ${cause}`);
+  const damaged = (cause: string): Error => invalidObject(`damaged compressed bundle: its ${method} data ${cause}`);
   const [expand, data] = [await loadExpander(method), packed.bytes()];
   let bytes: Uint8Array;
   try {
@@ -83,7 +84,7 @@ export async function expandBundle({ method, packed, expandedSize, hash }: Compr
   if (bytes.length > expandedSize) throw damaged(`expands past the ${expandedSize} bytes that its header states`);
   if (bytes.length < expandedSize) throw damaged(`gives ${bytes.length} bytes, and its header states ${expandedSize}`);
   // No reader needs the hash, so some writers leave it out.
-  if (hash.some((byte) => byte !== 0) && (await hashOf(bytes)).some((byte, at) => byte !== hash[at])) {
+  if (hash.some((byte) => byte !== 0) && !equalBytes(await hashOf(bytes), hash)) {
     throw damaged('does not have the hash that its header states');
   }
   return bytes;

@@ -4,15 +4,15 @@ import { EncodeError, show } from '../core/errors';
 import { checkOptions } from '../core/known-options';
 import { checkBytes } from '../flow/decode-code';
 import { objectTarget } from '../disassembler/target';
+import { equalBytes } from '../object/elf-image';
 import { OS_ABI, targetId } from '../object/header';
-import { isContainer } from '../object/magic';
-import { ObjectError } from '../object/object-error';
-import { isElf, readObject } from '../object/read';
+import { isContainer, isElf } from '../object/magic';
+import { invalidObject, ObjectError } from '../object/object-error';
+import { readObject } from '../object/read';
 import { writeBundle } from './bundle';
 import type { Compression } from './codecs';
 import { writeCompressed } from './compressed';
 import { entriesIn } from './open';
-import { invalid } from './region';
 import { isGpuEntry, isHostEntry, overlaps } from './target-id';
 
 /** clang's bundles start with an empty entry for the host, and HIP passes over it. */
@@ -38,8 +38,8 @@ interface Entry {
 function entryFor(name: string, bytes: Uint8Array): Entry {
   const object = readObject(bytes);
   const { osAbi, abiVersion } = object.header;
-  if (!object.addresses) throw invalid('it is relocatable, which no runtime loads; link it first');
-  if (osAbi !== OS_ABI.amdhsa) throw invalid('it is not for amdhsa, and HIP loads no other');
+  if (!object.addresses) throw invalidObject('it is relocatable, which no runtime loads; link it first');
+  if (osAbi !== OS_ABI.amdhsa) throw invalidObject('it is not for amdhsa, and HIP loads no other');
   const target = targetId(objectTarget(object));
   return { id: `${abiVersion >= 2 ? 'hipv4' : 'hip'}-amdgcn-amd-amdhsa--${target}`, name, target, bytes };
 }
@@ -48,7 +48,7 @@ async function underName<Result>(name: string, step: () => Result | Promise<Resu
   try {
     return await step();
   } catch (error) {
-    throw error instanceof ObjectError ? invalid(`${name}: ${error.message}`) : error;
+    throw error instanceof ObjectError ? invalidObject(`${name}: ${error.message}`) : error;
   }
 }
 
@@ -72,10 +72,10 @@ function withOneHost(entries: readonly Entry[]): Entry[] {
   const hosts = entries.filter(({ id }) => isHostEntry(id));
   if (hosts.length === 0) return [HOST_ENTRY, ...entries];
   const host = hosts.find(({ bytes }) => bytes.length > 0) ?? hosts[0];
-  const isSame = ({ id, bytes }: Entry): boolean =>
-    id === host.id && bytes.length === host.bytes.length && bytes.every((byte, at) => byte === host.bytes[at]);
+  const isSame = ({ id, bytes }: Entry): boolean => id === host.id && equalBytes(bytes, host.bytes);
   const rival = hosts.find((each) => each.bytes.length > 0 && !isSame(each));
-  if (rival) throw invalid(`${host.name} and ${rival.name} both have code for the host, and a bundle holds only one`);
+  if (rival)
+    throw invalidObject(`${host.name} and ${rival.name} both have code for the host, and a bundle holds only one`);
   return entries.filter((entry) => entry === host || !isHostEntry(entry.id));
 }
 
@@ -87,9 +87,10 @@ function checkDistinct(entries: readonly Entry[]): void {
     const rival = target && objects.find((each) => overlaps(each.target!, target));
     if (rival) {
       const both = `${rival.name} is for ${rival.target} and ${name} for ${target}`;
-      throw invalid(`${both}, so a runtime would load only one of them; link them into one code object`);
+      throw invalidObject(`${both}, so a runtime would load only one of them; link them into one code object`);
     }
-    if (byId.has(id)) throw invalid(`${byId.get(id)!.name} and ${name} both have the entry ${JSON.stringify(id)}`);
+    if (byId.has(id))
+      throw invalidObject(`${byId.get(id)!.name} and ${name} both have the entry ${JSON.stringify(id)}`);
     byId.set(id, entry);
     if (target) objects.push(entry);
   }

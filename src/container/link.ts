@@ -9,11 +9,10 @@ import { OS_ABI, targetId } from '../object/header';
 import { prepareForLoading, unlinkedKernels } from '../object/launch';
 import { writeSharedObject } from '../object/link';
 import { type LinkInput, mergeObjects } from '../object/merge';
-import { ObjectError } from '../object/object-error';
+import { invalidObject, ObjectError } from '../object/object-error';
 import { readObject } from '../object/read';
 import { generations, instructionSetFor } from '../target/instruction-set';
 import { checkLaunch, type InstructionSetSource } from './launch-checks';
-import { invalid } from './region';
 import type * as AtOnce from '../target/load-at-once';
 
 export interface LinkOptions {
@@ -34,7 +33,7 @@ export interface LinkResult {
 function readInput(name: string, bytes: Uint8Array): LinkInput {
   const object = readObject(bytes);
   if (object.addresses)
-    throw invalid('it is linked already; link the objects or sources that it was made of, or its disassembly');
+    throw invalidObject('it is linked already; link the objects or sources that it was made of, or its disassembly');
   const version = codeObjectVersion(object.header);
   const system = Object.entries(OS_ABI).find(([, number]) => number === object.header.osAbi)?.[0];
   const kind = version === undefined ? `system ${system ?? object.header.osAbi}` : `code object v${version}`;

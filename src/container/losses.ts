@@ -1,7 +1,6 @@
 /* What a code object has, and the one that replaces it lacks. */
 
-import { findKernelCode } from '../disassembler/kernels';
-import { findDescriptors, kernelName } from '../object/kernel-symbols';
+import { findAllDescriptors, kernelName } from '../object/kernel-symbols';
 import { isExported } from '../object/link-relocations';
 import { SymbolType } from '../object/model';
 import type { ReadObject } from '../object/read';
@@ -17,7 +16,7 @@ interface Contents {
 }
 
 function contentsOf({ symbols, sections }: ReadObject): Contents {
-  const kernels = [...findDescriptors(symbols), ...findKernelCode(symbols)];
+  const kernels = findAllDescriptors(symbols);
   const descriptors = new Set(kernels.map(({ symbol }) => symbol));
   const variables = symbols
     .filter((symbol) => symbol.type === SymbolType.object && symbol.place !== 'undefined')

@@ -4,11 +4,11 @@ import { checkOptions } from '../core/known-options';
 import { EncodeError, show } from '../core/errors';
 import { objectTarget } from '../disassembler/target';
 import { targetId } from '../object/header';
-import { ObjectError } from '../object/object-error';
+import { invalidObject, ObjectError } from '../object/object-error';
 import { type BundleEntry, checkObjectCount, readBundle } from './bundle';
 import { expandBundle } from './compressed';
 import { CONTAINER_LIMITS } from './limits';
-import { type ByteSource, invalid, Region } from './region';
+import { type ByteSource, Region } from './region';
 import { checkReplacement, type Patch, patched, patchesFor } from './replace';
 import { type FileKind, type FoundBundle, scanFile } from './scan';
 import { readTables } from './tables';
@@ -40,7 +40,7 @@ class OpenContainer implements Container {
     );
     if (expandedSize > CONTAINER_LIMITS.allExpandedBytes) {
       const limit = CONTAINER_LIMITS.allExpandedBytes / 2 ** 30;
-      throw invalid(`the bundles would expand to ${expandedSize} bytes in all, and the limit is ${limit} GiB`);
+      throw invalidObject(`the bundles would expand to ${expandedSize} bytes in all, and the limit is ${limit} GiB`);
     }
     for (const [position, bundle] of this.bundles.entries()) {
       for (const [index, { id, contents }] of (await this.entriesOf(bundle)).entries()) {
@@ -60,7 +60,7 @@ class OpenContainer implements Container {
       }
     }
     if (this.objects.length === 0)
-      throw invalid('no AMD GPU code object is in this file: its bundles are for other machines');
+      throw invalidObject('no AMD GPU code object is in this file: its bundles are for other machines');
   }
 
   async select(choice: ObjectChoice): Promise<CodeObject[]> {
@@ -68,7 +68,7 @@ class OpenContainer implements Container {
     const { target, number, kernel } = choice;
     let { objects } = this;
     const narrow = (kept: CodeObject[], fault: () => string): void => {
-      if (kept.length === 0) throw invalid(fault());
+      if (kept.length === 0) throw invalidObject(fault());
       objects = kept;
     };
     if (number !== undefined) {
@@ -151,7 +151,7 @@ class OpenContainer implements Container {
       checkBytes('replace', bytes);
       const { bundle } = this.placeOf(object);
       const changed = bundles.get(bundle) ?? new Map<CodeObject, Uint8Array>();
-      if (changed.has(object)) throw invalid(`code object ${object.number} would be replaced twice`);
+      if (changed.has(object)) throw invalidObject(`code object ${object.number} would be replaced twice`);
       bundles.set(bundle, changed.set(object, new Uint8Array(bytes)));
     }
     return bundles;

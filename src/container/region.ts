@@ -1,5 +1,5 @@
 import { viewOf } from '../object/elf-image';
-import { ObjectError } from '../object/object-error';
+import { invalidObject } from '../object/object-error';
 import { CONTAINER_LIMITS } from './limits';
 
 /** A file that is read in parts, so that it need not fit in memory. */
@@ -8,12 +8,6 @@ export interface ByteSource {
   /** Exactly these bytes. Only what is within `size` is asked for. */
   read(offset: number, length: number): Uint8Array;
 }
-
-export const invalid = (cause: string): ObjectError => new ObjectError('invalid-object', cause);
-
-/** Beyond 2 ** 53 it is not exact, but still larger than any file. */
-export const uint64 = (view: DataView, at: number): number =>
-  view.getUint32(at, true) + view.getUint32(at + 4, true) * 2 ** 32;
 
 /** A range of a file, which refuses any read past its end. */
 export class Region {
@@ -32,7 +26,7 @@ export class Region {
 
   part(name: string, offset: number, size: number = this.size - offset): Region {
     if (offset + size <= this.size) return new Region(this.source, name, this.start + offset, size);
-    throw invalid(
+    throw invalidObject(
       `truncated or damaged: ${name} would end at byte ${offset + size} of ${this.name}, which has ${this.size}`,
     );
   }
@@ -45,7 +39,7 @@ export class Region {
   /** Refuses to hold more in memory than any code object has. */
   checkSize(): void {
     if (this.size <= CONTAINER_LIMITS.objectBytes) return;
-    throw invalid(
+    throw invalidObject(
       `${this.name} has ${this.size} bytes, and the limit is ${CONTAINER_LIMITS.objectBytes / 2 ** 20} MiB`,
     );
   }

@@ -1,7 +1,7 @@
 /* Puts an edited code object back. */
 
 import { FileType, setInt64, viewOf } from '../object/elf-image';
-import { ObjectError } from '../object/object-error';
+import { invalidObject, ObjectError } from '../object/object-error';
 import { readObject, type ReadObject } from '../object/read';
 import { type BundleEntry, writeBundle } from './bundle';
 import { writeCompressed } from './compressed';
@@ -29,8 +29,7 @@ export interface Changes {
   readonly replaced: ReadonlyMap<BundleEntry, Uint8Array>;
 }
 
-const refuse = (cause: string): ObjectError =>
-  new ObjectError('invalid-object', `cannot put the object back: ${cause}`);
+const refuse = (cause: string): ObjectError => invalidObject(`cannot put the object back: ${cause}`);
 
 const isRelocatable = (head: Uint8Array): boolean =>
   head.length >= 18 && viewOf(head).getUint16(16, true) === FileType.relocatable;

@@ -3,12 +3,12 @@
 import { SECTION_HEADER_SIZE } from '../object/elf-image';
 import { foreignFormat, KPACK_ADVICE } from '../object/foreign';
 import { SectionType } from '../object/model';
-import { isElf } from '../object/read';
+import { invalidObject } from '../object/object-error';
 import { type BundleEntry, checkObjectCount, readBundle } from './bundle';
 import { type CompressedBundle, readCompressed } from './compressed';
 import { sectionTable } from './elf-sections';
-import { BUNDLE_MAGIC, COMPRESSED_MAGIC, HEAD_SIZE, isBundle, isHostFile, startsWith } from '../object/magic';
-import { invalid, type Region } from './region';
+import { BUNDLE_MAGIC, COMPRESSED_MAGIC, HEAD_SIZE, isBundle, isElf, isHostFile, startsWith } from '../object/magic';
+import type { Region } from './region';
 
 const FAT_BINARY = '.hip_fatbin';
 /** It names the archives to which a ROCm library's code has been moved. */
@@ -39,7 +39,7 @@ function bundlesIn(region: Region): FoundBundle[] {
   for (let start = skipPadding(region, 0); start < region.size;) {
     const head = region.peek(start, HEAD_SIZE);
     if (!isBundle(head))
-      throw invalid(`damaged: byte ${start} of ${region.name} is neither padding nor a bundle's start`);
+      throw invalidObject(`damaged: byte ${start} of ${region.name} is neither padding nor a bundle's start`);
     const rest = region.part(start === 0 ? region.name : `${region.name} from byte ${start} on`, start);
     const found = startsWith(head, COMPRESSED_MAGIC) ? readCompressed(rest) : readBundle(rest);
     const next = skipPadding(region, start + found.size);
@@ -61,10 +61,10 @@ function bundlesOfHost(file: Region): FoundBundle[] {
     const isEntry = name.startsWith(BUNDLE_MAGIC);
     if (name !== FAT_BINARY && !isEntry) return [];
     if (type === SectionType.nobits) {
-      throw invalid(`the section ${name} has no contents: ${moved ?? 'its code has been moved to another file'}`);
+      throw invalidObject(`the section ${name} has no contents: ${moved ?? 'its code has been moved to another file'}`);
     }
     const room = file.part(`the section ${name}`, offset, size);
-    if ((total += size) > file.size) throw invalid('damaged ELF file: its sections overlap');
+    if ((total += size) > file.size) throw invalidObject('damaged ELF file: its sections overlap');
     const sizeField = table.start + index * SECTION_HEADER_SIZE + SECTION_SIZE_FIELD;
     return isEntry
       ? [{ room, entries: [{ id: name.slice(BUNDLE_MAGIC.length), contents: room, sizeField }] }]
@@ -74,18 +74,18 @@ function bundlesOfHost(file: Region): FoundBundle[] {
   const cause = sections.some(({ name }) => name === '.llvm.offloading')
     ? 'its GPU code is in .llvm.offloading and is yet to be linked; llvm-offload-binary extracts that'
     : `it is an ELF file for another machine, and has no bundle in a ${FAT_BINARY} section`;
-  throw invalid(`no AMD GPU code object is in this file: ${moved ?? cause}`);
+  throw invalidObject(`no AMD GPU code object is in this file: ${moved ?? cause}`);
 }
 
 export function scanFile(file: Region): { kind: FileKind; bundles: FoundBundle[] } {
   const head = file.peek(0, HEAD_SIZE);
   if (isBundle(head)) return { kind: 'bundle', bundles: bundlesIn(file) };
   const foreign = foreignFormat(head);
-  if (foreign) throw invalid(foreign);
+  if (foreign) throw invalidObject(foreign);
   if (isHostFile(head)) return { kind: 'host file', bundles: bundlesOfHost(file) };
   if (isElf(head))
     return { kind: 'code object', bundles: [{ room: file, entries: [{ id: '', contents: file, sizeField: -1 }] }] };
-  throw invalid(
+  throw invalidObject(
     `this is no code object, offload bundle or ELF file with bundles${file.size === 0 ? ': it is empty' : ''}`,
   );
 }

@@ -3,17 +3,18 @@
 import { FILE_HEADER_SIZE } from '../object/elf-image';
 import { OS_ABI } from '../object/header';
 import { SectionFlag, SectionType } from '../object/model';
-import { isElf, readObject, type ReadObject } from '../object/read';
+import { invalidObject } from '../object/object-error';
+import { readObject, type ReadObject } from '../object/read';
 import { sectionTable } from './elf-sections';
-import { startsWith } from '../object/magic';
-import { invalid, type Region } from './region';
+import { isElf, startsWith } from '../object/magic';
+import type { Region } from './region';
 
 export const NOT_COMPILED = 'which has yet to be compiled';
 
 export function checkIsElf(head: Uint8Array): void {
   if (isElf(head)) return;
   const kind = startsWith(head, 'BC\xc0\xde') ? 'LLVM bitcode' : startsWith(head, '\x03\x02\x23\x07') ? 'SPIR-V' : '';
-  throw invalid(kind ? `it is ${kind}, ${NOT_COMPILED}` : 'not an ELF file');
+  throw invalidObject(kind ? `it is ${kind}, ${NOT_COMPILED}` : 'not an ELF file');
 }
 
 /** The sections that were not read hold zeros. Pages that nothing touches take no memory. */
@@ -31,7 +32,7 @@ export function readTables(object: Region): ReadObject {
   for (const { name, type, flags, offset, size } of sections) {
     const isData = type === SectionType.progbits && (flags & SectionFlag.execute || !(flags & SectionFlag.alloc));
     if (isData || type === 0 || type === SectionType.nobits) continue;
-    if ((total += size) > 2 * object.size) throw invalid('damaged ELF file: its sections overlap');
+    if ((total += size) > 2 * object.size) throw invalidObject('damaged ELF file: its sections overlap');
     image.set(object.part(`the section ${name}`, offset, size).bytes(), offset);
   }
   return readObject(image);

@@ -1,27 +1,13 @@
 /** The directives that declare sections and symbols. */
-import { Binding, type ObjectSymbol, type Section, SectionFlag, SectionType, SymbolType } from '../object/model';
+import { Binding, type ObjectSymbol, type Section, SectionFlag, SymbolType } from '../object/model';
+import { FLAG_LETTERS, TYPE_NAMES } from '../object/section-names';
 import { hex } from '../print/numbers';
 import { token } from './names';
 import { type Insertion, labelLine, Order } from './section-text';
 
-const FLAG_LETTERS: readonly (readonly [number, string])[] = [
-  [SectionFlag.alloc, 'a'],
-  [SectionFlag.exclude, 'e'],
-  [SectionFlag.write, 'w'],
-  [SectionFlag.execute, 'x'],
-  [SectionFlag.merge, 'M'],
-  [SectionFlag.strings, 'S'],
-  [SectionFlag.tls, 'T'],
-  [SectionFlag.retain, 'R'],
-];
-const SECTION_TYPES: Readonly<Record<number, string>> = {
-  [SectionType.progbits]: 'progbits',
-  [SectionType.note]: 'note',
-  [SectionType.nobits]: 'nobits',
-  [SectionType.initArray]: 'init_array',
-  [SectionType.finiArray]: 'fini_array',
-  [SectionType.preinitArray]: 'preinit_array',
-};
+/** The order in which they are written. `G` follows, for a section that has a group. */
+const LETTERS = [...'aewxMSTR'];
+const SECTION_TYPES = new Map(Array.from(TYPE_NAMES, ([name, type]) => [type, name]));
 const SYMBOL_TYPES: Readonly<Record<number, string>> = {
   [SymbolType.object]: 'object',
   [SymbolType.function]: 'function',
@@ -32,8 +18,8 @@ const VISIBILITIES = ['', '.internal', '.hidden', '.protected'];
 /** `unique` tells apart sections of one name. */
 export function sectionDirective(section: Section, flags: number, unique: number | undefined): string {
   const { name, type, group, entrySize, alignment } = section;
-  const letters = FLAG_LETTERS.map(([flag, letter]) => (flags & flag ? letter : '')).join('') + (group ? 'G' : '');
-  const fields = [token(name), `"${letters}"`, `@${SECTION_TYPES[type] ?? hex(type, 1)}`];
+  const letters = LETTERS.filter((letter) => flags & FLAG_LETTERS.get(letter)!).join('') + (group ? 'G' : '');
+  const fields = [token(name), `"${letters}"`, `@${SECTION_TYPES.get(type) ?? hex(type, 1)}`];
   if (flags & SectionFlag.merge) fields.push(String(entrySize || 1));
   if (group) fields.push(token(group.signature), ...(group.comdat ? ['comdat'] : []));
   if (unique !== undefined) fields.push('unique', String(unique));

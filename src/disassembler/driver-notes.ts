@@ -1,21 +1,18 @@
 /** The notes of objects for Mesa and PAL, and of code object v2. */
-import { viewOf } from '../object/elf-image';
+import { equalBytes, wordsOf } from '../object/elf-image';
 import { MetadataError } from '../object/metadata/error';
+import { printMetadata } from '../object/metadata/print';
 import type { Section } from '../object/model';
 import { Note, type NoteRecord } from '../object/note';
 import { palMetadataNote, parsePalMetadata, withRegisterNames } from '../object/pal-metadata';
 import { hex } from '../print/numbers';
 import { asComment, type Context, type Island } from './islands';
-import { readMetadata } from './metadata-block';
 
 const decoder = new TextDecoder();
 
-const wordsOf = (body: Uint8Array): number[] =>
-  Array.from({ length: body.length >> 2 }, (_, index) => viewOf(body).getUint32(4 * index, true));
-
 function givesRecord(yaml: string, record: Uint8Array): boolean {
   try {
-    return palMetadataNote(parsePalMetadata(yaml)).join() === record.join();
+    return equalBytes(palMetadataNote(parsePalMetadata(yaml)), record);
   } catch (error) {
     if (error instanceof MetadataError) return false;
     throw error;
@@ -33,7 +30,7 @@ export function noteIsland(section: Section, { start, end, kind, body }: NoteRec
   const takesPal = isPal && section.name === '.note' && end === section.size && section.relocations.length === 0;
   switch (kind) {
     case Note.metadata: {
-      const yaml = readMetadata(record, body)?.yaml;
+      const yaml = printMetadata(body)?.yaml;
       if (yaml === undefined) return { start, end };
       if (!takesPal || !givesRecord(yaml, record)) return reads('no block gives this note. It reads:', yaml);
       return { start, end, block: `.amdgpu_pal_metadata\n${withRegisterNames(yaml)}\t.end_amdgpu_pal_metadata` };

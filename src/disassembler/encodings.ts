@@ -1,16 +1,14 @@
 /** `-show-encoding`: each instruction's address and words, as llvm-objdump prints them. */
-import { viewOf } from '../object/elf-image';
+import { MOST_BYTES } from '../decode/outline';
+import { wordsOf } from '../object/elf-image';
 import type { Line } from './section-text';
 
 const COMMENT_COLUMN = 59;
-/** An instruction with its literal has fewer. */
-const MOST_BYTES = 32;
 
 const digits = (value: number, count: number): string => value.toString(16).toUpperCase().padStart(count, '0');
 
 export function encodingComment(address: number, bytes: Uint8Array): string {
-  const view = viewOf(bytes);
-  const words = Array.from({ length: bytes.length >> 2 }, (_, index) => digits(view.getUint32(4 * index, true), 8));
+  const words = wordsOf(bytes).map((word) => digits(word, 8));
   const rest = Array.from(bytes.subarray(4 * words.length), (byte) => digits(byte, 2));
   return `// ${digits(address, 12)}: ${[...words, ...rest].join(' ')}`;
 }

@@ -5,9 +5,9 @@ import { EncodeError } from '../core/errors';
 import { checkOptions } from '../core/known-options';
 import { checkBytes } from '../flow/decode-code';
 import { foreignFormat } from '../object/foreign';
-import { isBundle } from '../object/magic';
-import { ObjectError } from '../object/object-error';
-import { isElf, readObject } from '../object/read';
+import { isBundle, isElf } from '../object/magic';
+import { invalidObject, ObjectError } from '../object/object-error';
+import { readObject } from '../object/read';
 import { type InstructionSet, instructionSetFor } from '../target/instruction-set';
 import { loadInstructionSet } from '../target/load';
 import { disassemblyName, findingsIn } from './findings';
@@ -82,10 +82,7 @@ function fromObject(set: InstructionSet, bytes: Uint8Array, options: Disassemble
     const own = instructionSetFor(objectTarget(object, extraAttributes(set.target)));
     return withFindings(own, success(joinParts(sourceOfObject(own, object, options))), options);
   }
-  throw new ObjectError(
-    'invalid-object',
-    `the object is for ${processor.name}, and the target is ${set.target.processor.name}`,
-  );
+  throw invalidObject(`the object is for ${processor.name}, and the target is ${set.target.processor.name}`);
 }
 
 /** Source for an ELF file or for raw code, or a listing for a string of bytes such as `0x00,0x00,0x81,0xbf`. */

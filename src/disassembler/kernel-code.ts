@@ -2,7 +2,7 @@
 import { processors } from '../../generated/processors';
 import type { Processor } from '../core/isa';
 import type { Location } from '../object/address-map';
-import { viewOf } from '../object/elf-image';
+import { wordsOf } from '../object/elf-image';
 import {
   KERNEL_CODE_FIELDS,
   KERNEL_CODE_SIZE,
@@ -10,19 +10,16 @@ import {
   packKernelCode,
   unpackKernelCode,
 } from '../object/kernel-code';
-import { type ObjectFile, SectionType } from '../object/model';
-import { Note, noteRecords } from '../object/note';
+import type { ObjectFile } from '../object/model';
+import { Note, notesIn } from '../object/note';
 import { asComment, type Context, type Island } from './islands';
 import { flipComment } from './odd-bits';
 
-export { KERNEL_CODE_SIZE };
-
 /** The oldest objects have no processor in their header. */
 export function processorInNotes({ sections }: ObjectFile): Processor | undefined {
-  const notes = sections.flatMap(({ type, bytes }) => (type === SectionType.note ? [...noteRecords(bytes)] : []));
-  const note = notes.find(({ kind, body }) => kind === Note.processorVersion && body.length >= 16);
+  const note = notesIn(sections).find(({ kind, body }) => kind === Note.processorVersion && body.length >= 16);
   if (!note) return undefined;
-  const [major, minor, stepping] = [4, 8, 12].map((at) => viewOf(note.body).getUint32(at, true));
+  const [major, minor, stepping] = wordsOf(note.body).slice(1);
   const withStepping = (wanted: number): Processor | undefined =>
     processors.find(
       ({ name, version }) => !name.endsWith('generic') && version.join() === [major, minor, wanted].join(),

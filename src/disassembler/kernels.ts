@@ -8,15 +8,15 @@ import {
   packKernelDescriptor,
   unpackKernelDescriptor,
 } from '../object/descriptor';
-import { viewOf } from '../object/elf-image';
 import {
   type Descriptor,
   DESCRIPTOR_SUFFIX,
-  descriptorAt,
+  entryDistance,
   findDescriptors,
   kernelName,
+  relocatedEntry,
 } from '../object/kernel-symbols';
-import { type ObjectSymbol, RelocationType, type Section, SymbolType, Visibility } from '../object/model';
+import { type ObjectSymbol, type Section, Visibility } from '../object/model';
 import type { InstructionSet } from '../target/instruction-set';
 import type { Names } from './names';
 import type { References } from './references';
@@ -36,21 +36,10 @@ export interface FoundKernel extends Descriptor {
 /** Only Mesa's objects and those of version 2 load it. */
 export const kernelCode = onDemand((): typeof KernelCode => require('./kernel-code'));
 
-/** Each `amd_kernel_code_t`. */
-export const findKernelCode = (symbols: readonly ObjectSymbol[]): Descriptor[] =>
-  symbols
-    .filter(({ type }) => type === SymbolType.kernel)
-    .flatMap((symbol) => descriptorAt(symbol, kernelCode().KERNEL_CODE_SIZE));
-
 export function entryOf(descriptor: Descriptor, references: References): Location | undefined {
   if (references.isExplicit(descriptor.section, descriptor.offset + DESCRIPTOR_ENTRY_OFFSET)) return undefined;
   const relocation = references.relocationAt(descriptor.section, descriptor.offset + DESCRIPTOR_ENTRY_OFFSET);
-  if (!relocation) {
-    return references.locate(descriptor, Number(viewOf(descriptor.bytes).getBigInt64(DESCRIPTOR_ENTRY_OFFSET, true)));
-  }
-  const { symbol, type, addend } = relocation;
-  if (!symbol || type !== RelocationType.rel64 || typeof symbol.place === 'string') return undefined;
-  return { section: symbol.place, offset: Number(symbol.value) + Number(addend) - DESCRIPTOR_ENTRY_OFFSET };
+  return relocation ? relocatedEntry(relocation) : references.locate(descriptor, entryDistance(descriptor));
 }
 
 function hasOtherRelocations({ section, offset }: Descriptor, references: References): boolean {

@@ -2,12 +2,18 @@
 import { decode, encode } from '@msgpack/msgpack';
 import { fallsOffEnd } from '../flow/reachability';
 import { lastAtOrBefore, type Location } from '../object/address-map';
-import { DESCRIPTOR_SIZE } from '../object/descriptor';
+import { DESCRIPTOR_SIZE, KERNEL_CODE_SIZE } from '../object/descriptor';
 import { viewOf } from '../object/elf-image';
-import { type Descriptor, findDescriptors, kernelName } from '../object/kernel-symbols';
-import { type ObjectSymbol, type Section, SectionType, SymbolType } from '../object/model';
+import {
+  type Descriptor,
+  findAllDescriptors,
+  findDescriptors,
+  findKernelCode,
+  kernelName,
+} from '../object/kernel-symbols';
+import { joinBytes, type ObjectSymbol, type Section, SectionType, SymbolType } from '../object/model';
 import { metadataNote, noteRecords } from '../object/note';
-import { ObjectError } from '../object/object-error';
+import { invalidObject } from '../object/object-error';
 import type { ReadObject } from '../object/read';
 import { hardwareOf } from '../target/hardware';
 import type { InstructionSet } from '../target/instruction-set';
@@ -15,7 +21,7 @@ import { nearest } from '../target/suggest';
 import { CodeWriter } from './code';
 import { DataWriter } from './data';
 import type { Island } from './islands';
-import { entryOf, findKernelCode, kernelCode } from './kernels';
+import { entryOf } from './kernels';
 import { Names } from './names';
 import { References } from './references';
 import { inMemory } from './section-text';
@@ -110,7 +116,7 @@ class Reach {
       if (entry) this.use(entry);
       // Writing it names all that it refers to.
       const data = new DataWriter(section, references.of(section), this.stops.get(section)!);
-      const first = headers.has(unit) ? offset + kernelCode().KERNEL_CODE_SIZE : offset;
+      const first = headers.has(unit) ? offset + KERNEL_CODE_SIZE : offset;
       (isCode(section) && !entry ? new CodeWriter(data, context) : data).write(first, end);
       references.insertions(section, offset, end);
       this.followFallThroughs(headers);
@@ -121,7 +127,7 @@ class Reach {
     for (const [unit, starts] of this.newStarts) {
       this.newStarts.delete(unit);
       const { section, offset, end } = unit;
-      const first = headers.has(unit) ? kernelCode().KERNEL_CODE_SIZE : 0;
+      const first = headers.has(unit) ? KERNEL_CODE_SIZE : 0;
       const entries = starts.map((start): number => Math.max(first, start - offset));
       if (end < section.size && fallsOffEnd(this.set, section.bytes.subarray(offset, end), entries))
         this.use({ section, offset: end });
@@ -157,9 +163,8 @@ function narrowNotes(section: Section, symbols: ReadonlySet<string>): void {
   const records = [...noteRecords(bytes)].map(({ start, end, metadata }) =>
     narrowed(bytes.subarray(start, end), metadata, symbols),
   );
-  section.size = records.reduce((size, { length }) => size + length, 0);
-  section.bytes = new Uint8Array(section.size);
-  records.reduce((at, record) => (section.bytes.set(record, at), at + record.length), 0);
+  section.bytes = joinBytes(records);
+  section.size = section.bytes.length;
 }
 
 /** What is left out of a section. What follows a gap keeps its alignment. */
@@ -175,14 +180,14 @@ function gapsOf(section: Section, kept: readonly Unit[]): Island[] {
 }
 
 function findKernel({ symbols }: ReadObject, name: string): Descriptor {
-  const kernels = [...findDescriptors(symbols), ...findKernelCode(symbols)];
+  const kernels = findAllDescriptors(symbols);
   const found = kernels.find((kernel) => kernelName(kernel) === name);
   if (found) return found;
   const names = kernels.map(kernelName);
   const near =
     names.find((each) => each.includes(name)) ?? nearest(name, names, Math.min(2, Math.floor(name.length / 3)))[0];
   const hint = near === undefined ? '-list names the kernels' : `did you mean ${JSON.stringify(near)}?`;
-  throw new ObjectError('invalid-object', `there is no kernel ${JSON.stringify(name)}; ${hint}`);
+  throw invalidObject(`there is no kernel ${JSON.stringify(name)}; ${hint}`);
 }
 
 /** Takes the other symbols, relocations and metadata out of the object. Returns the gaps of each section that stays. */

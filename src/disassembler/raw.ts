@@ -1,5 +1,5 @@
 import { createSection, SectionFlag, SectionType } from '../object/model';
-import { ObjectError } from '../object/object-error';
+import { invalidObject } from '../object/object-error';
 import type { InstructionSet } from '../target/instruction-set';
 import { CodeWriter } from './code';
 import { DataWriter } from './data';
@@ -17,7 +17,7 @@ export function sourceOfCode(
   store: TextStore = inMemory,
 ): TextParts {
   const refusal = needsObject(options);
-  if (refusal) throw new ObjectError('invalid-object', refusal);
+  if (refusal) throw invalidObject(refusal);
   const section = createSection('.text', SectionType.progbits, SectionFlag.alloc | SectionFlag.execute, 4, bytes);
   const names = new Names([section], [], false);
   const references = new References([section], names, undefined, set.target);

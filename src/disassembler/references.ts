@@ -1,9 +1,7 @@
 import type { Part, PcRelativeLiteral } from '../flow/pc-relative';
 import { hasFaultyDistance } from '../core/branch';
 import { type AddressMap, lastAtOrBefore, type Location } from '../object/address-map';
-import { addInt64 } from '../object/elf-image';
 import {
-  type Int64,
   type ObjectSymbol,
   type Relocation,
   RELOCATION_SPECIFIERS,
@@ -14,8 +12,9 @@ import {
   SymbolType,
   usesGot,
 } from '../object/model';
-import { ObjectError } from '../object/object-error';
+import { invalidObject } from '../object/object-error';
 import { hex } from '../print/numbers';
+import { addInt64, type Integer } from '../syntax/integer';
 import type { TargetChoice } from '../target/select';
 import { explicitRelocations, relocationName } from './explicit-relocations';
 import type { Names } from './names';
@@ -173,15 +172,15 @@ export class References {
     return this.relocated(relocation.type === relative64 ? abs64 : relocation.type, ...this.resolve(relocation));
   }
 
-  private resolve({ type, symbol, addend }: Relocation): [Target, Int64] {
+  private resolve({ type, symbol, addend }: Relocation): [Target, Integer] {
     if (type !== relative64)
       return usesGot(type) ? [this.targetOf(symbol, 0)[0], addend] : this.targetOf(symbol, addend);
     const location = this.addresses?.locate(Number(addend));
     if (location) return [location, 0];
-    throw new ObjectError('invalid-object', `damaged ELF file: a pointer to ${addend} leads outside every section`);
+    throw invalidObject(`damaged ELF file: a pointer to ${addend} leads outside every section`);
   }
 
-  private targetOf(symbol: ObjectSymbol | undefined, addend: Int64): [Target, Int64] {
+  private targetOf(symbol: ObjectSymbol | undefined, addend: Integer): [Target, Integer] {
     if (symbol?.type !== SymbolType.section || typeof symbol.place === 'string') return [symbol, addend];
     return typeof addend === 'number'
       ? [{ section: symbol.place, offset: addend }, 0]
@@ -189,7 +188,7 @@ export class References {
   }
 
   /** With an `origin`, the distance to it is written out, so that instructions can also be put inside the sequence. */
-  private relocated(type: number, target: Target, addend: Int64, origin?: Origin): Reference {
+  private relocated(type: number, target: Target, addend: Integer, origin?: Origin): Reference {
     const text = (lead: number | 'data'): string => {
       const { name, distance } =
         target && 'section' in target
@@ -220,5 +219,5 @@ export class References {
 function checkRelocation(section: Section, { type, offset }: Relocation): void {
   if (KNOWN_TYPES.has(type)) return;
   const place = `${hex(offset, 1)} of section ${JSON.stringify(section.name)}`;
-  throw new ObjectError('invalid-object', `unknown relocation type ${type} at ${place}`);
+  throw invalidObject(`unknown relocation type ${type} at ${place}`);
 }

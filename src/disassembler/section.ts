@@ -1,15 +1,17 @@
 import { lastAtOrBefore } from '../object/address-map';
 import { DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_SIZE, KERNEL_ALIGNMENT } from '../object/descriptor';
+import { equalBytes } from '../object/elf-image';
+import { findKernelCode } from '../object/kernel-symbols';
 import { type ObjectSymbol, type Section, SectionFlag, SectionType, SymbolType } from '../object/model';
 import { noteRecords } from '../object/note';
 import { CodeWriter } from './code';
 import { DataWriter } from './data';
 import { alignmentLine, symbolInsertions } from './declarations';
 import { asComment, type Context, type Island } from './islands';
-import { findKernelCode, type FoundKernel, kernelCode } from './kernels';
+import { type FoundKernel, kernelCode } from './kernels';
 import { type Insertion, Order, type TextParts } from './section-text';
 import type * as DriverNotes from './driver-notes';
-import type * as MetadataBlock from './metadata-block';
+import type * as MetadataPrint from '../object/metadata/print';
 import type * as OddBits from './odd-bits';
 
 /** What lies in one section, besides its bytes. */
@@ -26,7 +28,7 @@ export interface Contents {
 }
 
 /** Raw code and objects without metadata never load it. */
-const metadataBlock = (): typeof MetadataBlock => require('./metadata-block');
+const metadataPrint = (): typeof MetadataPrint => require('../object/metadata/print');
 
 export const isCode = ({ flags, type }: Section): boolean =>
   (flags & SectionFlag.execute) !== 0 && type !== SectionType.nobits;
@@ -127,9 +129,9 @@ export class SectionWriter {
     return [...noteRecords(bytes)].map((note): Island => {
       const { start, end, metadata } = note;
       if (!context.isHsa) return (require('./driver-notes') as typeof DriverNotes).noteIsland(section, note, context);
-      const read = metadata && metadataBlock().readMetadata(bytes.subarray(start, end), metadata);
+      const read = metadata && metadataPrint().printMetadata(metadata);
       if (!read) return { start, end };
-      if (read.exact && takesBlocks)
+      if (takesBlocks && read.note && equalBytes(read.note, bytes.subarray(start, end)))
         return { start, end, block: `.amdgpu_metadata\n${read.yaml}\t.end_amdgpu_metadata` };
       const lines = read.yaml.trimEnd().split('\n');
       return { start, end, comment: asComment('no .amdgpu_metadata block gives this note. It reads:', lines) };

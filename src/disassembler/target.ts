@@ -3,19 +3,18 @@ import { isWave32Descriptor } from '../object/descriptor';
 import {
   ABI_VERSION_BIAS,
   FEATURE_SETTINGS,
+  MACHINE_MASK,
   OS_ABI,
   SRAMECC_SHIFT,
   SRAMECC_V3,
   XNACK_SHIFT,
   XNACK_V3,
 } from '../object/header';
-import { findDescriptors } from '../object/kernel-symbols';
+import { findAllDescriptors } from '../object/kernel-symbols';
 import type { ObjectFile, ObjectHeader } from '../object/model';
-import { ObjectError } from '../object/object-error';
+import { invalidObject } from '../object/object-error';
 import { selectTarget, type TargetChoice } from '../target/select';
-import { findKernelCode, kernelCode } from './kernels';
-
-const MACHINE_MASK = 0xff;
+import { kernelCode } from './kernels';
 
 /** Only objects for `amdhsa` have a version. */
 export const codeObjectVersion = ({ osAbi, abiVersion }: ObjectHeader): number | undefined =>
@@ -40,21 +39,18 @@ export function objectTarget(object: ObjectFile, attributes: readonly string[] =
   const { header, symbols } = object;
   const version = codeObjectVersion(header);
   if (version !== undefined && version > 6) {
-    throw new ObjectError('invalid-object', `code object v${version} is not supported; versions 2 to 6 are`);
+    throw invalidObject(`code object v${version} is not supported; versions 2 to 6 are`);
   }
   const machine = header.flags & MACHINE_MASK;
   const processor =
     machine === 0 ? kernelCode().processorInNotes(object) : processors.find(({ elfMachine }) => elfMachine === machine);
   if (!processor) {
-    throw new ObjectError(
-      'invalid-object',
-      `the ELF header names an unknown processor: EF_AMDGPU_MACH 0x${machine.toString(16)}`,
-    );
+    throw invalidObject(`the ELF header names an unknown processor: EF_AMDGPU_MACH 0x${machine.toString(16)}`);
   }
   const supported = (feature: string, shift: number, oldBit: number): string[] =>
     processor.features.includes(`${feature}-support`) ? featureAttribute(header, feature, shift, oldBit) : [];
   // An `amd_kernel_code_t` has the wave size in the same bit.
-  const descriptors = [...findDescriptors(symbols), ...findKernelCode(symbols)];
+  const descriptors = findAllDescriptors(symbols);
   const isWave64 =
     processor.waveSizes.includes(64) &&
     descriptors.length > 0 &&
@@ -64,7 +60,7 @@ export function objectTarget(object: ObjectFile, attributes: readonly string[] =
   for (const setting of settings) {
     const asked = attributes.findLast((each) => each.replace(/^[+-]/, '').toLowerCase() === setting.slice(1));
     if (asked && asked.startsWith('-') !== setting.startsWith('-'))
-      throw new ObjectError('invalid-object', `the object is built with ${setting}, which contradicts ${asked}`);
+      throw invalidObject(`the object is built with ${setting}, which contradicts ${asked}`);
   }
   return selectTarget(processor.name, [...(isWave64 ? ['+wavefrontsize64'] : []), ...attributes, ...settings]);
 }

@@ -4,7 +4,7 @@ import { PAIR_SEPARATOR } from '../core/names';
 import { decodeEach, type UndecodedWord } from '../flow/decode-code';
 import { decodeInstruction, partsOf } from '../decode/decoder';
 import type { Instruction } from '../decode/instruction';
-import { viewOf } from '../object/elf-image';
+import { wordsOf } from '../object/elf-image';
 import { hex } from '../print/numbers';
 import { type InstructionSet, withHalves } from '../target/instruction-set';
 import { overlap, readBit, readBits, sliceOf } from './bits';
@@ -154,20 +154,19 @@ function explainData({ offset, size }: UndecodedWord, bytes: Uint8Array, words: 
 
 /** One at a time, since they take a thousand times the room of their code. */
 export function* explainCode(set: InstructionSet, code: Uint8Array): Generator<Explanation> {
-  const view = viewOf(code);
   const typedSet = withHalves(set);
   const printer = new CallPrinter(typedSet);
   for (const item of decodeEach(set, code)) {
     const { offset, size } = item;
-    const words: number[] = [];
-    for (let at = offset; at + 4 <= offset + size; at += 4) words.push(view.getUint32(at, true));
+    const bytes = code.subarray(offset, offset + size);
+    const words = wordsOf(bytes);
     if (item.mnemonic === undefined) {
-      yield explainData(item, code.subarray(offset, offset + size), words);
+      yield explainData(item, bytes, words);
       continue;
     }
     const signed = new Int32Array(words);
     const { format } = formOf(set, item)[0].encoding;
-    const fields = formatFields(set, item, signed, code.subarray(offset, offset + size));
+    const fields = formatFields(set, item, signed, bytes);
     const typed = typedSet === set ? item : decodeInstruction(typedSet, code, offset, offset + size);
     yield {
       offset,

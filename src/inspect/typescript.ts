@@ -3,7 +3,7 @@ import { EncodeError } from '../core/errors';
 import { groupBy } from '../core/group';
 import { decodeAll, type UndecodedWord } from '../flow/decode-code';
 import type { Instruction } from '../decode/instruction';
-import { viewOf } from '../object/elf-image';
+import { wordsOf } from '../object/elf-image';
 import { hex } from '../print/numbers';
 import { type InstructionSet, withHalves } from '../target/instruction-set';
 import { CallPrinter } from './call';
@@ -59,11 +59,9 @@ function placeLabels(
 
 function rawStatement(bytes: Uint8Array): string {
   if (bytes.length % 4 !== 0) return `code.raw(Uint8Array.of(${bytes.join(', ')}));`;
-  const view = viewOf(bytes);
-  return Array.from(
-    { length: bytes.length / 4 },
-    (_, index) => `code.word(${hex(view.getUint32(4 * index, true))});`,
-  ).join(' ');
+  return wordsOf(bytes)
+    .map((word): string => `code.word(${hex(word)});`)
+    .join(' ');
 }
 
 function checkLinked({ name, relocations: [first] = [] }: CodeSection): void {

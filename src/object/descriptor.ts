@@ -1,11 +1,14 @@
+import type { Integer } from '../syntax/integer';
 import { hardwareOf } from '../target/hardware';
 import type { TargetChoice } from '../target/select';
 import { type Bits, bitsOfField, descriptorFields, WAVE32_BITS } from './descriptor-fields';
 import { isOnOrAny, targetId } from './header';
-import { alignUp, type Int64 } from './model';
+import { alignUp } from './model';
 
 /** Also its alignment. */
 export const DESCRIPTOR_SIZE = 64;
+/** Of an `amd_kernel_code_t`, which takes the descriptor's place in code object v2 and for Mesa. */
+export const KERNEL_CODE_SIZE = 256;
 /** The alignment of a kernel's first instruction. */
 export const KERNEL_ALIGNMENT = 256;
 /** Where a descriptor holds the 64-bit distance from itself to the kernel's first instruction. */
@@ -84,7 +87,7 @@ class DescriptorPacker {
 
   constructor(
     private readonly target: TargetChoice,
-    private readonly values: ReadonlyMap<string, Int64>,
+    private readonly values: ReadonlyMap<string, Integer>,
   ) {}
 
   pack(used: HighestRegisters | undefined): void {
@@ -234,7 +237,7 @@ class DescriptorPacker {
  */
 export function packKernelDescriptor(
   target: TargetChoice,
-  values: ReadonlyMap<string, Int64>,
+  values: ReadonlyMap<string, Integer>,
   used?: HighestRegisters,
 ): { bytes: Uint8Array; problems: DescriptorProblem[] } {
   const packer = new DescriptorPacker(target, values);

@@ -1,10 +1,10 @@
 /** The records of a little-endian ELF64 file, which both writers lay out in their own way. */
 import { utf8Encoder } from '../core/utf8';
-import { alignUp, Binding, type Int64, type ObjectHeader, type ObjectSymbol, SectionType } from './model';
+import type { Integer } from '../syntax/integer';
+import { ELF_MAGIC, EM_AMDGPU } from './magic';
+import { alignUp, Binding, type ObjectHeader, type ObjectSymbol, SectionType } from './model';
 import { ObjectError } from './object-error';
 
-export const ELF_MAGIC = 0x464c457f;
-export const EM_AMDGPU = 224;
 export const FileType = { relocatable: 1, executable: 2, shared: 3 } as const;
 
 export const FILE_HEADER_SIZE = 64;
@@ -24,19 +24,24 @@ const NO_BYTES = new Uint8Array(0);
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
-export function setInt64(view: DataView, at: number, value: Int64): void {
+export function setInt64(view: DataView, at: number, value: Integer): void {
   if (typeof value === 'bigint') return view.setBigInt64(at, value, true);
   view.setUint32(at, value >>> 0, true);
   view.setInt32(at + 4, Math.floor(value / 2 ** 32), true);
 }
 
-/** A `number` where that is exact. */
-export const narrow = (value: bigint): Int64 => (Number.isSafeInteger(Number(value)) ? Number(value) : value);
+/** Beyond 2 ** 53 it is not exact, but still larger than any file. */
+export const uint64 = (view: DataView, at: number): number =>
+  view.getUint32(at, true) + view.getUint32(at + 4, true) * 2 ** 32;
 
-export function addInt64(left: Int64, right: Int64): Int64 {
-  if (typeof left === 'number' && typeof right === 'number' && Number.isSafeInteger(left + right)) return left + right;
-  return narrow(BigInt.asIntN(64, BigInt(left) + BigInt(right)));
+/** The whole 32-bit words of some bytes. */
+export function wordsOf(bytes: Uint8Array): number[] {
+  const view = viewOf(bytes);
+  return Array.from({ length: bytes.length >> 2 }, (_, index) => view.getUint32(4 * index, true));
 }
+
+export const equalBytes = (one: Uint8Array, other: Uint8Array): boolean =>
+  one.length === other.length && one.every((byte, at) => byte === other[at]);
 
 /** A section as the file has it. The layout fills in `index`, `address` and `offset`. */
 export class OutputSection {
@@ -71,8 +76,12 @@ export class OutputSection {
   }
 }
 
+/** A section or a symbol. */
+export type Named = { readonly name: string };
+
 /** Fills an empty string table, and returns where each name starts. */
-export function addStrings(table: OutputSection, names: readonly string[]): Uint32Array {
+export function addStrings(table: OutputSection, named: readonly Named[]): Uint32Array {
+  const names = named.map(({ name }) => name);
   const text = `\0${names.join('\0')}${names.length > 0 ? '\0' : ''}`;
   const bytes = utf8Encoder().encode(text);
   table.add(bytes.length, bytes);
@@ -156,7 +165,14 @@ export class ElfImage {
     });
   }
 
-  symbol(table: OutputSection, index: number, name: number, symbol: ObjectSymbol, section: number, value: Int64): void {
+  symbol(
+    table: OutputSection,
+    index: number,
+    name: number,
+    symbol: ObjectSymbol,
+    section: number,
+    value: Integer,
+  ): void {
     const { view } = this;
     const at = table.offset + index * SYMBOL_SIZE;
     view.setUint32(at, name, true);
@@ -167,7 +183,7 @@ export class ElfImage {
     setInt64(view, at + 16, symbol.size);
   }
 
-  relocation(table: OutputSection, index: number, offset: number, type: number, symbol: number, addend: Int64): void {
+  relocation(table: OutputSection, index: number, offset: number, type: number, symbol: number, addend: Integer): void {
     const { view } = this;
     const at = table.offset + index * table.entrySize;
     setInt64(view, at, offset);
@@ -184,7 +200,7 @@ export class ElfImage {
 
   private fileHeader({ type, header, segments, sections, nameTable }: FileLayout, sectionHeaders: number): void {
     const { view } = this;
-    view.setUint32(0, ELF_MAGIC, true);
+    utf8Encoder().encodeInto(ELF_MAGIC, this.bytes);
     // 64 bits, little-endian, ELF version 1.
     this.bytes.set([2, 1, 1, header.osAbi, header.abiVersion], 4);
     view.setUint16(16, type, true);

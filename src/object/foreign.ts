@@ -1,7 +1,7 @@
 /* Names a binary file that is none that we read. */
 
 import { viewOf } from './elf-image';
-import { startsWith } from './magic';
+import { isElf, startsWith } from './magic';
 
 export const KPACK_ADVICE = "AMD's rocm-kpack tools take its code objects out";
 
@@ -24,7 +24,7 @@ export function foreignFormat(head: Uint8Array): string | undefined {
   // The zeros of its version tell it from text.
   if (startsWith(head, 'KPAK') && head[6] === 0 && head[7] === 0)
     return `this is a ROCm kpack archive, which is not read; ${KPACK_ADVICE}`;
-  if (startsWith(head, '\x7fELF') && head.length >= MACHINE_OFFSET + 2) {
+  if (isElf(head) && head.length >= MACHINE_OFFSET + 2) {
     const machine = viewOf(head).getUint16(MACHINE_OFFSET, true);
     if (!OPENCL_MACHINES.includes(machine) && (machine < FIRST_CAL_MACHINE || machine > LAST_CAL_MACHINE))
       return undefined;

@@ -18,6 +18,7 @@ export const ABI_VERSION_BIAS = 2;
 
 /** A feature's setting, by its two bits in the flags of code object v4 and later. */
 export const FEATURE_SETTINGS = ['unsupported', 'any', 'off', 'on'] as const;
+export const MACHINE_MASK = 0xff;
 export const XNACK_SHIFT = 8;
 export const SRAMECC_SHIFT = 10;
 /** Code object v3 and the other operating systems have one bit for each, set for `on` and `any`. */

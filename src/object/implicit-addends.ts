@@ -1,15 +1,16 @@
 /* A REL relocation has its addend in the bytes that it changes. All systems but amdhsa use those. */
 
-import { narrow, setInt64, viewOf } from './elf-image';
-import { type Int64, placeholderByte, type Relocation, relocationWidth, type Section } from './model';
+import { type Integer, wrap } from '../syntax/integer';
+import { setInt64, viewOf } from './elf-image';
+import { placeholderByte, type Relocation, relocationWidth, type Section } from './model';
 import { ObjectError } from './object-error';
 
 /** Reads an addend, and leaves what the assembler has there before it is known. */
-export function takeAddend(bytes: Uint8Array, offset: number, type: number): Int64 {
+export function takeAddend(bytes: Uint8Array, offset: number, type: number): Integer {
   const view = viewOf(bytes);
   const width = relocationWidth(type);
-  let addend: Int64 = 0;
-  if (width === 8) addend = narrow(view.getBigInt64(offset, true));
+  let addend: Integer = 0;
+  if (width === 8) addend = wrap(view.getBigInt64(offset, true));
   else if (width === 4) addend = view.getInt32(offset, true);
   // A branch counts words, from its end.
   else if (width === 2) addend = 4 * view.getInt16(offset, true) + 4;

@@ -1,10 +1,11 @@
 /* `amd_kernel_code_t`: the 256 bytes before a kernel's code, in code object v2 and for Mesa. */
 
 import type { TargetChoice } from '../target/select';
+import { KERNEL_CODE_SIZE } from './descriptor';
 import { descriptorFields } from './descriptor-fields';
 import { viewOf } from './elf-image';
 
-export const KERNEL_CODE_SIZE = 256;
+export { KERNEL_CODE_SIZE };
 
 export interface KernelCodeField {
   readonly name: string;

@@ -1,8 +1,9 @@
 /* Finds the kernel descriptors among an object's symbols. */
 
 import type { Location } from './address-map';
-import { DESCRIPTOR_SIZE } from './descriptor';
-import { Binding, type ObjectSymbol, SymbolType } from './model';
+import { DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_SIZE, KERNEL_CODE_SIZE } from './descriptor';
+import { viewOf } from './elf-image';
+import { Binding, type ObjectSymbol, type Relocation, RelocationType, SymbolType } from './model';
 
 export const DESCRIPTOR_SUFFIX = '.kd';
 
@@ -27,6 +28,26 @@ const namesDescriptor = ({ name, type, binding, size }: ObjectSymbol): boolean =
 
 export const findDescriptors = (symbols: readonly ObjectSymbol[]): Descriptor[] =>
   symbols.filter(namesDescriptor).flatMap((symbol) => descriptorAt(symbol, DESCRIPTOR_SIZE));
+
+/** Each `amd_kernel_code_t`. */
+export const findKernelCode = (symbols: readonly ObjectSymbol[]): Descriptor[] =>
+  symbols.filter(({ type }) => type === SymbolType.kernel).flatMap((symbol) => descriptorAt(symbol, KERNEL_CODE_SIZE));
+
+/** Of both kinds. */
+export const findAllDescriptors = (symbols: readonly ObjectSymbol[]): Descriptor[] => [
+  ...findDescriptors(symbols),
+  ...findKernelCode(symbols),
+];
+
+/** From a descriptor to its kernel's first instruction, where no relocation gives that. */
+export const entryDistance = ({ bytes }: Descriptor): number =>
+  Number(viewOf(bytes).getBigInt64(DESCRIPTOR_ENTRY_OFFSET, true));
+
+/** The first instruction that a descriptor's relocation names. */
+export function relocatedEntry({ symbol, type, addend }: Relocation): Location | undefined {
+  if (!symbol || type !== RelocationType.rel64 || typeof symbol.place === 'string') return undefined;
+  return { section: symbol.place, offset: Number(symbol.value) + Number(addend) - DESCRIPTOR_ENTRY_OFFSET };
+}
 
 export const kernelName = ({ symbol: { name, type } }: Descriptor): string =>
   type === SymbolType.kernel ? name : name.slice(0, -DESCRIPTOR_SUFFIX.length);

@@ -2,9 +2,8 @@
 
 import type { Location } from './address-map';
 import { DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_SIZE, KERNEL_ALIGNMENT } from './descriptor';
-import { viewOf } from './elf-image';
-import { type Descriptor, findDescriptors } from './kernel-symbols';
-import { type ObjectFile, type Relocation, RelocationType, type Section, SectionFlag, SymbolType } from './model';
+import { type Descriptor, entryDistance, findDescriptors, relocatedEntry } from './kernel-symbols';
+import { type ObjectFile, type Relocation, type Section, SectionFlag, SymbolType } from './model';
 
 /** A kernel of an object that is not linked yet. */
 export interface UnlinkedKernel extends Descriptor {
@@ -17,14 +16,11 @@ export interface UnlinkedKernel extends Descriptor {
 export const LAYOUT_WARNING =
   'the descriptor gives its entry as a fixed distance, which is right for one layout only; write .quad NAME@rel64+16';
 
-function entryOf({ section, offset, bytes }: Descriptor, relocation: Relocation | undefined): Location | undefined {
-  if (!relocation) {
-    const entry = offset + Number(viewOf(bytes).getBigInt64(DESCRIPTOR_ENTRY_OFFSET, true));
-    return entry >= 0 && entry < section.size ? { section, offset: entry } : undefined;
-  }
-  const { symbol, type, addend } = relocation;
-  if (!symbol || type !== RelocationType.rel64 || typeof symbol.place === 'string') return undefined;
-  return { section: symbol.place, offset: Number(symbol.value) + Number(addend) - DESCRIPTOR_ENTRY_OFFSET };
+function entryOf(descriptor: Descriptor, relocation: Relocation | undefined): Location | undefined {
+  if (relocation) return relocatedEntry(relocation);
+  const { section } = descriptor;
+  const offset = descriptor.offset + entryDistance(descriptor);
+  return offset >= 0 && offset < section.size ? { section, offset } : undefined;
 }
 
 export function unlinkedKernels({ symbols }: ObjectFile): UnlinkedKernel[] {

@@ -1,9 +1,9 @@
 /** What becomes of each relocation in a shared object. */
-import { addInt64, setInt64 } from './elf-image';
+import { addInt64, highWord, type Integer, lowWord } from '../syntax/integer';
+import { setInt64 } from './elf-image';
 import { isLoaded } from './link-layout';
 import {
   Binding,
-  type Int64,
   type ObjectSymbol,
   type Relocation,
   RelocationType,
@@ -78,12 +78,12 @@ export function applyRelocation(
   at: number,
   section: Section,
   relocation: Relocation,
-  target: Int64,
+  target: Integer,
   place: number,
 ): void {
   const { type, addend } = relocation;
   const value = addInt64(addInt64(target, addend), isAbsolute(type) ? 0 : -place);
-  const checked = (result: Int64, minimum: number, maximum: number): number => {
+  const checked = (result: Integer, minimum: number, maximum: number): number => {
     if (result >= minimum && result <= maximum) return Number(result);
     throw refusal(section, relocation, `the value ${result} is not in the range ${minimum} to ${maximum}`);
   };
@@ -96,11 +96,11 @@ export function applyRelocation(
     case abs32Lo:
     case rel32Lo:
     case gotPcRel32Lo:
-      return view.setUint32(at, Number(BigInt.asUintN(32, BigInt(value))), true);
+      return view.setUint32(at, lowWord(value), true);
     case abs32Hi:
     case rel32Hi:
     case gotPcRel32Hi:
-      return view.setInt32(at, Number(BigInt(value) >> 32n), true);
+      return view.setUint32(at, highWord(value), true);
     case rel16:
       return view.setInt16(at, checked((Number(value) - 4) / 4, -0x8000, 0x7fff), true);
     default:

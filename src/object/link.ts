@@ -1,5 +1,5 @@
+import { addInt64, type Integer } from '../syntax/integer';
 import {
-  addInt64,
   addStrings,
   ElfImage,
   FileType,
@@ -29,7 +29,6 @@ import {
   Binding,
   createSection,
   createSymbol,
-  type Int64,
   type ObjectFile,
   type ObjectSymbol,
   type Relocation,
@@ -71,7 +70,7 @@ const NO_BYTES = new Uint8Array(0);
 /** An address that the loader stores. */
 interface Pointer extends Position {
   readonly symbol: ObjectSymbol;
-  readonly addend: Int64;
+  readonly addend: Integer;
 }
 
 const addressOf = ({ section, offset }: Position): number => section.address + offset;
@@ -109,14 +108,8 @@ class Linker {
     const symbols = this.listSymbols();
     const exported = symbols.filter(isExported);
     const hashes = hashSymbols(exported);
-    const exportedNames = addStrings(
-      this.dynamicStrings,
-      exported.map(({ name }) => name),
-    );
-    const names = addStrings(
-      this.symbolNames,
-      symbols.map(({ name }) => name),
-    );
+    const exportedNames = addStrings(this.dynamicStrings, exported);
+    const names = addStrings(this.symbolNames, symbols);
 
     this.sizeSymbolTable(this.dynamicSymbols, this.dynamicStrings, exported.length, 0);
     // The plain symbols follow the other local ones.
@@ -241,10 +234,7 @@ class Linker {
       ...[this.symbolTable, this.sectionNames, this.symbolNames],
     ]);
     numberSections(sections);
-    const nameOffsets = addStrings(
-      this.sectionNames,
-      sections.map(({ name }) => name),
-    );
+    const nameOffsets = addStrings(this.sectionNames, sections);
     const { segments, end } = placeLoadedSections(sections.filter(isLoaded), this.dynamic);
     for (const { place } of this.symbols) if (isBoundary(place)) this.positions.set(place, place.locate(sections));
     return new ElfImage({
@@ -285,7 +275,7 @@ class Linker {
     return this.positions.get(typeof symbol.place === 'string' ? symbol : symbol.place);
   }
 
-  private valueOf(symbol: ObjectSymbol): Int64 {
+  private valueOf(symbol: ObjectSymbol): Integer {
     const position = this.positionOf(symbol);
     return addInt64(position ? addressOf(position) : 0, symbol.place === 'common' ? 0 : symbol.value);
   }

@@ -1,13 +1,12 @@
 /* Joins relocatable objects into one, by `ld.lld`'s rules. */
 
-import { FEATURE_SETTINGS, OS_ABI, SRAMECC_SHIFT, XNACK_SHIFT } from './header';
+import { FEATURE_SETTINGS, MACHINE_MASK, OS_ABI, SRAMECC_SHIFT, XNACK_SHIFT } from './header';
 import { isLoaded } from './link-layout';
 import { stricter, treatment } from './link-relocations';
 import { defineLinkerSymbols } from './link-symbols';
 import { Binding, type ObjectFile, type ObjectHeader, type ObjectSymbol, type Relocation, type Section } from './model';
 import { ObjectError } from './object-error';
 
-const MACHINE_MASK = 0xff;
 const ANY = FEATURE_SETTINGS.indexOf('any');
 
 export interface LinkInput {

@@ -1,7 +1,6 @@
 /** What the assembler and the kernel builder fill in, the ELF writers take, and the ELF reader gives back. */
 
-/** A 64-bit integer: a `number` wherever that is exact, else a `bigint`. */
-export type Int64 = number | bigint;
+import type { Integer } from '../syntax/integer';
 
 export const SectionType = {
   progbits: 1,
@@ -115,8 +114,8 @@ export interface ObjectSymbol {
   /** `common` and `lds` symbols are allocated later, and have their alignment as `value`. */
   place: Section | 'undefined' | 'absolute' | 'common' | 'lds';
   /** In a section, the offset from its start. */
-  value: Int64;
-  size: Int64;
+  value: Integer;
+  size: Integer;
   /** A `Binding`. */
   binding: number;
   /** A `SymbolType`. */
@@ -134,7 +133,7 @@ export interface Relocation {
    * label is not): the writer refers to a local one through its section where llvm-mc does, and else lists it.
    */
   symbol: ObjectSymbol | undefined;
-  addend: Int64;
+  addend: Integer;
 }
 
 /** The fields of the ELF header that say what the code runs on. */
@@ -161,7 +160,7 @@ export const createSection = (
 ): Section => ({ name, type, flags, alignment, entrySize: 0, bytes, size: bytes.length, relocations: [] });
 
 /** A plain local symbol. */
-export const createSymbol = (name: string, place: ObjectSymbol['place'], value: Int64): ObjectSymbol => ({
+export const createSymbol = (name: string, place: ObjectSymbol['place'], value: Integer): ObjectSymbol => ({
   name,
   place,
   value,

@@ -1,5 +1,5 @@
 import { utf8Encoder } from '../core/utf8';
-import { alignUp } from './model';
+import { alignUp, type Section, SectionType } from './model';
 
 const HEADER_SIZE = 12;
 
@@ -67,3 +67,6 @@ export function* noteRecords(section: Uint8Array): Generator<NoteRecord> {
     start = end;
   }
 }
+
+export const notesIn = (sections: readonly Section[]): NoteRecord[] =>
+  sections.flatMap(({ type, bytes }) => (type === SectionType.note ? [...noteRecords(bytes)] : []));

@@ -12,3 +12,5 @@ export class ObjectError extends Error {
     super(message);
   }
 }
+
+export const invalidObject = (cause: string): ObjectError => new ObjectError('invalid-object', cause);

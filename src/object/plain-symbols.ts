@@ -1,7 +1,8 @@
 /* Local labels and constants without attributes, as the assembler hands them over. Few of them ever become an object. */
 
 import { utf8Decoder } from '../core/utf8';
-import { type ElfImage, narrow, type OutputSection, SPECIAL_INDEX, SYMBOL_SIZE, viewOf } from './elf-image';
+import { wrap } from '../syntax/integer';
+import { type ElfImage, type OutputSection, SPECIAL_INDEX, SYMBOL_SIZE, viewOf } from './elf-image';
 import { createSymbol, type ObjectFile, type ObjectSymbol, type Section, SectionFlag, SymbolType } from './model';
 
 export interface PlainSymbols {
@@ -46,7 +47,7 @@ export function withPlainSymbols(object: ObjectFile, plain: PlainSymbols): Objec
   const names = utf8Decoder().decode(plain.names).split('\0');
   const symbols = Array.from({ length: countOf(plain) }, (_, index): ObjectSymbol => {
     const section = plain.sectionOf(view.getUint16(index * SYMBOL_SIZE + SECTION, true));
-    const value = narrow(view.getBigInt64(index * SYMBOL_SIZE + VALUE, true));
+    const value = wrap(view.getBigInt64(index * SYMBOL_SIZE + VALUE, true));
     return { ...createSymbol(names[index], section ?? 'absolute', value), type: typeIn(section) };
   });
   return { ...object, symbols: object.symbols.concat(symbols) };

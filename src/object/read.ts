@@ -1,23 +1,22 @@
 import { onDemand } from '../core/on-demand';
 import { isUtf8 } from '../core/utf8';
+import { type Integer, wrap } from '../syntax/integer';
 import { AddressMap } from './address-map';
 import {
-  ELF_MAGIC,
-  EM_AMDGPU,
   FILE_HEADER_SIZE,
   FileType,
-  narrow,
   RELOCATION_SIZE,
   SECTION_HEADER_SIZE,
   SHORT_RELOCATION_SIZE,
   SPECIAL_INDEX,
   SYMBOL_SIZE,
+  uint64,
   viewOf,
 } from './elf-image';
-import { isBundle } from './magic';
+import { EM_AMDGPU, isBundle, isElf } from './magic';
 import {
+  Binding,
   createSection,
-  type Int64,
   type ObjectFile,
   type ObjectHeader,
   type ObjectSymbol,
@@ -27,7 +26,7 @@ import {
   SectionType,
   SymbolType,
 } from './model';
-import { ObjectError } from './object-error';
+import { invalidObject, ObjectError } from './object-error';
 import type * as Foreign from './foreign';
 import type * as ImplicitAddends from './implicit-addends';
 
@@ -42,7 +41,7 @@ export interface ReadObject extends ObjectFile {
   addresses: AddressMap | undefined;
 }
 
-interface SectionHeader {
+export interface SectionHeader {
   readonly index: number;
   readonly name: number;
   readonly type: number;
@@ -62,18 +61,36 @@ const TABLES: ReadonlySet<number> = new Set([0, symtab, strtab, rela, hash, dyna
 const SPECIAL_PLACES = new Map(Object.entries(SPECIAL_INDEX).map(([place, index]) => [index as number, place]));
 const decoder = new TextDecoder();
 
-const invalid = (cause: string): ObjectError => new ObjectError('invalid-object', cause);
+export const textUpToNull = (bytes: Uint8Array): string =>
+  decoder.decode(bytes.includes(0) ? bytes.subarray(0, bytes.indexOf(0)) : bytes);
 
-export const isElf = (bytes: Uint8Array): boolean =>
-  bytes.length >= 4 && viewOf(bytes).getUint32(0, true) === ELF_MAGIC;
+/** @param table The section headers of a file. */
+export function readSectionHeader(table: DataView, index: number): SectionHeader {
+  const at = index * SECTION_HEADER_SIZE;
+  return {
+    index,
+    name: table.getUint32(at, true),
+    type: table.getUint32(at + 4, true),
+    flags: table.getUint32(at + 8, true),
+    address: uint64(table, at + 16),
+    offset: uint64(table, at + 24),
+    size: uint64(table, at + 32),
+    link: table.getUint32(at + 40, true),
+    info: table.getUint32(at + 44, true),
+    alignment: uint64(table, at + 48) || 1,
+    entrySize: uint64(table, at + 56),
+  };
+}
 
 function readHeader(bytes: Uint8Array): ObjectHeader {
-  if (isBundle(bytes)) throw invalid('this is an offload bundle; openContainer gives the code objects in it');
+  if (isBundle(bytes)) throw invalidObject('this is an offload bundle; openContainer gives the code objects in it');
   const refusal = (cause: string): ObjectError =>
-    invalid((require('./foreign') as typeof Foreign).foreignFormat(bytes) ?? cause);
+    invalidObject((require('./foreign') as typeof Foreign).foreignFormat(bytes) ?? cause);
   if (!isElf(bytes)) throw refusal('not an ELF file');
   if (bytes.length < FILE_HEADER_SIZE) {
-    throw invalid(`truncated ELF file: its header takes ${FILE_HEADER_SIZE} bytes, and the file has ${bytes.length}`);
+    throw invalidObject(
+      `truncated ELF file: its header takes ${FILE_HEADER_SIZE} bytes, and the file has ${bytes.length}`,
+    );
   }
   if (bytes[4] !== 2 || bytes[5] !== 1) throw refusal('not an AMD GPU code object: not 64-bit little-endian ELF');
   const view = viewOf(bytes);
@@ -101,7 +118,8 @@ class ElfReader {
     this.header = readHeader(bytes);
     this.view = viewOf(bytes);
     const type = this.view.getUint16(16, true);
-    if (type < FileType.relocatable || type > FileType.shared) throw invalid(`ELF file type ${type} holds no code`);
+    if (type < FileType.relocatable || type > FileType.shared)
+      throw invalidObject(`ELF file type ${type} holds no code`);
     this.linked = type !== FileType.relocatable;
     this.budget = 16 * bytes.length;
   }
@@ -119,41 +137,26 @@ class ElfReader {
     return { header: this.header, sections: [...this.sections.values()], symbols, addresses };
   }
 
-  private unsigned(at: number): number {
-    return this.view.getUint32(at, true) + this.view.getUint32(at + 4, true) * 2 ** 32;
-  }
-
   private checkRange(what: string, offset: number, size: number): void {
     if (offset + size <= this.bytes.length) return;
     const cause = `${what} would end at byte ${offset + size}, and the file has ${this.bytes.length}`;
-    throw invalid(`truncated or damaged ELF file: ${cause}`);
+    throw invalidObject(`truncated or damaged ELF file: ${cause}`);
   }
 
   private spend(size: number): void {
     this.budget -= size;
-    if (this.budget < 0) throw invalid('damaged ELF file: its sections or names overlap many times over');
+    if (this.budget < 0) throw invalidObject('damaged ELF file: its sections or names overlap many times over');
   }
 
   private readSectionHeaders(): void {
     const { view } = this;
-    const start = this.unsigned(40);
+    const start = uint64(view, 40);
     const count = view.getUint16(60, true);
-    if (count === 0) throw invalid('the ELF file has no section headers');
+    if (count === 0) throw invalidObject('the ELF file has no section headers');
     this.checkRange('the section headers', start, count * SECTION_HEADER_SIZE);
-    for (let index = 0, at = start; index < count; index++, at += SECTION_HEADER_SIZE) {
-      const header = {
-        index,
-        name: view.getUint32(at, true),
-        type: view.getUint32(at + 4, true),
-        flags: view.getUint32(at + 8, true),
-        address: this.unsigned(at + 16),
-        offset: this.unsigned(at + 24),
-        size: this.unsigned(at + 32),
-        link: view.getUint32(at + 40, true),
-        info: view.getUint32(at + 44, true),
-        alignment: this.unsigned(at + 48) || 1,
-        entrySize: this.unsigned(at + 56),
-      };
+    const table = viewOf(this.bytes.subarray(start));
+    for (let index = 0; index < count; index++) {
+      const header = readSectionHeader(table, index);
       if (header.type !== SectionType.nobits && header.type !== 0) {
         this.checkRange(`section ${index}`, header.offset, header.size);
         this.spend(header.size);
@@ -168,18 +171,19 @@ class ElfReader {
 
   private table(index: number, what: string): Uint8Array {
     if (this.headers[index]?.type === strtab) return this.contents(this.headers[index]);
-    throw invalid(`damaged ELF file: ${what} should be in section ${index}, which is no string table`);
+    throw invalidObject(`damaged ELF file: ${what} should be in section ${index}, which is no string table`);
   }
 
   private string(table: Uint8Array, offset: number): string {
     const end = table.indexOf(0, offset);
-    if (end < 0) throw invalid(`damaged ELF file: a name at offset ${offset} runs past the end of its string table`);
+    if (end < 0)
+      throw invalidObject(`damaged ELF file: a name at offset ${offset} runs past the end of its string table`);
     this.spend(end - offset);
     const bytes = table.subarray(offset, end);
     const name = decoder.decode(bytes);
     // With U+FFFD in place of their bytes, different names would become the same.
     if (name.includes('\ufffd') && !isUtf8(bytes))
-      throw invalid(`the name '${name}' is not UTF-8, so its bytes cannot be kept`);
+      throw invalidObject(`the name '${name}' is not UTF-8, so its bytes cannot be kept`);
     return name;
   }
 
@@ -187,10 +191,10 @@ class ElfReader {
     const { type, flags, alignment, size, entrySize } = header;
     const name = this.string(names, header.name);
     if (!Number.isInteger(Math.log2(alignment)) || alignment > 2 ** 31) {
-      throw invalid(`damaged ELF file: section ${header.index} has an alignment of ${alignment}`);
+      throw invalidObject(`damaged ELF file: section ${header.index} has an alignment of ${alignment}`);
     }
     if (!Number.isSafeInteger(header.address + size)) {
-      throw invalid(`damaged ELF file: section ${header.index} ends outside the address space`);
+      throw invalidObject(`damaged ELF file: section ${header.index} ends outside the address space`);
     }
     const bytes = type === SectionType.nobits ? new Uint8Array(0) : this.contents(header);
     const section = { ...createSection(name, type, flags, alignment, bytes), size, entrySize };
@@ -213,7 +217,7 @@ class ElfReader {
         table.push(known ?? symbol);
         if (!symbol || known || symbol.type === SymbolType.section) continue;
         all.push(symbol);
-        if (symbol.binding !== 0) globals.set(symbol.name, symbol);
+        if (symbol.binding !== Binding.local) globals.set(symbol.name, symbol);
       }
       this.symbolTables.set(header.index, table);
     }
@@ -228,10 +232,10 @@ class ElfReader {
     const place = this.sections.get(index) ?? (SPECIAL_PLACES.get(index) as ObjectSymbol['place'] | undefined);
     if (!place && index < this.headers.length) return undefined;
     if (!place)
-      throw invalid(`damaged ELF file: symbol ${JSON.stringify(name)} is in section ${index}, which is missing`);
+      throw invalidObject(`damaged ELF file: symbol ${JSON.stringify(name)} is in section ${index}, which is missing`);
     const start = typeof place === 'string' ? 0 : (this.addresses.get(place) ?? 0);
-    const value = narrow(view.getBigInt64(at + 8, true) - BigInt(start));
-    const size = narrow(view.getBigInt64(at + 16, true));
+    const value = wrap(view.getBigInt64(at + 8, true) - BigInt(start));
+    const size = wrap(view.getBigInt64(at + 16, true));
     const info = view.getUint8(at + 4);
     return { name, place, value, size, binding: info >> 4, type: info & 15, visibility: view.getUint8(at + 5) & 3 };
   }
@@ -239,7 +243,7 @@ class ElfReader {
   private symbolAt(header: SectionHeader, index: number): ObjectSymbol | undefined {
     const symbol = this.symbolTables.get(header.link)?.[index];
     if (symbol || index === 0) return symbol;
-    throw invalid(`damaged ELF file: section ${header.index} refers to symbol ${index}, which is missing`);
+    throw invalidObject(`damaged ELF file: section ${header.index} refers to symbol ${index}, which is missing`);
   }
 
   private readRelocations(header: SectionHeader, addresses: AddressMap | undefined): void {
@@ -248,23 +252,23 @@ class ElfReader {
     const { view } = this;
     const rowSize = header.type === rela ? RELOCATION_SIZE : SHORT_RELOCATION_SIZE;
     for (let at = header.offset; at + rowSize <= header.offset + header.size; at += rowSize) {
-      const written = this.unsigned(at);
+      const written = uint64(view, at);
       const type = view.getUint32(at + 8, true);
       const { section, offset } = addresses
         ? (addresses.locate(written) ?? { section: undefined, offset: 0 })
         : { section: this.sections.get(header.info), offset: written };
       if (!section || offset + relocationWidth(type) > section.bytes.length) {
-        throw invalid(`damaged ELF file: a relocation at 0x${written.toString(16)} is outside its section`);
+        throw invalidObject(`damaged ELF file: a relocation at 0x${written.toString(16)} is outside its section`);
       }
       const symbol = this.symbolAt(header, view.getUint32(at + 12, true));
       const addend =
-        header.type === rela ? narrow(view.getBigInt64(at + 16, true)) : this.takeAddend(section, offset, type);
+        header.type === rela ? wrap(view.getBigInt64(at + 16, true)) : this.takeAddend(section, offset, type);
       section.relocations.push({ offset, type, symbol, addend });
     }
   }
 
   /** A section whose bytes have held addends gets a copy without them, as if they had been in the table. */
-  private takeAddend(section: Section, offset: number, type: number): Int64 {
+  private takeAddend(section: Section, offset: number, type: number): Integer {
     if (section.bytes.buffer === this.bytes.buffer) section.bytes = new Uint8Array(section.bytes);
     return implicitAddends().takeAddend(section.bytes, offset, type);
   }

@@ -1,5 +1,5 @@
+import { addInt64 } from '../syntax/integer';
 import {
-  addInt64,
   ElfImage,
   FILE_HEADER_SIZE,
   FileType,
@@ -86,10 +86,7 @@ class RelocatableWriter {
     symbolTable.info = locals + countOf(plain) + 1;
     for (const { table, target } of this.relocationTables) table.info = target.index;
     for (const { table, signature } of this.groups.values()) table.info = indexOf(signature);
-    const nameOffsets = addSharedStrings(
-      strings,
-      [...sections, ...symbols].map(({ name }) => name),
-    );
+    const nameOffsets = addSharedStrings(strings, [...sections, ...symbols]);
     const plainNames = strings.add(plain.names.length, plain.names);
 
     const image = new ElfImage({

@@ -1,6 +1,6 @@
 /* The string table of a relocatable object, in llvm-mc's order. */
 
-import { addStrings, type OutputSection } from './elf-image';
+import { addStrings, type Named, type OutputSection } from './elf-image';
 
 /** Compares from the last character back. A name comes after those that end in it. */
 function byEnding(one: string, other: string): number {
@@ -12,20 +12,21 @@ function byEnding(one: string, other: string): number {
 }
 
 /** As `addStrings`, but a name that is the end of another, such as `.text` of `.rela.text`, shares its bytes. */
-export function addSharedStrings(table: OutputSection, names: readonly string[]): Uint32Array {
+export function addSharedStrings(table: OutputSection, named: readonly Named[]): Uint32Array {
+  const names = named.map(({ name }) => name);
   const order = Array.from(names.keys()).sort((one, other): number => byEnding(names[one], names[other]));
-  const stored: string[] = [];
+  const stored: Named[] = [];
   /** By name: which stored one ends in it. */
   const owners = new Uint32Array(names.length);
   for (const index of order) {
     const name = names[index];
     // Only in ASCII does a name have as many bytes as characters.
-    const last = stored.at(-1);
-    if (name !== '' && !(last?.endsWith(name) && !/[^\0-~]/.test(last))) stored.push(name);
+    const last = stored.at(-1)?.name;
+    if (name !== '' && !(last?.endsWith(name) && !/[^\0-~]/.test(last))) stored.push(named[index]);
     owners[index] = stored.length - 1;
   }
   const starts = addStrings(table, stored);
   return owners.map((owner, index): number =>
-    names[index] === '' ? 0 : starts[owner] + stored[owner].length - names[index].length,
+    names[index] === '' ? 0 : starts[owner] + stored[owner].name.length - names[index].length,
   );
 }

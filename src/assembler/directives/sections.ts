@@ -1,5 +1,6 @@
 import { limitError, SourceError } from '../../engine/source-error';
-import { type Section, SectionFlag, SectionType } from '../../object/model';
+import { type Section, SectionFlag } from '../../object/model';
+import { FLAG_LETTERS, TYPE_NAMES } from '../../object/section-names';
 import { hex } from '../../print/numbers';
 import { AT, COMMA, HASH, PERCENT, QUOTE } from '../../syntax/characters';
 import type { Integer } from '../../syntax/integer';
@@ -14,32 +15,11 @@ import { alignSection } from './padding';
 const NULL_BYTE = Uint8Array.of(0);
 const MAX_SUBSECTION = 2 ** 31 - 1;
 
-const FLAG_LETTERS: ReadonlyMap<string, number> = new Map([
-  ['a', SectionFlag.alloc],
-  ['e', SectionFlag.exclude],
-  ['x', SectionFlag.execute],
-  ['w', SectionFlag.write],
-  ['M', SectionFlag.merge],
-  ['S', SectionFlag.strings],
-  ['T', SectionFlag.tls],
-  ['G', SectionFlag.group],
-  ['R', SectionFlag.retain],
-]);
-
 const FLAG_WORDS: ReadonlyMap<string | undefined, number> = new Map([
   ['alloc', SectionFlag.alloc],
   ['execinstr', SectionFlag.execute],
   ['write', SectionFlag.write],
   ['tls', SectionFlag.tls],
-]);
-
-const TYPE_NAMES: ReadonlyMap<string, number> = new Map([
-  ['progbits', SectionType.progbits],
-  ['nobits', SectionType.nobits],
-  ['note', SectionType.note],
-  ['init_array', SectionType.initArray],
-  ['fini_array', SectionType.finiArray],
-  ['preinit_array', SectionType.preinitArray],
 ]);
 
 /** A section's name can hold nearly anything but a comma or a blank, as in `.note.GNU-stack`. */

@@ -2,7 +2,7 @@ import { NumericLabelFields } from '../../../generated/engine/layout';
 import { farBranchCause, isWithinReach } from '../../core/branch';
 import { FixupSort, SymbolSort } from '../../engine/protocol';
 import { Binding, RELOCATION_SPECIFIERS, RelocationType, type Section } from '../../object/model';
-import { add, fitsBytes, highWord, type Integer, lowWord, subtract, writeInteger } from '../../syntax/integer';
+import { addInt64, fitsBytes, highWord, type Integer, lowWord, writeInteger } from '../../syntax/integer';
 import type { Evaluator, Value } from '../expressions/evaluator';
 import type { Position } from '../source/frames';
 import { Budget, LIMITS } from '../limits';
@@ -101,7 +101,7 @@ export class FixupResolver {
       if (minus.section !== section || fixup.isPcRelative) {
         return `Cannot represent a difference across sections: '${minus.name}' is not in ${section.name}`;
       }
-      addend = add(addend, offset - minus.offset);
+      addend = addInt64(addend, offset - minus.offset);
     }
     if (sort === FixupSort.branch && specifier) return `a branch target cannot have @${specifier}`;
     if (fixup.size < 4 && sort !== FixupSort.branch) return `an address does not fit in ${fixup.size * 8} bits`;
@@ -111,12 +111,12 @@ export class FixupResolver {
     const local = symbol.binding === Binding.local;
     if (symbol.isVariable && !symbol.section && (local || this.raw)) {
       const constant = this.evaluator.constantOf(symbol)!;
-      if (specifier?.startsWith('abs')) return store(fixup, partOf(add(constant, addend), type));
+      if (specifier?.startsWith('abs')) return store(fixup, partOf(addInt64(constant, addend), type));
       return `'${symbol.name}' is a number, and @${specifier} needs an address`;
     }
     const within = symbol.section === section && DISTANCES.includes(type);
     if (within && (this.raw || (local && !specifier))) {
-      const distance = subtract(add(addend, symbol.offset), offset);
+      const distance = addInt64(addend, symbol.offset - offset);
       return sort === FixupSort.branch
         ? this.storeBranch(fixup, symbol, distance)
         : store(fixup, partOf(distance, type));
@@ -125,7 +125,7 @@ export class FixupResolver {
     this.relocations.push({ section, offset, type, symbol, addend, position: fixup });
     if (sort !== FixupSort.branch) return undefined;
     // The linker could not fill it in either. Where it can, llvm-mc leaves -1 for it.
-    const fault = within ? this.storeBranch(fixup, symbol, subtract(add(addend, symbol.offset), offset)) : undefined;
+    const fault = within ? this.storeBranch(fixup, symbol, addInt64(addend, symbol.offset - offset)) : undefined;
     return fault ?? store(fixup, -1);
   }
 

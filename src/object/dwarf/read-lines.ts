@@ -2,8 +2,8 @@
 
 import type { Location } from '../address-map';
 import type { Relocation, Section } from '../model';
-import { ObjectError } from '../object-error';
-import type { ReadObject } from '../read';
+import { invalidObject } from '../object-error';
+import { type ReadObject, textUpToNull } from '../read';
 import { ExtendedOpcode, Form, LineContent, LineOpcode } from './constants';
 
 const COMPRESSED = 0x800;
@@ -16,7 +16,6 @@ const FIXED_SIZES: Readonly<Record<number, number>> = {
   [Form.data8]: 8,
   [Form.data16]: 16,
 };
-const decoder = new TextDecoder();
 
 export interface SourceFileEntry {
   readonly path: string;
@@ -30,10 +29,7 @@ export interface LineRow extends Location {
   readonly line: number;
 }
 
-const unreadable = (cause: string): ObjectError => new ObjectError('invalid-object', cause);
-const textOf = (bytes: Uint8Array): string =>
-  decoder.decode(bytes.includes(0) ? bytes.subarray(0, bytes.indexOf(0)) : bytes);
-const pathOf = (bytes: Uint8Array | undefined): string => (bytes ? textOf(bytes.subarray(0, LONGEST_PATH)) : '');
+const pathOf = (bytes: Uint8Array | undefined): string => (bytes ? textUpToNull(bytes.subarray(0, LONGEST_PATH)) : '');
 const within = (directory: string, path: string): string =>
   directory === '' || /^(?:\/|\w:[\\/])/.test(path) ? path : `${directory}/${path}`;
 
@@ -77,7 +73,7 @@ class LineReader {
   }
 
   private take(size: number): Uint8Array {
-    if (this.at + size > this.end) throw unreadable('the line table is truncated or damaged');
+    if (this.at + size > this.end) throw invalidObject('the line table is truncated or damaged');
     return this.section.bytes.subarray(this.at, (this.at += size));
   }
 
@@ -89,7 +85,7 @@ class LineReader {
     for (let value = 0, scale = 1; ; scale *= 128) {
       const byte = this.fixed(1);
       value += (byte & 0x7f) * scale;
-      if (scale > 2 ** 70) throw unreadable('the line table has a number that does not end');
+      if (scale > 2 ** 70) throw invalidObject('the line table has a number that does not end');
       if (byte < 0x80) return signed && byte & 0x40 ? value - scale * 128 : value;
     }
   }
@@ -113,7 +109,7 @@ class LineReader {
     if (form === Form.string) return this.string();
     if (form === Form.block) return this.take(this.variable());
     const strings = this.strings[form];
-    if (!strings) throw unreadable(`the line table has the form 0x${form.toString(16)}, or lacks its strings`);
+    if (!strings) throw invalidObject(`the line table has the form 0x${form.toString(16)}, or lacks its strings`);
     return strings.bytes.subarray(this.pointer(this.offsetSize).value);
   }
 
@@ -139,7 +135,7 @@ class LineReader {
       const text = bytesIn(row, LineContent.source);
       return {
         path: within(directory, pathOf(bytesIn(row, LineContent.path))),
-        text: text && ((): string => textOf(text)),
+        text: text && ((): string => textUpToNull(text)),
       };
     });
   }
@@ -158,7 +154,8 @@ class LineReader {
 
   private readHeader(): Header {
     const version = this.fixed(2);
-    if (version < 2 || version > 5) throw unreadable(`the line table has version ${version}; versions 2 to 5 are read`);
+    if (version < 2 || version > 5)
+      throw invalidObject(`the line table has version ${version}; versions 2 to 5 are read`);
     // The sizes of an address and of a segment selector.
     if (version >= 5) this.take(2);
     const program = this.fixed(this.offsetSize) + this.at;
@@ -209,7 +206,7 @@ class LineReader {
 function sectionNamed({ sections }: ReadObject, name: string): Section | undefined {
   const section = sections.find((each) => each.name === name);
   if (section && section.flags & COMPRESSED) {
-    throw unreadable(`${name} is compressed; llvm-objcopy --decompress-debug-sections expands it`);
+    throw invalidObject(`${name} is compressed; llvm-objcopy --decompress-debug-sections expands it`);
   }
   return section;
 }
@@ -217,7 +214,7 @@ function sectionNamed({ sections }: ReadObject, name: string): Section | undefin
 /** Throws an `ObjectError` if there is no table, or it cannot be read. */
 export function readLines(object: ReadObject): LineRow[] {
   const section = sectionNamed(object, '.debug_line');
-  if (!section) throw unreadable('the object has no line table; compile or assemble it with -g');
+  if (!section) throw invalidObject('the object has no line table; compile or assemble it with -g');
   const reader = new LineReader(object, section);
   reader.read();
   return reader.rows;

@@ -1,10 +1,11 @@
+import { parseInteger } from '../../syntax/integer';
+
 /** A `bigint` is an integer and a `number` a float, because MessagePack tells 1 from 1.0. */
 export type Scalar = string | boolean | bigint | number | null;
 
 /** Nearly all scalars are one of these two. */
 const NO_NUMBER = /^(?!(?:true|false|inf|infinity|nan)$)\.?[a-z_]/i;
 const SHORT_DECIMAL = /^[1-9]\d{0,15}$/;
-const INTEGER = /^(-?)(0x[\da-f]+|0b[01]+|0o?[0-7]+|0|[1-9]\d*)$/i;
 const DECIMAL_FLOAT = /^(?:\s*[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)?$/i;
 const HEX_FLOAT = /^\s*([-+]?)0x(?=\.?[\da-f])([\da-f]*)(?:\.([\da-f]*))?(?:p([-+]?\d+))?$/i;
 const NAMED_FLOAT = /^\s*([-+]?)(?:(inf|infinity)|nan)$/i;
@@ -12,11 +13,8 @@ const TRUE = /^(?:y|Y|yes|Yes|YES|on|On|ON|true|True|TRUE)$/;
 const FALSE = /^(?:n|N|no|No|NO|off|Off|OFF|false|False|FALSE)$/;
 
 function readInteger(text: string): bigint | undefined {
-  const match = INTEGER.exec(text);
-  if (!match) return undefined;
-  const magnitude = BigInt(match[2].replace(/^0(?=\d)/, '0o'));
-  const value = match[1] ? -magnitude : magnitude;
-  return value >= -(2n ** 63n) && value < 2n ** 64n ? value : undefined;
+  const value = parseInteger(text);
+  return value !== undefined && value >= -(2n ** 63n) && value < 2n ** 64n ? value : undefined;
 }
 
 /** Reads what C's `strtod` reads whole, which includes no text at all. */

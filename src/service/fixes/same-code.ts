@@ -1,3 +1,4 @@
+import { equalBytes } from '../../object/elf-image';
 import { codeSections, type ObjectFile } from '../../object/model';
 
 /** Whether the bytes and the relocations of all code are equal. */
@@ -11,9 +12,6 @@ export function hasSameCode(one: ObjectFile | undefined, other: ObjectFile): boo
   return (
     first.length === second.length &&
     firstLinks === secondLinks &&
-    first.every(
-      ({ bytes }, index) =>
-        bytes.length === second[index].bytes.length && bytes.every((byte, at) => byte === second[index].bytes[at]),
-    )
+    first.every(({ bytes }, index) => equalBytes(bytes, second[index].bytes))
   );
 }

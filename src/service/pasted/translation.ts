@@ -10,6 +10,7 @@ import {
   readListingLines,
 } from '../../disassembler/hex-listing';
 import { isHexLine } from '../../disassembler/hex-text';
+import { wordsOf } from '../../object/elf-image';
 import { quoteName } from '../../syntax/name';
 import type { InstructionSet } from '../../target/instruction-set';
 import { readStatements, type Statement } from '../syntax/statements';
@@ -114,7 +115,7 @@ export class Translation {
       for (const { bytes } of own) {
         text += text === '' ? (hasWords ? '.long ' : '.byte ') : ',';
         starts.push(text.length);
-        text += (hasWords ? new Uint32Array(bytes.slice().buffer) : bytes).join();
+        text += (hasWords ? wordsOf(bytes) : bytes).join();
       }
       this.rewrite(line, text, { kind: 'hex', decoded: own, starts });
     }
