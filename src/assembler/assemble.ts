@@ -29,15 +29,8 @@ const DEBUG_OPTIONS: OptionRules<DebugOptions> = {
 };
 
 /** Why an option would have no effect, if one would have none. */
-function idleOption({
-  output = 'obj',
-  debug,
-  check,
-  hazards,
-  warnings,
-  system,
-  codeObjectVersion,
-}: AssembleOptions): string | undefined {
+function idleOption(options: AssembleOptions): string | undefined {
+  const { output = 'obj', debug, check, hazards, warnings, system, codeObjectVersion } = options;
   const asksForDebug = debug && (debug.lines || debug.version || debug.directory || debug.mainFile || debug.prefixMap);
   if (asksForDebug && (output === 'asm' || output === 'bin'))
     return `debug goes with output: 'obj' or 'hsaco', and '${output}' has no debug information`;

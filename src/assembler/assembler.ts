@@ -20,7 +20,7 @@ import type { AssembleOptions } from './options';
 import { Reporter } from './reporter';
 import { Sections } from './layout/sections';
 import type { SourceFile } from './source/source-file';
-import { Expression, type SourceSymbol, SymbolTable, type SymbolTerm } from './expressions/symbols';
+import { type DeferredValue, Expression, type SourceSymbol, SymbolTable, type SymbolTerm } from './expressions/symbols';
 import type * as Preprocessor from './source/preprocessor';
 import type * as StrayCharacter from './source/stray-character';
 
@@ -54,7 +54,7 @@ export interface ExplicitRelocation extends Position {
 export interface KernelBlock {
   readonly code: SourceSymbol;
   readonly position: Position;
-  readonly settings: Map<string, { readonly value: SymbolTerm; readonly position: Position }>;
+  readonly settings: Map<string, DeferredValue>;
   /** Whether one of its lines had an error, after which a missing setting is no news. */
   faulty: boolean;
 }
@@ -208,7 +208,7 @@ export class Assembler {
   }
 
   /** Takes the lines after the present one, and the name of the directive that closes them. */
-  takeBlock(end: string, at: Address, unclosed: string): Block {
+  takeBlock(end: string, at: Address, unclosed: string = `expected directive ${end} not found`): Block {
     const { engine } = this;
     const body = engine.exports.takeForeignBlock(engine.exports.obtainName(...engine.put(end)));
     if (body === 0) throw new SourceError(at, unclosed);

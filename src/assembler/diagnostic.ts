@@ -81,6 +81,11 @@ export const fileError = (file: string, message: string): Diagnostic => ({
   notes: [],
 });
 
+export const fileWarning = (file: string, message: string): Diagnostic => ({
+  ...fileError(file, message),
+  severity: 'warning',
+});
+
 export const hasErrors = (diagnostics: readonly Diagnostic[]): boolean =>
   diagnostics.some(({ severity }) => severity === 'error');
 

@@ -24,14 +24,6 @@ function loadable(assembler: Assembler, { object, plain }: BuiltObject): Uint8Ar
   return (require('../object/link') as typeof Link).writeSharedObject(object, plain);
 }
 
-/** Each is loaded only for its kind of output. */
-const WRITERS: Partial<Record<string, (assembler: Assembler, built: BuiltObject) => Uint8Array | undefined>> = {
-  obj: (_, { object, plain }) =>
-    (require('../object/relocatable') as typeof Relocatable).writeRelocatable(object, plain),
-  hsaco: loadable,
-  bin: rawCode,
-};
-
 /** Raw code is one section that needs no linker. */
 function rawCode({ reporter, job }: Assembler, { object, relocations }: BuiltObject): Uint8Array | undefined {
   const sections = codeSections(object);
@@ -46,10 +38,15 @@ function rawCode({ reporter, job }: Assembler, { object, relocations }: BuiltObj
   return sections[0]?.bytes.slice();
 }
 
+/** Each writer is loaded only for its kind of output. */
 function writeBytes(assembler: Assembler, built: BuiltObject): Uint8Array | undefined {
   const { options, file } = assembler.job;
+  const { output = 'obj' } = options;
   try {
-    return WRITERS[options.output ?? 'obj']?.(assembler, built);
+    if (output === 'obj')
+      return (require('../object/relocatable') as typeof Relocatable).writeRelocatable(built.object, built.plain);
+    if (output === 'hsaco') return loadable(assembler, built);
+    return output === 'bin' ? rawCode(assembler, built) : undefined;
   } catch (error) {
     if (!(error instanceof ObjectError)) throw error;
     assembler.reporter.add(fileError(file.name, error.message));

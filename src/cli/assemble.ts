@@ -1,5 +1,5 @@
 import { assembleSource } from '../assembler/run';
-import { fileError } from '../assembler/diagnostic';
+import { fileError, fileWarning } from '../assembler/diagnostic';
 import type { AssembleOptions } from '../assembler/options';
 import type { StoredSource } from '../assembler/source/source-file';
 import { findProcessorIn } from '../assembler/translate';
@@ -16,10 +16,9 @@ import type * as Analyze from './analyze';
 import type * as Inspect from './inspect';
 
 const analyzing = (): typeof Analyze => require('./analyze');
-const inspects = ({ explain, fileType }: Flags): boolean => explain || fileType === 'ts';
 
 export const assembleOptions = (flags: Flags): AssembleOptions => ({
-  output: inspects(flags) ? 'null' : (flags.fileType as AssembleOptions['output']),
+  output: flags.inspects ? 'null' : (flags.fileType as AssembleOptions['output']),
   fileName: inputName(flags),
   showEncoding: flags.showEncoding,
   include: includeResolver(flags.includeDirectories),
@@ -64,10 +63,7 @@ export function assembleInput(flags: Flags, source: Uint8Array | StoredSource): 
     const oldest = oldestProcessor(flags);
     const outcome = assembleInput({ ...flags, processor: oldest }, source);
     const message = `no processor is given, so the code is for ${oldest}, as llvm-mc's would be; pass -mcpu, or add .amdgcn_target`;
-    return {
-      ...outcome,
-      diagnostics: [{ ...fileError(inputName(flags), message), severity: 'warning' }, ...outcome.diagnostics!],
-    };
+    return { ...outcome, diagnostics: [fileWarning(inputName(flags), message), ...outcome.diagnostics!] };
   }
 
   const set = readInstructionSet(selectTarget(processor, attributes));
@@ -78,7 +74,7 @@ export function assembleInput(flags: Flags, source: Uint8Array | StoredSource): 
   if (flags.analysis) return analyzing().analyzeOutput(flags, listed, instructionSetFor(target));
   if (options.output === 'asm') return listed;
   if (!result.ok || fileType === 'null') return { printed, diagnostics };
-  if (!inspects(flags)) return { output: result.bytes, printed, diagnostics };
+  if (!flags.inspects) return { output: result.bytes, printed, diagnostics };
   const { inspectObject } = require('./inspect') as typeof Inspect;
   return { output: inspectObject(flags, instructionSetFor(target), object()!, result.labels), printed, diagnostics };
 }

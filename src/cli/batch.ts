@@ -84,6 +84,8 @@ const isFarAhead = ({ flags, counts }: Work): boolean =>
 
 /** Prints the reports in the order of the files, with a line of progress below them on a terminal. */
 class Reports {
+  /** How many have been printed. */
+  count: number = 0;
   hasFailed: boolean = false;
   readonly staged: StagedFile[] = [];
   readonly filesRead = new Set<string | undefined>();
@@ -92,14 +94,9 @@ class Reports {
   private readonly waiting = new Map<number, Report>();
   private readonly showsProgress: boolean;
   private shownAt: number = 0;
-  private next: number = 0;
 
   constructor(private readonly work: Work) {
     this.showsProgress = work.flags.diagnosticsFormat === 'text' && takesControlCodes();
-  }
-
-  get count(): number {
-    return this.next;
   }
 
   add(report: Report): void {
@@ -107,17 +104,17 @@ class Reports {
     if (report.staged) this.staged.push(...report.staged);
     for (const path of report.filesRead) this.filesRead.add(path);
     this.waiting.set(report.index, report);
-    for (; this.waiting.has(this.next); this.waiting.delete(this.next++)) {
-      const { printed, diagnostics } = this.waiting.get(this.next)!;
+    for (; this.waiting.has(this.count); this.waiting.delete(this.count++)) {
+      const { printed, diagnostics } = this.waiting.get(this.count)!;
       if (printed || diagnostics.length > 0) this.clearProgress();
       if (printed) print(STANDARD_OUTPUT, printed);
       printDiagnostics(diagnostics, flags);
       this.hasFailed ||= hasErrors(diagnostics);
     }
-    Atomics.store(counts, REPORTED, this.next);
+    Atomics.store(counts, REPORTED, this.count);
     Atomics.notify(counts, REPORTED);
     if (this.showsProgress && Date.now() - this.shownAt >= PROGRESS_INTERVAL_MS) {
-      print(STANDARD_ERROR, `${CLEAR_LINE}${this.next + this.waiting.size} of ${flags.inputs.length} files`);
+      print(STANDARD_ERROR, `${CLEAR_LINE}${this.count + this.waiting.size} of ${flags.inputs.length} files`);
       this.shownAt = Date.now();
     }
     this.onProgress();

@@ -5,10 +5,10 @@ import { createBundle } from '../container/create';
 import { openContainer } from '../container/open';
 import { overlaps } from '../container/target-id';
 import { isContainer, isElf } from '../object/magic';
-import { CommandError } from './command-error';
+import { CommandError, rethrowIn } from './command-error';
 import type { Flags } from './flags';
 import { loadable } from './link';
-import { checkInputs, describe, type Input, isSource, named, readInputs, Remarks, takeObject } from './link-inputs';
+import { checkInputs, describe, type Input, isSource, readInputs, Remarks, takeObject } from './link-inputs';
 import type { Outcome } from './outcome';
 
 /** Its compiled code objects. */
@@ -40,7 +40,7 @@ export async function bundleInputs(flags: Flags): Promise<Outcome> {
   const objects: Input[][] = [];
   for (const input of inputs) {
     if (isContainer(input.bytes)) {
-      const contents = await objectsIn(input).catch((error: unknown) => named(input.name, error));
+      const contents = await objectsIn(input).catch((error: unknown) => rethrowIn(input.name, error));
       for (const object of contents) takeObject(flags, object, remarks);
       objects.push(contents);
       parts.push(input);
@@ -54,12 +54,7 @@ export async function bundleInputs(flags: Flags): Promise<Outcome> {
   }
   if (flags.processor !== undefined && !inputs.some(isSource)) checkTargets(flags.processor, objects.flat());
   if (hasErrors(remarks.diagnostics)) return remarks;
-  const options = { compression: flags.compression, names: parts.map(({ name }) => name) };
-  return {
-    ...remarks,
-    output: await createBundle(
-      parts.map(({ bytes }) => bytes),
-      options,
-    ),
-  };
+  const names = parts.map(({ name }) => name);
+  const contents = parts.map(({ bytes }) => bytes);
+  return { ...remarks, output: await createBundle(contents, { compression: flags.compression, names }) };
 }

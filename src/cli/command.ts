@@ -1,5 +1,5 @@
 import { version } from '../../package.json';
-import { type Diagnostic, fileError, hasErrors, underPolicy } from '../assembler/diagnostic';
+import { type Diagnostic, fileWarning, hasErrors, underPolicy } from '../assembler/diagnostic';
 import { HEAD_SIZE, isContainer } from '../object/magic';
 import { CommandError } from './command-error';
 import { COMMAND_NAME, convert, deliver, diagnosticOf } from './convert';
@@ -94,7 +94,7 @@ function warnOfIdleFlag(flags: Flags): boolean {
   const { showEncoding, disassemble, fileType, warnings } = flags;
   if (!showEncoding || disassemble || fileType === 'asm') return true;
   const message = `-show-encoding has no effect with -filetype=${fileType}, which writes no listing`;
-  const diagnostic = underPolicy({ ...fileError(COMMAND_NAME, message), severity: 'warning' }, warnings);
+  const diagnostic = underPolicy(fileWarning(COMMAND_NAME, message), warnings);
   if (diagnostic) printDiagnostics([diagnostic], flags);
   return diagnostic?.severity !== 'error';
 }

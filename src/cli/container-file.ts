@@ -4,8 +4,7 @@ import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { openContainer } from '../container/open';
 import type { ByteSource } from '../container/region';
 import type { Container } from '../container/types';
-import { ObjectError } from '../object/object-error';
-import { CommandError } from './command-error';
+import { CommandError, rethrowIn } from './command-error';
 import { onFile } from './files';
 import type { Flags } from './flags';
 import { readInput } from './input';
@@ -39,7 +38,7 @@ export async function withContainer<Result>(
       await openContainer(descriptor === undefined ? (piped ?? readInput(path)) : partsOf(descriptor, path!)),
     );
   } catch (error) {
-    throw error instanceof ObjectError ? new CommandError(`${inputName(flags)}: ${error.message}`) : error;
+    return rethrowIn(inputName(flags), error);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }

@@ -1,8 +1,10 @@
 /* `-list FILE`. */
 
 import { type Diagnostic, fileError } from '../assembler/diagnostic';
+import type { KernelResources } from '../capabilities/resources';
 import { NOT_COMPILED } from '../container/tables';
-import type { CodeObject, Container, KernelResources } from '../container/types';
+import type { CodeObject, Container } from '../container/types';
+import { counted } from '../core/wording';
 import { inComment } from '../disassembler/islands';
 import { hex } from '../print/numbers';
 import { ObjectError } from '../object/object-error';
@@ -30,7 +32,7 @@ interface Listed extends CodeObject {
 function asText({ number, target, size, bundle, offset, compression, kernels, unreadable }: Listed): string {
   const place =
     bundle === undefined ? '' : `, in bundle ${bundle}${compression ? ` (${compression})` : ` at ${hex(offset!)}`}`;
-  const count = unreadable ?? `${kernels.length} kernel${kernels.length === 1 ? '' : 's'}`;
+  const count = unreadable ?? counted(kernels.length, 'kernel');
   const rows = kernels.map(
     (kernel) =>
       `${COLUMNS.map(([key, , width]) => ` ${kernel[key]}`.padStart(width)).join('')}  ${inComment(kernel.name)}\n`,

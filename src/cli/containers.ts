@@ -1,12 +1,11 @@
 /* `-list`, `-disassemble`, `-extract` and `-replace` on files that hold code objects. */
 
-import { type Diagnostic, fileError } from '../assembler/diagnostic';
+import { type Diagnostic, fileWarning } from '../assembler/diagnostic';
 import { targetsOf } from '../container/open';
-import { checkIsElf } from '../container/tables';
+import { whyNoElf } from '../container/tables';
 import type { CodeObject, Container } from '../container/types';
 import { isElf } from '../object/magic';
-import { ObjectError } from '../object/object-error';
-import { CommandError } from './command-error';
+import { CommandError, refuse } from './command-error';
 import { withContainer } from './container-file';
 import { listObjects } from './container-list';
 import { convert, deliver } from './convert';
@@ -48,13 +47,7 @@ export async function convertObject(flags: Flags, container: Container, object: 
   const bytes = await container.extract(object);
   const input = nameOf(flags, container, object);
   if (flags.extract) return { output: bytes, diagnostics: flags.hazards && findingsIn(flags, input, bytes) };
-  try {
-    checkIsElf(bytes);
-  } catch (error) {
-    throw error instanceof ObjectError
-      ? new CommandError(`${input}: ${error.message}; -extract writes it as it is`)
-      : error;
-  }
+  if (!isElf(bytes)) refuse(`${input}: ${whyNoElf(bytes)}; -extract writes it as it is`);
   return convert({ ...flags, input, processor: undefined }, bytes);
 }
 
@@ -71,14 +64,12 @@ async function findingsInAll(
 
 async function listAndCheck(flags: Flags, container: Container, objects: readonly CodeObject[]): Promise<Outcome> {
   const { output, diagnostics = [] } = await listObjects(flags, container, objects);
-  return {
-    output,
-    diagnostics: [...diagnostics, ...(await findingsInAll(flags, container, flags.hazards ? objects : []))],
-  };
+  const findings = flags.hazards ? await findingsInAll(flags, container, objects) : [];
+  return { output, diagnostics: [...diagnostics, ...findings] };
 }
 
 async function replaceObjects(flags: Flags, container: Container): Promise<Outcome> {
-  const { objects, printed, diagnostics } = (require('./link') as typeof Link).replacingObjects(flags);
+  const { objects, printed, diagnostics = [] } = (require('./link') as typeof Link).replacingObjects(flags);
   if (!objects) return { printed, diagnostics };
   const pairs: [CodeObject, Uint8Array][] = [];
   for (const [index, { bytes, target }] of objects.entries()) {
@@ -88,10 +79,7 @@ async function replaceObjects(flags: Flags, container: Container): Promise<Outco
     pairs.push([only(own, await choose(isChosen ? own : { ...own, processor: target }, container)), bytes]);
   }
   const output = await container.replaceAll(pairs);
-  const warnings = output.warnings.map((message): Diagnostic => ({
-    ...fileError(inputName(flags), message),
-    severity: 'warning',
-  }));
+  const warnings = output.warnings.map((message) => fileWarning(inputName(flags), message));
   return { output, printed, diagnostics: [...diagnostics, ...warnings] };
 }
 

@@ -5,11 +5,10 @@ import { sourceOfCode } from '../disassembler/raw';
 import { type TextParts, type TextStore, textsOf } from '../disassembler/section-text';
 import { objectTarget } from '../disassembler/target';
 import { isElf } from '../object/magic';
-import { ObjectError } from '../object/object-error';
 import { readObject } from '../object/read';
 import type { InstructionSet } from '../target/instruction-set';
 import { selectTarget } from '../target/select';
-import { CommandError } from './command-error';
+import { CommandError, rethrowIn } from './command-error';
 import type { Content } from './files';
 import type { Flags } from './flags';
 import { sourceReader } from './input';
@@ -21,23 +20,13 @@ import type * as Inspect from './inspect';
 import type * as ObjectFlags from './object-flags';
 import type * as TextFile from './text-file';
 
-const inspects = ({ explain, fileType }: Flags): boolean => explain || fileType === 'ts';
 const inspect = (): typeof Inspect => require('./inspect');
 
-const optionsOf = ({
-  showEncoding,
-  editable,
-  kernel,
-  lineNumbers,
-  source,
-  includeDirectories,
-}: Flags): SourceOptions => ({
-  showEncoding,
-  editable,
-  kernel,
-  lineNumbers,
-  source: source ? sourceReader(includeDirectories) : undefined,
-});
+function optionsOf(flags: Flags): SourceOptions {
+  const { showEncoding, editable, kernel, lineNumbers } = flags;
+  const source = flags.source ? sourceReader(flags.includeDirectories) : undefined;
+  return { showEncoding, editable, kernel, lineNumbers, source };
+}
 
 /** Text is about seven times as large as its code. */
 const MOST_BYTES_IN_MEMORY = 2 ** 21;
@@ -56,7 +45,7 @@ function fromObject(flags: Flags, bytes: Uint8Array): Outcome {
     checkSystem(flags, inputName(flags), object.header);
   }
   const set = readInstructionSet(target);
-  if (!inspects(flags))
+  if (!flags.inspects)
     return { output: textOf(bytes, (store) => sourceOfObject(set, object, optionsOf(flags), store)) };
   const labels = object.symbols.flatMap(({ name, place, value }) =>
     typeof place === 'string' || name === '' ? [] : [{ name, section: place.name, offset: Number(value) }],
@@ -65,14 +54,14 @@ function fromObject(flags: Flags, bytes: Uint8Array): Outcome {
 }
 
 function fromRawCode(flags: Flags, set: InstructionSet, bytes: Uint8Array): Outcome {
-  if (inspects(flags)) return { output: inspect().inspectCode(flags, set, [{ name: '.text', bytes }]) };
+  if (flags.inspects) return { output: inspect().inspectCode(flags, set, [{ name: '.text', bytes }]) };
   return { output: textOf(bytes, (store) => sourceOfCode(set, bytes, optionsOf(flags), store)) };
 }
 
 function fromHexText(flags: Flags, set: InstructionSet, source: Uint8Array): Outcome {
   const { disassembleHex } = require('../disassembler/hex') as typeof Hex;
   const { text, bytes, diagnostics } = disassembleHex(set, inputName(flags), source, optionsOf(flags));
-  if (!inspects(flags)) return { output: text, diagnostics };
+  if (!flags.inspects) return { output: text, diagnostics };
   return hasErrors(diagnostics) ? { diagnostics } : { ...fromRawCode(flags, set, bytes), diagnostics };
 }
 
@@ -94,12 +83,9 @@ export function disassembleInput(flags: Flags, input: Uint8Array): Outcome {
     if (flags.processor === undefined) {
       throw new CommandError(`${name}: only an ELF file names its processor: pass -mcpu=gfx942 or the like`);
     }
-    return (raw ? fromRawCode : fromHexText)(
-      flags,
-      readInstructionSet(selectTarget(flags.processor, flags.attributes)),
-      input,
-    );
+    const set = readInstructionSet(selectTarget(flags.processor, flags.attributes));
+    return (raw ? fromRawCode : fromHexText)(flags, set, input);
   } catch (error) {
-    throw error instanceof ObjectError ? new CommandError(`${name}: ${error.message}`) : error;
+    return rethrowIn(name, error);
   }
 }

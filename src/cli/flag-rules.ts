@@ -1,7 +1,7 @@
 /* Which kinds of work each flag takes part in. Anywhere else it would be ignored, and is refused. */
 
 import type { OperatingSystem } from '../object/header';
-import { CommandError } from './command-error';
+import { refuse } from './command-error';
 import { DEBUG_FLAGS, FILE_TYPES, type FileType, type FlagName } from './flag-names';
 
 /** A kind of work. A file type stands for assembling to it, and `inspect` for `-explain` or `-filetype=ts` on bytes. */
@@ -55,10 +55,6 @@ const RULES: readonly Rule[] = [
 
 const TEXT_FLAGS: readonly FlagName[] = ['filetype', 'show-encoding', 'editable', 'line-numbers', 'source'];
 const ACTIONS = ['list', 'describe', 'disassemble', 'extract', 'replace'] as const;
-
-function refuse(message: string): never {
-  throw new CommandError(message);
-}
 
 function modeOf(used: ReadonlySet<FlagName>, fileType: FileType, hasFiles: boolean): Mode {
   if (used.has('disassemble')) return used.has('explain') || fileType === 'ts' ? 'inspect' : 'disassemble';
@@ -146,6 +142,8 @@ export interface CommandLine {
   readonly fileType: FileType;
   readonly system: OperatingSystem | undefined;
   readonly files: readonly string[];
+  /** Whether `-analyze` writes a report. */
+  readonly isReport: boolean;
 }
 
 const SERVER_FLAGS: readonly FlagName[] = ['lsp', 'mcpu', 'mattr', 'I', 'defsym'];
@@ -157,14 +155,12 @@ function checkServer(used: ReadonlySet<FlagName>, files: readonly string[]): voi
 }
 
 export function checkFlags(line: CommandLine): void {
-  const { given, used, fileType, system, files } = line;
+  const { given, used, fileType, system, files, isReport } = line;
   if (used.has('lsp')) return checkServer(used, files);
   checkAction(used, fileType, files);
   const mode = modeOf(used, fileType, files.length > 0);
   // A report is on one code object, and perhaps on one kernel of it or of a source.
-  const isReport =
-    used.has('analyze') &&
-    (used.has('json') || (!TEXT_FLAGS.some((name) => used.has(name)) && !used.has('fix-hazards')));
+
   const applies = (name: FlagName): boolean => used.has(name) && !(isReport && CHOICE_FLAGS.includes(name));
   for (const [flags, modes, reason] of RULES) {
     const name = modes.includes(mode) ? undefined : flags.find(applies);

@@ -3,7 +3,7 @@ import type { DebugOptions } from '../assembler/options';
 import { type OperatingSystem, systemNamed } from '../object/header';
 import { parseInteger } from '../syntax/integer';
 import { expandArgumentFiles } from './argument-files';
-import { CommandError } from './command-error';
+import { refuse } from './command-error';
 import { DEBUG_FLAGS, FILE_TYPES, type FileType, type FlagName, OPTIONS } from './flag-names';
 import type * as FlagRules from './flag-rules';
 import type * as UnknownFlag from './unknown-flag';
@@ -60,6 +60,8 @@ export interface Flags extends Choice, Style {
   readonly longBranches: boolean;
   readonly disassemble: boolean;
   readonly explain: boolean;
+  /** Whether the output is that of `-explain` or `-filetype=ts`. */
+  readonly inspects: boolean;
   readonly list: boolean;
   readonly json: boolean;
   readonly lsp: boolean;
@@ -77,10 +79,6 @@ export interface Flags extends Choice, Style {
   readonly sourceFlags: readonly FlagName[];
   readonly help: boolean;
   readonly version: boolean;
-}
-
-function refuse(message: string): never {
-  throw new CommandError(message);
 }
 
 const takesValue = (word: string): boolean =>
@@ -210,10 +208,12 @@ export function parseFlags(words: readonly string[]): Flags {
   const used = new Set([...given.keys()].filter((name) => OPTIONS[name].type === 'string' || isOn(name)));
   const attributes = all('mattr').flatMap((list) => list.split(','));
   const system = parseSystem(last('triple'), last('arch'));
+  const asksForText = last('filetype') === 'asm' || isOn('disassemble') || isOn('show-encoding') || isOn('fix-hazards');
+  const isReport = isOn('analyze') && (isOn('json') || !asksForText);
   // A request for help is answered whatever else is on the line.
   const asksForHelp = isOn('help') || isOn('version') || last('mcpu') === 'help' || attributes.includes('help');
   if (!asksForHelp && !isPlain(given, fileType))
-    (require('./flag-rules') as typeof FlagRules).checkFlags({ given, used, fileType, system, files });
+    (require('./flag-rules') as typeof FlagRules).checkFlags({ given, used, fileType, system, files, isReport });
   const choiceFor = (index: number): Choice => {
     const own = (name: FlagName): string | undefined => all(name).at(index) ?? last(name);
     return { processor: own('mcpu') || undefined, object: parseObject(own('object')), kernel: own('kernel') };
@@ -224,7 +224,7 @@ export function parseFlags(words: readonly string[]): Flags {
         refuse(`-${name} cannot be '${last(name)}'; it takes ${values.join(', ')}`))
       : undefined;
   const checks = isOn('check') || isOn('check-hazards');
-  const asksForText = last('filetype') === 'asm' || isOn('disassemble') || isOn('show-encoding') || isOn('fix-hazards');
+
   choice('output-asm-variant', [0]);
   choice('compress-debug-sections', ['none']);
   return {
@@ -247,11 +247,12 @@ export function parseFlags(words: readonly string[]): Flags {
     showEncoding: isOn('show-encoding'),
     hazards: isOn('fix-hazards') ? 'fix' : checks ? 'check' : undefined,
     check: isOn('check'),
-    analysis: isOn('analyze') ? (asksForText && !isOn('json') ? 'comments' : 'report') : undefined,
+    analysis: isReport ? 'report' : isOn('analyze') ? 'comments' : undefined,
     examines: (isOn('check') || isOn('analyze')) && !asksForText && !isOn('explain') && /^(asm|null)$/.test(fileType),
     longBranches: isOn('long-branches'),
     disassemble: isOn('disassemble'),
     explain: isOn('explain'),
+    inspects: isOn('explain') || fileType === 'ts',
     list: isOn('list'),
     json: isOn('json'),
     lsp: isOn('lsp'),

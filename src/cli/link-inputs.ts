@@ -4,9 +4,8 @@ import type { Diagnostic } from '../assembler/diagnostic';
 import { objectTarget } from '../disassembler/target';
 import { targetId } from '../object/header';
 import { isContainer, isElf } from '../object/magic';
-import { ObjectError } from '../object/object-error';
 import { readObject, type ReadObject } from '../object/read';
-import { CommandError } from './command-error';
+import { rethrowIn } from './command-error';
 import type { Flags } from './flags';
 import { readInput } from './input';
 import { checkSourceFlags, checkSystem } from './object-flags';
@@ -35,16 +34,12 @@ export const readInputs = ({ inputs }: Flags): Input[] =>
     path === '-' ? { name: '<stdin>', bytes: readInput(undefined) } : { name: path, bytes: readInput(path) },
   );
 
-export function named(name: string, error: unknown): never {
-  throw error instanceof ObjectError ? new CommandError(`${name}: ${error.message}`) : error;
-}
-
 export function describe({ name, bytes }: Input): { object: ReadObject; target: string } {
   try {
     const object = readObject(bytes);
     return { object, target: targetId(objectTarget(object)) };
   } catch (error) {
-    return named(name, error);
+    return rethrowIn(name, error);
   }
 }
 

@@ -1,6 +1,6 @@
 /* Makes loadable code objects of sources and relocatable objects. */
 
-import { type Diagnostic, hasErrors } from '../assembler/diagnostic';
+import { hasErrors } from '../assembler/diagnostic';
 import { findProcessorIn } from '../assembler/translate';
 import { link } from '../container/link';
 import { codeObjectVersion, objectTarget } from '../disassembler/target';
@@ -56,14 +56,8 @@ function linkChecked(flags: Flags, inputs: readonly Input[]): Outcome {
     return takeObject(flags, input, remarks);
   });
   if (hasErrors(remarks.diagnostics)) return remarks;
-  const { ok, bytes, diagnostics } = link(
-    objects as Uint8Array[],
-    {
-      names: inputs.map(({ name }) => name),
-      noUndefined: flags.noUndefined,
-    },
-    readInstructionSet,
-  );
+  const options = { names: inputs.map(({ name }) => name), noUndefined: flags.noUndefined };
+  const { ok, bytes, diagnostics } = link(objects as Uint8Array[], options, readInstructionSet);
   remarks.add({ diagnostics });
   return { ...remarks, output: ok ? bytes : undefined };
 }
@@ -78,11 +72,7 @@ export function loadable(flags: Flags, input: Input, remarks: Remarks): Uint8Arr
 }
 
 /** For `-replace`. A relocatable object is taken as it is, since it may replace another. */
-export function replacingObjects(flags: Flags): {
-  objects?: { bytes: Uint8Array; target: string }[];
-  printed: string;
-  diagnostics: readonly Diagnostic[];
-} {
+export function replacingObjects(flags: Flags): Outcome & { objects?: { bytes: Uint8Array; target: string }[] } {
   const remarks = new Remarks();
   const inputs = flags.replacements.map(({ path }) => ({ name: path, bytes: readInput(path) }));
   checkInputs(flags, inputs);

@@ -6,10 +6,11 @@ import type * as Open from './open';
 import type { ByteSource } from './region';
 import type { Container } from './types';
 
+export type { KernelResources } from '../capabilities/resources';
 export type { BundleOptions } from './create';
 export type { LinkOptions, LinkResult } from './link';
 export type { ByteSource } from './region';
-export type { CodeObject, Container, KernelResources, ObjectChoice, ReplacedFile } from './types';
+export type { CodeObject, Container, ObjectChoice, ReplacedFile } from './types';
 
 /** Finds the code objects in an offload bundle, in a host's object, program or library, or in a file that is one. */
 export const openContainer = (file: Uint8Array | ByteSource): Promise<Container> =>

@@ -1,6 +1,6 @@
 /* Refuses to link objects whose kernels could not be found, started, or run within their registers. */
 
-import { type Diagnostic, fileError } from '../assembler/diagnostic';
+import { type Diagnostic, fileError, fileWarning } from '../assembler/diagnostic';
 import { objectTarget } from '../disassembler/target';
 import { reachableRegisters } from '../flow/reachability';
 import { allocationFaults } from '../object/descriptor';
@@ -58,11 +58,9 @@ export function checkLaunch(
       misplaced.length === 0 && code
         ? allocationFaults(target, kernel.bytes, reachableRegisters(setFor(target), code))
         : misplaced;
-    const errorOf = (fault: string): Diagnostic =>
-      fileError(files.get(kernel.section)!, `${kernelName(kernel)}: ${fault}`);
-    return faults
-      .map(errorOf)
-      .concat(kernel.assumesLayout ? [{ ...errorOf(LAYOUT_WARNING), severity: 'warning' }] : []);
+    const [file, name] = [files.get(kernel.section)!, kernelName(kernel)];
+    const errors = faults.map((fault) => fileError(file, `${name}: ${fault}`));
+    return kernel.assumesLayout ? [...errors, fileWarning(file, `${name}: ${LAYOUT_WARNING}`)] : errors;
   });
   // Of descriptors that share a name, the runtime sees the one that is exported.
   const byRank = kernels.toSorted((one, other) => Number(isExported(one.symbol)) - Number(isExported(other.symbol)));

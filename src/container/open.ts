@@ -1,4 +1,4 @@
-import { describeKernels } from '../capabilities/resources';
+import { describeKernels, type KernelResources } from '../capabilities/resources';
 import { checkBytes } from '../flow/decode-code';
 import { checkOptions } from '../core/known-options';
 import { EncodeError, show } from '../core/errors';
@@ -10,16 +10,18 @@ import { expandBundle } from './compressed';
 import { CONTAINER_LIMITS } from './limits';
 import { type ByteSource, Region } from './region';
 import { checkReplacement, type Patch, patched, patchesFor } from './replace';
-import { type FileKind, type FoundBundle, scanFile } from './scan';
+import { type FoundBundle, scanFile } from './scan';
 import { readTables } from './tables';
 import { isGpuEntry, overlaps, targetOfEntry } from './target-id';
-import type { CodeObject, Container, KernelResources, ObjectChoice, ReplacedFile } from './types';
+import type { CodeObject, Container, ObjectChoice, ReplacedFile } from './types';
 
 /** Which entry of which bundle a code object is. */
 interface Place {
   readonly bundle: FoundBundle;
   readonly index: number;
 }
+
+type Replacements = Parameters<Container['replaceAll']>[0];
 
 class OpenContainer implements Container {
   readonly objects: CodeObject[] = [];
@@ -29,7 +31,7 @@ class OpenContainer implements Container {
 
   constructor(
     private readonly file: Region,
-    readonly kind: FileKind,
+    readonly kind: Container['kind'],
     private readonly bundles: readonly FoundBundle[],
   ) {}
 
@@ -67,34 +69,34 @@ class OpenContainer implements Container {
     checkOptions('select', choice, { target: 'string', number: 'number', kernel: 'string' });
     const { target, number, kernel } = choice;
     let { objects } = this;
-    const narrow = (kept: CodeObject[], fault: () => string): void => {
-      if (kept.length === 0) throw invalidObject(fault());
-      objects = kept;
+    const narrow = (fits: (object: CodeObject) => boolean, fault: string): void => {
+      objects = objects.filter(fits);
+      if (objects.length === 0) throw invalidObject(fault);
     };
     if (number !== undefined) {
       narrow(
-        objects.filter((each) => each.number === number),
-        () => `there is no code object ${number}: they are numbered 1 to ${objects.length}`,
+        (each) => each.number === number,
+        `there is no code object ${number}: they are numbered 1 to ${objects.length}`,
       );
     }
     if (target !== undefined) {
+      const subject = number === undefined ? 'no code object is' : `code object ${number} is not`;
       narrow(
-        objects.filter((each) => overlaps(each.target, target)),
-        () =>
-          `${number === undefined ? 'no code object is' : `code object ${number} is not`} for ${target}; there is code for ${targetsOf(objects)}`,
+        (each) => overlaps(each.target, target),
+        `${subject} for ${target}; there is code for ${targetsOf(objects)}`,
       );
     }
     if (kernel !== undefined) {
-      const kept: CodeObject[] = [];
+      const kept = new Set<CodeObject>();
       for (const object of objects) {
         // An object that cannot be read matters only if it is the one.
         const kernels = await this.kernels(object).catch((error: unknown) => {
           if (objects.length > 1 && error instanceof ObjectError) return [];
           throw error;
         });
-        if (kernels.some(({ name }) => name === kernel)) kept.push(object);
+        if (kernels.some(({ name }) => name === kernel)) kept.add(object);
       }
-      narrow(kept, () => `there is no kernel ${JSON.stringify(kernel)}`);
+      narrow((each) => kept.has(each), `there is no kernel ${JSON.stringify(kernel)}`);
     }
     return [...objects];
   }
@@ -112,7 +114,7 @@ class OpenContainer implements Container {
     return this.replaceAll([[object, bytes]]);
   }
 
-  async replaceAll(replacements: readonly (readonly [CodeObject, Uint8Array])[]): Promise<ReplacedFile> {
+  async replaceAll(replacements: Replacements): Promise<ReplacedFile> {
     const patches: Patch[] = [];
     const warnings: string[] = [];
     for (const [bundle, changed] of this.byBundle(replacements)) {
@@ -139,9 +141,7 @@ class OpenContainer implements Container {
   }
 
   /** It copies the bytes, which the caller may change before the new file is read. */
-  private byBundle(
-    replacements: readonly (readonly [CodeObject, Uint8Array])[],
-  ): Map<FoundBundle, Map<CodeObject, Uint8Array>> {
+  private byBundle(replacements: Replacements): Map<FoundBundle, Map<CodeObject, Uint8Array>> {
     if (!Array.isArray(replacements) || !replacements.every((pair) => Array.isArray(pair))) {
       const cause = `replaceAll takes a list of [object, bytes], and got ${show(replacements)}`;
       throw new EncodeError('invalid-argument', cause);

@@ -1,6 +1,8 @@
 /* Puts an edited code object back. */
 
+import { objectTarget } from '../disassembler/target';
 import { FileType, setInt64, viewOf } from '../object/elf-image';
+import { targetId } from '../object/header';
 import { invalidObject, ObjectError } from '../object/object-error';
 import { readObject, type ReadObject } from '../object/read';
 import { type BundleEntry, writeBundle } from './bundle';
@@ -9,7 +11,7 @@ import { lossesOf } from './losses';
 import type { Region } from './region';
 import type { FoundBundle } from './scan';
 import { readTables } from './tables';
-import { covers, targetOfObject } from './target-id';
+import { covers } from './target-id';
 import type { CodeObject } from './types';
 
 const COPY_STEP = 2 ** 24;
@@ -46,14 +48,15 @@ function readIfSound(object: Region): ReadObject | undefined {
 
 /** Returns the warnings. */
 export function checkReplacement(old: Region, { number, target }: CodeObject, bytes: Uint8Array): string[] {
-  const offered = targetOfObject(bytes);
+  const replacement = readObject(bytes);
+  const offered = targetId(objectTarget(replacement));
   if (!covers(offered, target))
     throw refuse(`it is for ${offered}, and the one that it would replace is for ${target}`);
-  if (isRelocatable(bytes) && !isRelocatable(old.peek(0, 18))) {
+  if (!replacement.addresses && !isRelocatable(old.peek(0, 18))) {
     throw refuse('it is relocatable, which no runtime loads; link it into an .hsaco');
   }
   const before = readIfSound(old);
-  const { kernels, variables, debugSections } = before ? lossesOf(before, readObject(bytes)) : {};
+  const { kernels, variables, debugSections } = before ? lossesOf(before, replacement) : {};
   if (kernels) {
     const advice = 'a replacement stands for the whole object, so make it from the disassembly of all its kernels';
     throw refuse(`it lacks ${kernels} of code object ${number}; ${advice}`);

@@ -9,6 +9,7 @@ import { type CompressedBundle, readCompressed } from './compressed';
 import { sectionTable } from './elf-sections';
 import { BUNDLE_MAGIC, COMPRESSED_MAGIC, HEAD_SIZE, isBundle, isElf, isHostFile, startsWith } from '../object/magic';
 import type { Region } from './region';
+import type { Container } from './types';
 
 const FAT_BINARY = '.hip_fatbin';
 /** It names the archives to which a ROCm library's code has been moved. */
@@ -16,8 +17,6 @@ const KPACK_REFERENCE = '.rocm_kpack_ref';
 const PADDING_STEP = 4096;
 /** Where a section header has the section's size. */
 const SECTION_SIZE_FIELD = 32;
-
-export type FileKind = 'code object' | 'bundle' | 'host file';
 
 /** A bundle has its `entries` at once, or after it is expanded. */
 export type FoundBundle = {
@@ -77,7 +76,7 @@ function bundlesOfHost(file: Region): FoundBundle[] {
   throw invalidObject(`no AMD GPU code object is in this file: ${moved ?? cause}`);
 }
 
-export function scanFile(file: Region): { kind: FileKind; bundles: FoundBundle[] } {
+export function scanFile(file: Region): { kind: Container['kind']; bundles: FoundBundle[] } {
   const head = file.peek(0, HEAD_SIZE);
   if (isBundle(head)) return { kind: 'bundle', bundles: bundlesIn(file) };
   const foreign = foreignFormat(head);

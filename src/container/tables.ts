@@ -11,16 +11,15 @@ import type { Region } from './region';
 
 export const NOT_COMPILED = 'which has yet to be compiled';
 
-export function checkIsElf(head: Uint8Array): void {
-  if (isElf(head)) return;
+export function whyNoElf(head: Uint8Array): string {
   const kind = startsWith(head, 'BC\xc0\xde') ? 'LLVM bitcode' : startsWith(head, '\x03\x02\x23\x07') ? 'SPIR-V' : '';
-  throw invalidObject(kind ? `it is ${kind}, ${NOT_COMPILED}` : 'not an ELF file');
+  return kind ? `it is ${kind}, ${NOT_COMPILED}` : 'not an ELF file';
 }
 
 /** The sections that were not read hold zeros. Pages that nothing touches take no memory. */
 export function readTables(object: Region): ReadObject {
   const header = object.peek(0, FILE_HEADER_SIZE);
-  checkIsElf(header);
+  if (!isElf(header)) throw invalidObject(whyNoElf(header));
   const { table, sections } = sectionTable(object);
   // Code object v2, and Mesa, have each kernel's descriptor before its code.
   if (header[7] !== OS_ABI.amdhsa || header[8] === 0) return readObject(object.bytes());

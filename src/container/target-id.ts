@@ -1,9 +1,6 @@
 /* Target IDs as bundles have them: `gfx90a:sramecc+:xnack-`. They may name a processor that we do not know. */
 
 import { processors } from '../../generated/processors';
-import { objectTarget } from '../disassembler/target';
-import { targetId } from '../object/header';
-import { readObject } from '../object/read';
 
 /** An entry's ID is the kind of offloading, a triple, and the target. Old ones have no dash for an empty environment. */
 const ENTRY_ID = /^\w+-amdgcn-\w*-\w*-(?:[a-z]*-)?(.*)$/s;
@@ -13,8 +10,6 @@ export const isGpuEntry = (id: string): boolean => /^\w+-(?:amdgcn|spirv64)-/.te
 export const isHostEntry = (id: string): boolean => id.startsWith('host-');
 
 export const targetOfEntry = (id: string): string | undefined => ENTRY_ID.exec(id)?.[1] || undefined;
-
-export const targetOfObject = (bytes: Uint8Array): string => targetId(objectTarget(readObject(bytes)));
 
 function parse(id: string): { processor: string; settings: string[] } {
   const [name, ...settings] = id.replace(/^amdgcn-\w*-\w*-\w*-(?=\w)/, '').split(':');

@@ -1,8 +1,5 @@
 import type { Compression } from './codecs';
-
 import type { KernelResources } from '../capabilities/resources';
-
-export type { KernelResources };
 
 export interface CodeObject {
   /** From 1, in the order of the file. */

@@ -8,11 +8,9 @@ import { assembleSource } from '../assembler/run';
 import { CodeBuffer } from '../core/code-buffer';
 import { EncodeError } from '../core/errors';
 import { checkOptions, type OptionRules } from '../core/known-options';
-import { foreignFormat } from '../object/foreign';
-import { isBundle, isElf } from '../object/magic';
 import type { InstructionSet } from '../target/instruction-set';
-import { disassemble } from '.';
-import { disassemblyName, isNews } from './findings';
+import { disassemble, isBinaryFile } from '.';
+import { DEFAULT_FILE_NAME, disassemblyName, isNews } from './findings';
 
 /** Source text or its UTF-8 bytes, a code object, or typed code. */
 export type Examined = Source | CodeBuffer;
@@ -36,7 +34,6 @@ const SOURCE_RULES: OptionRules<SourceOptions> = {
   longBranches: 'any',
 };
 const RULES: OptionRules<ExamineOptions> = { ...SOURCE_RULES, fileName: 'string', raw: 'boolean' };
-const DEFAULT_FILE_NAME = '<input>';
 
 interface Prepared {
   /** Absent where the input cannot be disassembled. */
@@ -52,7 +49,7 @@ function prepare(call: string, set: InstructionSet, input: Examined, given: Exam
   const [bytes, raw] = input instanceof CodeBuffer ? [input.view(), true] : [input, given.raw];
   checkArguments(call, bytes, options);
   if (typeof bytes === 'string' && raw) throw new EncodeError('invalid-argument', `${call}: raw goes with bytes`);
-  if (typeof bytes === 'string' || !(raw || isElf(bytes) || isBundle(bytes) || foreignFormat(bytes)))
+  if (typeof bytes === 'string' || !(raw || isBinaryFile(bytes)))
     return { source: bytes, options, isDisassembly: false, diagnostics: [] };
   const idle = Object.keys(SOURCE_RULES).find((key): boolean => given[key as keyof SourceOptions] !== undefined);
   if (idle)

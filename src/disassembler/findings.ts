@@ -5,6 +5,8 @@ import type { Diagnostic } from '../assembler/diagnostic';
 import type { Source } from '../assembler/options';
 import type { InstructionSet } from '../target/instruction-set';
 
+export const DEFAULT_FILE_NAME = '<input>';
+
 export const disassemblyName = (input: string): string => `${input} (disassembly)`;
 
 /** The other warnings of a disassembly are about our own text. */

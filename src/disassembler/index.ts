@@ -10,7 +10,7 @@ import { invalidObject, ObjectError } from '../object/object-error';
 import { readObject } from '../object/read';
 import { type InstructionSet, instructionSetFor } from '../target/instruction-set';
 import { loadInstructionSet } from '../target/load';
-import { disassemblyName, findingsIn } from './findings';
+import { DEFAULT_FILE_NAME, disassemblyName, findingsIn } from './findings';
 import { extraAttributes, sourceOfObject } from './object';
 import type { SourceOptions } from './options';
 import { disassembleCode } from './raw';
@@ -45,7 +45,6 @@ export interface DisassembleObjectResult extends DisassembleResult {
   readonly waveSize?: 32 | 64;
 }
 
-const DEFAULT_FILE_NAME = '<input>';
 const COMMON_OPTIONS = {
   fileName: 'string',
   showEncoding: 'boolean',
@@ -55,6 +54,10 @@ const COMMON_OPTIONS = {
   lineNumbers: 'boolean',
   source: 'function',
 } as const;
+
+/** Whether bytes are taken for a file, and not for raw code or source text. */
+export const isBinaryFile = (bytes: Uint8Array): boolean =>
+  isElf(bytes) || isBundle(bytes) || foreignFormat(bytes) !== undefined;
 
 const success = (text: string): DisassembleResult => ({ ok: true, text, diagnostics: [] });
 
@@ -78,11 +81,10 @@ function fromText(set: InstructionSet, source: string, options: DisassembleOptio
 function fromObject(set: InstructionSet, bytes: Uint8Array, options: DisassembleOptions): DisassembleResult {
   const object = readObject(bytes);
   const { processor } = objectTarget(object);
-  if (processor === set.target.processor) {
-    const own = instructionSetFor(objectTarget(object, extraAttributes(set.target)));
-    return withFindings(own, success(joinParts(sourceOfObject(own, object, options))), options);
-  }
-  throw invalidObject(`the object is for ${processor.name}, and the target is ${set.target.processor.name}`);
+  if (processor !== set.target.processor)
+    throw invalidObject(`the object is for ${processor.name}, and the target is ${set.target.processor.name}`);
+  const own = instructionSetFor(objectTarget(object, extraAttributes(set.target)));
+  return withFindings(own, success(joinParts(sourceOfObject(own, object, options))), options);
 }
 
 /** Source for an ELF file or for raw code, or a listing for a string of bytes such as `0x00,0x00,0x81,0xbf`. */
@@ -97,8 +99,7 @@ export function disassemble(
   if (typeof input === 'string') return withFindings(set, fromText(set, input, options), options);
   checkBytes('disassemble', input);
   try {
-    if ((isElf(input) || isBundle(input) || foreignFormat(input)) && !options.raw)
-      return fromObject(set, input, options);
+    if (!options.raw && isBinaryFile(input)) return fromObject(set, input, options);
     return withFindings(set, success(disassembleCode(set, input, options)), options);
   } catch (error) {
     return failure(error, options.fileName);

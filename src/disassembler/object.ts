@@ -120,12 +120,8 @@ export function sourceOfObject(
   const symbols = keptSymbols(object, new Set(sections));
   const names = new Names(sections, symbols, linked);
   // Debug sections can have more relocations than all else.
-  const references = new References(
-    [...sections, ...object.sections.filter((each) => linked && isGot(each))],
-    names,
-    object.addresses,
-    set.target,
-  );
+  const gots = object.sections.filter((each) => linked && isGot(each));
+  const references = new References([...sections, ...gots], names, object.addresses, set.target);
   const kernels = findKernels(set, symbols, names, references, options.editable ?? false);
 
   const contents = new Map<ObjectSymbol['place'], Contents>();
@@ -140,16 +136,7 @@ export function sourceOfObject(
   const version = codeObjectVersion(object.header);
   const isHsa = version !== undefined && version > 2;
   const isPal = object.header.osAbi === OS_ABI.amdpal;
-  const context = {
-    set,
-    names,
-    references,
-    options,
-    store,
-    findings: { hasOddBits: false },
-    isHsa,
-    isPal,
-  };
+  const context = { set, names, references, options, store, findings: { hasOddBits: false }, isHsa, isPal };
   const writers = sections.map((section) => {
     const address = object.addresses?.addressOf(section) ?? 0;
     const more = { address, gaps: gaps?.get(section), comments: located?.comments.get(section) };

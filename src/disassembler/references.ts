@@ -1,6 +1,6 @@
 import type { Part, PcRelativeLiteral } from '../flow/pc-relative';
 import { hasFaultyDistance } from '../core/branch';
-import { type AddressMap, lastAtOrBefore, type Location } from '../object/address-map';
+import { type AddressMap, type Location, startingWithin } from '../object/address-map';
 import {
   type ObjectSymbol,
   type Relocation,
@@ -40,15 +40,7 @@ const SPECIFIERS = new Map([...RELOCATION_SPECIFIERS].map(([specifier, type]) =>
 const KNOWN_TYPES: ReadonlySet<number> = new Set(Object.values(RelocationType));
 const DIRECT = { low: rel32Lo, high: rel32Hi, whole: rel64 };
 const THROUGH_GOT = { low: gotPcRel32Lo, high: gotPcRel32Hi, whole: gotPcRel };
-const PC_RELATIVE: ReadonlySet<number> = new Set([
-  rel32,
-  rel32Lo,
-  rel32Hi,
-  rel64,
-  gotPcRel,
-  gotPcRel32Lo,
-  gotPcRel32Hi,
-]);
+const PC_RELATIVE: ReadonlySet<number> = new Set([...Object.values(DIRECT), ...Object.values(THROUGH_GOT)]);
 
 export const isGot = (section: Section): boolean => section.name === '.got';
 
@@ -90,17 +82,14 @@ export class References {
 
   /** Whether a `.reloc` changes the bytes from `offset` on. */
   isExplicit(section: Section, offset: number): boolean {
-    const explicit = this.explicit.get(section) ?? [];
-    return explicit[lastAtOrBefore(explicit, (index) => explicit[index].offset, offset)]?.offset === offset;
+    return startingWithin(this.explicit.get(section) ?? [], offset, offset + 1).length > 0;
   }
 
   /** The `.reloc` lines, of all the section or of a range. */
   insertions(section: Section, start: number = 0, end: number = Infinity): Insertion[] {
-    const explicit = this.explicit.get(section) ?? [];
-    const before = (offset: number): number =>
-      lastAtOrBefore(explicit, (index) => explicit[index].offset, offset - 1) + 1;
-    return explicit.slice(before(start), before(end)).map(({ offset, type, symbol, addend }) => {
-      const value = this.relocated(abs64, ...this.resolve({ offset, type, symbol, addend })).text('data');
+    return startingWithin(this.explicit.get(section) ?? [], start, end).map((relocation) => {
+      const { offset, type } = relocation;
+      const value = this.relocated(abs64, ...this.resolve(relocation)).text('data');
       return {
         offset,
         order: Order.relocation,
@@ -150,7 +139,7 @@ export class References {
     if (relocation) {
       const { symbol, type } = relocation;
       const isMerged = symbol?.type === SymbolType.section && (symbol.place as Section).flags & SectionFlag.merge;
-      if (part === 'negated' || !PC_RELATIVE.has(type) || type === rel32 || isMerged) return this.plain(relocation);
+      if (part === 'negated' || !PC_RELATIVE.has(type) || isMerged) return this.plain(relocation);
       const addend = addInt64(relocation.addend, base - offset - bias);
       const [target, rest] = usesGot(type) ? [this.targetOf(symbol, 0)[0], addend] : this.targetOf(symbol, addend);
       return this.relocated(type, target, addInt64(rest, bias), origin);

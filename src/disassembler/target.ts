@@ -13,6 +13,7 @@ import {
 import { findAllDescriptors } from '../object/kernel-symbols';
 import type { ObjectFile, ObjectHeader } from '../object/model';
 import { invalidObject } from '../object/object-error';
+import { hex } from '../print/numbers';
 import { selectTarget, type TargetChoice } from '../target/select';
 import { kernelCode } from './kernels';
 
@@ -22,12 +23,8 @@ export const codeObjectVersion = ({ osAbi, abiVersion }: ObjectHeader): number |
 
 /** `+xnack`, `-xnack`, or nothing where the code runs either way. */
 function featureAttribute(header: ObjectHeader, feature: string, shift: number, oldBit: number): string[] {
-  const setting =
-    (codeObjectVersion(header) ?? 0) >= 4
-      ? FEATURE_SETTINGS[(header.flags >>> shift) & 3]
-      : header.flags & oldBit
-        ? 'any'
-        : 'off';
+  const oldSetting = header.flags & oldBit ? 'any' : 'off';
+  const setting = (codeObjectVersion(header) ?? 0) >= 4 ? FEATURE_SETTINGS[(header.flags >>> shift) & 3] : oldSetting;
   return setting === 'any' ? [] : [`${setting === 'on' ? '+' : '-'}${feature}`];
 }
 
@@ -44,9 +41,7 @@ export function objectTarget(object: ObjectFile, attributes: readonly string[] =
   const machine = header.flags & MACHINE_MASK;
   const processor =
     machine === 0 ? kernelCode().processorInNotes(object) : processors.find(({ elfMachine }) => elfMachine === machine);
-  if (!processor) {
-    throw invalidObject(`the ELF header names an unknown processor: EF_AMDGPU_MACH 0x${machine.toString(16)}`);
-  }
+  if (!processor) throw invalidObject(`the ELF header names an unknown processor: EF_AMDGPU_MACH ${hex(machine)}`);
   const supported = (feature: string, shift: number, oldBit: number): string[] =>
     processor.features.includes(`${feature}-support`) ? featureAttribute(header, feature, shift, oldBit) : [];
   // An `amd_kernel_code_t` has the wave size in the same bit.

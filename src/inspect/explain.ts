@@ -12,13 +12,7 @@ import { CallPrinter, formOf } from './call';
 import { type FieldPlace, placeOf, placesIn, UNUSED } from './field-places';
 import { columns, useLine } from './table';
 
-export interface ExplainedField {
-  /** As the instruction set's manual has it. Bits outside all fields are `unused`. */
-  readonly name: string;
-  /** As manuals write them, the value's highest bits first: `24:17`, `53,18:16`. */
-  readonly bits: string;
-  /** The same bits as numbers, counted from bit 0 of the first word. */
-  readonly runs: readonly { readonly high: number; readonly low: number }[];
+export interface ExplainedField extends Omit<FieldPlace, 'bitRuns'> {
   readonly value: number;
   /** Empty for a modifier that is not set, and for a field that this instruction does not use. */
   readonly meaning: string;
@@ -183,17 +177,8 @@ export function* explainCode(set: InstructionSet, code: Uint8Array): Generator<E
   }
 }
 
-export function formatExplanation({
-  offset,
-  words,
-  text,
-  exact,
-  format,
-  call,
-  reads,
-  writes,
-  fields,
-}: Explanation): string {
+export function formatExplanation(explanation: Explanation): string {
+  const { offset, words, text, exact, format, call, reads, writes, fields } = explanation;
   const where = `  at ${hex(offset)}: ${words.map((word): string => word.toString(16).padStart(8, '0')).join(' ')}`;
   if (format === null) return `${text}\n${where.trimEnd()} (no instruction)\n`;
   const rows = fields.map(({ bits, name, value, meaning }): string[] => [

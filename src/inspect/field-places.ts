@@ -6,8 +6,11 @@ export const UNUSED = 'unused';
 
 /** The part of an `ExplainedField` that is the same in every instruction. */
 export interface FieldPlace {
+  /** As the instruction set's manual has it. Bits outside all fields are `unused`. */
   readonly name: string;
+  /** As manuals write them, the value's highest bits first: `24:17`, `53,18:16`. */
   readonly bits: string;
+  /** The same bits as numbers, counted from bit 0 of the first word. */
   readonly runs: readonly { readonly high: number; readonly low: number }[];
   readonly bitRuns: BitRuns;
 }

@@ -30,6 +30,16 @@ export function lastNotAbove(ascending: Int32Array, value: number): number {
   return low - 1;
 }
 
+/** Those of a list by ascending offset that start from `start` on, and before `end`. */
+export function startingWithin<Item extends { offset: number }>(
+  items: readonly Item[],
+  start: number,
+  end: number,
+): Item[] {
+  const firstAt = (offset: number): number => lastAtOrBefore(items, (index) => items[index].offset, offset - 1) + 1;
+  return items.slice(firstAt(start), firstAt(end));
+}
+
 /** Where the sections of a linked object are loaded. */
 export class AddressMap {
   private readonly ascending: [Section, number][];

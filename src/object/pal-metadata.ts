@@ -5,15 +5,15 @@ import { MetadataError } from './metadata/error';
 import { packMetadata } from './metadata/pack';
 import { parseMetadata } from './metadata/parse';
 import { readScalar } from './metadata/scalar';
+import type { MetadataNode } from './metadata/tree';
 import { metadataNote } from './note';
 
-type Node = ReturnType<typeof parseMetadata>;
-type MapNode = Node & { kind: 'map' };
+type MapNode = MetadataNode & { kind: 'map' };
 
 /** The registers of the first pipeline. As in llvm-mc, whatever is missing on the way to them is added. */
-function registersOf(root: Node): MapNode {
+function registersOf(root: MetadataNode): MapNode {
   const emptyMap = (): MapNode => ({ kind: 'map', at: 0, entries: new Map() });
-  const asMap = (node: Node, what: string): MapNode => {
+  const asMap = (node: MetadataNode, what: string): MapNode => {
     if (node.kind !== 'map') throw new MetadataError(node.at, `${what} must be a map`);
     return node;
   };
@@ -30,7 +30,7 @@ function registersOf(root: Node): MapNode {
 }
 
 /** The tree of the lines between `.amdgpu_pal_metadata` and its end. Throws a `MetadataError`. */
-export function parsePalMetadata(text: string): Node {
+export function parsePalMetadata(text: string): MetadataNode {
   const root = parseMetadata(text);
   const registers = registersOf(root);
   const numbered: MapNode['entries'] = new Map();
@@ -45,7 +45,7 @@ export function parsePalMetadata(text: string): Node {
   return root;
 }
 
-export const palMetadataNote = (root: Node): Uint8Array => metadataNote(packMetadata(root));
+export const palMetadataNote = (root: MetadataNode): Uint8Array => metadataNote(packMetadata(root));
 
 /** A block's text, with the name of each register after its number. */
 export function withRegisterNames(text: string): string {

@@ -158,11 +158,7 @@ export function refusal(set: InstructionSet, statement: Statement, scanner: Scan
     (text, index): boolean => index >= mnemonic.fewest && modifierOwners().has(text),
   );
   const call = stray < 0 ? whole : callOf(statement, stray);
-  if (
-    stray >= 0 &&
-    mnemonic.forms.some((form): boolean => (formFault(set.isa, form, call)?.progress ?? FITS) === FITS)
-  ) {
+  if (stray >= 0 && fitsInOutline(set.isa, mnemonic.forms, call))
     return strayFlag(set, statement, whole.written[stray], operands[stray].start);
-  }
   return shorterElsewhere(set, statement) ?? shortFormError(set, statement, call) ?? callError(set, statement, call);
 }

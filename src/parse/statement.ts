@@ -77,7 +77,7 @@ export function statementIn(engine: Engine, set: InstructionSet, scanner: Scanne
 }
 
 /** The register that an encoding implies, such as `vcc`. */
-export function impliedRegister({ isa, generation }: InstructionSet, { accepts, widths }: OperandKind): Register {
+function impliedRegister({ isa, generation }: InstructionSet, { accepts, widths }: OperandKind): Register {
   const wanted = widths === undefined ? isa.laneMask : widthBit(widths[0]);
   const fits = ([register]: readonly [Register, ...unknown[]]): boolean =>
     (register.traits & accepts!) !== 0 && (register.widths & wanted) !== 0;

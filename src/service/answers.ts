@@ -90,11 +90,11 @@ export function answersAbout(
       if (!diagnostic) return [];
       return diagnostic.hazard?.remedy ? waitFixes().fixesFor(diagnostic) : renames(project, diagnostic);
     },
-    hover: (place) => hoverAt(project, names(), assembly && { assembly, fragments }, place),
+    hover: (place) => hoverAt(names(), assembly && { assembly, fragments }, place),
     completions: (place) => completionsAt(project, names(), set, place),
     signatureHelp: (place) => signatureHelpAt(project, names(), set, place),
     definitions: (place) => definitionsAt(project, names(), place),
-    references: (place, withDefinitions = true) => referencesAt(project, names(), place, withDefinitions),
+    references: (place, withDefinitions = true) => referencesAt(names(), place, withDefinitions),
     outline: (file) => inFile(file, (source) => outlineOf(names(), source)),
     spans: (file, lines) => inFile(file, (source) => spansOf(project, names(), source, lines)),
     fragments: allFragments,

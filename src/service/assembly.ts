@@ -1,7 +1,7 @@
 /* Chooses a project's target, and assembles it. No other file of the service calls the assembler. */
 
 import type { Analysis } from '../analysis/tuning/types';
-import { type Diagnostic, fileError } from '../assembler/diagnostic';
+import { type Diagnostic, fileError, fileWarning } from '../assembler/diagnostic';
 import { analyzeSource } from '../assembler/fixing/analyze';
 import type { AssembleOptions, AssembleResult } from '../assembler/options';
 import { assembleSource } from '../assembler/run';
@@ -37,6 +37,9 @@ export class Assembly {
       analyzeSource(this.chosen.set, text, { ...usual, perInstruction: true }, this.chosen.attributes),
     ),
   );
+
+  /** Of the project as it is, with the line of each instruction. */
+  readonly mapped: () => Run = onDemand(() => this.run({ lineMap: true }));
 
   constructor(
     readonly project: Project,
@@ -91,7 +94,7 @@ export async function chooseTarget(project: Project): Promise<ChosenTarget | Dia
     const { processor, obstacle } = project.withInput([], findProcessorIn);
     if (given && (!processor || processor === given.processor.name || declares(project, given.processor.name)))
       return loaded;
-    if (!processor) return obstacle ?? { ...fileError(file, NO_TARGET), severity: 'warning' };
+    if (!processor) return obstacle ?? fileWarning(file, NO_TARGET);
     return await loadChosen(processor, given ? [] : features);
   } catch (error) {
     if (!(error instanceof EncodeError)) throw error;

@@ -87,8 +87,8 @@ function instructionWords(
   ];
 }
 
-function symbolWords({ options }: Project, names: Names, statement: Statement): Completion[] {
-  const items = itemsOf(Object.keys(options.symbols ?? {}), 'symbol');
+function symbolWords(names: Names, statement: Statement): Completion[] {
+  const items = itemsOf(names.predefined, 'symbol');
   for (const [name, [{ role, token }]] of names.symbols)
     if (token.kind !== 'number' && !name.includes('\\')) items.push({ label: quoteName(name), role });
   for (let { block } = statement; block; block = block.block)
@@ -119,10 +119,10 @@ export function completionsAt(
   const before = operands.filter((token): boolean => token !== typed && token.end <= offset);
   const itemsHere = (): Completion[] => {
     if (!word || offset <= word.end) return firstWords(names, set, statement);
-    if (!set || names.roleOf(statement) !== 'mnemonic') return symbolWords(project, names, statement);
+    if (!set || names.roleOf(statement) !== 'mnemonic') return symbolWords(names, statement);
     if (before.at(-1)?.text === '::') return itemsOf(secondHalves(set, statement.keyword), 'mnemonic');
     const hasColon = source.text[typed?.end ?? offset] === ':';
-    return [...instructionWords(set, statement, before, hasColon), ...symbolWords(project, names, statement)];
+    return [...instructionWords(set, statement, before, hasColon), ...symbolWords(names, statement)];
   };
   const distinct = new Map(itemsHere().map((item) => [item.label, item]));
   return { range: source.locate(typed ?? { start: offset, end: offset }).range, items: [...distinct.values()] };

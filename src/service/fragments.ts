@@ -1,10 +1,11 @@
 /* The instructions and the data that lines give, with their fields. */
 
-import type { MappedLabel, MappedLine } from '../assembler/options';
+import type { ByFile } from '../analysis/tuning/liveness';
+import type { MappedLine } from '../assembler/options';
 import { groupBy } from '../core/group';
 import { decodeInstruction } from '../decode/decoder';
 import { explainCode, type Explanation } from '../inspect/explain';
-import { lastAtOrBefore } from '../object/address-map';
+import { startingWithin } from '../object/address-map';
 import { codeSections } from '../object/model';
 import { hex } from '../print/numbers';
 import type { Assembly } from './assembly';
@@ -39,15 +40,7 @@ export interface Fragment {
 
 const byOffset = (one: { offset: number }, other: { offset: number }): number => one.offset - other.offset;
 
-/** Those of a list by ascending offset that start within some bytes. */
-function within<Item extends { offset: number }>(items: readonly Item[] = [], offset: number, size: number): Item[] {
-  const firstAt = (wanted: number): number =>
-    lastAtOrBefore(items, (index): number => items[index].offset, wanted - 1) + 1;
-  return items.slice(firstAt(offset), firstAt(offset + size));
-}
-
 export class Fragments {
-  readonly labels: readonly MappedLabel[];
   /** Both by section, and then by ascending offset. */
   private readonly instructions: ReadonlyMap<string, MappedLine[]>;
   private readonly relocations: ReadonlyMap<string, { offset: number }[]>;
@@ -58,9 +51,9 @@ export class Fragments {
     private readonly assembly: Assembly,
     private readonly names: Names,
   ) {
-    const run = assembly.run({ lineMap: true });
+    const run = assembly.mapped();
     const object = run.object();
-    this.labels = run.labels;
+
     this.instructions = groupBy(run.lines.toSorted(byOffset), ({ section }) => section);
     this.relocations = new Map(object?.sections.map(({ name, relocations }) => [name, relocations.toSorted(byOffset)]));
     this.codeSections = new Set(object && codeSections(object).map(({ name }) => name));
@@ -82,7 +75,9 @@ export class Fragments {
     const [alone] = explainCode(set, bytes);
     const distance = alone.format === null ? undefined : decodeInstruction(set, bytes, 0)?.branchTarget;
     if (distance === undefined) return { ...alone, offset };
-    const label = this.labels.find((each): boolean => each.section === section && each.offset === offset + distance);
+    const label = this.assembly
+      .mapped()
+      .labels.find((each): boolean => each.section === section && each.offset === offset + distance);
     const target = isRelocated
       ? 'filled in by the linker'
       : pasted?.address !== undefined
@@ -95,29 +90,36 @@ export class Fragments {
     return { ...alone, offset, fields };
   }
 
+  /** How many registers are live at an instruction. Nothing where the source has an error, or no wave reaches it. */
+  liveRegistersAt({ section, offset }: Fragment): ByFile<number> | undefined {
+    const { kernels, functions } = this.assembly.analysis();
+    const entries = new Map(this.assembly.mapped().labels.map((label) => [label.name, label]));
+    for (const { name, perInstruction } of [...kernels, ...functions]) {
+      // Code without a kernel or a function goes by the name of its section.
+      const entry = entries.get(name) ?? { section: name, offset: 0 };
+      if (entry.section !== section) continue;
+      const found = perInstruction!.find((each): boolean => entry.offset + each.offset === offset);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
   private split({ statement, section, offset, bytes }: Instance): Fragment[] {
     const { source, word } = statement;
     const { line } = source.positionAt(word!.start);
     // The bytes of a branch to a missing label are no encoding of it.
     if (this.failingLines.has(`${line} ${source.file}`) && this.names.roleOf(statement) === 'mnemonic') return [];
     const fragments: Fragment[] = [];
+    const isInCode = this.codeSections.has(section);
     let start = offset;
     const addUpTo = (end: number, kind: Fragment['kind']): void => {
       if (end === start) return;
-      const isRelocated = within(this.relocations.get(section), start, end - start).length > 0;
+      const isRelocated = startingWithin(this.relocations.get(section) ?? [], start, end).length > 0;
       const own = bytes.subarray(start - offset, end - offset);
-      fragments.push({
-        line,
-        kind,
-        section,
-        isInCode: this.codeSections.has(section),
-        offset: start,
-        bytes: own,
-        isRelocated,
-      });
+      fragments.push({ line, kind, section, isInCode, offset: start, bytes: own, isRelocated });
       start = end;
     };
-    for (const instruction of within(this.instructions.get(section), offset, bytes.length)) {
+    for (const instruction of startingWithin(this.instructions.get(section) ?? [], offset, offset + bytes.length)) {
       // Sections can share a name, and so their offsets.
       if (
         instruction.offset < start ||

@@ -11,10 +11,8 @@ import type { Assembly } from './assembly';
 import { helpFor } from './directives';
 import { modifierLabel, modifierValues, signaturesOf, spellingsOf } from './forms';
 import type { Fragment, Fragments } from './fragments';
-import { isAssignment, nameOf, type Names, type Word } from './names';
-import { liveRegistersAt } from './live-registers';
+import { isAssignment, locationOf, nameOf, type Names, type Word } from './names';
 import { type Reading, readProbes } from './probes';
-import type { Project } from './project';
 import { endOfCode, type Statement } from './syntax/statements';
 import type { Place, Range } from './text';
 
@@ -77,9 +75,9 @@ function valuesOf(assembly: Assembly, { statement, token }: Word): Paragraph[] {
   return [prose(`Value${when}: ${shortened(values, String).join(', ')}`)];
 }
 
-function aboutSymbol(project: Project, names: Names, word: Word, assembled: Assembled | undefined): Paragraph[] {
+function aboutSymbol(names: Names, word: Word, assembled: Assembled | undefined): Paragraph[] {
   const definitions = names.definitionsOf(word);
-  const isKnown = definitions.length > 0 || Object.hasOwn(project.options.symbols ?? {}, nameOf(word));
+  const isKnown = definitions.length > 0 || names.predefined.includes(nameOf(word));
   const shown =
     definitions.length === 1 && definitions[0].role === 'symbol' ? written(definitions[0].statement) : nameOf(word);
   const values = assembled && isKnown ? valuesOf(assembled.assembly, word) : [];
@@ -108,27 +106,22 @@ function operandTable({ set }: Assembly, statement: Statement, fragment: Fragmen
 }
 
 /** A line of a macro or a loop gives several instructions. The first is shown in full. */
-function aboutEncoding(assembly: Assembly, fragments: Fragments, all: readonly Fragment[]): Paragraph[] {
+function aboutEncoding(fragments: Fragments, all: readonly Fragment[]): Paragraph[] {
   const [first] = all;
   if (!first) return [];
-  const live = liveRegistersAt(assembly, fragments.labels, first);
   const paragraphs = [
     prose(`Bytes: ${showBytes(first.bytes)}${first.isRelocated ? ', before the linker fills in an address' : ''}`),
-    ...(live
-      ? [
-          prose(
-            `Live registers: ${live.sgprs} SGPRs, ${live.vgprs} VGPRs${live.agprs > 0 ? `, ${live.agprs} AGPRs` : ''}`,
-          ),
-        ]
-      : []),
-    code(formatExplanation(fragments.explain(first))),
   ];
-  if (all.length === 1) return paragraphs;
-  return [
-    ...paragraphs,
-    prose(`That is the first of ${all.length} instructions from this line:`),
-    ...listing(fragments, all),
-  ];
+  const live = fragments.liveRegistersAt(first);
+  const agprs = live?.agprs ? `, ${live.agprs} AGPRs` : '';
+  if (live) paragraphs.push(prose(`Live registers: ${live.sgprs} SGPRs, ${live.vgprs} VGPRs${agprs}`));
+  paragraphs.push(code(formatExplanation(fragments.explain(first))));
+  if (all.length > 1)
+    paragraphs.push(
+      prose(`That is the first of ${all.length} instructions from this line:`),
+      ...listing(fragments, all),
+    );
+  return paragraphs;
 }
 
 function aboutInstruction({ statement, token, role }: Word, assembled: Assembled | undefined): Paragraph[] {
@@ -139,14 +132,14 @@ function aboutInstruction({ statement, token, role }: Word, assembled: Assembled
   const { assembly } = assembled;
   const fragments = assembled.fragments();
   const all = fragments.of([statement]);
-  return [...aboutEncoding(assembly, fragments, all), ...operandTable(assembly, statement, all[0]), ...processors];
+  return [...aboutEncoding(fragments, all), ...operandTable(assembly, statement, all[0]), ...processors];
 }
 
-function paragraphsFor(project: Project, names: Names, word: Word, assembled: Assembled | undefined): Paragraph[] {
+function paragraphsFor(names: Names, word: Word, assembled: Assembled | undefined): Paragraph[] {
   const { statement, role, token } = word;
   const output = (): Paragraph[] =>
     assembled ? listing(assembled.fragments(), assembled.fragments().of([statement])) : [];
-  const about = role === 'label' || role === 'symbol' ? aboutSymbol(project, names, word, assembled) : [];
+  const about = role === 'label' || role === 'symbol' ? aboutSymbol(names, word, assembled) : [];
   if (about.length > 0) return about;
   if (role === 'macro') {
     const definitions = names.definitionsOf(word).map((each) => code(written(each.statement)));
@@ -162,16 +155,9 @@ function paragraphsFor(project: Project, names: Names, word: Word, assembled: As
   return names.roleOf(statement) === 'mnemonic' ? aboutInstruction(word, assembled) : [];
 }
 
-export function hoverAt(
-  project: Project,
-  names: Names,
-  assembled: Assembled | undefined,
-  place: Place,
-): Hover | undefined {
-  const found = project.statementAt(place);
-  const word = found && names.wordAt(found.statement, found.offset);
-  const paragraphs = word ? paragraphsFor(project, names, word, assembled) : [];
-  return word && paragraphs.length > 0
-    ? { range: word.statement.source.locate(word.token).range, paragraphs }
-    : undefined;
+export function hoverAt(names: Names, assembled: Assembled | undefined, place: Place): Hover | undefined {
+  const word = names.wordAt(place);
+  if (!word) return undefined;
+  const paragraphs = paragraphsFor(names, word, assembled);
+  return paragraphs.length > 0 ? { range: locationOf(word).range, paragraphs } : undefined;
 }

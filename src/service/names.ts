@@ -6,6 +6,7 @@ import { modifierOwners } from '../parse/catalogue';
 import type { Project } from './project';
 import { parametersOf, type Statement, withDepths } from './syntax/statements';
 import { type Token, touches, unquoted } from './syntax/tokens';
+import type { Location, Place } from './text';
 
 /** A `keyword` is any other name that the language has, such as `vmcnt` or `rel32`. */
 export type Role =
@@ -60,14 +61,19 @@ const parametersIn = ({ text, start }: Token): Token[] =>
 
 export const nameOf = ({ token }: Word): string => unquoted(token);
 
+export const locationOf = ({ statement, token }: Word): Location => statement.source.locate(token);
+
 export class Names {
   /** In the order of the files and their lines. */
   readonly definitions: readonly Word[];
   readonly macros: ReadonlyMap<string, readonly Word[]>;
   /** With the labels. */
   readonly symbols: ReadonlyMap<string, readonly Word[]>;
+  /** The symbols that the options define. */
+  readonly predefined: readonly string[];
 
   constructor(private readonly project: Project) {
+    this.predefined = Object.keys(project.options.symbols ?? {});
     this.definitions = project.sources.flatMap((source) => project.statementsOf(source).flatMap(definitionsIn));
     this.macros = groupBy(
       this.definitions.filter(({ role }) => role === 'macro'),
@@ -103,7 +109,10 @@ export class Names {
   }
 
   /** Within a name such as `v\first`, it is the parameter. */
-  wordAt(statement: Statement, offset: number): Word | undefined {
+  wordAt(place: Place): Word | undefined {
+    const found = this.project.statementAt(place);
+    if (!found) return undefined;
+    const { statement, offset } = found;
     const word = this.wordsOf(statement).findLast(({ token, role }) => role !== 'comment' && touches(token, offset));
     const token = word && parametersIn(word.token).find((each): boolean => touches(each, offset));
     const parameter: Word | undefined = token && { statement, token, role: 'parameter' };

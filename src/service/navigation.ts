@@ -1,7 +1,7 @@
 /* Definitions, references, a file's outline, and its spans for highlighting. */
 
 import { groupBy } from '../core/group';
-import { nameOf, type Names, type Role, type Word } from './names';
+import { locationOf, nameOf, type Names, type Role, type Word } from './names';
 import type { Project } from './project';
 import type { Statement } from './syntax/statements';
 import type { Location, Place, Range, SourceText } from './text';
@@ -30,20 +30,15 @@ export interface Span {
   readonly role: Role;
 }
 
-const locationOf = ({ statement, token }: Word): Location => statement.source.locate(token);
-
 export function definitionsAt(project: Project, names: Names, place: Place): Location[] {
-  const found = project.statementAt(place);
-  if (!found) return [];
-  const word = names.wordAt(found.statement, found.offset);
-  if (word?.role === 'string' && found.statement.keyword === '.include')
-    return project.filesIncludedBy(found.statement).map((source) => source.locate({ start: 0, end: 0 }));
+  const word = names.wordAt(place);
+  if (word?.role === 'string' && word.statement.keyword === '.include')
+    return project.filesIncludedBy(word.statement).map((source) => source.locate({ start: 0, end: 0 }));
   return word ? names.definitionsOf(word).map(locationOf) : [];
 }
 
-export function referencesAt(project: Project, names: Names, place: Place, withDefinitions: boolean): Location[] {
-  const found = project.statementAt(place);
-  const word = found && names.wordAt(found.statement, found.offset);
+export function referencesAt(names: Names, place: Place, withDefinitions: boolean): Location[] {
+  const word = names.wordAt(place);
   if (!word) return [];
   const leftOut = new Set(withDefinitions ? [] : names.definitionsOf(word).map(({ token }) => token));
   return names

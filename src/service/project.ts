@@ -1,6 +1,7 @@
 /* A source with the files that it includes. Each is read once, so that all answers are about the same text. */
 
 import type { AssembleOptions, IncludeResolver, Source } from '../assembler/options';
+import { withName } from '../assembler/source/includes';
 import { groupBy } from '../core/group';
 import { readStatements, type Statement, statementIndexAt } from './syntax/statements';
 import { unquoted } from './syntax/tokens';
@@ -119,12 +120,7 @@ export class Project {
     const key = `${from}\0${name}`;
     if (!this.resolved.has(key)) {
       const answer = this.options.include?.(name, from);
-      const found =
-        typeof answer === 'object' && 'content' in answer
-          ? answer
-          : answer === undefined
-            ? undefined
-            : { name, content: answer };
+      const found = answer === undefined || answer === null ? undefined : withName(answer, name);
       if (found && !this.contents.has(found.name)) this.contents.set(found.name, found.content);
       this.resolved.set(key, found?.name);
     }

@@ -3,7 +3,7 @@
 import type { AssembleOptions } from '../assembler/options';
 import { groupBy } from '../core/group';
 import { joinBytes } from '../object/model';
-import type { Assembly } from './assembly';
+import type { Assembly, Run } from './assembly';
 import type { Names } from './names';
 import { type Probe, readProbes } from './probes';
 import { LOOPS, opensBlock, type Statement } from './syntax/statements';
@@ -63,33 +63,29 @@ function probed(assembly: Assembly, statements: readonly Statement[], options: A
 export const bytesIn = (parts: readonly { readonly bytes: Uint8Array }[]): Uint8Array =>
   parts.length === 1 ? parts[0].bytes : joinBytes(parts.map(({ bytes }) => bytes));
 
-/** The runs of each statement are in their order. */
+/**
+ * The runs of each statement are in their order.
+ *
+ * @param run One with the line map, and with these options.
+ */
 export function trace(
   assembly: Assembly,
   names: Names,
   statements: readonly Statement[],
+  run: Run = assembly.mapped(),
   options: AssembleOptions = {},
 ): Instance[] {
   const { main } = assembly.project;
   // Most statements are plain instructions of the source itself. The line map has those, far sooner than probes.
   const isMapped = (statement: Statement): boolean =>
     statement.source === main && !statement.block && names.roleOf(statement) === 'mnemonic';
-  const mapped = statements.filter(isMapped);
-  const lines = groupBy(
-    mapped.length > 0 ? assembly.run({ ...options, lineMap: true }).lines : [],
-    ({ line }) => line - 1,
-  );
-  const instances = mapped.flatMap((statement): Instance[] => {
+  const lines = groupBy(run.lines, ({ line }) => line - 1);
+  const instances = statements.filter(isMapped).flatMap((statement): Instance[] => {
     const own = lines.get(main.positionAt(statement.word!.start).line);
     return own
       ? [{ statement, section: own[0].section, offset: own[0].offset, bytes: bytesIn(own), parent: undefined }]
       : [];
   });
-  return instances.concat(
-    probed(
-      assembly,
-      statements.filter((each): boolean => !isMapped(each)),
-      options,
-    ),
-  );
+  const others = statements.filter((each): boolean => !isMapped(each));
+  return instances.concat(probed(assembly, others, options));
 }

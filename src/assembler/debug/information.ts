@@ -30,7 +30,7 @@ export interface OpenFrame {
   isLeftOut: boolean;
 }
 
-export class DebugInformation implements DebugRecorder {
+class DebugInformation implements DebugRecorder {
   version: number;
   files: FileTable;
   /** Whether the lines are those of the assembly source itself. A `.file` with a number ends that. */
@@ -93,13 +93,9 @@ export class DebugInformation implements DebugRecorder {
       if (place.isInserted) continue;
       const { file: name, line } = this.assembler.job.frames.writtenPlace(place);
       const file = this.numberOf(name);
+      const row = { offset, file, line, column: 0, isStatement: true, isa: 0, discriminator: 0, marks: [] };
       if (label) this.labels.push({ name: label.name, section, offset, file, line });
-      else
-        this.addRow(
-          section,
-          { offset, file, line, column: 0, isStatement: true, isa: 0, discriminator: 0, marks: [] },
-          at,
-        );
+      else this.addRow(section, row, at);
     }
   }
 
@@ -143,10 +139,8 @@ export class DebugInformation implements DebugRecorder {
 
   /** The last prefix that fits wins. */
   private remap(path: string): string {
-    const [from, to] = Object.entries(this.options.prefixMap ?? {}).findLast(([prefix]) => path.startsWith(prefix)) ?? [
-      '',
-      '',
-    ];
+    const mappings = Object.entries(this.options.prefixMap ?? {});
+    const [from = '', to = ''] = mappings.findLast(([prefix]) => path.startsWith(prefix)) ?? [];
     return to + path.slice(from.length);
   }
 

@@ -74,11 +74,11 @@ export function location(assembler: Assembler, at: Address): void {
   const line = Number(number(scanner, 'line number') ?? 0);
   const column = Number(number(scanner, 'column position') ?? 0);
   const values = { is_stmt: Number(debug.isStatement), isa: 0, discriminator: 0 };
-  const marks = new Set<number>();
+  const given = new Set<number>();
   while (!scanner.atEndOfStatement()) {
     const wordAt = scanner.at;
     const word = scanner.identifier() ?? '';
-    if (MARKS.has(word)) marks.add(MARKS.get(word)!);
+    if (MARKS.has(word)) given.add(MARKS.get(word)!);
     else if (Object.hasOwn(values, word)) {
       const valueAt = scanner.tokenStart();
       const value = Number(assembler.absolute());
@@ -93,18 +93,6 @@ export function location(assembler: Assembler, at: Address): void {
   const isStatement = (debug.isStatement = values.is_stmt === 1);
   const { section, offset } = sections.current;
   const { isa, discriminator } = values;
-  debug.addRow(
-    section,
-    {
-      offset,
-      file,
-      line,
-      column,
-      isStatement,
-      isa,
-      discriminator,
-      marks: [...marks].sort((one, other) => one - other),
-    },
-    at,
-  );
+  const marks = [...given].sort((one, other) => one - other);
+  debug.addRow(section, { offset, file, line, column, isStatement, isa, discriminator, marks }, at);
 }

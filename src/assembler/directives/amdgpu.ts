@@ -36,7 +36,7 @@ function metadata(assembler: Assembler, at: number): void {
   const { scanner } = assembler;
   // After a fault in this line the block is still no code to assemble.
   if (!scanner.atEndOfStatement()) assembler.reportFault(new SourceError(scanner.at, 'expected newline'));
-  const block = assembler.takeBlock('.end_amdgpu_metadata', at, 'expected directive .end_amdgpu_metadata not found');
+  const block = assembler.takeBlock('.end_amdgpu_metadata', at);
   if (assembler.system !== 'amdhsa')
     throw new SourceError(at, '.amdgpu_metadata directive is not available on non-amdhsa OSes');
   if (assembler.codeObjectVersion === 2) throw new SourceError(at, V2_LACKS);

@@ -12,7 +12,7 @@ function include({ scanner, engine, job: { includes, frames } }: Assembler): voi
   const name = scanStringText(scanner, "expected string in '.include' directive");
   scanner.expectEndOfStatement("unexpected token in '.include' directive");
   const frame = engine.exports.frame();
-  const { source } = includes.find(name, frames.fileName(frame), at, 'include');
+  const source = includes.find(name, frames.fileName(frame), at, 'include');
   if (engine.int(frame + FrameRecordFields.includeDepth) >= LIMITS.includeDepth) {
     const message = `files cannot be included more than ${LIMITS.includeDepth} levels deep`;
     throw new FatalError(at, `${message}: does '${source.name}' include itself?`);

@@ -90,8 +90,9 @@ function includeBinary(assembler: Assembler): void {
   const skip = operand('skip') ?? 0;
   const count = operand('count') ?? Infinity;
   scanner.expectEndOfStatement();
-  const { bytes } = job.includes.find(name, job.frames.fileName(engine.exports.frame()), at, 'incbin');
-  writeBytes(assembler, bytes.subarray(skip, skip + count), at);
+  const { text } = job.includes.find(name, job.frames.fileName(engine.exports.frame()), at, 'incbin');
+  // An included file is in memory, so its head is all of it.
+  writeBytes(assembler, text.head.subarray(skip, skip + count), at);
 }
 
 export const DATA_DIRECTIVES: DirectiveTable = {

@@ -26,11 +26,7 @@ function checkNotHsa({ system, codeObjectVersion }: Assembler, at: Address, dire
 }
 
 export function kernelCodeBlock(assembler: Assembler, at: Address): void {
-  const block = assembler.takeBlock(
-    '.end_amd_kernel_code_t',
-    at,
-    'expected directive .end_amd_kernel_code_t not found',
-  );
+  const block = assembler.takeBlock('.end_amd_kernel_code_t', at);
   checkNotHsa(assembler, at, '.amd_kernel_code_t');
   kernelCode(assembler, block, at);
 }
@@ -75,11 +71,7 @@ const secondNote = (at: Address): SourceError =>
   new SourceError(at, 'an object has one .amdgpu_pal_metadata block, or else .amd_amdgpu_pal_metadata lines');
 
 export function palBlock(assembler: Assembler, at: Address): void {
-  const block = assembler.takeBlock(
-    '.end_amdgpu_pal_metadata',
-    at,
-    'expected directive .end_amdgpu_pal_metadata not found',
-  );
+  const block = assembler.takeBlock('.end_amdgpu_pal_metadata', at);
   if (palOf.has(assembler)) throw secondNote(at);
   palOf.set(assembler, 'block');
   if (!assembler.job.set) return;

@@ -1,3 +1,4 @@
+import { onDemand } from '../../core/on-demand';
 import type { Address } from '../../engine/exports';
 import { SourceError } from '../../engine/source-error';
 import { nearest } from '../../target/suggest';
@@ -24,9 +25,7 @@ interface Entry {
 /** Those that align, or switch sections. */
 const MOVES_ON = /align|section$|^\.(?:text|previous)$/;
 
-let entries: Map<string, Entry> | undefined;
-
-function buildEntries(): Map<string, Entry> {
+const entries = onDemand((): Map<string, Entry> => {
   const table = new Map<string, Entry>();
   const writing = [DATA_DIRECTIVES, PADDING_DIRECTIVES, SECTION_DIRECTIVES];
   for (const group of [...writing, AMDGPU_DIRECTIVES, CONTROL_DIRECTIVES, DEBUG_DIRECTIVES, SYMBOL_DIRECTIVES]) {
@@ -36,7 +35,7 @@ function buildEntries(): Map<string, Entry> {
     }
   }
   return table;
-}
+});
 
 function* namesOfEngine({ engine }: Assembler): Generator<string> {
   for (let index = 0, name; (name = engine.exports.directiveName(index)) !== 0; index++) yield engine.nameAt(name);
@@ -46,14 +45,14 @@ function* namesOfEngine({ engine }: Assembler): Generator<string> {
 export function runDirective(assembler: Assembler, written: string, at: Address): void {
   const { openKernel } = assembler;
   const name = written.toLowerCase();
-  const entry = (entries ??= buildEntries()).get(name);
+  const entry = entries().get(name);
   if (entry) {
     if (openKernel && !entry.fitsInKernel) assembler.engine.exports.interruptKernel(at);
     if (assembler.debug && MOVES_ON.test(name)) return assembler.debug.carryRowOver(() => entry.run(assembler, at), at);
     return entry.run(assembler, at);
   }
   if (openKernel) return kernelSetting(assembler, openKernel, name, at);
-  const [near] = nearest(name, [...namesOfEngine(assembler), ...entries.keys()]);
+  const [near] = nearest(name, [...namesOfEngine(assembler), ...entries().keys()]);
   const outside = name.startsWith('.amdhsa_') ? ' outside .amdhsa_kernel' : '';
   throw new SourceError(at, `unknown directive ${written}${near ? `; did you mean ${near}?` : outside}`);
 }

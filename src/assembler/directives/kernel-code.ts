@@ -14,13 +14,13 @@ import { EQUALS, HASH } from '../../syntax/characters';
 import { lineEnd } from '../../syntax/scanner';
 import { nearest } from '../../target/suggest';
 import type { Assembler } from '../assembler';
-import type { Block, Position } from '../source/frames';
-import type { SymbolTerm } from '../expressions/symbols';
+import type { Block } from '../source/frames';
+import type { DeferredValue } from '../expressions/symbols';
 
 /** Old compilers write it, and the structure no longer has it. */
 const OBSOLETE = 'max_scratch_backing_memory_byte_size';
 
-type Settings = Map<KernelCodeField, { readonly value: SymbolTerm; readonly position: Position }>;
+type Settings = Map<KernelCodeField, DeferredValue>;
 
 function readSetting(assembler: Assembler, settings: Settings): void {
   const { scanner } = assembler;
@@ -30,14 +30,10 @@ function readSetting(assembler: Assembler, settings: Settings): void {
   if (name === OBSOLETE) return;
   const field = KERNEL_CODE_FIELDS.find((each) => each.name === name || each.alias === name);
   if (!field) {
-    const [near] = nearest(
-      name,
-      KERNEL_CODE_FIELDS.map((each) => each.name),
-    );
-    throw new SourceError(
-      at,
-      `unexpected amd_kernel_code_t field name ${name}${near ? `; did you mean ${near}?` : ''}`,
-    );
+    const names = KERNEL_CODE_FIELDS.map((each) => each.name);
+    const [near] = nearest(name, names);
+    const hint = near ? `; did you mean ${near}?` : '';
+    throw new SourceError(at, `unexpected amd_kernel_code_t field name ${name}${hint}`);
   }
   scanner.expect(EQUALS, "expected '='");
   const position = assembler.keep(scanner.tokenStart());

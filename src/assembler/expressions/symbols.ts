@@ -24,12 +24,15 @@ export class Expression {
 
 export type SymbolTerm = Integer | Expression;
 
+/** A value that is worked out at the end, and where it is written. */
+export type DeferredValue = { readonly value: SymbolTerm; readonly position: Position };
+
 /** What directives have said of a symbol. */
 export interface Attributes {
   binding: number | undefined;
   type: number;
   visibility: number;
-  size: { readonly value: SymbolTerm; readonly position: Position } | undefined;
+  size: DeferredValue | undefined;
   /** Whether the source has said that it exists, so that leaving it undefined is no typo. */
   declared: boolean;
 }

@@ -4,7 +4,7 @@ import { allocationFaults } from '../../object/descriptor';
 import { kernelName } from '../../object/kernel-symbols';
 import { LAYOUT_WARNING, placementFaults, type UnlinkedKernel } from '../../object/launch';
 import type { Assembler } from '../assembler';
-import { type Diagnostic, fileError } from '../diagnostic';
+import { fileError, fileWarning } from '../diagnostic';
 import { registersOfKernels, withinSize } from './registers';
 
 export function checkDataDescriptors(assembler: Assembler, kernels: readonly UnlinkedKernel[]): void {
@@ -22,8 +22,7 @@ export function checkDataDescriptors(assembler: Assembler, kernels: readonly Unl
     const faults = placementFaults(kernel, entry);
     if (named && allocationFaults(target, kernel.bytes, named).length > 0)
       faults.push(...allocationFaults(target, kernel.bytes, withinSize(assembler, label, named)));
-    const errorOf = (fault: string): Diagnostic => fileError(job.file.name, `${kernelName(kernel)}: ${fault}`);
-    for (const fault of faults) reporter.add(errorOf(fault));
-    if (kernel.assumesLayout) reporter.add({ ...errorOf(LAYOUT_WARNING), severity: 'warning' });
+    for (const fault of faults) reporter.add(fileError(job.file.name, `${kernelName(kernel)}: ${fault}`));
+    if (kernel.assumesLayout) reporter.add(fileWarning(job.file.name, `${kernelName(kernel)}: ${LAYOUT_WARNING}`));
   });
 }

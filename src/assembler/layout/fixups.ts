@@ -3,11 +3,12 @@ import { farBranchCause, isWithinReach } from '../../core/branch';
 import { FixupSort, SymbolSort } from '../../engine/protocol';
 import { Binding, RELOCATION_SPECIFIERS, RelocationType, type Section } from '../../object/model';
 import { addInt64, fitsBytes, highWord, type Integer, lowWord, writeInteger } from '../../syntax/integer';
-import type { Evaluator, Value } from '../expressions/evaluator';
+import type { Assembler } from '../assembler';
+import type { Value } from '../expressions/evaluator';
 import type { Position } from '../source/frames';
 import { Budget, LIMITS } from '../limits';
 import { literalFault } from './literal-ranges';
-import type { Expression, SourceSymbol, SymbolTable } from '../expressions/symbols';
+import type { Expression, SourceSymbol } from '../expressions/symbols';
 
 export const FAR_BRANCH_ADVICE = '; -long-branches, or the option longBranches, reaches any distance';
 
@@ -50,19 +51,10 @@ export class FixupResolver {
   readonly relocations: PendingRelocation[] = [];
   private readonly budget = new Budget(LIMITS.relocations, 'too many relocations');
 
-  /**
-   * @param raw Whether no linker follows, so that every distance within a section is filled in now.
-   * @param longBranches Whether a branch that is too far is left to the fixer.
-   */
-  constructor(
-    private readonly evaluator: Evaluator,
-    private readonly symbols: SymbolTable,
-    private readonly raw: boolean,
-    private readonly longBranches: boolean,
-  ) {}
+  constructor(private readonly assembler: Assembler) {}
 
   resolve(fixup: Fixup): string | undefined {
-    const evaluation = this.evaluator.evaluate(fixup.term, fixup.at);
+    const evaluation = this.assembler.evaluator.evaluate(fixup.term, fixup.at);
     const { value, missing, constant, cyclic } = evaluation;
     const typo = missing && !cyclic ? this.undefinedFault(fixup, missing, value) : undefined;
     if (typo) return typo;
@@ -77,7 +69,7 @@ export class FixupResolver {
     missing: SourceSymbol,
     value: Value | undefined,
   ): string | undefined {
-    const { engine } = this.symbols;
+    const { engine } = this.assembler;
     const symbol = value?.plus?.sort === SymbolSort.undefined ? value.plus : missing;
     const numeric = engine.exports.awaitedIn(term.address) || symbol.awaited;
     if (numeric) {
@@ -109,13 +101,15 @@ export class FixupResolver {
     if (type === undefined) return `@${specifier} needs 8 bytes, and there are ${fixup.size}`;
 
     const local = symbol.binding === Binding.local;
-    if (symbol.isVariable && !symbol.section && (local || this.raw)) {
-      const constant = this.evaluator.constantOf(symbol)!;
+    // No linker follows raw code, so every distance within a section is filled in now.
+    const raw = this.assembler.job.options.output === 'bin';
+    if (symbol.isVariable && !symbol.section && (local || raw)) {
+      const constant = this.assembler.evaluator.constantOf(symbol)!;
       if (specifier?.startsWith('abs')) return store(fixup, partOf(addInt64(constant, addend), type));
       return `'${symbol.name}' is a number, and @${specifier} needs an address`;
     }
     const within = symbol.section === section && DISTANCES.includes(type);
-    if (within && (this.raw || (local && !specifier))) {
+    if (within && (raw || (local && !specifier))) {
       const distance = addInt64(addend, symbol.offset - offset);
       return sort === FixupSort.branch
         ? this.storeBranch(fixup, symbol, distance)
@@ -136,8 +130,10 @@ export class FixupResolver {
     }
     if (isWithinReach(distance)) return store(fixup, distance / 4);
     const target = fixup.offset + 4 + distance;
-    if (this.longBranches && target >= 0 && target <= fixup.section.size) return undefined;
-    return `branch size exceeds simm16: ${farBranchCause(`'${name}'`, distance)}${this.longBranches ? '' : FAR_BRANCH_ADVICE}`;
+    // With this, a branch that is too far is left to the fixer.
+    const { longBranches } = this.assembler.job.options;
+    if (longBranches && target >= 0 && target <= fixup.section.size) return undefined;
+    return `branch size exceeds simm16: ${farBranchCause(`'${name}'`, distance)}${longBranches ? '' : FAR_BRANCH_ADVICE}`;
   }
 }
 

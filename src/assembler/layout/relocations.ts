@@ -34,13 +34,8 @@ function fixupAt({ engine, sections }: Assembler, record: Address): Fixup {
 
 /** @param records Those of the fixups that the engine has left. */
 export function resolveFixups(assembler: Assembler, records: Int32Array): PendingRelocation[] {
-  const { engine, evaluator, symbols, job, reporter, listing } = assembler;
-  const resolver = new FixupResolver(
-    evaluator,
-    symbols,
-    job.options.output === 'bin',
-    Boolean(job.options.longBranches),
-  );
+  const { engine, reporter, listing } = assembler;
+  const resolver = new FixupResolver(assembler);
   for (const record of records) {
     const fixup = fixupAt(assembler, record);
     const { section } = fixup;

@@ -1,22 +1,17 @@
 import { show, tagOf } from '../../core/errors';
 import { SourceError } from '../../engine/source-error';
-import type { IncludeResolver } from '../options';
+import type { IncludeResolver, Source } from '../options';
 import { bytesOf, SourceFile } from './source-file';
 
 export const NOT_FOUND = 'Could not find';
 
-/** A file that the caller's resolver found. */
-export class IncludedFile {
-  private file: SourceFile | undefined = undefined;
+type Found = NonNullable<ReturnType<IncludeResolver>>;
 
-  constructor(
-    private readonly name: string,
-    readonly bytes: Uint8Array,
-  ) {}
-
-  get source(): SourceFile {
-    return (this.file ??= new SourceFile(this.name, this.bytes));
-  }
+/** A resolver's answer, with the name that it has given the file or else the one that it was asked for. */
+export function withName(answer: Found, asked: string): { name: string; content: Source } {
+  if (typeof answer !== 'object' || !('content' in answer)) return { name: asked, content: answer };
+  const { name = asked, content } = answer;
+  return { name, content };
 }
 
 function contentOf(content: unknown): Uint8Array | undefined {
@@ -26,11 +21,10 @@ function contentOf(content: unknown): Uint8Array | undefined {
 }
 
 /** The resolver is the caller's code, so its answer can be anything. */
-function fileOf(answer: unknown, asked: string, at: number): IncludedFile {
-  const isNamed = typeof answer === 'object' && answer !== null && 'content' in answer;
-  const { name = asked, content } = (isNamed ? answer : { content: answer }) as { name?: unknown; content: unknown };
+function fileOf(answer: Found, asked: string, at: number): SourceFile {
+  const { name, content } = withName(answer, asked);
   const bytes = contentOf(content);
-  if (bytes !== undefined && typeof name === 'string') return new IncludedFile(name, bytes);
+  if (bytes !== undefined && typeof name === 'string') return new SourceFile(name, bytes);
   const wanted =
     tagOf(Object(content)) === 'Promise'
       ? 'assemble does not wait, so read the file beforehand'
@@ -40,15 +34,15 @@ function fileOf(answer: unknown, asked: string, at: number): IncludedFile {
 
 /** Asks the resolver for each file once, so that a loop or another pass reads nothing again. */
 export class Includes {
-  private readonly found = new Map<string, IncludedFile>();
+  private readonly found = new Map<string, SourceFile>();
 
   constructor(private readonly resolver: IncludeResolver | undefined) {}
 
-  find(name: string, from: string, at: number, directive: 'include' | 'incbin'): IncludedFile {
+  find(name: string, from: string, at: number, directive: 'include' | 'incbin'): SourceFile {
     const key = `${from}\0${name}`;
     let file = this.found.get(key);
     if (!file) {
-      const answer: unknown = this.resolver?.(name, from);
+      const answer = this.resolver?.(name, from);
       if (answer === undefined || answer === null) {
         const cause = this.resolver ? '' : ': no include resolver was given';
         throw new SourceError(at, `${NOT_FOUND} ${directive} file '${name}'${cause}`);

@@ -11,7 +11,8 @@ import type { Splice } from '../text';
 import type { Change } from './insertions';
 
 const WORD = 4;
-const [COMPARISONS, LOGICAL] = [/[<>=]/, /&&|\|\|/];
+/** The operators that bind less tightly than `+`. */
+const LOOSER = /[<>=]|&&|\|\|/;
 
 /** An object's code, for looking into by a section's name. */
 class Code {
@@ -43,8 +44,8 @@ function addToOperand(names: Names, statement: Statement, amount: number): Splic
   const operand = splitAtCommas(statement.operands).findLast(([first]) => first && !registers.has(first));
   if (!operand) return undefined;
   const [start, end, written] = [operand[0].start, operand.at(-1)!.end, textOf(statement, operand)];
-  const bindsLooser = COMPARISONS.test(written) || LOGICAL.test(written);
-  const sum = `${bindsLooser ? `(${written})` : written} ${amount < 0 ? '-' : '+'} ${Math.abs(amount)}`;
+
+  const sum = `${LOOSER.test(written) ? `(${written})` : written} ${amount < 0 ? '-' : '+'} ${Math.abs(amount)}`;
   return { source: statement.source, start, end, text: sum };
 }
 

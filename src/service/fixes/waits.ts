@@ -56,11 +56,12 @@ export class WaitFixes {
     private readonly names: Names,
   ) {
     const { project, set } = assembly;
-    this.fixed = assembly.run({ hazards: 'fix' });
+    this.fixed = assembly.run({ hazards: 'fix', lineMap: true });
     const statements = this.fixed.ok
       ? project.sources.flatMap((source) => project.statementsOf(source)).filter((each) => mayWrite(names, each))
       : [];
-    const [plain, fixed] = [trace(assembly, names, statements), trace(assembly, names, statements, { hazards: 'fix' })];
+    const plain = trace(assembly, names, statements);
+    const fixed = trace(assembly, names, statements, this.fixed, { hazards: 'fix' });
     // A loop that fills up to some address has another number of rounds, so runs are paired for each statement.
     const fixedRuns = groupBy(fixed.toReversed(), ({ statement }) => statement);
     this.changes = plain
