@@ -31,7 +31,8 @@ export function unlinkedKernels({ symbols }: ObjectFile): UnlinkedKernel[] {
       relocations.set(section, new Map(section.relocations.map((each) => [each.offset, each])));
     const relocation = relocations.get(section)!.get(offset + DESCRIPTOR_ENTRY_OFFSET);
     const entry = entryOf(descriptor, relocation);
-    return { section, offset, symbol, bytes, entry, assumesLayout: !relocation && !entry };
+    // The section's own bytes may be in the engine, which can grow before these are checked.
+    return { section, offset, symbol, bytes: bytes.slice(), entry, assumesLayout: !relocation && !entry };
   });
 }
 

@@ -1,5 +1,11 @@
 import fc from 'fast-check';
 import { formatDiagnostic } from '../../src/assembler/diagnostic';
+import { build } from '../../src/assembler/output';
+import { createJob, translate } from '../../src/assembler/translate';
+import { withEngine } from '../../src/engine/pool';
+import { readObject } from '../../src/object/read';
+import { instructionSetFor } from '../../src/target/instruction-set';
+import { selectTarget } from '../../src/target/select';
 import { hex, LANGUAGE_CASES, loadTargets, messages, output, run } from './support';
 
 beforeAll(() => loadTargets('gfx900'));
@@ -85,4 +91,30 @@ test('a source that is changed at random gets only diagnostics', () => {
     }),
     { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 1200) },
   );
+});
+
+describe('a section that is too large to be copied out of the engine', () => {
+  const SIZE = 65 * 2 ** 20;
+  const large = `.long last - first\nfirst: .zero ${SIZE - 8}\nlast: s_endpgm`;
+  const ends = (bytes: Uint8Array) => [bytes.length, hex(bytes.subarray(0, 4)), hex(bytes.subarray(-4))];
+  const EXPECTED = [SIZE, 'f8ff0f04', '000081bf'];
+
+  test.each(['obj', 'hsaco'] as const)('reaches the %s with its fixups', (kind) => {
+    const text = readObject(output(large, { output: kind })).sections.find(({ name }) => name === '.text')!;
+    expect(ends(text.bytes)).toEqual(EXPECTED);
+  });
+
+  test('outlasts the growth of the engine, and later assemblies', () => {
+    const grown = withEngine((engine) => {
+      const { contents } = build(
+        translate(createJob(engine, instructionSetFor(selectTarget('gfx900')), large, { output: 'null' }, [])),
+      );
+      const before = engine.bytes.length;
+      engine.exports.allocate(before);
+      expect(engine.bytes.length).toBeGreaterThan(before);
+      return contents!.object.sections[0];
+    });
+    run(`.fill ${SIZE}, 1, 7`, { output: 'null' });
+    expect(ends(grown.bytes)).toEqual(EXPECTED);
+  });
 });

@@ -28,7 +28,7 @@ export function buildObject(assembler: Assembler): BuiltObject {
     (require('../kernels/metadata') as typeof Metadata).addMetadata(assembler, block);
   for (const step of assembler.beforeClosing) step();
   const fixups = new Int32Array(engine.contents(engine.exports.settleBranches()).slice().buffer);
-  sections.close();
+  sections.close(job.startEditing === undefined);
 
   const symbols = new ObjectSymbols(assembler);
   symbols.checkVariables();

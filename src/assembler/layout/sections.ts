@@ -7,6 +7,8 @@ import { type Integer, writeInteger } from '../../syntax/integer';
 import { Budget, LIMITS } from '../limits';
 
 const NO_BYTES = new Uint8Array(0);
+/** An engine that holds more than this is not put back into the pool, so its memory lasts as long as its sections. */
+const MOST_COPIED_BYTES = 64 * 2 ** 20;
 const { alloc, write, execute, tls } = SectionFlag;
 
 /** The type and flags that a section has for its name alone, or its name's first part. */
@@ -173,12 +175,27 @@ export class Sections {
     return [...this.parts.get(section)!.values()].sort((left, right) => left.number - right.number);
   }
 
-  /** Gives each section its bytes and size. */
-  close(): void {
+  /**
+   * Gives each section its bytes and size.
+   *
+   * @param isLastUse Whether no other round will empty the engine's heap while the sections are in use.
+   */
+  close(isLastUse: boolean): void {
     for (const section of this.parts.keys()) {
       const parts = this.inOrder(section);
       section.size = parts.reduce((size, part) => size + part.offset - part.start, 0);
-      section.bytes = joinBytes(parts.map(({ address }) => this.engine.contents(address)));
+      const contents = parts.map(({ address }) => this.engine.contents(address));
+      if (isLastUse && parts.length === 1 && contents[0].length > MOST_COPIED_BYTES) this.lendBytes(parts[0]);
+      else section.bytes = joinBytes(contents);
     }
+  }
+
+  /** Leaves a section's bytes in the engine. Each use makes a new view, since the last is empty if the engine has grown. */
+  private lendBytes({ section, address }: Subsection): void {
+    let replacement: Uint8Array | undefined;
+    Object.defineProperty(section, 'bytes', {
+      get: () => replacement ?? this.engine.contents(address),
+      set: (bytes: Uint8Array) => void (replacement = bytes),
+    });
   }
 }
