@@ -42,13 +42,8 @@ const needsOpening = (flags: Flags, input: string | undefined): boolean =>
 
 function checkDestination({ disassemble, extract, replacements, fileType, output }: Flags): void {
   const isBinary = !disassemble && ['obj', 'hsaco', 'bundle', 'bin'].includes(fileType);
-  const cause = extract
-    ? '-extract'
-    : replacements.length > 0
-      ? '-replace'
-      : isBinary
-        ? `-filetype=${fileType}`
-        : undefined;
+  const action = extract ? '-extract' : replacements.length > 0 ? '-replace' : undefined;
+  const cause = action ?? (isBinary ? `-filetype=${fileType}` : undefined);
   if (cause && output === undefined && (isCapturing() || isTerminal(STANDARD_OUTPUT))) {
     throw new CommandError(
       `${cause} is not text: name a file with -o${isCapturing() ? '' : ', or redirect the output'}`,
@@ -62,12 +57,11 @@ async function writeOne(flags: Flags): Promise<readonly Diagnostic[]> {
   if (flags.output !== undefined) refuseIfRead(flags.output);
   if (flags.dependencies && flags.output !== undefined) {
     const { checkPlan, filesOf } = require('./batch-plan') as typeof Plan;
-    checkPlan(
-      filesOf(flags, flags.output).map((output, at) => ({
-        input: at === 0 ? 'the output' : 'the rule of -MD',
-        output,
-      })),
-    );
+    const [output, rule] = filesOf(flags, flags.output);
+    checkPlan([
+      { input: 'the output', output },
+      { input: 'the rule of -MD', output: rule },
+    ]);
   }
   if (needsOpening(flags, flags.input)) return containers().convertContainer(flags);
   if (flags.fileType === 'bundle')

@@ -10,11 +10,8 @@ import { lastAtOrBefore } from '../object/address-map';
 import { RelocationType } from '../object/model';
 import { withSymbol } from '../print/host';
 import { asOperand } from '../print/operand-name';
-import type { InstructionSet } from '../target/instruction-set';
 import type { DataWriter } from './data';
 import type { Context } from './islands';
-import type { Names } from './names';
-import type { References } from './references';
 import type { Run } from './section-text';
 import type * as Search from './addresses';
 import type * as Editable from './editable';
@@ -44,16 +41,10 @@ export class CodeWriter {
   /** Most code never reads the program counter, and never loads the search. */
   private addresses: Search.Addresses | undefined = undefined;
 
-  private readonly set: InstructionSet;
-  private readonly names: Names;
-  private readonly references: References;
-
   constructor(
     private readonly data: DataWriter,
     private readonly context: Context,
-  ) {
-    ({ set: this.set, names: this.names, references: this.references } = context);
-  }
+  ) {}
 
   /** Gives each line that has been written its address and words. */
   addEncodings(address: number): void {
@@ -80,7 +71,8 @@ export class CodeWriter {
   /** Has the engine write all that it can by itself, and returns how many bytes that was. */
   private writeRun(offset: number, end: number, stop: number): number {
     const { section, text } = this.data;
-    const { engine, size } = showCode(this.set, section.bytes.subarray(offset, Math.min(end, stop + MOST_BYTES)));
+    const { set, names, options, store, findings } = this.context;
+    const { engine, size } = showCode(set, section.bytes.subarray(offset, Math.min(end, stop + MOST_BYTES)));
     const pass = engine.exports.writeCode(size, Math.min(size, stop - offset), -offset, section.size - offset);
     const made = (name: keyof typeof PassFields): number => engine.int(pass + PassFields[name]);
     if (made('size') === 0) return 0;
@@ -88,14 +80,14 @@ export class CodeWriter {
     const lines = engine.ints(made('lines'), 2 * made('lineCount'));
     const labelOf = (at: number, target: number): string => {
       const line = (): number => lastAtOrBefore({ length: lines.length / 2 }, (index) => lines[2 * index + 1], at - 1);
-      if (hasFaultyDistance(this.set.target.features) && target === lines[2 * line()] + 4 + FAULTY_DISTANCE) {
+      if (hasFaultyDistance(set.target.features) && target === lines[2 * line()] + 4 + FAULTY_DISTANCE) {
         return `${FAULTY_DISTANCE / 4}${FAULTY}`;
       }
-      return asOperand(engine, this.names.label(section, offset + target));
+      return asOperand(engine, names.label(section, offset + target));
     };
     const run: Run = {
       offset,
-      text: this.context.store(engine.bytes.subarray(engine.textStart, engine.textStart + made('textSize'))),
+      text: store(engine.bytes.subarray(engine.textStart, engine.textStart + made('textSize'))),
       lines,
       labels: Array.from({ length: branches.length / 2 }, (_, index) => [
         branches[2 * index],
@@ -103,16 +95,16 @@ export class CodeWriter {
       ]),
     };
     const hasOddBits = made('inexact') > 0;
-    this.context.findings.hasOddBits ||= hasOddBits;
-    if (!hasOddBits || !this.context.options.editable) text.addPart(run);
-    else for (const line of editable().editableLines(this.set, section.bytes, run)) text.addPart(line);
+    findings.hasOddBits ||= hasOddBits;
+    if (!hasOddBits || !options.editable) text.addPart(run);
+    else for (const line of editable().editableLines(set, section.bytes, run)) text.addPart(line);
     return made('size');
   }
 
   /** Writes padding, or an instruction that has a reference or reads the program counter. Returns where it ended. */
   private writeOne(offset: number, end: number, stop: number): number {
     const { data } = this;
-    const instruction = readOutline(this.set, data.section.bytes, offset, end);
+    const instruction = readOutline(this.context.set, data.section.bytes, offset, end);
     const size = instruction?.size ?? Math.min(4, end - offset);
     const count =
       size === 4 && instruction?.branchTarget === undefined ? this.equalWords(offset, Math.min(stop, end)) : 1;
@@ -132,7 +124,7 @@ export class CodeWriter {
     const { data, context } = this;
     // Zeros between functions are padding.
     context.findings.hasOddBits ||= data.view.getInt32(instruction.offset) !== 0;
-    return context.options.editable ? editable().withFlips(this.set, data.section.bytes, instruction) : undefined;
+    return context.options.editable ? editable().withFlips(context.set, data.section.bytes, instruction) : undefined;
   }
 
   private equalWords(start: number, end: number): number {
@@ -147,10 +139,10 @@ export class CodeWriter {
   private line(instruction: Outline): string | undefined {
     const { data } = this;
     const { branchTarget, offset } = instruction;
-    if (branchTarget === offset + 4 + FAULTY_DISTANCE && hasFaultyDistance(this.set.target.features))
+    if (branchTarget === offset + 4 + FAULTY_DISTANCE && hasFaultyDistance(this.context.set.target.features))
       return instruction.text;
     if (branchTarget !== undefined && branchTarget >= 0 && branchTarget <= data.section.size) {
-      return withOperand(instruction, this.names.label(data.section, branchTarget));
+      return withOperand(instruction, this.context.names.label(data.section, branchTarget));
     }
     return usesPc(instruction.mnemonic) ? this.traced(instruction) : this.withLiteral(instruction);
   }
@@ -170,7 +162,7 @@ export class CodeWriter {
 
   private relocated(instruction: Outline, at: number): string | undefined {
     const { section } = this.data;
-    const type = this.references.relocationAt(section, at)?.type;
+    const type = this.context.references.relocationAt(section, at)?.type;
     // In an instruction a bare symbol is a distance as wide as the literal. Only data can ask for anything else.
     const isWide = instruction.offset + instruction.size - at === 8;
     const needsData = type === RelocationType.abs32 || (type === RelocationType.rel32 && isWide);
@@ -182,12 +174,13 @@ export class CodeWriter {
 
   /** Its label shares its line, so that nothing is inserted between them. */
   private traced(instruction: Outline): string {
-    const { set, data } = this;
-    const origin = { label: this.names.unique(`.Lpc${instruction.offset.toString(16)}`), after: instruction.size };
+    const { data } = this;
+    const { set, names, references } = this.context;
+    const origin = { label: names.unique(`.Lpc${instruction.offset.toString(16)}`), after: instruction.size };
     this.addresses ??= new (require('./addresses') as typeof Search).Addresses(set, data.section.bytes);
     const { literals = [], fixedDistances = [], isLost = true } = this.addresses.useAt(instruction.offset) ?? {};
     const found = literals.filter(
-      (literal) => literal.offset > instruction.offset && this.references.trace(data.section, literal, origin),
+      (literal) => literal.offset > instruction.offset && references.trace(data.section, literal, origin),
     );
     this.traces.push(...found.map(({ offset }): number => offset));
     const line = this.withLiteral(instruction) ?? instruction.text;

@@ -4,7 +4,7 @@ import { MetadataError } from '../object/metadata/error';
 import { printMetadata } from '../object/metadata/print';
 import type { Section } from '../object/model';
 import { Note, type NoteRecord } from '../object/note';
-import { palMetadataNote, parsePalMetadata, withRegisterNames } from '../object/pal-metadata';
+import { assemblePalMetadata, withRegisterNames } from '../object/pal-metadata';
 import { hex } from '../print/numbers';
 import { asComment, type Context, type Island } from './islands';
 
@@ -12,7 +12,7 @@ const decoder = new TextDecoder();
 
 function givesRecord(yaml: string, record: Uint8Array): boolean {
   try {
-    return equalBytes(palMetadataNote(parsePalMetadata(yaml)), record);
+    return equalBytes(assemblePalMetadata(yaml), record);
   } catch (error) {
     if (error instanceof MetadataError) return false;
     throw error;

@@ -71,20 +71,16 @@ const BARE_LONG_NUMBERS = /^(?: [\da-f]{16}){2,}$/;
 const OTHER_MARKS = /\\x|0x|h\b|[$%\s,:_-]/gi;
 
 export const blanked = (text: string): string => ' '.repeat(text.length);
+function byteOfItem([whole, digits, octal, letter]: RegExpMatchArray): number | undefined {
+  if (digits) return parseInt(digits, 16);
+  if (octal) return parseInt(octal, 8);
+  if (letter) return ESCAPES[letter];
+  return whole < '\x7f' ? whole.charCodeAt(0) : undefined;
+}
+
 /** Of a C or Python string, which must have an escape to be taken for code. */
 function bytesOfString(token: string): number[] | undefined {
-  const items = [...token.replace(/^b?.|.$/g, '').matchAll(STRING_ITEM)];
-  const bytes = items.map(([whole, digits, octal, letter]) =>
-    digits
-      ? parseInt(digits, 16)
-      : octal
-        ? parseInt(octal, 8)
-        : letter
-          ? ESCAPES[letter]
-          : whole < '\x7f'
-            ? whole.charCodeAt(0)
-            : undefined,
-  );
+  const bytes = Array.from(token.replace(/^b?.|.$/g, '').matchAll(STRING_ITEM), byteOfItem);
   return token.includes('\\') && bytes.every((byte) => byte !== undefined) ? bytes : undefined;
 }
 

@@ -15,6 +15,9 @@ import type {
 } from '../service';
 import type { Workspace } from './workspace';
 
+/** What the editor can show. */
+type Supported = lsp.TextDocumentClientCapabilities;
+
 export const SERVER_NAME = 'amdgpu-mc';
 
 const { CompletionItemKind: Item, SemanticTokenTypes: Token, SymbolKind } = lsp;
@@ -80,13 +83,11 @@ function toMarkdown({ text, isCode }: Hover['paragraphs'][number]): string {
   return `${fence}text\n${text}\n${fence}`;
 }
 
-export const toHover = ({ range, paragraphs }: Hover, hasMarkdown: boolean): lsp.Hover => ({
-  range,
-  contents: {
-    kind: hasMarkdown ? lsp.MarkupKind.Markdown : lsp.MarkupKind.PlainText,
-    value: paragraphs.map((each): string => (hasMarkdown ? toMarkdown(each) : each.text)).join('\n\n'),
-  },
-});
+export function toHover({ range, paragraphs }: Hover, { hover }: Supported): lsp.Hover {
+  const hasMarkdown = hover?.contentFormat?.includes(lsp.MarkupKind.Markdown);
+  const value = paragraphs.map((each): string => (hasMarkdown ? toMarkdown(each) : each.text)).join('\n\n');
+  return { range, contents: { kind: hasMarkdown ? lsp.MarkupKind.Markdown : lsp.MarkupKind.PlainText, value } };
+}
 
 export const toCompletionItems = ({ range, items }: Completions): lsp.CompletionItem[] =>
   items.map(({ label, role, detail }) => ({
@@ -96,7 +97,10 @@ export const toCompletionItems = ({ range, items }: Completions): lsp.Completion
     textEdit: { range, newText: label },
   }));
 
-export const toSignatureHelp = ({ signatures, active }: SignatureHelp, hasOffsets: boolean): lsp.SignatureHelp => ({
+export const toSignatureHelp = (
+  { signatures, active }: SignatureHelp,
+  { signatureHelp }: Supported,
+): lsp.SignatureHelp => ({
   activeSignature: active,
   activeParameter: signatures[active].active,
   signatures: signatures.map(({ label, detail, parameters, active: activeParameter }) => ({
@@ -104,7 +108,9 @@ export const toSignatureHelp = ({ signatures, active }: SignatureHelp, hasOffset
     documentation: detail,
     activeParameter,
     parameters: parameters.map(({ start, end, detail: documentation }) => ({
-      label: hasOffsets ? [start, end] : label.slice(start, end),
+      label: signatureHelp?.signatureInformation?.parameterInformation?.labelOffsetSupport
+        ? [start, end]
+        : label.slice(start, end),
       documentation,
     })),
   })),

@@ -77,10 +77,10 @@ export function answerRequests(
   const askFirst = async <Answer, Result>(
     params: Params,
     question: (source: OpenSource, place: Place) => Answer | undefined,
-    toResult: (answer: Answer) => Result,
+    toResult: (answer: Answer, supported: lsp.TextDocumentClientCapabilities) => Result,
   ): Promise<Result | null> => {
     const [answer] = await ask(params, question, 1);
-    return answer === undefined ? null : toResult(answer);
+    return answer === undefined ? null : toResult(answer, client().textDocument ?? {});
   };
   const locate = async (
     params: Params,
@@ -89,28 +89,13 @@ export function answerRequests(
     distinct((await ask(params, question, Infinity)).flat(), (each) => each).map((each) =>
       convert.toLocation(workspace, each),
     );
-  const supports = (): lsp.TextDocumentClientCapabilities => client().textDocument ?? {};
 
-  connection.onHover((params) =>
-    askFirst(
-      params,
-      (source, place) => source.hover(place),
-      (hover) => convert.toHover(hover, Boolean(supports().hover?.contentFormat?.includes(lsp.MarkupKind.Markdown))),
-    ),
-  );
+  connection.onHover((params) => askFirst(params, (source, place) => source.hover(place), convert.toHover));
   connection.onCompletion((params) =>
     askFirst(params, (source, place) => source.completions(place), convert.toCompletionItems),
   );
   connection.onSignatureHelp((params) =>
-    askFirst(
-      params,
-      (source, place) => source.signatureHelp(place),
-      (help) =>
-        convert.toSignatureHelp(
-          help,
-          Boolean(supports().signatureHelp?.signatureInformation?.parameterInformation?.labelOffsetSupport),
-        ),
-    ),
+    askFirst(params, (source, place) => source.signatureHelp(place), convert.toSignatureHelp),
   );
   connection.onDefinition((params) => locate(params, (source, place) => source.definitions(place)));
   connection.onReferences((params) =>
@@ -120,8 +105,8 @@ export function answerRequests(
     askFirst(
       params,
       (source, { file }) => source.outline(file),
-      (entries) =>
-        supports().documentSymbol?.hierarchicalDocumentSymbolSupport
+      (entries, { documentSymbol }) =>
+        documentSymbol?.hierarchicalDocumentSymbolSupport
           ? entries.map(convert.toDocumentSymbol)
           : convert.toFlatSymbols(params.textDocument.uri, entries),
     ),

@@ -172,11 +172,8 @@ export function packKernelCode(values: ReadonlyMap<string, bigint>): Uint8Array 
   const view = viewOf(bytes);
   for (const each of KERNEL_CODE_FIELDS) {
     const [at, shift] = placeOf(each);
-    view.setBigUint64(
-      at,
-      view.getBigUint64(at, true) | (BigInt.asUintN(each.width, values.get(each.name)!) << shift),
-      true,
-    );
+    const bits = BigInt.asUintN(each.width, values.get(each.name)!) << shift;
+    view.setBigUint64(at, view.getBigUint64(at, true) | bits, true);
   }
   return bytes;
 }

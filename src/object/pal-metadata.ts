@@ -6,7 +6,6 @@ import { packMetadata } from './metadata/pack';
 import { parseMetadata } from './metadata/parse';
 import { readScalar } from './metadata/scalar';
 import type { MetadataNode } from './metadata/tree';
-import { metadataNote } from './note';
 
 type MapNode = MetadataNode & { kind: 'map' };
 
@@ -29,8 +28,8 @@ function registersOf(root: MetadataNode): MapNode {
   return registers;
 }
 
-/** The tree of the lines between `.amdgpu_pal_metadata` and its end. Throws a `MetadataError`. */
-export function parsePalMetadata(text: string): MetadataNode {
+/** The tree of a block's text, with each register under its number. */
+function parsePalMetadata(text: string): MetadataNode {
   const root = parseMetadata(text);
   const registers = registersOf(root);
   const numbered: MapNode['entries'] = new Map();
@@ -45,7 +44,8 @@ export function parsePalMetadata(text: string): MetadataNode {
   return root;
 }
 
-export const palMetadataNote = (root: MetadataNode): Uint8Array => metadataNote(packMetadata(root));
+/** The note record for the lines between `.amdgpu_pal_metadata` and its end. Throws a `MetadataError`. */
+export const assemblePalMetadata = (text: string): Uint8Array => packMetadata(parsePalMetadata(text));
 
 /** A block's text, with the name of each register after its number. */
 export function withRegisterNames(text: string): string {

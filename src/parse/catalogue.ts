@@ -2,14 +2,14 @@
 
 import { equivalents, mnemonics, modifiers, type Owned, renames } from '../../generated/catalogue';
 import { processors } from '../../generated/processors';
+import { onDemand } from '../core/on-demand';
 
 function indexed(rows: Owned): () => Map<string, readonly string[]> {
-  let index: Map<string, readonly string[]> | undefined;
   const entries = ([owners, names]: Owned[number]): [string, string[]][] => {
     const list = owners.split(' ');
     return names.split(' ').map((name): [string, string[]] => [name, list]);
   };
-  return (): Map<string, readonly string[]> => (index ??= new Map(rows.flatMap(entries)));
+  return onDemand(() => new Map(rows.flatMap(entries)));
 }
 
 /** By mnemonic or alias: the processors that have it. */

@@ -83,29 +83,22 @@ function problemsOf(project: Project, diagnostic: Diagnostic): Problem[] {
   const outermost = calls.findLast((call): boolean => !isLoop(call));
   const earlier = hazard && notes.slice(hazard.producer).findLast((note): boolean => !isLoop(note));
   const producer = earlier && locate(project, earlier);
+  const common = { severity, code, producer, diagnostic };
   const atCalls = calls.flatMap((call, index): Problem[] => {
-    const [, macro] = CALL.exec(call.message)!;
     if (isLoop(call)) return [];
-    const { file, range } = related[index];
+    const [, macro] = CALL.exec(call.message)!;
     return [
       {
-        file,
-        range,
-        severity,
+        ...related[index],
+        ...common,
         message: `in ${macro === undefined ? 'the included file' : `macro '${macro}'`}: ${message}`,
-        code,
         origin,
         isOutermost: call === outermost,
-        producer,
         related: [{ ...origin, message: `it is here: ${diagnostic.text.trim()}` }, ...related.slice(calls.length)],
-        diagnostic,
       },
     ];
   });
-  return [
-    { ...origin, severity, message, code, origin: undefined, isOutermost: !outermost, producer, related, diagnostic },
-    ...atCalls,
-  ];
+  return [{ ...origin, ...common, message, origin: undefined, isOutermost: !outermost, related }, ...atCalls];
 }
 
 function withinLimit(diagnostics: readonly Diagnostic[]): readonly Diagnostic[] {

@@ -65,12 +65,8 @@ function ofInstruction(statement: Statement, forms: readonly FormSignature[], ty
     const lastModifier = typed.findLast((text) => spellings.some(({ name }): boolean => name === text));
     const modifier = spellings.findIndex(({ name }): boolean => name === lastModifier);
     const name = splitSuffix(statement.keyword)[0] + encoding.suffix;
-    return signatureOf(
-      name,
-      encoding.format.name,
-      parts,
-      modifier < 0 ? countSeparators(typed) : operands.length + modifier,
-    );
+    const active = modifier < 0 ? countSeparators(typed) : operands.length + modifier;
+    return signatureOf(name, encoding.format.name, parts, active);
   });
   const written = outermost(statement.operands);
   const modifiers = new Set(forms.flatMap(spellingsOf).map(({ name }) => name));
@@ -90,24 +86,16 @@ export function signatureHelpAt(
   if (!statement?.word || offset <= statement.word.end) return undefined;
   const { word, keyword, operands } = statement;
   const typed = outermost(operands.filter(({ start }): boolean => start < offset));
-  const plain = (detail: string, parameters: readonly string[]): SignatureHelp => ({
-    signatures: [
-      signatureOf(
-        word.text,
-        detail,
-        parameters.map((name) => [', ', name, '']),
-        countSeparators(typed),
-      ),
-    ],
-    active: 0,
-  });
+  const plain = (detail: string, parameters: readonly string[]): SignatureHelp => {
+    const parts = parameters.map((name): Part => [', ', name, '']);
+    return { signatures: [signatureOf(word.text, detail, parts, countSeparators(typed))], active: 0 };
+  };
 
   const role = names.roleOf(statement);
-  if (role === 'macro')
-    return plain(
-      'macro',
-      parametersOf(names.macros.get(word.text)![0].statement).map(({ text }) => text),
-    );
+  if (role === 'macro') {
+    const parameters = parametersOf(names.macros.get(word.text)![0].statement).map(({ text }) => text);
+    return plain('macro', parameters);
+  }
   const help = role === 'directive' ? helpFor(keyword, set?.target) : undefined;
   if (help) return plain(help.meaning, help.operands);
   const forms = role === 'mnemonic' && set ? signaturesOf(set, statement) : [];

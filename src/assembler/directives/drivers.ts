@@ -75,11 +75,15 @@ export function palBlock(assembler: Assembler, at: Address): void {
   if (palOf.has(assembler)) throw secondNote(at);
   palOf.set(assembler, 'block');
   if (!assembler.job.set) return;
-  const { parsePalMetadata, palMetadataNote, withRegisterNames } =
-    require('../../object/pal-metadata') as typeof PalMetadata;
-  const root = (require('../kernels/metadata') as typeof Metadata).fromYaml(assembler, block, 'PAL', parsePalMetadata);
-  if (!root) return;
-  assembler.beforeClosing.push(() => addNote(assembler, palMetadataNote(root), 0));
+  const { assemblePalMetadata, withRegisterNames } = require('../../object/pal-metadata') as typeof PalMetadata;
+  const note = (require('../kernels/metadata') as typeof Metadata).fromYaml(
+    assembler,
+    block,
+    'PAL',
+    assemblePalMetadata,
+  );
+  if (!note) return;
+  assembler.beforeClosing.push(() => addNote(assembler, note, 0));
   if (!assembler.listing) return;
   const text = assembler.scanner.text(block.at, block.end).replace(/\r\n?/g, '\n');
   assembler.list(`.amdgpu_pal_metadata\n${withRegisterNames(text)}\t.end_amdgpu_pal_metadata`);

@@ -69,13 +69,8 @@ function describedFiles(
 
   const hasSums = files.every(({ md5 }) => md5);
   const hasSources = files.some(({ source }) => source !== undefined);
-  out.bytes([
-    2 + Number(hasSums) + Number(hasSources),
-    LineContent.path,
-    Form.lineStringOffset,
-    LineContent.directory,
-    Form.unsigned,
-  ]);
+  out.bytes([2 + Number(hasSums) + Number(hasSources)]);
+  out.bytes([LineContent.path, Form.lineStringOffset, LineContent.directory, Form.unsigned]);
   if (hasSums) out.bytes([LineContent.md5, Form.data16]);
   if (hasSources) out.unsigned(LineContent.source).bytes([Form.lineStringOffset]);
   out.unsigned(files.length);
@@ -144,15 +139,8 @@ export function writeLines(sections: DwarfSections, table: LineTable): void {
     out.integer(version, 2).bytes(version >= 5 ? [ADDRESS_SIZE, 0] : []);
     out.sized(() => {
       // From version 4 on, it says that an instruction has one operation. A row starts as a statement.
-      out.bytes([
-        INSTRUCTION_UNIT,
-        ...(version >= 4 ? [1] : []),
-        1,
-        LINE_BASE,
-        LINE_RANGE,
-        FIRST_SPECIAL,
-        ...OPERAND_COUNTS,
-      ]);
+      out.bytes([INSTRUCTION_UNIT, ...(version >= 4 ? [1] : []), 1]);
+      out.bytes([LINE_BASE, LINE_RANGE, FIRST_SPECIAL, ...OPERAND_COUNTS]);
       if (version >= 5) describedFiles(out, sections('.debug_line_str'), table);
       else listedFiles(out, table);
     });

@@ -76,7 +76,7 @@ export function writeUnit(sections: DwarfSections, unit: Unit): void {
   });
 
   const offsetForm = version >= 4 ? Form.sectionOffset : Form.data4;
-  /** Declares an attribute of the unit, whose value is then written. */
+  /** Declares an attribute, and gives the buffer for its value. */
   const attribute = (name: number, form: number): typeof info => {
     abbreviations.bytes([name, form]);
     return info;
@@ -99,18 +99,12 @@ export function writeUnit(sections: DwarfSections, unit: Unit): void {
     attribute(Attribute.producer, Form.string).string(PRODUCER);
     attribute(Attribute.language, Form.data2).integer(ASSEMBLY, 2);
 
-    abbreviations.bytes([0, 0, Abbreviation.label, Tag.label, 0, Attribute.name, Form.string]);
-    abbreviations.bytes([
-      Attribute.file,
-      Form.data4,
-      Attribute.line,
-      Form.data4,
-      Attribute.lowPc,
-      Form.address,
-      0,
-      0,
-      0,
-    ]);
+    abbreviations.bytes([0, 0, Abbreviation.label, Tag.label, 0]);
+    attribute(Attribute.name, Form.string);
+    attribute(Attribute.file, Form.data4);
+    attribute(Attribute.line, Form.data4);
+    attribute(Attribute.lowPc, Form.address);
+    abbreviations.bytes([0, 0, 0]);
     for (const label of unit.labels) {
       info.bytes([Abbreviation.label]).string(label.name).integer(label.file, 4).integer(label.line, 4).pointer(label);
     }

@@ -1,5 +1,4 @@
 /** Kernel metadata from YAML to its note. It brings in the YAML library, so load it when needed. */
-import { metadataNote } from '../note';
 import { packMetadata } from './pack';
 import { parseMetadata } from './parse';
 import type { MetadataNode } from './tree';
@@ -10,5 +9,5 @@ export function assembleMetadata(text: string, inspect?: (root: MetadataNode) =>
   const root = parseMetadata(text);
   verifyMetadata(root);
   inspect?.(root);
-  return metadataNote(packMetadata(root));
+  return packMetadata(root);
 }

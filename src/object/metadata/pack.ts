@@ -1,5 +1,6 @@
 import { Encoder } from '@msgpack/msgpack';
 import { joinBytes } from '../model';
+import { metadataNote } from '../note';
 import type { Scalar } from './scalar';
 import type { MetadataNode } from './tree';
 
@@ -65,9 +66,9 @@ class Packer {
   }
 }
 
-/** MessagePack, byte for byte as LLVM writes it. */
+/** The note record, with its MessagePack byte for byte as LLVM writes it. */
 export function packMetadata(root: MetadataNode): Uint8Array {
   const packer = new Packer();
   packer.node(root);
-  return joinBytes(packer.parts);
+  return metadataNote(joinBytes(packer.parts));
 }

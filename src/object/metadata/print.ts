@@ -1,6 +1,5 @@
 /** From a note to the text of an `.amdgpu_metadata` block. */
 import { decode } from '@msgpack/msgpack';
-import { metadataNote } from '../note';
 import { MetadataError } from './error';
 import { packMetadata } from './pack';
 import { readScalar } from './scalar';
@@ -69,7 +68,7 @@ function noteOf(root: MetadataNode): Uint8Array | undefined {
     if (error instanceof MetadataError) return undefined;
     throw error;
   }
-  return metadataNote(packMetadata(root));
+  return packMetadata(root);
 }
 
 export interface PrintedMetadata {

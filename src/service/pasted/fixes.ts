@@ -4,7 +4,7 @@ import type { Assembly } from '../assembly';
 import type { Fix } from '../fixes/fix';
 import { hasSameCode } from '../fixes/same-code';
 import { SourceText, type Splice, type TextEdit } from '../text';
-import { Translation, writtenPosition } from './translation';
+import { decodedAt, Translation, writtenPosition } from './translation';
 
 function writtenEdit(translation: Translation, lineBreak: string, { file, range, text }: TextEdit): TextEdit {
   const found = translation.rewritten.get(range.start.line);
@@ -14,13 +14,7 @@ function writtenEdit(translation: Translation, lineBreak: string, { file, range,
   }
   // The edit splits a list of numbers, so its last line is the directive that goes on with that list.
   const inserted = text.slice(0, text.lastIndexOf(lineBreak)).trim() + lineBreak;
-  const { position, startsLine } =
-    found.decoded[
-      Math.max(
-        0,
-        found.starts.findLastIndex((at) => at <= range.end.character),
-      )
-    ];
+  const { position, startsLine } = decodedAt(found, range.end.character) ?? found.decoded[0];
   const start = startsLine ? { line: position.line, character: 0 } : position;
   return { file, range: { start, end: start }, text: startsLine ? inserted : lineBreak + inserted };
 }

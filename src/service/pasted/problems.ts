@@ -7,7 +7,7 @@ import type { Fragment } from '../fragments';
 import { byPosition, extentAt, type Problem } from '../problems';
 import type { Location } from '../text';
 import type { Remark } from './decoding';
-import { type Translation, writtenPosition } from './translation';
+import { decodedAt, type Translation, writtenPosition } from './translation';
 
 /** Whether these are the bytes that a line's comment has; undefined if it has none. */
 export function agreesWithComment(text: string, bytes: Uint8Array): boolean | undefined {
@@ -44,7 +44,7 @@ export function problemsIn(translation: Translation, translated: OpenSource): Pr
         ...location,
         range: { start: writtenPosition(translation, start), end: writtenPosition(translation, end) },
       };
-    const within = found.kind === 'hex' && found.decoded[found.starts.findLastIndex((at) => at <= start.character)];
+    const within = found.kind === 'hex' && decodedAt(found, start.character);
     return { ...location, ...locateToken(within ? within.position : { line: start.line, character: 0 }) };
   };
   const ofRemark = (remark: Remark): Problem => ({

@@ -159,6 +159,10 @@ export class Translation {
   }
 }
 
+/** The instruction at a character of the list that a line of hex has become. */
+export const decodedAt = ({ decoded, starts }: Rewritten & { kind: 'hex' }, character: number): Decoded | undefined =>
+  decoded[starts.findLastIndex((at) => at <= character)];
+
 /** Where a character of a rewritten branch is written. */
 export function writtenPosition({ rewritten }: Translation, { line, character }: Position): Position {
   const found = rewritten.get(line);
