@@ -29,12 +29,12 @@ const WORK = {
   disassembling: ['src/cli/disassemble.ts', 'src/object/metadata/print.ts', ...['decode', 'Encoder'].map(messagePack)],
   kernel: [
     ...['directives/index', 'kernels/descriptors', 'layout/relocations'].map((name) => `src/assembler/${name}.ts`),
-    'src/object/link.ts',
+    'src/object/link/index.ts',
   ],
-  relocatable: ['src/object/relocatable.ts'],
+  relocatable: ['src/object/relocatable/index.ts'],
   debug: ['information', 'line-directives', 'frame-directives'].map((name) => `src/assembler/debug/${name}.ts`),
   symbolic: ['src/print/symbolic.ts', 'src/parse/symbolic/index.ts'],
-  addresses: ['src/disassembler/addresses.ts'],
+  addresses: ['src/disassembler/text/addresses.ts'],
   metadata: ['src/assembler/kernels/metadata.ts', messagePack('Encoder')],
   typed: [
     'src/core/runtime.ts',

@@ -3,7 +3,7 @@
 import { lastAtOrBefore } from '../object/address-map';
 import { extraSgprs, isWave32Descriptor, unpackKernelDescriptor } from '../object/descriptor';
 import { KERNEL_CODE_SIZE, unpackKernelCode } from '../object/kernel-code';
-import { kernelMetadata } from '../object/kernel-notes';
+import { kernelMetadata } from '../object/metadata/kernel-notes';
 import { type Descriptor, findAllDescriptors, kernelName } from '../object/kernel-symbols';
 import { type ObjectFile, type ObjectSymbol, SymbolType } from '../object/model';
 import { hardwareOf } from '../target/hardware';

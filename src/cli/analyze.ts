@@ -9,7 +9,7 @@ import type { StoredSource } from '../assembler/source/source-file';
 import { disassemblyName } from '../disassembler/findings';
 import type { InstructionSet } from '../target/instruction-set';
 import { readBack } from './check-disassembly';
-import type { Content } from './files';
+import type { Content } from './io/files';
 import type { Flags } from './flags';
 import { inputName, type Outcome, toJson } from './outcome';
 

@@ -8,7 +8,7 @@ import { instructionSetFor } from '../target/instruction-set';
 import { selectTarget } from '../target/select';
 import { CommandError } from './command-error';
 import type { Flags } from './flags';
-import { includeResolver } from './input';
+import { includeResolver } from './io/input';
 import { readEngine, readInstructionSet } from './load';
 import { inputName, type Outcome } from './outcome';
 import type * as Foreign from '../object/foreign';

@@ -4,7 +4,7 @@ import { disassemblyName, findingsIn } from '../disassembler/findings';
 import type { InstructionSet } from '../target/instruction-set';
 import { selectTarget } from '../target/select';
 import { disassembleInput } from './disassemble';
-import { type Content, partsOf } from './files';
+import { type Content, partsOf } from './io/files';
 import type { Flags } from './flags';
 import { readInstructionSet } from './load';
 import { inputName, type Outcome } from './outcome';

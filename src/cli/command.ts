@@ -3,20 +3,20 @@ import { type Diagnostic, fileWarning, hasErrors, underPolicy } from '../assembl
 import { HEAD_SIZE, isContainer } from '../object/magic';
 import { CommandError } from './command-error';
 import { COMMAND_NAME, convert, deliver, diagnosticOf } from './convert';
-import { isCapturing, STANDARD_OUTPUT } from './files';
+import { isCapturing, STANDARD_OUTPUT } from './io/files';
 import { type Flags, parseFlags, styleIn } from './flags';
-import { headOf, readInput, takeIncludedFiles } from './input';
+import { headOf, readInput, takeIncludedFiles } from './io/input';
 import type { Outcome } from './outcome';
-import { noteRead, refuseIfRead } from './overwriting';
-import { isTerminal, printDiagnostics } from './terminal';
+import { noteRead, refuseIfRead } from './io/overwriting';
+import { isTerminal, printDiagnostics } from './io/terminal';
 import type * as Ask from './ask';
-import type * as Plan from './batch-plan';
-import type * as Bundle from './bundle';
+import type * as Plan from './out-dir/batch-plan';
+import type * as Bundle from './link/bundle';
 import type * as Containers from './containers';
-import type * as Help from './help';
+import type * as Help from './flags/help';
 import type * as Link from './link';
 import type * as Lsp from '../lsp';
-import type * as Many from './many';
+import type * as Many from './out-dir/many';
 
 const containers = (): typeof Containers => require('./containers');
 
@@ -24,7 +24,7 @@ const isQuestion = ({ list, inputs, describe, processor, attributes }: Flags): b
   (list && inputs.length === 0) || describe !== undefined || processor === 'help' || attributes.includes('help');
 
 async function answer(flags: Flags): Promise<Outcome> {
-  if (flags.help) return { printed: (require('./help') as typeof Help).HELP };
+  if (flags.help) return { printed: (require('./flags/help') as typeof Help).HELP };
   if (flags.version) return { printed: `${COMMAND_NAME} ${version}\n` };
   return { output: await (require('./ask') as typeof Ask).answerQuestion(flags) };
 }
@@ -56,7 +56,7 @@ async function writeOne(flags: Flags): Promise<readonly Diagnostic[]> {
   checkDestination(flags);
   if (flags.output !== undefined) refuseIfRead(flags.output);
   if (flags.dependencies && flags.output !== undefined) {
-    const { checkPlan, filesOf } = require('./batch-plan') as typeof Plan;
+    const { checkPlan, filesOf } = require('./out-dir/batch-plan') as typeof Plan;
     const [output, rule] = filesOf(flags, flags.output);
     checkPlan([
       { input: 'the output', output },
@@ -65,7 +65,7 @@ async function writeOne(flags: Flags): Promise<readonly Diagnostic[]> {
   }
   if (needsOpening(flags, flags.input)) return containers().convertContainer(flags);
   if (flags.fileType === 'bundle')
-    return deliver(flags, await (require('./bundle') as typeof Bundle).bundleInputs(flags));
+    return deliver(flags, await (require('./link/bundle') as typeof Bundle).bundleInputs(flags));
   if (flags.inputs.length > 1) return deliver(flags, (require('./link') as typeof Link).linkInputs(flags));
   const input = readsObject(flags) ? readInput(flags.input) : undefined;
   if (input && isContainer(input)) return containers().convertContainer(flags, input);
@@ -75,7 +75,7 @@ async function writeOne(flags: Flags): Promise<readonly Diagnostic[]> {
 /** `-out-dir`. Returns the exit status. */
 function writeMany(flags: Flags, directory: string): Promise<number> {
   const containers = flags.inputs.filter((input) => needsOpening(flags, input));
-  return (require('./many') as typeof Many).writeMany(flags, directory, containers);
+  return (require('./out-dir/many') as typeof Many).writeMany(flags, directory, containers);
 }
 
 function noteInputs({ inputs, replacements }: Flags): void {

@@ -5,18 +5,18 @@ import { EncodeError } from '../core/errors';
 import { isElf } from '../object/magic';
 import { ObjectError } from '../object/object-error';
 import { CommandError } from './command-error';
-import { type Output, print, STANDARD_ERROR, STANDARD_OUTPUT, writeOutputs } from './files';
+import { type Output, print, STANDARD_ERROR, STANDARD_OUTPUT, writeOutputs } from './io/files';
 import type { Flags } from './flags';
-import { readInput, readSource, takeIncludedFiles } from './input';
+import { readInput, readSource, takeIncludedFiles } from './io/input';
 import { inputName, type Outcome } from './outcome';
-import { refuseIfRead } from './overwriting';
+import { refuseIfRead } from './io/overwriting';
 import type * as Analyze from './analyze';
 import type * as Assemble from './assemble';
 import type * as Check from './check-disassembly';
-import type * as Dependencies from './dependencies';
+import type * as Dependencies from './io/dependencies';
 import type * as Disassemble from './disassemble';
 import type * as Link from './link';
-import type * as ObjectFlags from './object-flags';
+import type * as ObjectFlags from './flags/object-flags';
 
 export const COMMAND_NAME = 'amdgpu-mc';
 
@@ -40,7 +40,7 @@ export function convert(flags: Flags, given?: Uint8Array): Outcome {
   const isObject = isElf(isWhole ? source : source.head);
   const bytes = (): Uint8Array => (isWhole ? source : readInput(flags.input));
   if (flags.examines && isObject) {
-    (require('./object-flags') as typeof ObjectFlags).checkExamining(flags, inputName(flags));
+    (require('./flags/object-flags') as typeof ObjectFlags).checkExamining(flags, inputName(flags));
     return fromBytes(flags, bytes());
   }
   if (flags.fileType === 'hsaco' && (flags.noUndefined || isObject))
@@ -56,7 +56,7 @@ function writeUnlessRead(outputs: readonly Output[]): void {
 
 function dependencyOutputs(flags: Flags, included: readonly string[]): Output[] {
   if (!flags.dependencies) return [];
-  const { dependencyFileOf, dependencyRule } = require('./dependencies') as typeof Dependencies;
+  const { dependencyFileOf, dependencyRule } = require('./io/dependencies') as typeof Dependencies;
   return [[dependencyFileOf(flags, flags.output), dependencyRule(flags, included)]];
 }
 

@@ -1,24 +1,24 @@
 import { hasErrors } from '../assembler/diagnostic';
-import { sourceOfObject } from '../disassembler/object';
+import { sourceOfObject } from '../disassembler/elf/object';
 import type { SourceOptions } from '../disassembler/options';
 import { sourceOfCode } from '../disassembler/raw';
-import { type TextParts, type TextStore, textsOf } from '../disassembler/section-text';
+import { type TextParts, type TextStore, textsOf } from '../disassembler/text/section-text';
 import { objectTarget } from '../disassembler/target';
 import { isElf } from '../object/magic';
 import { readObject } from '../object/read';
 import type { InstructionSet } from '../target/instruction-set';
 import { selectTarget } from '../target/select';
 import { CommandError, rethrowIn } from './command-error';
-import type { Content } from './files';
+import type { Content } from './io/files';
 import type { Flags } from './flags';
-import { sourceReader } from './input';
+import { sourceReader } from './io/input';
 import { readInstructionSet } from './load';
 import { inputName, type Outcome } from './outcome';
 import type * as Foreign from '../object/foreign';
 import type * as Hex from '../disassembler/hex';
 import type * as Inspect from './inspect';
-import type * as ObjectFlags from './object-flags';
-import type * as TextFile from './text-file';
+import type * as ObjectFlags from './flags/object-flags';
+import type * as TextFile from './io/text-file';
 
 const inspect = (): typeof Inspect => require('./inspect');
 
@@ -33,14 +33,14 @@ const MOST_BYTES_IN_MEMORY = 2 ** 21;
 
 const textOf = ({ length }: Uint8Array, disassemble: (store?: TextStore) => TextParts): Content =>
   length > MOST_BYTES_IN_MEMORY
-    ? (require('./text-file') as typeof TextFile).throughFile(disassemble)
+    ? (require('./io/text-file') as typeof TextFile).throughFile(disassemble)
     : textsOf(disassemble());
 
 function fromObject(flags: Flags, bytes: Uint8Array): Outcome {
   const object = readObject(bytes);
   const target = objectTarget(object, flags.attributes);
   if (flags.processor !== undefined || flags.system !== undefined) {
-    const { checkProcessor, checkSystem } = require('./object-flags') as typeof ObjectFlags;
+    const { checkProcessor, checkSystem } = require('./flags/object-flags') as typeof ObjectFlags;
     checkProcessor(flags, inputName(flags), target);
     checkSystem(flags, inputName(flags), object.header);
   }

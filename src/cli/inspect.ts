@@ -4,7 +4,7 @@ import { explainCode, type Explanation, formatExplanation } from '../inspect/exp
 import { type CodeSection, printTypeScript } from '../inspect/typescript';
 import { codeSections, type ObjectFile } from '../object/model';
 import type { InstructionSet } from '../target/instruction-set';
-import type { Content } from './files';
+import type { Content } from './io/files';
 import type { Flags } from './flags';
 
 function* explanationsIn(set: InstructionSet, sections: readonly CodeSection[]): Generator<Explanation> {

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../assembler/diagnostic';
-import type { Content } from './files';
+import type { Content } from './io/files';
 import type { Flags } from './flags';
 
 /** What a run has to say. It has failed if a diagnostic is an error. */

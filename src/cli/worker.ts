@@ -6,8 +6,8 @@ import { formatDiagnostic } from '../assembler/diagnostic';
 import { LINE_FEED } from '../syntax/characters';
 import { CommandError } from './command-error';
 import { diagnosticOf } from './convert';
-import { capturing, onFile, print, STANDARD_OUTPUT, whenReady } from './files';
-import { forgetReadFiles, STANDARD_INPUT } from './overwriting';
+import { capturing, onFile, print, STANDARD_OUTPUT, whenReady } from './io/files';
+import { forgetReadFiles, STANDARD_INPUT } from './io/overwriting';
 
 const LONGEST_MEBIBYTES = 64;
 const CHUNK_SIZE = 2 ** 16;

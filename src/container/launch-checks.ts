@@ -4,11 +4,11 @@ import { type Diagnostic, fileError, fileWarning } from '../assembler/diagnostic
 import { objectTarget } from '../disassembler/target';
 import { reachableRegisters } from '../flow/reachability';
 import { allocationFaults } from '../object/descriptor';
-import { kernelMetadata } from '../object/kernel-notes';
+import { kernelMetadata } from '../object/metadata/kernel-notes';
 import { kernelName } from '../object/kernel-symbols';
 import { LAYOUT_WARNING, placementFaults, type UnlinkedKernel } from '../object/launch';
-import { isExported } from '../object/link-relocations';
-import type { LinkInput } from '../object/merge';
+import { isExported } from '../object/link/relocations';
+import type { LinkInput } from '../object/link/merge';
 import type { ObjectFile, Section } from '../object/model';
 import type { InstructionSet } from '../target/instruction-set';
 import type { TargetChoice } from '../target/select';

@@ -8,7 +8,7 @@ import { codeObjectVersion, objectTarget } from '../disassembler/target';
 import { OS_ABI, targetId } from '../object/header';
 import { prepareForLoading, unlinkedKernels } from '../object/launch';
 import { writeSharedObject } from '../object/link';
-import { type LinkInput, mergeObjects } from '../object/merge';
+import { type LinkInput, mergeObjects } from '../object/link/merge';
 import { invalidObject, ObjectError } from '../object/object-error';
 import { readObject } from '../object/read';
 import { generations, instructionSetFor } from '../target/instruction-set';

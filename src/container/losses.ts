@@ -1,7 +1,7 @@
 /* What a code object has, and the one that replaces it lacks. */
 
 import { findAllDescriptors, kernelName } from '../object/kernel-symbols';
-import { isExported } from '../object/link-relocations';
+import { isExported } from '../object/link/relocations';
 import { SymbolType } from '../object/model';
 import type { ReadObject } from '../object/read';
 

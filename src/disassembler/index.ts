@@ -11,10 +11,10 @@ import { readObject } from '../object/read';
 import { type InstructionSet, instructionSetFor } from '../target/instruction-set';
 import { loadInstructionSet } from '../target/load';
 import { DEFAULT_FILE_NAME, disassemblyName, findingsIn } from './findings';
-import { extraAttributes, sourceOfObject } from './object';
+import { extraAttributes, sourceOfObject } from './elf/object';
 import type { SourceOptions } from './options';
 import { disassembleCode } from './raw';
-import { joinParts } from './section-text';
+import { joinParts } from './text/section-text';
 import { objectTarget } from './target';
 import type * as Hex from './hex';
 

@@ -1,13 +1,13 @@
 import { createSection, SectionFlag, SectionType } from '../object/model';
 import { invalidObject } from '../object/object-error';
 import type { InstructionSet } from '../target/instruction-set';
-import { CodeWriter } from './code';
-import { DataWriter } from './data';
-import { oddBitsHint } from './islands';
-import { Names } from './names';
+import { CodeWriter } from './text/code';
+import { DataWriter } from './text/data';
+import { oddBitsHint } from './text/islands';
+import { Names } from './text/names';
 import { needsObject, type SourceOptions } from './options';
-import { References } from './references';
-import { inMemory, joinParts, type TextParts, type TextStore } from './section-text';
+import { References } from './text/references';
+import { inMemory, joinParts, type TextParts, type TextStore } from './text/section-text';
 
 /** Source that assembles to exactly these bytes, whatever they are. */
 export function sourceOfCode(

@@ -15,7 +15,7 @@ import type { ObjectFile, ObjectHeader } from '../object/model';
 import { invalidObject } from '../object/object-error';
 import { hex } from '../print/numbers';
 import { selectTarget, type TargetChoice } from '../target/select';
-import { kernelCode } from './kernels';
+import { kernelCode } from './elf/kernels';
 
 /** Only objects for `amdhsa` have a version. */
 export const codeObjectVersion = ({ osAbi, abiVersion }: ObjectHeader): number | undefined =>

@@ -1,6 +1,6 @@
 /* Every flag in every mode: it changes what the command does, or is refused. */
 import { readFileSync, mkdirSync, writeFileSync } from 'node:fs';
-import { type FlagName, OPTIONS } from '../../src/cli/flag-names';
+import { type FlagName, OPTIONS } from '../../src/cli/flags/flag-names';
 import { parseFlags } from '../../src/cli/flags';
 import { kernelSource } from '../container/support';
 import { workFolder } from './support';

@@ -1,7 +1,7 @@
 /** The reader of pasted hex, which needs no browser. The dumps are as the named tools print them. */
 import { loadTarget } from '../../src';
-import { bytesInComment } from '../../src/disassembler/hex-listing';
-import { isHexLine, readHex } from '../../src/disassembler/hex-text';
+import { bytesInComment } from '../../src/disassembler/hex/listing';
+import { isHexLine, readHex } from '../../src/disassembler/hex/text';
 
 const CODE = '0000fdd1021001047fc08cbf0a00987d6a208cbe';
 

@@ -1,6 +1,6 @@
 import { assemble } from '../../src/assembler/assemble';
-import { sourceOfObject } from '../../src/disassembler/object';
-import { joinParts } from '../../src/disassembler/section-text';
+import { sourceOfObject } from '../../src/disassembler/elf/object';
+import { joinParts } from '../../src/disassembler/text/section-text';
 import { readObject } from '../../src/object/read';
 import { loadInstructionSet } from '../../src/target/load';
 import { selectTarget } from '../../src/target/select';

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ts from 'typescript';
-import { HELP } from '../../src/cli/help';
+import { HELP } from '../../src/cli/flags/help';
 import { parseFlags } from '../../src/cli/flags';
 
 /** Members that the declarations hide. */

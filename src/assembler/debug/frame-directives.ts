@@ -2,7 +2,7 @@
 
 import type { Address } from '../../engine/exports';
 import { SourceError } from '../../engine/source-error';
-import { leb128 } from '../../object/leb128';
+import { leb128 } from '../../object/dwarf/leb128';
 import { DATA_UNIT, PROGRAM_COUNTER } from '../../object/dwarf/write-frames';
 import { COMMA } from '../../syntax/characters';
 import { isIdentifierStart } from '../../syntax/scanner';

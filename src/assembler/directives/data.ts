@@ -1,6 +1,6 @@
 /** Directives that write values. The engine has those for integers of up to 64 bits. */
 import { SourceError } from '../../engine/source-error';
-import { leb128 } from '../../object/leb128';
+import { leb128 } from '../../object/dwarf/leb128';
 import { COMMA, DOT, MINUS, PLUS, QUOTE } from '../../syntax/characters';
 import { type Integer, wrap } from '../../syntax/integer';
 import { floatBits, quoteBytes, scanFloat, scanString, scanStringText } from '../../syntax/literals';

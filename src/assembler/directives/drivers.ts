@@ -16,7 +16,7 @@ import { kernelCode } from './kernel-code';
 import { addNote } from './sections';
 import { namedSymbol } from './symbols';
 import { settleTarget } from './target';
-import type * as PalMetadata from '../../object/pal-metadata';
+import type * as PalMetadata from '../../object/metadata/pal-metadata';
 import type * as Metadata from '../kernels/metadata';
 
 function checkNotHsa({ system, codeObjectVersion }: Assembler, at: Address, directive: string): void {
@@ -75,7 +75,8 @@ export function palBlock(assembler: Assembler, at: Address): void {
   if (palOf.has(assembler)) throw secondNote(at);
   palOf.set(assembler, 'block');
   if (!assembler.job.set) return;
-  const { assemblePalMetadata, withRegisterNames } = require('../../object/pal-metadata') as typeof PalMetadata;
+  const { assemblePalMetadata, withRegisterNames } =
+    require('../../object/metadata/pal-metadata') as typeof PalMetadata;
   const note = (require('../kernels/metadata') as typeof Metadata).fromYaml(
     assembler,
     block,

@@ -1,7 +1,7 @@
 import { CodeBuffer } from '../../core/code-buffer';
 import { utf8Encoder } from '../../core/utf8';
 import type { Location } from '../address-map';
-import { leb128 } from '../leb128';
+import { leb128 } from './leb128';
 import { createSymbol, type Relocation, relocationWidth, RelocationType, type Section, SymbolType } from '../model';
 
 export const ADDRESS_SIZE = 8;

@@ -1,7 +1,7 @@
 /* Writes `.debug_line`, byte for byte as llvm-mc does. */
 
 import type { Location } from '../address-map';
-import { leb128 } from '../leb128';
+import { leb128 } from './leb128';
 import type { Section } from '../model';
 import { ADDRESS_SIZE, type DwarfBuffer, type DwarfSections, INSTRUCTION_UNIT } from './buffer';
 import { ExtendedOpcode, Form, LineContent, LineOpcode } from './constants';

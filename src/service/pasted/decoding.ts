@@ -1,7 +1,7 @@
 /* Cuts pasted bytes into instructions. */
 
-import { ambiguityOf } from '../../disassembler/hex-warnings';
-import { type GroupPlace, type HexBlock, readHex } from '../../disassembler/hex-text';
+import { ambiguityOf } from '../../disassembler/hex/warnings';
+import { type GroupPlace, type HexBlock, readHex } from '../../disassembler/hex/text';
 import { decodeInstruction } from '../../decode/decoder';
 import { decodeEach } from '../../flow/decode-code';
 import { explainCode } from '../../inspect/explain';

@@ -1,7 +1,7 @@
 /* The problems of a source with pasted text, at the places where that is written. */
 
 import { groupBy } from '../../core/group';
-import { bytesInComment } from '../../disassembler/hex-listing';
+import { bytesInComment } from '../../disassembler/hex/listing';
 import type { OpenSource } from '../answers';
 import type { Fragment } from '../fragments';
 import { byPosition, extentAt, type Problem } from '../problems';

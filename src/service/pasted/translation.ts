@@ -8,8 +8,8 @@ import {
   type ListingLine,
   LONE_COMMENT,
   readListingLines,
-} from '../../disassembler/hex-listing';
-import { isHexLine } from '../../disassembler/hex-text';
+} from '../../disassembler/hex/listing';
+import { isHexLine } from '../../disassembler/hex/text';
 import { wordsOf } from '../../object/elf-image';
 import { quoteName } from '../../syntax/name';
 import type { InstructionSet } from '../../target/instruction-set';
