@@ -1,25 +1,27 @@
-import { describeKernels } from '../capabilities/resources';
+import { describeKernels, type KernelResources } from '../capabilities/resources';
 import { checkBytes } from '../flow/decode-code';
 import { checkOptions } from '../core/known-options';
 import { EncodeError, show } from '../core/errors';
 import { objectTarget } from '../disassembler/target';
 import { targetId } from '../object/header';
-import { ObjectError } from '../object/object-error';
+import { invalidObject, ObjectError } from '../object/object-error';
 import { type BundleEntry, checkObjectCount, readBundle } from './bundle';
 import { expandBundle } from './compressed';
 import { CONTAINER_LIMITS } from './limits';
-import { type ByteSource, invalid, Region } from './region';
+import { type ByteSource, Region } from './region';
 import { checkReplacement, type Patch, patched, patchesFor } from './replace';
-import { type FileKind, type FoundBundle, scanFile } from './scan';
+import { type FoundBundle, scanFile } from './scan';
 import { readTables } from './tables';
 import { isGpuEntry, overlaps, targetOfEntry } from './target-id';
-import type { CodeObject, Container, KernelResources, ObjectChoice, ReplacedFile } from './types';
+import type { CodeObject, Container, ObjectChoice, ReplacedFile } from './types';
 
 /** Which entry of which bundle a code object is. */
 interface Place {
   readonly bundle: FoundBundle;
   readonly index: number;
 }
+
+type Replacements = Parameters<Container['replaceAll']>[0];
 
 class OpenContainer implements Container {
   readonly objects: CodeObject[] = [];
@@ -29,7 +31,7 @@ class OpenContainer implements Container {
 
   constructor(
     private readonly file: Region,
-    readonly kind: FileKind,
+    readonly kind: Container['kind'],
     private readonly bundles: readonly FoundBundle[],
   ) {}
 
@@ -40,7 +42,7 @@ class OpenContainer implements Container {
     );
     if (expandedSize > CONTAINER_LIMITS.allExpandedBytes) {
       const limit = CONTAINER_LIMITS.allExpandedBytes / 2 ** 30;
-      throw invalid(`the bundles would expand to ${expandedSize} bytes in all, and the limit is ${limit} GiB`);
+      throw invalidObject(`the bundles would expand to ${expandedSize} bytes in all, and the limit is ${limit} GiB`);
     }
     for (const [position, bundle] of this.bundles.entries()) {
       for (const [index, { id, contents }] of (await this.entriesOf(bundle)).entries()) {
@@ -60,41 +62,41 @@ class OpenContainer implements Container {
       }
     }
     if (this.objects.length === 0)
-      throw invalid('no AMD GPU code object is in this file: its bundles are for other machines');
+      throw invalidObject('no AMD GPU code object is in this file: its bundles are for other machines');
   }
 
   async select(choice: ObjectChoice): Promise<CodeObject[]> {
     checkOptions('select', choice, { target: 'string', number: 'number', kernel: 'string' });
     const { target, number, kernel } = choice;
     let { objects } = this;
-    const narrow = (kept: CodeObject[], fault: () => string): void => {
-      if (kept.length === 0) throw invalid(fault());
-      objects = kept;
+    const narrow = (fits: (object: CodeObject) => boolean, fault: string): void => {
+      objects = objects.filter(fits);
+      if (objects.length === 0) throw invalidObject(fault);
     };
     if (number !== undefined) {
       narrow(
-        objects.filter((each) => each.number === number),
-        () => `there is no code object ${number}: they are numbered 1 to ${objects.length}`,
+        (each) => each.number === number,
+        `there is no code object ${number}: they are numbered 1 to ${objects.length}`,
       );
     }
     if (target !== undefined) {
+      const subject = number === undefined ? 'no code object is' : `code object ${number} is not`;
       narrow(
-        objects.filter((each) => overlaps(each.target, target)),
-        () =>
-          `${number === undefined ? 'no code object is' : `code object ${number} is not`} for ${target}; there is code for ${targetsOf(objects)}`,
+        (each) => overlaps(each.target, target),
+        `${subject} for ${target}; there is code for ${targetsOf(objects)}`,
       );
     }
     if (kernel !== undefined) {
-      const kept: CodeObject[] = [];
+      const kept = new Set<CodeObject>();
       for (const object of objects) {
         // An object that cannot be read matters only if it is the one.
         const kernels = await this.kernels(object).catch((error: unknown) => {
           if (objects.length > 1 && error instanceof ObjectError) return [];
           throw error;
         });
-        if (kernels.some(({ name }) => name === kernel)) kept.push(object);
+        if (kernels.some(({ name }) => name === kernel)) kept.add(object);
       }
-      narrow(kept, () => `there is no kernel ${JSON.stringify(kernel)}`);
+      narrow((each) => kept.has(each), `there is no kernel ${JSON.stringify(kernel)}`);
     }
     return [...objects];
   }
@@ -112,7 +114,7 @@ class OpenContainer implements Container {
     return this.replaceAll([[object, bytes]]);
   }
 
-  async replaceAll(replacements: readonly (readonly [CodeObject, Uint8Array])[]): Promise<ReplacedFile> {
+  async replaceAll(replacements: Replacements): Promise<ReplacedFile> {
     const patches: Patch[] = [];
     const warnings: string[] = [];
     for (const [bundle, changed] of this.byBundle(replacements)) {
@@ -139,9 +141,7 @@ class OpenContainer implements Container {
   }
 
   /** It copies the bytes, which the caller may change before the new file is read. */
-  private byBundle(
-    replacements: readonly (readonly [CodeObject, Uint8Array])[],
-  ): Map<FoundBundle, Map<CodeObject, Uint8Array>> {
+  private byBundle(replacements: Replacements): Map<FoundBundle, Map<CodeObject, Uint8Array>> {
     if (!Array.isArray(replacements) || !replacements.every((pair) => Array.isArray(pair))) {
       const cause = `replaceAll takes a list of [object, bytes], and got ${show(replacements)}`;
       throw new EncodeError('invalid-argument', cause);
@@ -151,7 +151,7 @@ class OpenContainer implements Container {
       checkBytes('replace', bytes);
       const { bundle } = this.placeOf(object);
       const changed = bundles.get(bundle) ?? new Map<CodeObject, Uint8Array>();
-      if (changed.has(object)) throw invalid(`code object ${object.number} would be replaced twice`);
+      if (changed.has(object)) throw invalidObject(`code object ${object.number} would be replaced twice`);
       bundles.set(bundle, changed.set(object, new Uint8Array(bytes)));
     }
     return bundles;

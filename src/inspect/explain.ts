@@ -4,7 +4,7 @@ import { PAIR_SEPARATOR } from '../core/names';
 import { decodeEach, type UndecodedWord } from '../flow/decode-code';
 import { decodeInstruction, partsOf } from '../decode/decoder';
 import type { Instruction } from '../decode/instruction';
-import { viewOf } from '../object/elf-image';
+import { wordsOf } from '../object/elf-image';
 import { hex } from '../print/numbers';
 import { type InstructionSet, withHalves } from '../target/instruction-set';
 import { overlap, readBit, readBits, sliceOf } from './bits';
@@ -12,13 +12,7 @@ import { CallPrinter, formOf } from './call';
 import { type FieldPlace, placeOf, placesIn, UNUSED } from './field-places';
 import { columns, useLine } from './table';
 
-export interface ExplainedField {
-  /** As the instruction set's manual has it. Bits outside all fields are `unused`. */
-  readonly name: string;
-  /** As manuals write them, the value's highest bits first: `24:17`, `53,18:16`. */
-  readonly bits: string;
-  /** The same bits as numbers, counted from bit 0 of the first word. */
-  readonly runs: readonly { readonly high: number; readonly low: number }[];
+export interface ExplainedField extends Omit<FieldPlace, 'bitRuns'> {
   readonly value: number;
   /** Empty for a modifier that is not set, and for a field that this instruction does not use. */
   readonly meaning: string;
@@ -154,20 +148,19 @@ function explainData({ offset, size }: UndecodedWord, bytes: Uint8Array, words: 
 
 /** One at a time, since they take a thousand times the room of their code. */
 export function* explainCode(set: InstructionSet, code: Uint8Array): Generator<Explanation> {
-  const view = viewOf(code);
   const typedSet = withHalves(set);
   const printer = new CallPrinter(typedSet);
   for (const item of decodeEach(set, code)) {
     const { offset, size } = item;
-    const words: number[] = [];
-    for (let at = offset; at + 4 <= offset + size; at += 4) words.push(view.getUint32(at, true));
+    const bytes = code.subarray(offset, offset + size);
+    const words = wordsOf(bytes);
     if (item.mnemonic === undefined) {
-      yield explainData(item, code.subarray(offset, offset + size), words);
+      yield explainData(item, bytes, words);
       continue;
     }
     const signed = new Int32Array(words);
     const { format } = formOf(set, item)[0].encoding;
-    const fields = formatFields(set, item, signed, code.subarray(offset, offset + size));
+    const fields = formatFields(set, item, signed, bytes);
     const typed = typedSet === set ? item : decodeInstruction(typedSet, code, offset, offset + size);
     yield {
       offset,
@@ -184,17 +177,8 @@ export function* explainCode(set: InstructionSet, code: Uint8Array): Generator<E
   }
 }
 
-export function formatExplanation({
-  offset,
-  words,
-  text,
-  exact,
-  format,
-  call,
-  reads,
-  writes,
-  fields,
-}: Explanation): string {
+export function formatExplanation(explanation: Explanation): string {
+  const { offset, words, text, exact, format, call, reads, writes, fields } = explanation;
   const where = `  at ${hex(offset)}: ${words.map((word): string => word.toString(16).padStart(8, '0')).join(' ')}`;
   if (format === null) return `${text}\n${where.trimEnd()} (no instruction)\n`;
   const rows = fields.map(({ bits, name, value, meaning }): string[] => [

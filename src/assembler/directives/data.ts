@@ -1,6 +1,6 @@
 /** Directives that write values. The engine has those for integers of up to 64 bits. */
 import { SourceError } from '../../engine/source-error';
-import { leb128 } from '../../object/leb128';
+import { leb128 } from '../../object/dwarf/leb128';
 import { COMMA, DOT, MINUS, PLUS, QUOTE } from '../../syntax/characters';
 import { type Integer, wrap } from '../../syntax/integer';
 import { floatBits, quoteBytes, scanFloat, scanString, scanStringText } from '../../syntax/literals';
@@ -90,8 +90,9 @@ function includeBinary(assembler: Assembler): void {
   const skip = operand('skip') ?? 0;
   const count = operand('count') ?? Infinity;
   scanner.expectEndOfStatement();
-  const { bytes } = job.includes.find(name, job.frames.fileName(engine.exports.frame()), at, 'incbin');
-  writeBytes(assembler, bytes.subarray(skip, skip + count), at);
+  const { text } = job.includes.find(name, job.frames.fileName(engine.exports.frame()), at, 'incbin');
+  // An included file is in memory, so its head is all of it.
+  writeBytes(assembler, text.head.subarray(skip, skip + count), at);
 }
 
 export const DATA_DIRECTIVES: DirectiveTable = {

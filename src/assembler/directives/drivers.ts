@@ -16,7 +16,7 @@ import { kernelCode } from './kernel-code';
 import { addNote } from './sections';
 import { namedSymbol } from './symbols';
 import { settleTarget } from './target';
-import type * as PalMetadata from '../../object/pal-metadata';
+import type * as PalMetadata from '../../object/metadata/pal-metadata';
 import type * as Metadata from '../kernels/metadata';
 
 function checkNotHsa({ system, codeObjectVersion }: Assembler, at: Address, directive: string): void {
@@ -26,11 +26,7 @@ function checkNotHsa({ system, codeObjectVersion }: Assembler, at: Address, dire
 }
 
 export function kernelCodeBlock(assembler: Assembler, at: Address): void {
-  const block = assembler.takeBlock(
-    '.end_amd_kernel_code_t',
-    at,
-    'expected directive .end_amd_kernel_code_t not found',
-  );
+  const block = assembler.takeBlock('.end_amd_kernel_code_t', at);
   checkNotHsa(assembler, at, '.amd_kernel_code_t');
   kernelCode(assembler, block, at);
 }
@@ -75,19 +71,20 @@ const secondNote = (at: Address): SourceError =>
   new SourceError(at, 'an object has one .amdgpu_pal_metadata block, or else .amd_amdgpu_pal_metadata lines');
 
 export function palBlock(assembler: Assembler, at: Address): void {
-  const block = assembler.takeBlock(
-    '.end_amdgpu_pal_metadata',
-    at,
-    'expected directive .end_amdgpu_pal_metadata not found',
-  );
+  const block = assembler.takeBlock('.end_amdgpu_pal_metadata', at);
   if (palOf.has(assembler)) throw secondNote(at);
   palOf.set(assembler, 'block');
   if (!assembler.job.set) return;
-  const { parsePalMetadata, palMetadataNote, withRegisterNames } =
-    require('../../object/pal-metadata') as typeof PalMetadata;
-  const root = (require('../kernels/metadata') as typeof Metadata).fromYaml(assembler, block, 'PAL', parsePalMetadata);
-  if (!root) return;
-  assembler.beforeClosing.push(() => addNote(assembler, palMetadataNote(root), 0));
+  const { assemblePalMetadata, withRegisterNames } =
+    require('../../object/metadata/pal-metadata') as typeof PalMetadata;
+  const note = (require('../kernels/metadata') as typeof Metadata).fromYaml(
+    assembler,
+    block,
+    'PAL',
+    assemblePalMetadata,
+  );
+  if (!note) return;
+  assembler.beforeClosing.push(() => addNote(assembler, note, 0));
   if (!assembler.listing) return;
   const text = assembler.scanner.text(block.at, block.end).replace(/\r\n?/g, '\n');
   assembler.list(`.amdgpu_pal_metadata\n${withRegisterNames(text)}\t.end_amdgpu_pal_metadata`);

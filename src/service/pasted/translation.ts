@@ -8,8 +8,9 @@ import {
   type ListingLine,
   LONE_COMMENT,
   readListingLines,
-} from '../../disassembler/hex-listing';
-import { isHexLine } from '../../disassembler/hex-text';
+} from '../../disassembler/hex/listing';
+import { isHexLine } from '../../disassembler/hex/text';
+import { wordsOf } from '../../object/elf-image';
 import { quoteName } from '../../syntax/name';
 import type { InstructionSet } from '../../target/instruction-set';
 import { readStatements, type Statement } from '../syntax/statements';
@@ -114,7 +115,7 @@ export class Translation {
       for (const { bytes } of own) {
         text += text === '' ? (hasWords ? '.long ' : '.byte ') : ',';
         starts.push(text.length);
-        text += (hasWords ? new Uint32Array(bytes.slice().buffer) : bytes).join();
+        text += (hasWords ? wordsOf(bytes) : bytes).join();
       }
       this.rewrite(line, text, { kind: 'hex', decoded: own, starts });
     }
@@ -157,6 +158,10 @@ export class Translation {
     });
   }
 }
+
+/** The instruction at a character of the list that a line of hex has become. */
+export const decodedAt = ({ decoded, starts }: Rewritten & { kind: 'hex' }, character: number): Decoded | undefined =>
+  decoded[starts.findLastIndex((at) => at <= character)];
 
 /** Where a character of a rewritten branch is written. */
 export function writtenPosition({ rewritten }: Translation, { line, character }: Position): Position {
