@@ -63,7 +63,7 @@ export default defineConfig(
     rules: { '@typescript-eslint/no-require-imports': 'off', 'no-undef': 'off' },
   },
   // What few runs need is loaded in the middle of their work, which `import()` cannot do.
-  { files: ['src/**'], rules: { '@typescript-eslint/no-require-imports': ['error', { allow: ['^\\.', '^node:'] }] } },
+  { files: ['src/**'], rules: { '@typescript-eslint/no-require-imports': ['error', { allow: ['^#', '^node:'] }] } },
   // In AssemblyScript a literal can have 64 bits.
   { files: ['engine/**'], rules: { 'no-loss-of-precision': 'off' } },
   LAYERS.map(layerRule),

@@ -9,6 +9,7 @@ import json from '@rollup/plugin-json';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { transform } from 'esbuild';
 import esbuild from 'rollup-plugin-esbuild';
+import { parts } from './codegen/parts.mjs';
 import { typedModules } from './codegen/typed-modules.mjs';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -26,13 +27,10 @@ const messagePack = (name) => `node_modules/@msgpack/msgpack/dist.esm/${name}.mj
 const WORK = {
   start: ['src/cli/main.ts'],
   assembling: ['src/cli/assemble.ts'],
-  disassembling: ['src/cli/disassemble.ts', 'src/object/metadata/print.ts', ...['decode', 'Encoder'].map(messagePack)],
-  kernel: [
-    ...['directives/index', 'kernels/descriptors', 'layout/relocations'].map((name) => `src/assembler/${name}.ts`),
-    'src/object/link/index.ts',
-  ],
+  disassembling: ['src/cli/disassemble.ts', ...['decode', 'Encoder'].map(messagePack)],
+  kernel: ['src/assembler/kernel-parts.ts'],
   relocatable: ['src/object/relocatable/index.ts'],
-  debug: ['information', 'line-directives', 'frame-directives'].map((name) => `src/assembler/debug/${name}.ts`),
+  debug: ['src/assembler/debug/index.ts'],
   symbolic: ['src/print/symbolic.ts', 'src/parse/symbolic/index.ts'],
   addresses: ['src/disassembler/text/addresses.ts'],
   metadata: ['src/assembler/kernels/metadata.ts', messagePack('Encoder')],
@@ -94,20 +92,6 @@ function chunkFileNames({ name, moduleIds }) {
   const [, generation, file] = /generated\W(gfx\w+).*\W(\w+)\.ts$/.exec(moduleIds.at(-1)) ?? [];
   return generation ? `${generation}-${file}.js` : `${name}.js`;
 }
-
-/** What Rollup makes of `import()`: a part in the same chunk or in another, alone or among others. */
-const IMPORTED =
-  /AT_ONCE\(Promise\.resolve\(\)\.then\(\(\) => ([\w$]+|require\('.*?'\))\)(?:\.then\(n => n(\.[\w$]+)\))?\)/g;
-
-/** Rollup splits code only at `import()`. This lets the source ask for a part with `require`, and get it at once. */
-const synchronousParts = {
-  name: 'synchronous-parts',
-  transform: (code) => code.replaceAll(/require\((".\.?\/.*?")\)/g, 'AT_ONCE(import($1))'),
-  renderChunk(code, { name }) {
-    const plain = code.replaceAll(IMPORTED, '$1$2');
-    return plain.includes('AT_ONCE(') ? this.error(`${name} has a part that would not load at once`) : plain;
-  },
-};
 
 /** js-yaml builds all its schemas from these as it loads, and only its parser is needed. */
 const YAML_SCHEMA_PARTS = [
@@ -193,12 +177,12 @@ export default {
   plugins: [
     command,
     engineFiles,
-    typedModules,
+    parts(),
+    typedModules(),
     declarations(),
     json(),
     nodeResolve({ resolveOnly: BUNDLED }),
     esbuild({ target: 'es2022', sourceMap: false }),
-    synchronousParts,
     minify,
     {
       name: 'dist',
@@ -223,6 +207,6 @@ export default {
     hoistTransitiveImports: false,
     dynamicImportInCjs: false,
     externalLiveBindings: false,
-    interop: (id) => (id?.endsWith('.json') ? 'defaultOnly' : id?.startsWith('./') ? 'esModule' : 'default'),
+    interop: (id) => (id?.endsWith('.json') ? 'defaultOnly' : id?.endsWith('.js') ? 'esModule' : 'default'),
   },
 };

@@ -1,84 +1,101 @@
-// A plugin for Rollup. The typed functions are most of the package's code, and need no bundling: esbuild turns each of
-// their modules into a file of dist/, in a twentieth of the time that Rollup would take.
-import { readdirSync, readFileSync } from 'node:fs';
+// A plug-in for Rollup. The typed functions are most of the package's code, and need no bundling: esbuild turns each of
+// their modules into a file of dist/, in a tenth of the time that Rollup would take.
+import { readdirSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
-import { transform, transformSync } from 'esbuild';
+import { build } from 'esbuild';
+import { fileOfPart } from './parts.mjs';
 
-const MODULE = /^generated\/(?:(gfx\w+)\/(?:instructions\/([\w-]+)|(guards|operands))|tables)$/;
-const RUNTIME = 'core.js';
+const MODULE = /^generated\/gfx\w+\/(instructions\/[\w-]+|functions|guards|operands)$/;
+const RUNTIME = fileOfPart('core/runtime');
+const OPERAND_BITS = 'src/core/operand-bits';
+const OPTIONS = { bundle: true, write: false, target: 'es2022', outdir: '.', logLevel: 'error' };
 
-const { code: bitsModule } = transformSync(readFileSync('src/core/operand-bits.ts'), { loader: 'ts' });
-/** By name, such as `BUS` or `TRAITS.v`. In the package they are numbers, which the interpreter need not load. */
-const OPERAND_BITS = Object.fromEntries(
-  Object.entries(await import(`data:text/javascript,${encodeURIComponent(bitsModule)}`))
-    .flatMap(([name, value]) => [[name, value], ...Object.entries(value).map(([key, bit]) => [`${name}.${key}`, bit])])
-    .filter(([, value]) => typeof value === 'number')
-    .map(([name, value]) => [name, String(value)]),
-);
+/** From the root, and without an extension. */
+const pathOf = (folder, specifier) =>
+  relative('.', resolve(folder, specifier))
+    .replaceAll(sep, '/')
+    .replace(/\.[jt]s$/, '');
 
-/** The file in dist/ for what a module imports, if that is one of these modules. */
-function fileOf(importer, specifier) {
-  const path = relative('.', resolve(dirname(importer), specifier)).replaceAll(sep, '/');
-  const [isOurs, generation, family, name] = MODULE.exec(path.replace(/\.ts$/, '')) ?? [];
-  return isOurs && (generation ? `${generation}-${family ?? name}.js` : 'tables.js');
-}
+const isTypedModule = (path) => MODULE.test(path);
 
-/** `rules.width` becomes an import of `width` alone. */
-function withoutNamespaces(source) {
-  let text = source;
-  for (const [statement, namespace, from] of source.matchAll(/^import \* as (\w+) (from .*)/gm)) {
-    const use = new RegExp(`(?<![\\w./])${namespace}\\.(\\w+)`, 'g');
-    const names = new Set(Array.from(source.matchAll(use), ([, name]) => `${name} as ${namespace}$${name}`));
-    text = text
-      .replace(statement, () => `import { ${[...names].join(', ')} } ${from}`)
-      .replace(use, `${namespace}$$$1`);
-  }
-  return text;
-}
-
-/** An import becomes a constant, which V8 folds into the code that uses it. esbuild's own CommonJS would go through getters. */
-async function compile(path) {
-  const source = withoutNamespaces(
-    readFileSync(path, 'utf8').replace(/^import \{[^}]*\} from '.*\/operand-bits';/m, ''),
-  );
-  const { code } = await transform(source, {
-    loader: 'ts',
-    target: 'es2022',
-    format: 'esm',
-    minify: true,
-    define: OPERAND_BITS,
-  });
-  const required = (specifier) => `require("./${fileOf(path, specifier) ?? RUNTIME}")`;
-  const properties = (list) => list.replace(/([\w$]+) as ([\w$]+)/g, '$2:$1');
-  const plain = code
-    .replace(
-      /import\{(.*?)\}from"(.*?)"/g,
-      (_, list, from) => `const{${list.replaceAll(' as ', ':')}}=${required(from)}`,
+/** As constants and enums, which esbuild puts in as numbers. V8's interpreter then need not load them. */
+async function operandBitsAsConstants() {
+  const { outputFiles } = await build({ ...OPTIONS, entryPoints: [`${OPERAND_BITS}.ts`], format: 'esm' });
+  const module = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+  const members = (table) => Object.entries(table).map(([name, value]) => `${name} = ${value}`);
+  return Object.entries(module)
+    .filter(([, value]) => typeof value !== 'function')
+    .map(([name, value]) =>
+      typeof value === 'number' ? `export const ${name} = ${value};` : `export enum ${name} { ${members(value)} }`,
     )
-    .replace(/require\("(\.\/[\w-]+)"\)/g, (_, from) => required(from))
-    .replace(/export\{(.*?)\};\n$/, (_, list) => `Object.assign(exports,{${properties(list)}});\n`);
-  return `"use strict";${plain}`;
+    .join('\n');
 }
 
-export const typedModules = {
-  name: 'typed-modules',
-  buildStart() {
-    this.emitFile({
-      type: 'chunk',
-      id: './src/core/runtime.ts',
-      fileName: RUNTIME,
-      preserveSignature: 'allow-extension',
+/** By path: the names that each module exports. */
+async function exportsOf(paths) {
+  const { metafile } = await build({
+    ...OPTIONS,
+    bundle: false,
+    entryPoints: paths.map((path) => `${path}.ts`),
+    format: 'esm',
+    metafile: true,
+  });
+  return new Map(Object.values(metafile.outputs).map(({ entryPoint, exports }) => [pathOf('.', entryPoint), exports]));
+}
+
+/**
+ * esbuild's own CommonJS has a getter for each export and for each name of a namespace, and V8 inlines no call through
+ * those. So a module is entered through one that assigns its exports, and it reaches the runtime through one that names them.
+ */
+const linking = (exported, runtimeNames, operandBits) => ({
+  name: 'linking',
+  setup(bundler) {
+    bundler.onResolve({ filter: /./ }, ({ path: specifier, resolveDir, namespace, kind }) => {
+      if (kind === 'entry-point') return { path: specifier, namespace: 'entry' };
+      if (namespace === 'entry') return { path: resolve(`${specifier}.ts`) };
+      if (namespace === 'runtime') return { path: specifier, external: true };
+      const path = pathOf(resolveDir, specifier);
+      if (isTypedModule(path)) return { path: `./${fileOfPart(path)}`, external: true, sideEffects: false };
+      if (!path.startsWith('src/')) return { path: resolve(`${path}.ts`) };
+      return path === OPERAND_BITS ? { path, namespace: 'constants' } : { path: RUNTIME, namespace: 'runtime' };
+    });
+    bundler.onLoad({ filter: /./, namespace: 'constants' }, () => ({ contents: operandBits, loader: 'ts' }));
+    bundler.onLoad({ filter: /./, namespace: 'runtime' }, () => ({
+      contents: `export { ${runtimeNames} } from './${RUNTIME}';`,
+    }));
+    bundler.onLoad({ filter: /./, namespace: 'entry' }, ({ path }) => {
+      const assignments = exported.get(path).map((name) => `exports.${name} = module_.${name};`);
+      return { contents: `'use strict'; import * as module_ from '${path}'; ${assignments.join('')}` };
     });
   },
-  resolveId(specifier, importer) {
-    const file = importer && specifier.startsWith('.') && fileOf(importer, specifier);
-    return file ? { id: `./${file}`, external: true, moduleSideEffects: false } : null;
-  },
-  async generateBundle() {
-    const paths = readdirSync('generated', { recursive: true }).map((name) => `generated/${name}`);
-    const compiling = paths
-      .filter((path) => path.endsWith('.ts') && fileOf('.', path))
-      .map(async (path) => this.emitFile({ type: 'asset', fileName: fileOf('.', path), source: await compile(path) }));
-    await Promise.all(compiling);
-  },
-};
+});
+
+export function typedModules() {
+  const paths = readdirSync('generated', { recursive: true })
+    .filter((name) => name.endsWith('.ts'))
+    .map((name) => pathOf('generated', name))
+    .filter(isTypedModule);
+  const prepared = Promise.all([exportsOf(paths), operandBitsAsConstants()]);
+  return {
+    name: 'typed-modules',
+    resolveId(specifier, importer) {
+      const path = importer && specifier.startsWith('.') && pathOf(dirname(importer), specifier);
+      // Rollup takes the project's root for dist/, and works out the way there from each chunk.
+      return isTypedModule(path)
+        ? { id: resolve(fileOfPart(path)), external: 'relative', moduleSideEffects: false }
+        : null;
+    },
+    async generateBundle(_, bundle) {
+      const [exported, operandBits] = await prepared;
+      const { outputFiles } = await build({
+        ...OPTIONS,
+        entryPoints: paths.map((path) => ({ in: path, out: fileOfPart(path).slice(0, -'.js'.length) })),
+        format: 'cjs',
+        minify: true,
+        plugins: [linking(exported, bundle[RUNTIME].exports, operandBits)],
+      });
+      for (const { path, text } of outputFiles)
+        this.emitFile({ type: 'asset', fileName: relative('.', path), source: text });
+    },
+  };
+}

@@ -35,11 +35,11 @@ import type { AnyProcessor, EntryFor, TargetOf } from './target-types';
 import * as operands from './core/public';
 import type * as Fixing from './hazards/api';
 
-const fixing = onDemand((): typeof Fixing => require('./hazards/api'));
-const examining = onDemand((): typeof Examining => require('./disassembler/examine'));
-const kernels = onDemand((): typeof Kernels => require('./kernel/kernel'));
-const programs = onDemand((): typeof Programs => require('./program/program'));
-const capabilities = onDemand((): typeof Capabilities => require('./capabilities/index'));
+const fixing = onDemand((): typeof Fixing => require('#hazards/api'));
+const examining = onDemand((): typeof Examining => require('#disassembler/examine'));
+const kernels = onDemand((): typeof Kernels => require('#kernel/kernel'));
+const programs = onDemand((): typeof Programs => require('#program/program'));
+const capabilities = onDemand((): typeof Capabilities => require('#capabilities/index'));
 
 export interface TargetOptions<
   Size extends 32 | 64 | undefined = 32 | 64 | undefined,

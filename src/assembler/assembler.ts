@@ -24,7 +24,7 @@ import { type DeferredValue, Expression, type SourceSymbol, SymbolTable, type Sy
 import type * as Preprocessor from './source/preprocessor';
 import type * as StrayCharacter from './source/stray-character';
 
-const stray = onDemand((): typeof StrayCharacter => require('./source/stray-character'));
+const stray = onDemand((): typeof StrayCharacter => require('#assembler/source/stray-character'));
 
 /** What stays the same through all passes over a source. */
 export interface Job {
@@ -214,7 +214,7 @@ export class Assembler {
     if (body === 0) throw new SourceError(at, unclosed);
     const block = { ...this.position(engine.int(body + BodyFields.start)), end: engine.int(body + BodyFields.end) };
     if (engine.bytes.subarray(block.at, block.end).includes(HASH)) {
-      const { refuseDirectives } = require('./source/preprocessor') as typeof Preprocessor;
+      const { refuseDirectives } = require('#assembler/source/preprocessor') as typeof Preprocessor;
       refuseDirectives(engine.bytes, block.at, block.end, this.job.frames.fileName(block.frame));
     }
     return block;

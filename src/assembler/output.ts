@@ -9,19 +9,17 @@ import { fileError } from './diagnostic';
 import type { AssembleResult, MappedLabel, MappedLine } from './options';
 import { placesOf } from './source/places';
 import { type Translation, withinLimits } from './translate';
+import { kernelParts } from './parts';
 import type * as DataDescriptors from './kernels/data-descriptors';
-import type * as Launch from '../object/launch';
-import type * as Link from '../object/link';
-import type * as Plain from '../object/plain-symbols';
 import type * as Relocatable from '../object/relocatable';
 
 function loadable(assembler: Assembler, { object, plain }: BuiltObject): Uint8Array {
-  const { unlinkedKernels, prepareForLoading } = require('../object/launch') as typeof Launch;
+  const { unlinkedKernels, prepareForLoading, writeSharedObject } = kernelParts();
   const kernels = unlinkedKernels(object);
   if (kernels.length > assembler.descriptors.length)
-    (require('./kernels/data-descriptors') as typeof DataDescriptors).checkDataDescriptors(assembler, kernels);
+    (require('#assembler/kernels/data-descriptors') as typeof DataDescriptors).checkDataDescriptors(assembler, kernels);
   prepareForLoading(kernels);
-  return (require('../object/link') as typeof Link).writeSharedObject(object, plain);
+  return writeSharedObject(object, plain);
 }
 
 /** Raw code is one section that needs no linker. */
@@ -44,7 +42,7 @@ function writeBytes(assembler: Assembler, built: BuiltObject): Uint8Array | unde
   const { output = 'obj' } = options;
   try {
     if (output === 'obj')
-      return (require('../object/relocatable') as typeof Relocatable).writeRelocatable(built.object, built.plain);
+      return (require('#object/relocatable/index') as typeof Relocatable).writeRelocatable(built.object, built.plain);
     if (output === 'hsaco') return loadable(assembler, built);
     return output === 'bin' ? rawCode(assembler, built) : undefined;
   } catch (error) {
@@ -110,7 +108,6 @@ export function finish({ assembler, contents: built }: Built): Assembled {
     lines: isMapped ? mapLines(assembler) : [],
     labels: isMapped ? mapLabels(assembler) : [],
   };
-  const object = (): ObjectFile | undefined =>
-    built && (require('../object/plain-symbols') as typeof Plain).withPlainSymbols(built.object, built.plain);
+  const object = (): ObjectFile | undefined => built && kernelParts().withPlainSymbols(built.object, built.plain);
   return { result, object, target: assembler.target };
 }

@@ -9,7 +9,7 @@ import type { StoredSource } from './source/source-file';
 import { createJob, translate } from './translate';
 import type * as Fixing from './fixing';
 
-const fixing = (): typeof Fixing => require('./fixing');
+const fixing = (): typeof Fixing => require('#assembler/fixing/index');
 
 function run(job: Job): Built {
   if (job.options.hazards || job.options.check || job.options.longBranches) return fixing().assembleAndFix(job);

@@ -1,7 +1,7 @@
 import type { InstructionSet } from '../target/instruction-set';
 import type * as Spellings from './spellings';
 
-const spellings = (): typeof Spellings => require('./spellings');
+const spellings = (): typeof Spellings => require('#capabilities/spellings');
 
 /**
  * Lets `emit` or `encode` take the names that later generations have for its functions, and say why it lacks any other.

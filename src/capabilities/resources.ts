@@ -1,8 +1,8 @@
 /* What each kernel of a code object takes from the GPU. */
 
-import { lastAtOrBefore } from '../object/address-map';
-import { extraSgprs, isWave32Descriptor, unpackKernelDescriptor } from '../object/descriptor';
-import { KERNEL_CODE_SIZE, unpackKernelCode } from '../object/kernel-code';
+import { lastAtOrBefore } from '../core/search';
+import { extraSgprs, isWave32Descriptor, KERNEL_CODE_SIZE, unpackKernelDescriptor } from '../object/descriptor';
+import { unpackKernelCode } from '../object/kernel-code';
 import { kernelMetadata } from '../object/metadata/kernel-notes';
 import { type Descriptor, findAllDescriptors, kernelName } from '../object/kernel-symbols';
 import { type ObjectFile, type ObjectSymbol, SymbolType } from '../object/model';

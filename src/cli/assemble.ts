@@ -15,7 +15,7 @@ import type * as Foreign from '../object/foreign';
 import type * as Analyze from './analyze';
 import type * as Inspect from './inspect';
 
-const analyzing = (): typeof Analyze => require('./analyze');
+const analyzing = (): typeof Analyze => require('#cli/analyze');
 
 export const assembleOptions = (flags: Flags): AssembleOptions => ({
   output: flags.inspects ? 'null' : (flags.fileType as AssembleOptions['output']),
@@ -46,7 +46,7 @@ function oldestProcessor(flags: Flags): string {
 /** What a binary file is, where that can be told. */
 function foreignFormatOf(source: Uint8Array | StoredSource): string | undefined {
   const head = (source instanceof Uint8Array ? source : source.head).subarray(0, HEAD_SIZE);
-  return head.includes(0) ? (require('../object/foreign') as typeof Foreign).foreignFormat(head) : undefined;
+  return head.includes(0) ? (require('#object/foreign') as typeof Foreign).foreignFormat(head) : undefined;
 }
 
 export function assembleInput(flags: Flags, source: Uint8Array | StoredSource): Outcome {
@@ -75,6 +75,6 @@ export function assembleInput(flags: Flags, source: Uint8Array | StoredSource): 
   if (options.output === 'asm') return listed;
   if (!result.ok || fileType === 'null') return { printed, diagnostics };
   if (!flags.inspects) return { output: result.bytes, printed, diagnostics };
-  const { inspectObject } = require('./inspect') as typeof Inspect;
+  const { inspectObject } = require('#cli/inspect') as typeof Inspect;
   return { output: inspectObject(flags, instructionSetFor(target), object()!, result.labels), printed, diagnostics };
 }

@@ -18,15 +18,15 @@ import type * as Link from './link';
 import type * as Lsp from '../lsp';
 import type * as Many from './out-dir/many';
 
-const containers = (): typeof Containers => require('./containers');
+const containers = (): typeof Containers => require('#cli/containers/index');
 
 const isQuestion = ({ list, inputs, describe, processor, attributes }: Flags): boolean =>
   (list && inputs.length === 0) || describe !== undefined || processor === 'help' || attributes.includes('help');
 
 async function answer(flags: Flags): Promise<Outcome> {
-  if (flags.help) return { printed: (require('./flags/help') as typeof Help).HELP };
+  if (flags.help) return { printed: (require('#cli/flags/help') as typeof Help).HELP };
   if (flags.version) return { printed: `${COMMAND_NAME} ${version}\n` };
-  return { output: await (require('./ask') as typeof Ask).answerQuestion(flags) };
+  return { output: await (require('#cli/ask') as typeof Ask).answerQuestion(flags) };
 }
 
 const readsObject = ({ disassemble, examines, fileType }: Flags): boolean =>
@@ -56,7 +56,7 @@ async function writeOne(flags: Flags): Promise<readonly Diagnostic[]> {
   checkDestination(flags);
   if (flags.output !== undefined) refuseIfRead(flags.output);
   if (flags.dependencies && flags.output !== undefined) {
-    const { checkPlan, filesOf } = require('./out-dir/batch-plan') as typeof Plan;
+    const { checkPlan, filesOf } = require('#cli/out-dir/batch-plan') as typeof Plan;
     const [output, rule] = filesOf(flags, flags.output);
     checkPlan([
       { input: 'the output', output },
@@ -65,8 +65,8 @@ async function writeOne(flags: Flags): Promise<readonly Diagnostic[]> {
   }
   if (needsOpening(flags, flags.input)) return containers().convertContainer(flags);
   if (flags.fileType === 'bundle')
-    return deliver(flags, await (require('./link/bundle') as typeof Bundle).bundleInputs(flags));
-  if (flags.inputs.length > 1) return deliver(flags, (require('./link') as typeof Link).linkInputs(flags));
+    return deliver(flags, await (require('#cli/link/bundle') as typeof Bundle).bundleInputs(flags));
+  if (flags.inputs.length > 1) return deliver(flags, (require('#cli/link/index') as typeof Link).linkInputs(flags));
   const input = readsObject(flags) ? readInput(flags.input) : undefined;
   if (input && isContainer(input)) return containers().convertContainer(flags, input);
   return deliver(flags, convert(flags, input));
@@ -75,7 +75,7 @@ async function writeOne(flags: Flags): Promise<readonly Diagnostic[]> {
 /** `-out-dir`. Returns the exit status. */
 function writeMany(flags: Flags, directory: string): Promise<number> {
   const containers = flags.inputs.filter((input) => needsOpening(flags, input));
-  return (require('./out-dir/many') as typeof Many).writeMany(flags, directory, containers);
+  return (require('#cli/out-dir/many') as typeof Many).writeMany(flags, directory, containers);
 }
 
 function noteInputs({ inputs, replacements }: Flags): void {
@@ -95,7 +95,12 @@ function warnOfIdleFlag(flags: Flags): boolean {
 
 /** The server goes on after this returns, and ends the process itself. */
 function serveEditor({ processor, attributes, includeDirectories, symbols }: Flags): number {
-  (require('../lsp') as typeof Lsp).serve({ mcpu: processor, mattr: attributes, includeDirectories, defsym: symbols });
+  (require('#lsp/index') as typeof Lsp).serve({
+    mcpu: processor,
+    mattr: attributes,
+    includeDirectories,
+    defsym: symbols,
+  });
   return 0;
 }
 

@@ -26,9 +26,9 @@ export function diagnosticOf(error: unknown): Diagnostic {
 }
 
 function fromBytes(flags: Flags, input: Uint8Array): Outcome {
-  const text = (require('./disassemble') as typeof Disassemble).disassembleInput(flags, input);
-  const checked = flags.hazards ? (require('./check-disassembly') as typeof Check).withFindings(flags, text) : text;
-  if (flags.analysis) return (require('./analyze') as typeof Analyze).analyzeOutput(flags, checked);
+  const text = (require('#cli/disassemble') as typeof Disassemble).disassembleInput(flags, input);
+  const checked = flags.hazards ? (require('#cli/check-disassembly') as typeof Check).withFindings(flags, text) : text;
+  if (flags.analysis) return (require('#cli/analyze') as typeof Analyze).analyzeOutput(flags, checked);
   return flags.disassemble ? checked : { diagnostics: checked.diagnostics };
 }
 
@@ -40,12 +40,12 @@ export function convert(flags: Flags, given?: Uint8Array): Outcome {
   const isObject = isElf(isWhole ? source : source.head);
   const bytes = (): Uint8Array => (isWhole ? source : readInput(flags.input));
   if (flags.examines && isObject) {
-    (require('./flags/object-flags') as typeof ObjectFlags).checkExamining(flags, inputName(flags));
+    (require('#cli/flags/object-flags') as typeof ObjectFlags).checkExamining(flags, inputName(flags));
     return fromBytes(flags, bytes());
   }
   if (flags.fileType === 'hsaco' && (flags.noUndefined || isObject))
-    return (require('./link') as typeof Link).linkInputs(flags, [{ name: inputName(flags), bytes: bytes() }]);
-  return (require('./assemble') as typeof Assemble).assembleInput(flags, source);
+    return (require('#cli/link/index') as typeof Link).linkInputs(flags, [{ name: inputName(flags), bytes: bytes() }]);
+  return (require('#cli/assemble') as typeof Assemble).assembleInput(flags, source);
 }
 
 /** Which files a source includes is only known once it has been read. */
@@ -56,7 +56,7 @@ function writeUnlessRead(outputs: readonly Output[]): void {
 
 function dependencyOutputs(flags: Flags, included: readonly string[]): Output[] {
   if (!flags.dependencies) return [];
-  const { dependencyFileOf, dependencyRule } = require('./io/dependencies') as typeof Dependencies;
+  const { dependencyFileOf, dependencyRule } = require('#cli/io/dependencies') as typeof Dependencies;
   return [[dependencyFileOf(flags, flags.output), dependencyRule(flags, included)]];
 }
 

@@ -20,7 +20,7 @@ import type * as Inspect from './inspect';
 import type * as ObjectFlags from './flags/object-flags';
 import type * as TextFile from './io/text-file';
 
-const inspect = (): typeof Inspect => require('./inspect');
+const inspect = (): typeof Inspect => require('#cli/inspect');
 
 function optionsOf(flags: Flags): SourceOptions {
   const { showEncoding, editable, kernel, lineNumbers } = flags;
@@ -33,14 +33,14 @@ const MOST_BYTES_IN_MEMORY = 2 ** 21;
 
 const textOf = ({ length }: Uint8Array, disassemble: (store?: TextStore) => TextParts): Content =>
   length > MOST_BYTES_IN_MEMORY
-    ? (require('./io/text-file') as typeof TextFile).throughFile(disassemble)
+    ? (require('#cli/io/text-file') as typeof TextFile).throughFile(disassemble)
     : textsOf(disassemble());
 
 function fromObject(flags: Flags, bytes: Uint8Array): Outcome {
   const object = readObject(bytes);
   const target = objectTarget(object, flags.attributes);
   if (flags.processor !== undefined || flags.system !== undefined) {
-    const { checkProcessor, checkSystem } = require('./flags/object-flags') as typeof ObjectFlags;
+    const { checkProcessor, checkSystem } = require('#cli/flags/object-flags') as typeof ObjectFlags;
     checkProcessor(flags, inputName(flags), target);
     checkSystem(flags, inputName(flags), object.header);
   }
@@ -59,7 +59,7 @@ function fromRawCode(flags: Flags, set: InstructionSet, bytes: Uint8Array): Outc
 }
 
 function fromHexText(flags: Flags, set: InstructionSet, source: Uint8Array): Outcome {
-  const { disassembleHex } = require('../disassembler/hex') as typeof Hex;
+  const { disassembleHex } = require('#disassembler/hex/index') as typeof Hex;
   const { text, bytes, diagnostics } = disassembleHex(set, inputName(flags), source, optionsOf(flags));
   if (!flags.inspects) return { output: text, diagnostics };
   return hasErrors(diagnostics) ? { diagnostics } : { ...fromRawCode(flags, set, bytes), diagnostics };
@@ -67,7 +67,7 @@ function fromHexText(flags: Flags, set: InstructionSet, source: Uint8Array): Out
 
 /** What a binary file is, that is none that we read. */
 function strangerIn(bytes: Uint8Array): string {
-  const foreign = (require('../object/foreign') as typeof Foreign).foreignFormat(bytes);
+  const foreign = (require('#object/foreign') as typeof Foreign).foreignFormat(bytes);
   if (foreign) return foreign;
   const head = String.fromCharCode(...bytes.subarray(0, 2));
   if (/^(?:\xff\xfe|\xfe\xff)/.test(head)) return 'this is UTF-16 text, which must be saved as UTF-8';

@@ -10,6 +10,9 @@ import { Script } from 'node:vm';
 import type * as Main from './main';
 
 const OWN_SCRIPT = /^\.\/[\w-]+\.js$/;
+/** As `imports` of dist/package.json has it. Node takes ten times as long to work that out. */
+const fileOfPart = (name: string): string =>
+  `./${name.slice(name.startsWith('#generated/') ? '#generated/'.length : 1).replaceAll('/', '-')}.js`;
 const cacheFileOf = (script: string): string => join(__dirname, 'cache', `${script}.v8`);
 
 const loaded = new Map<string, { exports: object; source: Buffer; script: Script }>();
@@ -31,7 +34,8 @@ function cachedDataFor(name: string, source: Buffer): Buffer | undefined {
 }
 
 /** Stands in for `require`. */
-export function load(name: string): unknown {
+export function load(specifier: string): unknown {
+  const name = specifier.startsWith('#') ? fileOfPart(specifier) : specifier;
   if (!OWN_SCRIPT.test(name)) return module.require(name);
   if (loaded.has(name)) return loaded.get(name)!.exports;
   const filename = join(__dirname, name);

@@ -14,12 +14,12 @@ export type { CodeObject, Container, ObjectChoice, ReplacedFile } from './types'
 
 /** Finds the code objects in an offload bundle, in a host's object, program or library, or in a file that is one. */
 export const openContainer = (file: Uint8Array | ByteSource): Promise<Container> =>
-  (require('./open') as typeof Open).openContainer(file);
+  (require('#container/open') as typeof Open).openContainer(file);
 
 /** An offload bundle of code objects for different targets, and of the entries of other bundles. */
 export const createBundle = (objects: readonly Uint8Array[], options?: Create.BundleOptions): Promise<Uint8Array> =>
-  (require('./create') as typeof Create).createBundle(objects, options);
+  (require('#container/create') as typeof Create).createBundle(objects, options);
 
 /** Links relocatable objects into one code object, as `ld.lld -shared` does. */
 export const link = (objects: readonly Uint8Array[], options?: Link.LinkOptions): Link.LinkResult =>
-  (require('./link') as typeof Link).link(objects, options);
+  (require('#container/link') as typeof Link).link(objects, options);

@@ -42,7 +42,7 @@ function readInput(name: string, bytes: Uint8Array): LinkInput {
 
 const loadedAtOnce: InstructionSetSource = (target) => {
   const { generation } = target.processor;
-  if (!generations.has(generation)) (require('../target/load-at-once') as typeof AtOnce).loadGeneration(generation);
+  if (!generations.has(generation)) (require('#target/load-at-once') as typeof AtOnce).loadGeneration(generation);
   return instructionSetFor(target);
 };
 

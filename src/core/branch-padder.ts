@@ -7,6 +7,7 @@
 
 import { FAULTY_DISTANCE, NOP_WORD } from './branch';
 import { EncodeError } from './errors';
+import { lastNotAbove } from './search';
 import { type Alignment, Splicer } from './splice';
 
 /** What it needs of a label. */
@@ -109,10 +110,8 @@ export class BranchPadder {
     for (const { offset, follows } of insertions) splicer.insert(offset, NOP, follows);
     const { bytes, from, to, alignments } = splicer.finish();
     const move = (offset: number): number => {
-      let [low, high] = [0, from.length];
-      while (high - low > 1)
-        [low, high] = from[(low + high) >> 1] <= offset ? [(low + high) >> 1, high] : [low, (low + high) >> 1];
-      return offset < pinned ? offset : to[low] + offset - from[low];
+      const last = lastNotAbove(from, offset);
+      return offset < pinned ? offset : to[last] + offset - from[last];
     };
     code.end = pinned;
     code.reserve(bytes.length);

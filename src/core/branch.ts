@@ -2,9 +2,7 @@
 
 import { BRANCH_REACH } from '../../generated/branches';
 
-export { BRANCH_REACH, FAULTY_DISTANCE, NOP_WORD } from '../../generated/branches';
-
-export const hasFaultyDistance = (features: ReadonlySet<string>): boolean => features.has('offset-3f-bug');
+export { BRANCH_REACH, FAULTY_DISTANCE, hasFaultyDistance, NOP_WORD } from '../../generated/branches';
 
 export const isWithinReach = (distance: number): boolean => distance >= -BRANCH_REACH && distance < BRANCH_REACH;
 

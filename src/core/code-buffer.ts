@@ -316,7 +316,7 @@ export function linkBranch(
   target.isUsed = true;
   code.aim(code.end - 4, target);
   if (!isa.padsBranches) return;
-  code.padder ??= new (require('./branch-padder') as typeof Padding).BranchPadder(code);
+  code.padder ??= new (require('#core/branch-padder') as typeof Padding).BranchPadder(code);
   code.padder.addBranch(code.end - 4, target, isPlain);
 }
 

@@ -4,11 +4,11 @@
  */
 
 import { type CodeBuffer, Label } from './code-buffer';
-import { type ErrorCode, show } from './errors';
+import { type ErrorCode, INVALID_OPERAND, show } from './errors';
 import type { Form, Modifier, Signature, Spelling } from './form';
 import type { Isa } from './isa';
 import { ABS, NEG, SEXT } from './operand-bits';
-import { INVALID_OPERAND, operandFault } from './operand-fault';
+import { operandFault } from './operand-fault';
 import { Register } from './register';
 import { explainSymbolic } from './symbolic';
 

@@ -47,7 +47,7 @@ class TargetIsa implements Isa {
     );
     this.waveSize = features.has('wavefrontsize32') ? 32 : 64;
     this.laneMask = widthBit(this.waveSize / 32) | INLINE_VALUE;
-    this.padsBranches = hasFaultyDistance(features);
+    this.padsBranches = hasFaultyDistance(processor);
     this.codes = codesOf(generation, processor, features);
   }
 

@@ -11,8 +11,6 @@ import { ABS, INLINE_VALUE, NEG, SEXT, type Trait, TRAITS, widthBit } from './op
 import { Register } from './register';
 import { explainSymbolic } from './symbolic';
 
-export { INVALID_OPERAND };
-
 export interface OperandFault {
   /** llvm-mc's words. */
   readonly headline: string;

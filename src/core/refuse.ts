@@ -3,5 +3,5 @@ import type { Isa } from './isa';
 
 /** The one cold call of the typed functions. What finds the fault is loaded only now. */
 export function refuse(isa: Isa, mnemonic: string, code: CodeBuffer, ...given: unknown[]): never {
-  return (require('./call-fault') as typeof import('./call-fault')).throwFault(isa, mnemonic, code, given);
+  return (require('#core/call-fault') as typeof import('./call-fault')).throwFault(isa, mnemonic, code, given);
 }

@@ -74,7 +74,12 @@ function withFindings(set: InstructionSet, result: DisassembleResult, options: D
 
 function fromText(set: InstructionSet, source: string, options: DisassembleOptions): DisassembleResult {
   const name = options.fileName ?? DEFAULT_FILE_NAME;
-  const { text, diagnostics } = (require('./hex') as typeof Hex).disassembleHex(set, name, bytesOf(source), options);
+  const { text, diagnostics } = (require('#disassembler/hex/index') as typeof Hex).disassembleHex(
+    set,
+    name,
+    bytesOf(source),
+    options,
+  );
   return { ok: !hasErrors(diagnostics), text, diagnostics };
 }
 

@@ -2,8 +2,8 @@
 
 import { Engine } from './engine';
 
-/** WebAssembly's memory never shrinks, so an engine that has grown past this is left to the garbage collector. */
-const MOST_KEPT_BYTES = 64 * 2 ** 20;
+/** WebAssembly's memory never shrinks, so an engine that has grown past this is never used again. */
+export const MOST_KEPT_BYTES = 64 * 2 ** 20;
 
 let module: WebAssembly.Module | undefined;
 const idle: Engine[] = [];

@@ -5,7 +5,7 @@ import { onDemand } from '../core/on-demand';
 import type { InstructionList } from './instruction-list';
 import type * as FarJumps from './far-jumps';
 
-const farJumps = onDemand((): typeof FarJumps => require('./far-jumps'));
+const farJumps = onDemand((): typeof FarJumps => require('#flow/far-jumps'));
 
 export interface Block {
   /** Its place among its routine's `blocks`. */

@@ -49,7 +49,7 @@ export function checkRawCode(call: string, bytes: Uint8Array, advice: string = F
 
 /** Every byte is in exactly one item. */
 export function* decodeEach(set: InstructionSet, bytes: Uint8Array): Generator<DecodedInstruction | UndecodedWord> {
-  const complete = (require('./reads-writes') as typeof import('./reads-writes')).completerFor(set, bytes);
+  const complete = (require('#flow/reads-writes') as typeof import('./reads-writes')).completerFor(set, bytes);
   for (let offset = 0; offset < bytes.length;) {
     const instruction = decodeInstruction(set, bytes, offset);
     const size = instruction?.size ?? Math.min(4, bytes.length - offset);

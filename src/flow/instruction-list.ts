@@ -9,7 +9,7 @@ import { effectAt } from './effects';
 import { type CodeLayout, targetAt, withEngineList } from './engine-list';
 import { FlowGraph } from './flow-graph';
 import { mnemonicNameAt } from '../decode/outline';
-import { lastNotAbove } from '../object/address-map';
+import { lastNotAbove } from '../core/search';
 import { RegisterNames } from './register-names';
 
 /** A mnemonic with one of its effects. */

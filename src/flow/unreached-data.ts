@@ -2,7 +2,7 @@
 
 import { NOP_WORD } from '../core/branch';
 import { catalogueOf, InstructionList } from './instruction-list';
-import { lastAtOrBefore } from '../object/address-map';
+import { lastAtOrBefore } from '../core/search';
 import { viewOf } from '../object/elf-image';
 import type { InstructionSet } from '../target/instruction-set';
 

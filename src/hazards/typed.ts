@@ -6,7 +6,7 @@ import { EncodeError } from '../core/errors';
 import { type Alignment, type Spliced, Splicer } from '../core/splice';
 import { decodeInstruction } from '../decode/decoder';
 import { catalogueOf, InstructionList } from '../flow/instruction-list';
-import { lastAtOrBefore } from '../object/address-map';
+import { lastAtOrBefore } from '../core/search';
 import type { InstructionSet } from '../target/instruction-set';
 import { withAddend } from './fix/addresses';
 import { type Added, type Code, type Edit, Edits, type Placed, Placement, Refusal, WORD } from './fix/code';

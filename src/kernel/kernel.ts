@@ -54,8 +54,8 @@ export interface Kernel<Argument extends string = string> {
   build(code: CodeBuffer | Uint8Array, options?: BuildOptions): Uint8Array;
 }
 
-const fixing = onDemand((): typeof Fixing => require('../hazards/typed'));
-const hazards = onDemand((): typeof Hazards => require('./hazards'));
+const fixing = onDemand((): typeof Fixing => require('#hazards/typed'));
+const hazards = onDemand((): typeof Hazards => require('#kernel/hazards'));
 
 interface Examined {
   readonly code: Uint8Array;

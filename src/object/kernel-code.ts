@@ -5,8 +5,6 @@ import { KERNEL_CODE_SIZE } from './descriptor';
 import { descriptorFields } from './descriptor-fields';
 import { viewOf } from './elf-image';
 
-export { KERNEL_CODE_SIZE };
-
 export interface KernelCodeField {
   readonly name: string;
   /** Its older name. */

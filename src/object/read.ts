@@ -30,7 +30,7 @@ import { invalidObject, ObjectError } from './object-error';
 import type * as Foreign from './foreign';
 import type * as ImplicitAddends from './implicit-addends';
 
-const implicitAddends = onDemand((): typeof ImplicitAddends => require('./implicit-addends'));
+const implicitAddends = onDemand((): typeof ImplicitAddends => require('#object/implicit-addends'));
 
 /**
  * A file that was read. In a linked one, symbols and relocations are relative to their sections all the same, and
@@ -85,7 +85,7 @@ export function readSectionHeader(table: DataView, index: number): SectionHeader
 function readHeader(bytes: Uint8Array): ObjectHeader {
   if (isBundle(bytes)) throw invalidObject('this is an offload bundle; openContainer gives the code objects in it');
   const refusal = (cause: string): ObjectError =>
-    invalidObject((require('./foreign') as typeof Foreign).foreignFormat(bytes) ?? cause);
+    invalidObject((require('#object/foreign') as typeof Foreign).foreignFormat(bytes) ?? cause);
   if (!isElf(bytes)) throw refusal('not an ELF file');
   if (bytes.length < FILE_HEADER_SIZE) {
     throw invalidObject(

@@ -9,8 +9,8 @@ import type { Expressions } from './symbolic/tokens';
 import type * as Faults from './faults';
 import type * as Symbolic from './symbolic';
 
-const faults = (): typeof Faults => require('./faults');
-const symbolic = onDemand((): typeof Symbolic => require('./symbolic'));
+const faults = (): typeof Faults => require('#parse/faults');
+const symbolic = onDemand((): typeof Symbolic => require('#parse/symbolic/index'));
 
 export function instructionHost(
   engine: Engine,

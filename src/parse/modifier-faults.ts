@@ -4,7 +4,7 @@ import { lacking, repeated, unsupported } from '../../generated/catalogue';
 import { messageOf } from '../core/diagnose';
 import type { Form, Spelling } from '../core/form';
 import { availableForms, type Isa } from '../core/isa';
-import { INVALID_OPERAND } from '../core/operand-fault';
+import { INVALID_OPERAND } from '../core/errors';
 import { formatLayout } from '../core/symbolic/tables';
 import { SourceError } from '../engine/source-error';
 import { COLON } from '../syntax/characters';

@@ -6,7 +6,7 @@ import { type Call, diagnose, type Fault, FITS, formFault, messageOf, TOO_FEW } 
 import type { Form } from '../core/form';
 import { availableForms, type Isa } from '../core/isa';
 import { ABS, NEG, SEXT, TRAITS } from '../core/operand-bits';
-import { INVALID_OPERAND } from '../core/operand-fault';
+import { INVALID_OPERAND } from '../core/errors';
 import { Register } from '../core/register';
 import { SourceError } from '../engine/source-error';
 import type { Scanner } from '../syntax/scanner';

@@ -9,7 +9,7 @@ import { floatText } from './numbers';
 import type * as Symbolic from './symbolic';
 
 /** Most code has none of these operands, and never loads this. */
-export const symbolic = onDemand((): typeof Symbolic => require('./symbolic'));
+export const symbolic = onDemand((): typeof Symbolic => require('#print/symbolic'));
 
 export const printingHost = (engine: Engine, set: InstructionSet): PrintingHost => ({
   printSymbolic(kind, bits, to) {

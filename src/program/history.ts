@@ -3,7 +3,7 @@
 import type { CodeBuffer } from '../core/code-buffer';
 import type { Register } from '../core/register';
 import { RegisterNumber } from '../engine/protocol';
-import { lastAtOrBefore } from '../object/address-map';
+import { lastAtOrBefore } from '../core/search';
 import type { Observer } from './allocator';
 import type { Holding } from './holding';
 

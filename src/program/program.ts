@@ -123,7 +123,7 @@ class ProgramBuilder {
 
   listing(): string {
     this.checkClosed('listing');
-    return this.routines.map((require('./listing') as typeof Listing).listRoutine).join('\n');
+    return this.routines.map((require('#program/listing') as typeof Listing).listRoutine).join('\n');
   }
 
   private replay(work: () => void): void {

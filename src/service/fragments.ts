@@ -5,7 +5,7 @@ import type { MappedLine } from '../assembler/options';
 import { groupBy } from '../core/group';
 import { decodeInstruction } from '../decode/decoder';
 import { explainCode, type Explanation } from '../inspect/explain';
-import { startingWithin } from '../object/address-map';
+import { startingWithin } from '../core/search';
 import { codeSections } from '../object/model';
 import { hex } from '../print/numbers';
 import type { Assembly } from './assembly';

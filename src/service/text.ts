@@ -1,6 +1,6 @@
 /* Places in a text, and changes to it. */
 
-import { lastAtOrBefore } from '../object/address-map';
+import { lastAtOrBefore } from '../core/search';
 
 /** Both count from 0. A character is a UTF-16 unit, as in a JavaScript string. */
 export interface Position {

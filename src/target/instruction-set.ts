@@ -1,6 +1,7 @@
 import type { Form, Generation } from '../core/form';
-import type * as Isas from '../core/isa';
+import type { Isa } from '../core/isa';
 import { prefixOf } from '../core/names';
+import type * as Runtime from '../core/runtime';
 import type { SymbolTables } from '../core/symbolic';
 import type { TargetChoice } from './select';
 
@@ -15,7 +16,7 @@ export interface GenerationParts {
 /** A target with its generation. */
 export class InstructionSet {
   readonly tables: Uint8Array;
-  private knownIsa: Isas.Isa | undefined = undefined;
+  private knownIsa: Isa | undefined = undefined;
   private knownSymbols: SymbolTables | undefined = undefined;
 
   constructor(
@@ -30,9 +31,13 @@ export class InstructionSet {
   }
 
   /** It brings in the registers' objects, which sound text never needs. */
-  get isa(): Isas.Isa {
+  get isa(): Isa {
     const { processor, features } = this.target;
-    return (this.knownIsa ??= (require('../core/isa') as typeof Isas).createIsa(this.generation, processor, features));
+    return (this.knownIsa ??= (require('#core/runtime') as typeof Runtime).createIsa(
+      this.generation,
+      processor,
+      features,
+    ));
   }
 
   get symbols(): SymbolTables {

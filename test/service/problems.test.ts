@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { openSource } from '../../src/service';
 import { open } from './support';
 
 const HAZARD = 'ds_load_b32 v1, v0\nv_add_f32 v2, v1, v1\ns_endpgm\n';
@@ -145,4 +146,12 @@ test('no half-typed text makes a question throw', async () => {
     }),
     { seed: 1, numRuns: 200 },
   );
+});
+
+test.each([
+  ['null', null, ["Could not find include file 'a.inc'"]],
+  ['content without a name', { content: 's_nop 0' }, []],
+])('an include resolver may answer with %s, as for the assembler', async (_, answer, messages) => {
+  const source = await openSource('.include "a.inc"\ns_endpgm', { mcpu: 'gfx942', include: () => answer } as any);
+  expect(source.problems.map(({ message }) => message)).toEqual(messages.map((each) => expect.stringContaining(each)));
 });

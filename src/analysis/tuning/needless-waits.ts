@@ -95,7 +95,7 @@ export class WaitAudit {
     const followsBranch = nop > 0 && instructions.operationOf(nop - 1).effect.hasTarget === true;
     return (
       !this.code.isInstruction(instructions.offsets[nop]) ||
-      (followsBranch && hasFaultyDistance(instructions.catalogue.set.target.features))
+      (followsBranch && hasFaultyDistance(instructions.catalogue.set.target.processor))
     );
   }
 }

@@ -42,7 +42,8 @@ function metadata(assembler: Assembler, at: number): void {
   if (assembler.codeObjectVersion === 2) throw new SourceError(at, V2_LACKS);
   assembler.keep(at);
   assembler.metadata.push(block);
-  if (assembler.listing) (require('../kernels/metadata-listing') as typeof MetadataListing).listBlock(assembler, block);
+  if (assembler.listing)
+    (require('#assembler/kernels/metadata-listing') as typeof MetadataListing).listBlock(assembler, block);
 }
 
 function ldsAlignment(assembler: Assembler): number {
@@ -74,7 +75,7 @@ const refuse =
     throw new SourceError(at, message);
   };
 
-const drivers = (): typeof Drivers => require('./drivers');
+const drivers = (): typeof Drivers => require('#assembler/directives/drivers');
 
 export const AMDGPU_DIRECTIVES: DirectiveTable = {
   '.amdgcn_target': declareTarget,

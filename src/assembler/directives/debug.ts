@@ -1,12 +1,10 @@
 /** Directives for debuggers and link-time optimisers. A source without them loads nothing of `../debug/`. */
-import { onDemand } from '../../core/on-demand';
 import { createSymbol, SymbolType } from '../../object/model';
 import { scanStringText } from '../../syntax/literals';
 import { isDigit } from '../../syntax/scanner';
 import type { Assembler } from '../assembler';
 import type { Directive, DirectiveTable } from './directive';
-import type * as Frames from '../debug/frame-directives';
-import type * as Lines from '../debug/line-directives';
+import { debugParts } from '../parts';
 
 const CALL_FRAME = [
   'sections startproc endproc def_cfa def_cfa_offset adjust_cfa_offset def_cfa_register llvm_def_aspace_cfa offset',
@@ -18,9 +16,6 @@ const CALL_FRAME = [
   .join(' ')
   .replace(/\w+/g, '.cfi_$&');
 
-const lines = onDemand((): typeof Lines => require('../debug/line-directives'));
-const frames = onDemand((): typeof Frames => require('../debug/frame-directives'));
-
 const listed =
   (directive: Directive): Directive =>
   (assembler, at) => {
@@ -30,7 +25,7 @@ const listed =
 
 const file: Directive = (assembler, at) => {
   const { scanner } = assembler;
-  if (isDigit(scanner.peek())) return lines().numberedFile(assembler, at);
+  if (isDigit(scanner.peek())) return debugParts().numberedFile(assembler, at);
   const name = scanStringText(scanner).replaceAll('\0', '');
   scanner.expectEndOfStatement("unexpected token in '.file' directive");
   assembler.fileSymbols.push({ ...createSymbol(name, 'absolute', 0), type: SymbolType.file });
@@ -41,9 +36,9 @@ const nameAt = ({ scanner }: Assembler, at: number): string =>
 
 export const DEBUG_DIRECTIVES: DirectiveTable = {
   '.file': listed(file),
-  '.loc': listed((assembler, at) => lines().location(assembler, at)),
+  '.loc': listed((assembler, at) => debugParts().location(assembler, at)),
   [CALL_FRAME]: listed((assembler, at) =>
-    frames().frameDirective(assembler, nameAt(assembler, at).slice('.cfi_'.length), at),
+    debugParts().frameDirective(assembler, nameAt(assembler, at).slice('.cfi_'.length), at),
   ),
   // The table of `.addrsig` only allows a linker to fold equal functions, and llvm-mc ignores the others too.
   '.line .addrsig .addrsig_sym .lto_discard': listed(({ scanner }) => scanner.skipToEndOfStatement()),

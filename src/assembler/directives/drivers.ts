@@ -75,9 +75,8 @@ export function palBlock(assembler: Assembler, at: Address): void {
   if (palOf.has(assembler)) throw secondNote(at);
   palOf.set(assembler, 'block');
   if (!assembler.job.set) return;
-  const { assemblePalMetadata, withRegisterNames } =
-    require('../../object/metadata/pal-metadata') as typeof PalMetadata;
-  const note = (require('../kernels/metadata') as typeof Metadata).fromYaml(
+  const { assemblePalMetadata, withRegisterNames } = require('#object/metadata/pal-metadata') as typeof PalMetadata;
+  const note = (require('#assembler/kernels/metadata') as typeof Metadata).fromYaml(
     assembler,
     block,
     'PAL',

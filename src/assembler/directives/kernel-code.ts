@@ -3,12 +3,12 @@ import type { Address } from '../../engine/exports';
 import { SourceError } from '../../engine/source-error';
 import {
   KERNEL_CODE_FIELDS,
-  KERNEL_CODE_SIZE,
   kernelCodeDefaults,
   kernelCodeFault,
   type KernelCodeField,
   packKernelCode,
 } from '../../object/kernel-code';
+import { KERNEL_CODE_SIZE } from '../../object/descriptor';
 import { SectionType } from '../../object/model';
 import { EQUALS, HASH } from '../../syntax/characters';
 import { lineEnd } from '../../syntax/scanner';

@@ -4,7 +4,7 @@ import type { Code, Entry } from '../../analysis/code';
 import { type DescribedKernel, describeKernels } from '../../capabilities/resources';
 import { groupBy } from '../../core/group';
 import type { Location } from '../../object/address-map';
-import { KERNEL_CODE_SIZE } from '../../object/kernel-code';
+import { KERNEL_CODE_SIZE } from '../../object/descriptor';
 import { unlinkedKernels } from '../../object/launch';
 import { type ObjectFile, SymbolType } from '../../object/model';
 import type { TargetChoice } from '../../target/select';

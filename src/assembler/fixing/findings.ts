@@ -30,7 +30,7 @@ export function reportFindings(round: Round, stretches: readonly Stretch[]): voi
   const { assembler } = round;
   const set = instructionSetFor(assembler.target);
   const faultsIn = assembler.job.options.check
-    ? (require('./kernel-faults') as typeof KernelFaults).faultFinder(round)
+    ? (require('#assembler/fixing/kernel-faults') as typeof KernelFaults).faultFinder(round)
     : undefined;
   for (const stretch of stretches) {
     const findings = [...findHazards(set, stretch.bytes, stretch.layout), ...(faultsIn?.(stretch) ?? [])];

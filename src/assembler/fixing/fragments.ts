@@ -3,7 +3,7 @@
 import { FragmentFields } from '../../../generated/engine/layout';
 import type { Engine } from '../../engine/engine';
 import type { DataRun } from '../../flow/unreached-data';
-import { lastAtOrBefore } from '../../object/address-map';
+import { lastAtOrBefore } from '../../core/search';
 import type { Position } from '../source/frames';
 
 const INTS = Object.keys(FragmentFields).length;

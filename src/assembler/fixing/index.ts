@@ -16,7 +16,9 @@ export function assembleAndFix(job: Job, examine?: (round: Round, stretches: () 
   if (!isSound(first)) return first;
   const parts = partsOf(first);
   const inserts = hazards === 'fix' || longBranches || needsPadding(first.assembler);
-  const last = inserts ? (require('./inserting') as typeof Inserting).insertAll(job, first, parts) : first;
+  const last = inserts
+    ? (require('#assembler/fixing/inserting') as typeof Inserting).insertAll(job, first, parts)
+    : first;
   if (!isSound(last) || last.assembler.reporter.failed) return last;
   const stretches = onDemand(() => stretchesOf(last, parts));
   if (check || hazards === 'check') reportFindings(last, stretches());

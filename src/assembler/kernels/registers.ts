@@ -6,7 +6,7 @@ import type { HighestRegisters } from '../../object/descriptor';
 import { SymbolType } from '../../object/model';
 import type { Assembler } from '../assembler';
 import type { SourceSymbol } from '../expressions/symbols';
-import type * as RegisterUse from '../../flow/register-use';
+import { registerUse } from '../../flow/register-use';
 
 type Highest = Record<keyof HighestRegisters, number>;
 
@@ -49,7 +49,6 @@ export function withinSize(
 ): HighestRegisters {
   const size = attributes?.size && evaluator.evaluate(attributes.size.value, attributes.size.position.at).constant;
   if (!size || !section) return named;
-  const { registerUse } = require('../../flow/register-use') as typeof RegisterUse;
   const own = registerUse(job.set!, section.bytes.subarray(offset, offset + Number(size)));
   return { s: Math.min(named.s, own.s), v: Math.min(named.v, own.v), a: Math.min(named.a, own.a) };
 }

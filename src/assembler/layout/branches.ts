@@ -41,7 +41,7 @@ export function forEachBranch(
 
 /** Whether a branch has the distance that gfx10.1 gets wrong, or may get it from the linker. */
 export function needsPadding(assembler: Assembler): boolean {
-  if (!hasFaultyDistance(assembler.target.features)) return false;
+  if (!hasFaultyDistance(assembler.target.processor)) return false;
   let isNeeded = [...assembler.sections.parts.keys()].some(({ relocations }): boolean =>
     relocations.some(({ type }): boolean => type === RelocationType.rel16),
   );

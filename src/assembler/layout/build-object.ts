@@ -6,10 +6,8 @@ import type { Assembler } from '../assembler';
 import { fileError } from '../diagnostic';
 import type { PendingRelocation } from './fixups';
 import { ObjectSymbols } from './object-symbols';
-import type * as Descriptors from '../kernels/descriptors';
-import type * as Directives from '../directives';
+import { kernelParts } from '../parts';
 import type * as Metadata from '../kernels/metadata';
-import type * as Relocations from './relocations';
 
 export interface BuiltObject {
   /** Its symbols lack the plain ones. */
@@ -23,21 +21,18 @@ export function buildObject(assembler: Assembler): BuiltObject {
   const { engine, sections, reporter, job } = assembler;
   engine.exports.reportUnclosed();
   reporter.collect();
-  if (assembler.openKernel) (require('../directives') as typeof Directives).reportUnclosedKernel(assembler);
+  if (assembler.openKernel) kernelParts().reportUnclosedKernel(assembler);
   for (const block of assembler.metadata)
-    (require('../kernels/metadata') as typeof Metadata).addMetadata(assembler, block);
+    (require('#assembler/kernels/metadata') as typeof Metadata).addMetadata(assembler, block);
   for (const step of assembler.beforeClosing) step();
   const fixups = new Int32Array(engine.contents(engine.exports.settleBranches()).slice().buffer);
   sections.close(job.startEditing === undefined);
 
   const symbols = new ObjectSymbols(assembler);
   symbols.checkVariables();
-  if (assembler.descriptors.length > 0)
-    (require('../kernels/descriptors') as typeof Descriptors).packDescriptors(assembler);
+  if (assembler.descriptors.length > 0) kernelParts().packDescriptors(assembler);
   const relocations =
-    fixups.length + assembler.explicitRelocations.length > 0
-      ? (require('./relocations') as typeof Relocations).resolveFixups(assembler, fixups)
-      : [];
+    fixups.length + assembler.explicitRelocations.length > 0 ? kernelParts().resolveFixups(assembler, fixups) : [];
   for (const { section, offset, type, symbol, addend } of relocations) {
     section.relocations.push({ offset, type, symbol: symbol && symbols.of(symbol), addend });
   }

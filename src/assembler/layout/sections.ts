@@ -4,11 +4,10 @@ import type { Address } from '../../engine/exports';
 import { limitError } from '../../engine/source-error';
 import { createSection, joinBytes, type Section, SectionFlag, SectionType } from '../../object/model';
 import { type Integer, writeInteger } from '../../syntax/integer';
+import { MOST_KEPT_BYTES } from '../../engine/pool';
 import { Budget, LIMITS } from '../limits';
 
 const NO_BYTES = new Uint8Array(0);
-/** An engine that holds more than this is not put back into the pool, so its memory lasts as long as its sections. */
-const MOST_COPIED_BYTES = 64 * 2 ** 20;
 const { alloc, write, execute, tls } = SectionFlag;
 
 /** The type and flags that a section has for its name alone, or its name's first part. */
@@ -185,7 +184,8 @@ export class Sections {
       const parts = this.inOrder(section);
       section.size = parts.reduce((size, part) => size + part.offset - part.start, 0);
       const contents = parts.map(({ address }) => this.engine.contents(address));
-      if (isLastUse && parts.length === 1 && contents[0].length > MOST_COPIED_BYTES) this.lendBytes(parts[0]);
+      // No later source gets an engine of that size, so its memory lasts as long as the section.
+      if (isLastUse && parts.length === 1 && contents[0].length > MOST_KEPT_BYTES) this.lendBytes(parts[0]);
       else section.bytes = joinBytes(contents);
     }
   }

@@ -2,9 +2,14 @@
 import { nearestExact } from '../../decode/nearest';
 import type { Address } from '../../engine/exports';
 import { SourceError } from '../../engine/source-error';
-import { DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_SIZE, unpackKernelDescriptor } from '../../object/descriptor';
+import {
+  DESCRIPTOR_ENTRY_OFFSET,
+  DESCRIPTOR_SIZE,
+  KERNEL_CODE_SIZE,
+  unpackKernelDescriptor,
+} from '../../object/descriptor';
 import { viewOf } from '../../object/elf-image';
-import { KERNEL_CODE_SIZE, unpackKernelCode } from '../../object/kernel-code';
+import { unpackKernelCode } from '../../object/kernel-code';
 import { lineEnd } from '../../syntax/scanner';
 import type { Assembler } from '../assembler';
 

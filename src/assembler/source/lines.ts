@@ -2,7 +2,7 @@
 
 import type { Engine } from '../../engine/engine';
 import type { Address } from '../../engine/exports';
-import { lastAtOrBefore } from '../../object/address-map';
+import { lastAtOrBefore } from '../../core/search';
 import { CARRIAGE_RETURN, LINE_FEED } from '../../syntax/characters';
 import { isLineEnd } from '../../syntax/scanner';
 import type { Note } from '../diagnostic';

@@ -9,16 +9,14 @@ import { HASH } from '../../syntax/characters';
 import { scanFloat } from '../../syntax/literals';
 import { exactText } from '../../syntax/scanner';
 import type { Assembler } from '../assembler';
+import { debugParts, kernelParts } from '../parts';
 import type * as Comments from './comments';
-import type * as Debug from '../debug/information';
-import type * as Directives from '../directives';
 import type * as Flip from './flip';
 import type * as Functions from '../expressions/hardware-functions';
 
-const directives = onDemand((): typeof Directives => require('../directives'));
-const comments = onDemand((): typeof Comments => require('./comments'));
-const flips = onDemand((): typeof Flip => require('./flip'));
-const functions = onDemand((): typeof Functions => require('../expressions/hardware-functions'));
+const comments = onDemand((): typeof Comments => require('#assembler/source/comments'));
+const flips = onDemand((): typeof Flip => require('#assembler/source/flip'));
+const functions = onDemand((): typeof Functions => require('#assembler/expressions/hardware-functions'));
 
 /** How many statements the engine reads in one call. */
 const BATCH = 500;
@@ -29,10 +27,10 @@ function sourceHost(assembler: Assembler): SourceHost {
     checkText: (start, end, at) => void exactText(engine.bytes.subarray(start, end), at, 'name'),
     directive(start, end, at) {
       const { set } = assembler;
-      directives().runDirective(assembler, engine.text(start, end), at);
+      kernelParts().runDirective(assembler, engine.text(start, end), at);
       if (assembler.set !== set) attach(assembler);
     },
-    advance: (term, value, at) => directives().advanceTo(assembler, assembler.termOf(term, value), 0, at),
+    advance: (term, value, at) => kernelParts().advanceTo(assembler, assembler.termOf(term, value), 0, at),
     comment: (at) =>
       engine.bytes[at] === HASH ? comments().noteHashComment(assembler, at) : flips().noteFlipComment(assembler, at),
     parseFloat: () => scanFloat(scanner),
@@ -51,7 +49,7 @@ export function enterSource(assembler: Assembler): void {
   const { engine, job } = assembler;
   engine.host = sourceHost(assembler);
   attach(assembler);
-  if (job.options.debug?.lines) (require('../debug/information') as typeof Debug).debugOf(assembler);
+  if (job.options.debug?.lines) debugParts().debugOf(assembler);
   engine.exports.enterSource(...job.frames.load(job.file));
   job.startEditing?.(assembler);
 }

@@ -41,7 +41,7 @@ const nameOf = (flags: Flags, { kind }: Container, { number }: CodeObject): stri
 
 /** Bitcode has no instructions to check yet. */
 const findingsIn = (flags: Flags, name: string, bytes: Uint8Array, kernel?: string): readonly Diagnostic[] =>
-  isElf(bytes) ? (require('../check-disassembly') as typeof Check).findingsInObject(flags, name, bytes, kernel) : [];
+  isElf(bytes) ? (require('#cli/check-disassembly') as typeof Check).findingsInObject(flags, name, bytes, kernel) : [];
 
 export async function convertObject(flags: Flags, container: Container, object: CodeObject): Promise<Outcome> {
   const bytes = await container.extract(object);
@@ -69,7 +69,7 @@ async function listAndCheck(flags: Flags, container: Container, objects: readonl
 }
 
 async function replaceObjects(flags: Flags, container: Container): Promise<Outcome> {
-  const { objects, printed, diagnostics = [] } = (require('../link') as typeof Link).replacingObjects(flags);
+  const { objects, printed, diagnostics = [] } = (require('#cli/link/index') as typeof Link).replacingObjects(flags);
   if (!objects) return { printed, diagnostics };
   const pairs: [CodeObject, Uint8Array][] = [];
   for (const [index, { bytes, target }] of objects.entries()) {

@@ -114,7 +114,7 @@ function readWords(words: readonly string[]): { given: Map<FlagName, string[]>; 
   for (const token of tokens) {
     if (token.kind !== 'option') continue;
     if (!Object.hasOwn(OPTIONS, token.name))
-      refuse((require('./unknown-flag') as typeof UnknownFlag).unknownFlag(token.name, Object.keys(OPTIONS)));
+      refuse((require('#cli/flags/unknown-flag') as typeof UnknownFlag).unknownFlag(token.name, Object.keys(OPTIONS)));
     const name = token.name as FlagName;
     const isSwitch = OPTIONS[name].type === 'boolean';
     const value = token.value ?? (isSwitch ? 'true' : refuse(`-${name} requires a value`));
@@ -213,7 +213,14 @@ export function parseFlags(words: readonly string[]): Flags {
   // A request for help is answered whatever else is on the line.
   const asksForHelp = isOn('help') || isOn('version') || last('mcpu') === 'help' || attributes.includes('help');
   if (!asksForHelp && !isPlain(given, fileType))
-    (require('./flag-rules') as typeof FlagRules).checkFlags({ given, used, fileType, system, files, isReport });
+    (require('#cli/flags/flag-rules') as typeof FlagRules).checkFlags({
+      given,
+      used,
+      fileType,
+      system,
+      files,
+      isReport,
+    });
   const choiceFor = (index: number): Choice => {
     const own = (name: FlagName): string | undefined => all(name).at(index) ?? last(name);
     return { processor: own('mcpu') || undefined, object: parseObject(own('object')), kernel: own('kernel') };

@@ -56,7 +56,7 @@ export function takeObject(flags: Flags, input: Input, remarks: Remarks): Uint8A
   checkSystem(flags, name, describe(input).object.header);
   if (flags.hazards)
     remarks.add({
-      diagnostics: (require('../check-disassembly') as typeof Check).findingsInObject(flags, name, bytes),
+      diagnostics: (require('#cli/check-disassembly') as typeof Check).findingsInObject(flags, name, bytes),
     });
   return bytes;
 }

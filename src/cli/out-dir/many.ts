@@ -5,7 +5,7 @@ import type { Flags } from '../flags';
 import type * as Batch from './batch';
 import type * as Unpack from './unpack';
 
-const unpacking = (): typeof Unpack => require('./unpack');
+const unpacking = (): typeof Unpack => require('#cli/out-dir/unpack');
 
 /** @param containers The inputs of which each chosen code object has an output. Returns the exit status. */
 export async function writeMany(flags: Flags, directory: string, containers: readonly string[]): Promise<number> {
@@ -22,5 +22,5 @@ export async function writeMany(flags: Flags, directory: string, containers: rea
   }
   const status = containers.length > 0 ? await unpacking().unpackAll(flags, directory, unpackings) : 0;
   if (inputs.length === 0) return status;
-  return (await (require('./batch') as typeof Batch).convertAll({ ...flags, inputs }, directory)) || status;
+  return (await (require('#cli/out-dir/batch') as typeof Batch).convertAll({ ...flags, inputs }, directory)) || status;
 }

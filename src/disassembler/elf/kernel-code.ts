@@ -3,13 +3,8 @@ import { processors } from '../../../generated/processors';
 import type { Processor } from '../../core/isa';
 import type { Location } from '../../object/address-map';
 import { wordsOf } from '../../object/elf-image';
-import {
-  KERNEL_CODE_FIELDS,
-  KERNEL_CODE_SIZE,
-  kernelCodeFault,
-  packKernelCode,
-  unpackKernelCode,
-} from '../../object/kernel-code';
+import { KERNEL_CODE_FIELDS, kernelCodeFault, packKernelCode, unpackKernelCode } from '../../object/kernel-code';
+import { KERNEL_CODE_SIZE } from '../../object/descriptor';
 import type { ObjectFile } from '../../object/model';
 import { Note, notesIn } from '../../object/note';
 import { asComment, type Context, type Island } from '../text/islands';

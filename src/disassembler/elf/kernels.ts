@@ -34,7 +34,7 @@ export interface FoundKernel extends Descriptor {
 }
 
 /** Only Mesa's objects and those of version 2 load it. */
-export const kernelCode = onDemand((): typeof KernelCode => require('./kernel-code'));
+export const kernelCode = onDemand((): typeof KernelCode => require('#disassembler/elf/kernel-code'));
 
 export function entryOf(descriptor: Descriptor, references: References): Location | undefined {
   if (references.isExplicit(descriptor.section, descriptor.offset + DESCRIPTOR_ENTRY_OFFSET)) return undefined;

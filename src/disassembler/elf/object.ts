@@ -106,14 +106,14 @@ export function sourceOfObject(
 ): TextParts {
   const linked = object.addresses !== undefined;
   if (object.addresses && object.sections.some(({ relocations }) => relocations.length > 0))
-    (require('./pointers') as typeof Pointers).nameAmbiguousPointers(object, object.addresses);
+    (require('#disassembler/elf/pointers') as typeof Pointers).nameAmbiguousPointers(object, object.addresses);
   const gaps =
     options.kernel === undefined
       ? undefined
-      : (require('./one-kernel') as typeof OneKernel).keepOneKernel(set, object, options.kernel);
+      : (require('#disassembler/elf/one-kernel') as typeof OneKernel).keepOneKernel(set, object, options.kernel);
   const located =
     options.lineNumbers || options.source
-      ? (require('./source-lines') as typeof SourceLines).sourceLines(object, options)
+      ? (require('#disassembler/elf/source-lines') as typeof SourceLines).sourceLines(object, options)
       : undefined;
   const sections = object.sections.filter((section) => isKept(section, linked) && (!gaps || gaps.has(section)));
   sections.sort((one, other) => readingOrder(one) - readingOrder(other));

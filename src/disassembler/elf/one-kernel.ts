@@ -1,7 +1,8 @@
 /** Cuts an object down to one kernel, and to the functions and data that it refers to. */
 import { decode, encode } from '@msgpack/msgpack';
 import { fallsOffEnd } from '../../flow/reachability';
-import { lastAtOrBefore, type Location } from '../../object/address-map';
+import { type Location } from '../../object/address-map';
+import { lastAtOrBefore } from '../../core/search';
 import { DESCRIPTOR_SIZE, KERNEL_CODE_SIZE } from '../../object/descriptor';
 import { viewOf } from '../../object/elf-image';
 import {

@@ -1,4 +1,4 @@
-import { lastAtOrBefore } from '../../object/address-map';
+import { lastAtOrBefore } from '../../core/search';
 import { DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_SIZE, KERNEL_ALIGNMENT } from '../../object/descriptor';
 import { equalBytes } from '../../object/elf-image';
 import { findKernelCode } from '../../object/kernel-symbols';
@@ -10,8 +10,8 @@ import { alignmentLine, symbolInsertions } from './declarations';
 import { asComment, type Context, type Island } from '../text/islands';
 import { type FoundKernel, kernelCode } from './kernels';
 import { type Insertion, Order, type TextParts } from '../text/section-text';
+import { printMetadata } from '../../object/metadata/print';
 import type * as DriverNotes from './driver-notes';
-import type * as MetadataPrint from '../../object/metadata/print';
 import type * as OddBits from '../text/odd-bits';
 
 /** What lies in one section, besides its bytes. */
@@ -26,9 +26,6 @@ export interface Contents {
   readonly gaps?: readonly Island[];
   readonly comments?: readonly Insertion[];
 }
-
-/** Raw code and objects without metadata never load it. */
-const metadataPrint = (): typeof MetadataPrint => require('../../object/metadata/print');
 
 export const isCode = ({ flags, type }: Section): boolean =>
   (flags & SectionFlag.execute) !== 0 && type !== SectionType.nobits;
@@ -108,7 +105,11 @@ export class SectionWriter {
         this.defined.add(kernel.symbol);
         const lines = directives.map((directive) => `\n\t\t${directive}`).join('');
         const flips = hasOddBits
-          ? (require('../text/odd-bits') as typeof OddBits).descriptorFlips(set.target, kernel.values, kernel.bytes)
+          ? (require('#disassembler/text/odd-bits') as typeof OddBits).descriptorFlips(
+              set.target,
+              kernel.values,
+              kernel.bytes,
+            )
           : '';
         return { start, end, block: `.amdhsa_kernel ${names.of(code)}${lines}\n\t.end_amdhsa_kernel${flips}` };
       }
@@ -128,8 +129,9 @@ export class SectionWriter {
     const takesBlocks = name === '.note' && flags === SectionFlag.alloc && relocations.length === 0;
     return [...noteRecords(bytes)].map((note): Island => {
       const { start, end, metadata } = note;
-      if (!context.isHsa) return (require('./driver-notes') as typeof DriverNotes).noteIsland(section, note, context);
-      const read = metadata && metadataPrint().printMetadata(metadata);
+      if (!context.isHsa)
+        return (require('#disassembler/elf/driver-notes') as typeof DriverNotes).noteIsland(section, note, context);
+      const read = metadata && printMetadata(metadata);
       if (!read) return { start, end };
       if (takesBlocks && read.note && equalBytes(read.note, bytes.subarray(start, end)))
         return { start, end, block: `.amdgpu_metadata\n${read.yaml}\t.end_amdgpu_metadata` };

@@ -6,7 +6,7 @@ import { MOST_BYTES, type Outline, readOutline } from '../../decode/outline';
 import { showCode } from '../../decode/window';
 import { idleEngine } from '../../engine/pool';
 import { PLACEHOLDER, SHORTEST_REPEAT } from '../../engine/protocol';
-import { lastAtOrBefore } from '../../object/address-map';
+import { lastAtOrBefore } from '../../core/search';
 import { RelocationType } from '../../object/model';
 import { withSymbol } from '../../print/host';
 import { asOperand } from '../../print/operand-name';
@@ -17,7 +17,7 @@ import type * as Search from './addresses';
 import type * as Editable from './editable';
 import type * as Encodings from './encodings';
 
-const editable = onDemand((): typeof Editable => require('./editable'));
+const editable = onDemand((): typeof Editable => require('#disassembler/text/editable'));
 
 const KEEP = 'keep the distance to it when you edit';
 const REMARK_OR_END = new RegExp(` ; its target is [^;]*${KEEP}$|$`);
@@ -48,7 +48,7 @@ export class CodeWriter {
 
   /** Gives each line that has been written its address and words. */
   addEncodings(address: number): void {
-    const { withEncodings } = require('./encodings') as typeof Encodings;
+    const { withEncodings } = require('#disassembler/text/encodings') as typeof Encodings;
     this.data.text.rewrite((lines) => withEncodings(lines, this.data.section.bytes, address));
   }
 
@@ -80,7 +80,7 @@ export class CodeWriter {
     const lines = engine.ints(made('lines'), 2 * made('lineCount'));
     const labelOf = (at: number, target: number): string => {
       const line = (): number => lastAtOrBefore({ length: lines.length / 2 }, (index) => lines[2 * index + 1], at - 1);
-      if (hasFaultyDistance(set.target.features) && target === lines[2 * line()] + 4 + FAULTY_DISTANCE) {
+      if (hasFaultyDistance(set.target.processor) && target === lines[2 * line()] + 4 + FAULTY_DISTANCE) {
         return `${FAULTY_DISTANCE / 4}${FAULTY}`;
       }
       return asOperand(engine, names.label(section, offset + target));
@@ -139,7 +139,7 @@ export class CodeWriter {
   private line(instruction: Outline): string | undefined {
     const { data } = this;
     const { branchTarget, offset } = instruction;
-    if (branchTarget === offset + 4 + FAULTY_DISTANCE && hasFaultyDistance(this.context.set.target.features))
+    if (branchTarget === offset + 4 + FAULTY_DISTANCE && hasFaultyDistance(this.context.set.target.processor))
       return instruction.text;
     if (branchTarget !== undefined && branchTarget >= 0 && branchTarget <= data.section.size) {
       return withOperand(instruction, this.context.names.label(data.section, branchTarget));
@@ -177,7 +177,10 @@ export class CodeWriter {
     const { data } = this;
     const { set, names, references } = this.context;
     const origin = { label: names.unique(`.Lpc${instruction.offset.toString(16)}`), after: instruction.size };
-    this.addresses ??= new (require('./addresses') as typeof Search).Addresses(set, data.section.bytes);
+    this.addresses ??= new (require('#disassembler/text/addresses') as typeof Search).Addresses(
+      set,
+      data.section.bytes,
+    );
     const { literals = [], fixedDistances = [], isLost = true } = this.addresses.useAt(instruction.offset) ?? {};
     const found = literals.filter(
       (literal) => literal.offset > instruction.offset && references.trace(data.section, literal, origin),

@@ -1,4 +1,4 @@
-import { lastAtOrBefore } from '../../object/address-map';
+import { lastAtOrBefore } from '../../core/search';
 import { viewOf } from '../../object/elf-image';
 import { type Section, SectionType } from '../../object/model';
 import { hex } from '../../print/numbers';

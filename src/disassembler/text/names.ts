@@ -1,4 +1,5 @@
-import { lastAtOrBefore, type Location } from '../../object/address-map';
+import { type Location } from '../../object/address-map';
+import { lastAtOrBefore } from '../../core/search';
 import { isLocalSymbol } from '../../object/elf-image';
 import { isPreemptible } from '../../object/link/relocations';
 import { type ObjectSymbol, type Section, SectionFlag } from '../../object/model';

@@ -1,6 +1,7 @@
 import type { Part, PcRelativeLiteral } from '../../flow/pc-relative';
 import { hasFaultyDistance } from '../../core/branch';
-import { type AddressMap, type Location, startingWithin } from '../../object/address-map';
+import { type AddressMap, type Location } from '../../object/address-map';
+import { startingWithin } from '../../core/search';
 import {
   type ObjectSymbol,
   type Relocation,
@@ -55,12 +56,12 @@ export class References {
     sections: readonly Section[],
     private readonly names: Names,
     private readonly addresses: AddressMap | undefined,
-    { features }: TargetChoice,
+    { processor }: TargetChoice,
   ) {
     for (const section of sections) {
       const all = section.relocations.toSorted((one, other) => one.offset - other.offset);
       for (const relocation of all) checkRelocation(section, relocation);
-      const explicit = explicitRelocations(section, all, addresses !== undefined, hasFaultyDistance(features));
+      const explicit = explicitRelocations(section, all, addresses !== undefined, hasFaultyDistance(processor));
       const relocations = all.filter((relocation) => !explicit.has(relocation));
       this.explicit.set(section, [...explicit]);
       this.relocations.set(section, new Map(relocations.map((relocation) => [relocation.offset, relocation])));

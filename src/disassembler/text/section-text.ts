@@ -1,4 +1,4 @@
-import { lastAtOrBefore } from '../../object/address-map';
+import { lastAtOrBefore } from '../../core/search';
 
 /** Lines that belong at an offset of a section, and are known only after its contents are written. */
 export interface Insertion {

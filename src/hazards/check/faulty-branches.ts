@@ -17,7 +17,7 @@ export function isPlainBranch(instructions: InstructionList, instruction: number
 
 /** By ascending offset. Nothing that goes before such a branch fixes it, so `remedy` is empty and the message has the advice. */
 export function findFaultyBranches(set: InstructionSet, code: Uint8Array, layout: CodeLayout): Finding[] {
-  if (!hasFaultyDistance(set.target.features)) return [];
+  if (!hasFaultyDistance(set.target.processor)) return [];
   const isFaulty = (offset: number): boolean =>
     code[offset] === FAULTY_WORDS && code[offset + 1] === 0 && !layout.silenced?.has(offset);
   let first = 0;

@@ -4,7 +4,7 @@ import { firstOf, widthOf } from '../../flow/accesses';
 import type { CodeLayout } from '../../flow/engine-list';
 import type { InstructionList } from '../../flow/instruction-list';
 import { RegisterNumber } from '../../engine/protocol';
-import { lastAtOrBefore } from '../../object/address-map';
+import { lastAtOrBefore } from '../../core/search';
 import { alignUp } from '../../object/model';
 import { hardwareOf } from '../../target/hardware';
 

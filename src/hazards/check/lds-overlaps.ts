@@ -9,7 +9,7 @@ import { decodeInstruction } from '../../decode/decoder';
 import { type Effect, READS } from '../../flow/effect';
 import type { CodeLayout, LdsUse } from '../../flow/engine-list';
 import type { InstructionList } from '../../flow/instruction-list';
-import { lastAtOrBefore } from '../../object/address-map';
+import { lastAtOrBefore } from '../../core/search';
 import { IntegerValues, mayWriteAnything, UNKNOWN } from '../../flow/integer-values';
 
 /** By instruction, a bit for each destination. */

@@ -26,9 +26,9 @@ import type * as LdsOverlaps from './lds-overlaps';
 import type { HazardText, HazardTexts, WaitInstruction } from './texts';
 import { spellWait } from './wait-lines';
 
-const ldsOverlaps = onDemand((): typeof LdsOverlaps => require('./lds-overlaps'));
-const demandReader = onDemand((): typeof Demands => require('./demands'));
-const lastVgpr = onDemand((): typeof LastVgpr => require('./last-vgpr'));
+const ldsOverlaps = onDemand((): typeof LdsOverlaps => require('#hazards/check/lds-overlaps'));
+const demandReader = onDemand((): typeof Demands => require('#hazards/check/demands'));
+const lastVgpr = onDemand((): typeof LastVgpr => require('#hazards/check/last-vgpr'));
 
 /** Its last field is `certain`. */
 const LDS_NOTE_SIZE = LdsNoteFields.certain + 4;

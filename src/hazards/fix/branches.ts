@@ -34,7 +34,7 @@ export class Branches {
     private readonly labelPrefix: string,
   ) {
     const { instructions, code } = draft;
-    this.isFaulty = hasFaultyDistance(draft.set.target.features);
+    this.isFaulty = hasFaultyDistance(draft.set.target.processor);
     for (const instruction of instructions.transfers) {
       const source = instructions.offsets[instruction];
       if (!instructions.operationOf(instruction).effect.hasTarget || !(adjusts || code.targets?.has(source))) continue;

@@ -1,7 +1,7 @@
 /* What the fixer is given and what it gives back. Text and typed code each lay the result out in their own way. */
 
 import type { CodeLayout, Fix } from '../check';
-import { lastNotAbove } from '../../object/address-map';
+import { lastNotAbove } from '../../core/search';
 
 export const WORD = 4;
 

@@ -16,7 +16,7 @@ import { Islands } from './islands';
 import { Remedies } from './spans';
 import type * as Tuning from '../tune';
 
-const tuning = onDemand((): typeof Tuning => require('../tune'));
+const tuning = onDemand((): typeof Tuning => require('#hazards/tune/index'));
 
 export interface MendOptions {
   /** `check` reports missing waits and hazards, and `fix` inserts what is missing. */

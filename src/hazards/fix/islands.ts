@@ -1,7 +1,7 @@
 /* A far branch goes from island to island: runs of `s_branch` between instructions, which need no register and change no flag. */
 
 import { BRANCH_REACH, isWithinReach } from '../../core/branch';
-import { lastAtOrBefore } from '../../object/address-map';
+import { lastAtOrBefore } from '../../core/search';
 import { type Placement, Refusal, sizeOf, WORD } from './code';
 import type { Draft } from './draft';
 import { lastInSpan } from './spans';

@@ -1,6 +1,6 @@
 /* Sections that branch to each other are one flow graph, so they are checked as one stretch of code. */
 
-import { lastAtOrBefore } from '../../object/address-map';
+import { lastAtOrBefore } from '../../core/search';
 import { alignUp } from '../../object/model';
 import type { CodeLayout } from '../check';
 import { type Code, type SectionOffset, WORD } from './code';

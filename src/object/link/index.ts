@@ -319,7 +319,7 @@ class Linker {
 /** The loadable code object that `ld.lld -shared` would make of one object. Throws an `ObjectError`. */
 export function writeSharedObject(object: ObjectFile, plain: PlainSymbols = NO_PLAIN_SYMBOLS): Uint8Array {
   if (object.symbols.some(({ place, name }) => place === 'undefined' && name.startsWith('_')))
-    (require('./symbols') as typeof LinkSymbols).defineLinkerSymbols(object);
+    (require('#object/link/symbols') as typeof LinkSymbols).defineLinkerSymbols(object);
   // Symbols go with their section.
   if (!object.sections.some(isDiscarded)) return new Linker(object, plain).link();
   return new Linker(withPlainSymbols(object, plain), NO_PLAIN_SYMBOLS).link();

@@ -3,7 +3,7 @@
  * called, with their arguments filled in, while an editor asks about all of the text.
  */
 
-import { lastAtOrBefore } from '../../object/address-map';
+import { lastAtOrBefore } from '../../core/search';
 import type { SourceText } from '../text';
 import { nextToken, type Token } from './tokens';
 

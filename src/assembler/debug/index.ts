@@ -1,0 +1,3 @@
+export { frameDirective } from './frame-directives';
+export { debugOf } from './information';
+export { location, numberedFile } from './line-directives';
