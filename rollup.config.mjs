@@ -110,7 +110,7 @@ const engineFiles = {
   name: 'engine-files',
   resolveId(id) {
     const [, generation] = /(\w+)\/engine-tables\.json$/.exec(id) ?? [];
-    return generation && { id: `./engine/${generation}.json`, external: true };
+    return generation && { id: resolve(`engine/${generation}.json`), external: 'relative' };
   },
   writeBundle({ dir }) {
     cpSync('generated/engine/engine.wasm', `${dir}/engine/engine.wasm`);

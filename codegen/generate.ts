@@ -148,6 +148,7 @@ export function generate(loaded: Loaded, only?: readonly string[], files: Files 
   const names = generations.map(({ context }): string => context.generation.name);
   for (const list of ['engine-generations', 'command-generations', 'generations-at-once'])
     files.set(`${list}.ts`, render(list, { names }));
+  files.set('package.json', Buffer.from(JSON.stringify({ imports: { '#generated/*': './*.ts' } })));
   files.set('branches.ts', render('branches', branchesView(definitions, generations)));
   files.set('registers.ts', render('registers', { registers: registersView(definitions) }));
   files.set(

@@ -3,10 +3,9 @@
 import { readdirSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
 import { build } from 'esbuild';
-import { fileOfPart } from './parts.mjs';
 
 const MODULE = /^generated\/gfx\w+\/(instructions\/[\w-]+|functions|guards|operands)$/;
-const RUNTIME = fileOfPart('core/runtime');
+const RUNTIME = 'core/runtime.js';
 const OPERAND_BITS = 'src/core/operand-bits';
 const OPTIONS = { bundle: true, write: false, target: 'es2022', outdir: '.', logLevel: 'error' };
 
@@ -16,6 +15,8 @@ const pathOf = (folder, specifier) =>
     .replaceAll(sep, '/')
     .replace(/\.[jt]s$/, '');
 
+/** They all lie at the top of dist/, as `gfx9-operands.js` does. */
+const fileOf = (path) => `${path.replace('generated/', '').replaceAll('/', '-')}.js`;
 const isTypedModule = (path) => MODULE.test(path);
 
 /** As constants and enums, which esbuild puts in as numbers. V8's interpreter then need not load them. */
@@ -55,7 +56,7 @@ const linking = (exported, runtimeNames, operandBits) => ({
       if (namespace === 'entry') return { path: resolve(`${specifier}.ts`) };
       if (namespace === 'runtime') return { path: specifier, external: true };
       const path = pathOf(resolveDir, specifier);
-      if (isTypedModule(path)) return { path: `./${fileOfPart(path)}`, external: true, sideEffects: false };
+      if (isTypedModule(path)) return { path: `./${fileOf(path)}`, external: true, sideEffects: false };
       if (!path.startsWith('src/')) return { path: resolve(`${path}.ts`) };
       return path === OPERAND_BITS ? { path, namespace: 'constants' } : { path: RUNTIME, namespace: 'runtime' };
     });
@@ -81,15 +82,13 @@ export function typedModules() {
     resolveId(specifier, importer) {
       const path = importer && specifier.startsWith('.') && pathOf(dirname(importer), specifier);
       // Rollup takes the project's root for dist/, and works out the way there from each chunk.
-      return isTypedModule(path)
-        ? { id: resolve(fileOfPart(path)), external: 'relative', moduleSideEffects: false }
-        : null;
+      return isTypedModule(path) ? { id: resolve(fileOf(path)), external: 'relative', moduleSideEffects: false } : null;
     },
     async generateBundle(_, bundle) {
       const [exported, operandBits] = await prepared;
       const { outputFiles } = await build({
         ...OPTIONS,
-        entryPoints: paths.map((path) => ({ in: path, out: fileOfPart(path).slice(0, -'.js'.length) })),
+        entryPoints: paths.map((path) => ({ in: path, out: fileOf(path).slice(0, -'.js'.length) })),
         format: 'cjs',
         minify: true,
         plugins: [linking(exported, bundle[RUNTIME].exports, operandBits)],

@@ -9,7 +9,7 @@ import { fileError } from './diagnostic';
 import type { AssembleResult, MappedLabel, MappedLine } from './options';
 import { placesOf } from './source/places';
 import { type Translation, withinLimits } from './translate';
-import { kernelParts } from './parts';
+import { kernelParts } from './load-kernel-parts';
 import type * as DataDescriptors from './kernels/data-descriptors';
 import type * as Relocatable from '../object/relocatable';
 

@@ -5,14 +5,10 @@
  */
 
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, normalize } from 'node:path';
 import { Script } from 'node:vm';
 import type * as Main from './main';
 
-const OWN_SCRIPT = /^\.\/[\w-]+\.js$/;
-/** As `imports` of dist/package.json has it. Node takes ten times as long to work that out. */
-const fileOfPart = (name: string): string =>
-  `./${name.slice(name.startsWith('#generated/') ? '#generated/'.length : 1).replaceAll('/', '-')}.js`;
 const cacheFileOf = (script: string): string => join(__dirname, 'cache', `${script}.v8`);
 
 const loaded = new Map<string, { exports: object; source: Buffer; script: Script }>();
@@ -33,18 +29,24 @@ function cachedDataFor(name: string, source: Buffer): Buffer | undefined {
   }
 }
 
-/** Stands in for `require`. */
-export function load(specifier: string): unknown {
-  const name = specifier.startsWith('#') ? fileOfPart(specifier) : specifier;
-  if (!OWN_SCRIPT.test(name)) return module.require(name);
+/**
+ * Stands in for `require`. A name with `#` leads where `imports` of package.json says.
+ *
+ * @param folder That of the script that asks, within dist/.
+ */
+export function load(specifier: string, folder: string = '.'): unknown {
+  const isPart = specifier.startsWith('#');
+  if (!isPart && !specifier.startsWith('.')) return module.require(specifier);
+  const name = isPart ? normalize(`${specifier.slice(1)}.js`) : join(folder, specifier);
+  if (!name.endsWith('.js')) return module.require(join(__dirname, name));
   if (loaded.has(name)) return loaded.get(name)!.exports;
   const filename = join(__dirname, name);
   const source = readFileSync(filename);
-  const wrapped = `(function (exports, require, __filename, __dirname) {${source.toString()}\n})`;
+  const wrapped = `(function (exports, require, __dirname) {${source.toString()}\n})`;
   const script = new Script(wrapped, { filename, cachedData: cachedDataFor(name, source) });
   const exports = {};
   loaded.set(name, { exports, source, script });
-  script.runInThisContext()(exports, load, filename, __dirname);
+  script.runInThisContext()(exports, (other: string) => load(other, dirname(name)), dirname(filename));
   return exports;
 }
 

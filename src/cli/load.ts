@@ -7,6 +7,9 @@ import { compiledEngine, provideEngine } from '../engine/pool';
 import { generations, type InstructionSet, instructionSetFor } from '../target/instruction-set';
 import type { TargetChoice } from '../target/select';
 
+/** This file is in the command's first chunk, which lies at the top of dist/. */
+export const LAUNCHER: string = join(__dirname, 'amdgpu-mc.js');
+
 const readPart = (name: string): Uint8Array<ArrayBuffer> => readFileSync(join(__dirname, 'engine', name));
 
 export function readEngine(): WebAssembly.Module {

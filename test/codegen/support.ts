@@ -14,7 +14,7 @@ export function writeFiles(folder: string, files: Iterable<[string, string | Uin
 /** The package's root, with these files as its `generated/`. */
 export function libraryFrom(folder: string, files: Iterable<[string, string | Uint8Array]>) {
   writeFiles(join(folder, 'generated'), files);
-  for (const name of ['src', 'generated/engine', 'package.json', 'tsconfig.json']) {
+  for (const name of ['src', 'generated/engine', 'tsconfig.json']) {
     cpSync(join(root, name), join(folder, name), { recursive: true });
   }
   const outfile = join(folder, 'bundle.js');

@@ -152,6 +152,6 @@ test.each([
   ['null', null, ["Could not find include file 'a.inc'"]],
   ['content without a name', { content: 's_nop 0' }, []],
 ])('an include resolver may answer with %s, as for the assembler', async (_, answer, messages) => {
-  const source = await openSource('.include "a.inc"\ns_endpgm', { mcpu: 'gfx942', include: () => answer } as any);
+  const source = await openSource('.include "a.inc"\ns_endpgm', { target: 'gfx942', include: () => answer } as any);
   expect(source.problems.map(({ message }) => message)).toEqual(messages.map((each) => expect.stringContaining(each)));
 });

@@ -10,8 +10,10 @@ const files = ['src', 'codegen', 'engine'].flatMap((folder) =>
 
 /** Types and parts that are loaded later count too. */
 function importsOf(file: string): string[] {
-  const names = readFileSync(join(root, file), 'utf8').matchAll(/(?:from |require\(|import\()'(\.[^']*?)(?:\.js)?'/g);
-  const paths = Array.from(names, ([, name]) => join(dirname(file), name));
+  const names = readFileSync(join(root, file), 'utf8').matchAll(/(?:from |require\(|import\()'([.#][^']*?)(?:\.js)?'/g);
+  const paths = Array.from(names, ([, name]) =>
+    name.startsWith('#') ? join('src', name.slice(1)) : join(dirname(file), name),
+  );
   return paths.flatMap((path) => [`${path}.ts`, join(path, 'index.ts')].filter((each) => files.includes(each)));
 }
 
@@ -27,5 +29,6 @@ test('no files import each other in a circle', () => {
   };
   for (const file of files) visit(file, []);
   expect(importsOf('src/cli/main.ts')).toContain('src/cli/command.ts');
+  expect(importsOf('src/core/refuse.ts')).toContain('src/core/call-fault.ts');
   expect(circles).toEqual([]);
 });

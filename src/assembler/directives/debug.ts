@@ -1,10 +1,11 @@
 /** Directives for debuggers and link-time optimisers. A source without them loads nothing of `../debug/`. */
+import { onDemand } from '../../core/on-demand';
 import { createSymbol, SymbolType } from '../../object/model';
 import { scanStringText } from '../../syntax/literals';
 import { isDigit } from '../../syntax/scanner';
 import type { Assembler } from '../assembler';
 import type { Directive, DirectiveTable } from './directive';
-import { debugParts } from '../parts';
+import type * as Debug from '../debug';
 
 const CALL_FRAME = [
   'sections startproc endproc def_cfa def_cfa_offset adjust_cfa_offset def_cfa_register llvm_def_aspace_cfa offset',
@@ -15,6 +16,8 @@ const CALL_FRAME = [
 ]
   .join(' ')
   .replace(/\w+/g, '.cfi_$&');
+
+const debugParts = onDemand((): typeof Debug => require('#assembler/debug/index'));
 
 const listed =
   (directive: Directive): Directive =>

@@ -6,7 +6,7 @@ import type { Assembler } from '../assembler';
 import { fileError } from '../diagnostic';
 import type { PendingRelocation } from './fixups';
 import { ObjectSymbols } from './object-symbols';
-import { kernelParts } from '../parts';
+import { kernelParts } from '../load-kernel-parts';
 import type * as Metadata from '../kernels/metadata';
 
 export interface BuiltObject {

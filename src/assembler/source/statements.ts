@@ -9,7 +9,8 @@ import { HASH } from '../../syntax/characters';
 import { scanFloat } from '../../syntax/literals';
 import { exactText } from '../../syntax/scanner';
 import type { Assembler } from '../assembler';
-import { debugParts, kernelParts } from '../parts';
+import { kernelParts } from '../load-kernel-parts';
+import type * as Debug from '../debug';
 import type * as Comments from './comments';
 import type * as Flip from './flip';
 import type * as Functions from '../expressions/hardware-functions';
@@ -49,7 +50,7 @@ export function enterSource(assembler: Assembler): void {
   const { engine, job } = assembler;
   engine.host = sourceHost(assembler);
   attach(assembler);
-  if (job.options.debug?.lines) debugParts().debugOf(assembler);
+  if (job.options.debug?.lines) (require('#assembler/debug/index') as typeof Debug).debugOf(assembler);
   engine.exports.enterSource(...job.frames.load(job.file));
   job.startEditing?.(assembler);
 }

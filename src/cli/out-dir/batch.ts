@@ -2,7 +2,6 @@
 
 import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { basename, join } from 'node:path';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { type Diagnostic, hasErrors } from '../../assembler/diagnostic';
 import { provideEngine } from '../../engine/pool';
@@ -23,7 +22,7 @@ import {
 import type { Flags } from '../flags';
 import { headOf, isRegularFile, takeIncludedFiles } from '../io/input';
 import { holdInterrupts } from '../io/interrupts';
-import { readEngine } from '../load';
+import { LAUNCHER, readEngine } from '../load';
 import { noteRead, refuseIfRead, takeReadFiles } from '../io/overwriting';
 import { printDiagnostics, takesControlCodes } from '../io/terminal';
 
@@ -37,7 +36,7 @@ const PROGRESS_INTERVAL_MS = 100;
 const CLEAR_LINE = '\r\x1b[K';
 
 /** Loads this file through the launcher, so that the thread has the code caches too. */
-const THREAD_SCRIPT = `require(${JSON.stringify(join(__dirname, 'amdgpu-mc.js'))}).load('./${basename(__filename)}')`;
+const THREAD_SCRIPT = `require(${JSON.stringify(LAUNCHER)}).load('#cli/out-dir/batch')`;
 
 /** The places in `Work.counts`. */
 const TAKEN = 0;
