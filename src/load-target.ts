@@ -1,6 +1,7 @@
 import { importFunctions } from '../generated/generations';
 import { roles } from '../generated/processors';
 import { special } from '../generated/registers';
+import { cached } from './core/cached';
 import type { Finding } from './hazards/check';
 import { assemble } from './assembler/assemble';
 import type { AssembleOptions, AssembleResult, Source } from './assembler/options';
@@ -102,14 +103,13 @@ const functionsBySet = new WeakMap<InstructionSet, FunctionTables>();
 
 /** Thousands of functions are made only for a program that calls one. */
 function functionsOf(set: InstructionSet, modules: readonly FunctionModule[]): FunctionTables {
-  if (!functionsBySet.has(set)) {
+  return cached(functionsBySet, set, () => {
     const { emit, encode } = bindFunctions(set.generation, modules, set.isa.processor, set.isa.features, roles.endWave);
-    functionsBySet.set(set, {
+    return {
       emit: onDemand(() => withFallback(set, emit())),
       encode: onDemand(() => withFallback(set, encode())),
-    });
-  }
-  return functionsBySet.get(set)!;
+    };
+  });
 }
 
 function attributesOf(options: TargetOptions): readonly string[] {

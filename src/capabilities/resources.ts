@@ -1,5 +1,6 @@
 /* What each kernel of a code object takes from the GPU. */
 
+import { cached } from '../core/cached';
 import { lastAtOrBefore } from '../core/search';
 import { extraSgprs, isWave32Descriptor, KERNEL_CODE_SIZE, unpackKernelDescriptor } from '../object/descriptor';
 import { unpackKernelCode } from '../object/kernel-code';
@@ -49,8 +50,7 @@ function sizesOf(symbols: readonly ObjectSymbol[], kernels: readonly Descriptor[
   const codes = kernels.map((kernel) => byName.get(kernelName(kernel)));
   const starts = new Map<ObjectSymbol['place'], number[]>();
   for (const symbol of [...codes, ...symbols.filter(({ type }) => type === SymbolType.function)]) {
-    if (symbol)
-      (starts.get(symbol.place) ?? starts.set(symbol.place, []).get(symbol.place)!).push(Number(symbol.value));
+    if (symbol) cached(starts, symbol.place, () => []).push(Number(symbol.value));
   }
   for (const list of starts.values()) list.sort((one, other) => one - other);
   return codes.map((code) => {

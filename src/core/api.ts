@@ -1,5 +1,6 @@
 /* Makes `emit` and `encode` for one target out of its generation's typed functions. */
 
+import { cached } from './cached';
 import { CodeBuffer, noteOrigin } from './code-buffer';
 import type { Generation } from './form';
 import { createIsa, type Isa, type Processor } from './isa';
@@ -120,8 +121,7 @@ export function bindFunctions(
   const endNames = ends.map(functionName);
   const bound = new Map<Opcode, Emit>();
   const bind = (opcode: Opcode, name: string): Emit => {
-    if (!bound.has(opcode)) bound.set(opcode, Object.defineProperty(opcode.bind(isa), 'name', { value: name }));
-    return bound.get(opcode)!;
+    return cached(bound, opcode, () => Object.defineProperty(opcode.bind(isa), 'name', { value: name }));
   };
   const lists = modules.flatMap(({ load, names }) => {
     const functions = onDemand(load);

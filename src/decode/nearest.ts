@@ -1,5 +1,6 @@
 /* For an instruction that no text gives: the nearest one that has a text. */
 
+import { cached } from '../core/cached';
 import { Verdict } from '../engine/protocol';
 import type { InstructionSet } from '../target/instruction-set';
 import { decodeInstruction, partsOf } from './decoder';
@@ -43,16 +44,12 @@ const differInModifiers = (set: InstructionSet, one: Uint8Array, other: Uint8Arr
 const modifierBitsOfSet = new WeakMap<InstructionSet, Map<string, number[]>>();
 
 function modifierBits(set: InstructionSet, bytes: Uint8Array, { stem, formPosition }: Instruction): number[] {
-  const known = modifierBitsOfSet.get(set) ?? modifierBitsOfSet.set(set, new Map()).get(set)!;
+  const known = cached(modifierBitsOfSet, set, () => new Map());
   const key = `${stem} ${formPosition} ${bytes.length}`;
-  if (!known.has(key)) {
+  return cached(known, key, () => {
     const bits = Array.from({ length: 8 * bytes.length }, (_, bit) => bit);
-    known.set(
-      key,
-      bits.filter((bit) => differInModifiers(set, bytes, flipped(bytes, bit))),
-    );
-  }
-  return known.get(key)!;
+    return bits.filter((bit) => differInModifiers(set, bytes, flipped(bytes, bit)));
+  });
 }
 
 /** The first that the encoder takes, with `count` of these bits cleared. */

@@ -1,5 +1,6 @@
 /* Where control goes from each instruction. The edges are the engine's, so every pass sees those that the checker follows. */
 
+import { cached } from '../core/cached';
 import type { Effect } from './effect';
 
 /** What the graph asks of its instruction list. */
@@ -70,7 +71,7 @@ export class FlowGraph {
     const sources = new Map<number, number[]>();
     for (const branch of this.targetOffsets.keys()) {
       const target = this.targetOf(branch);
-      if (target >= 0) (sources.get(target) ?? sources.set(target, []).get(target)!).push(branch);
+      if (target >= 0) cached(sources, target, () => []).push(branch);
     }
     return sources;
   }

@@ -1,5 +1,6 @@
 /* A stretch of code as flat arrays: what each instruction does, and to which registers. */
 
+import { cached } from '../core/cached';
 import { EffectFields, FormFields, InstructionFields, InstructionListFields } from '../../generated/engine/layout';
 import type { Engine } from '../engine/engine';
 import type { Address } from '../engine/exports';
@@ -57,7 +58,7 @@ export class Catalogue {
   }
 
   private lookUp(engine: Engine, form: Address, record: Address): Operation {
-    const ofForm = this.known.get(form) ?? this.known.set(form, new Map()).get(form)!;
+    const ofForm = cached(this.known, form, () => new Map());
     let operation = ofForm.get(record);
     if (operation === undefined) {
       const mnemonic = mnemonicNameAt(engine, engine.int(form + FormFields.mnemonic));
@@ -73,8 +74,7 @@ export class Catalogue {
 const catalogues = new WeakMap<InstructionSet, Catalogue>();
 
 export function catalogueOf(chosen: InstructionSet): Catalogue {
-  if (!catalogues.has(chosen)) catalogues.set(chosen, new Catalogue(withHalves(chosen)));
-  return catalogues.get(chosen)!;
+  return cached(catalogues, chosen, () => new Catalogue(withHalves(chosen)));
 }
 
 /** The engine's record of an instruction, in 32-bit numbers. Its last field is its accesses. */

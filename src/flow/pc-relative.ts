@@ -6,6 +6,7 @@
  * or one 64-bit addition. Generators first build the distance in another register, choose between several, or keep
  * the address for long. So it follows each value from the instruction that writes it to all that read it.
  */
+import { cached } from '../core/cached';
 import { Constant } from '../core/constant';
 import { firstOf, useOf } from './accesses';
 import { decodeInstruction } from '../decode/decoder';
@@ -305,9 +306,7 @@ export class AddressTracer {
 
   private decode(instruction: number): Instruction {
     const { catalogue, code, offsets } = this.instructions;
-    if (!this.decoded.has(instruction))
-      this.decoded.set(instruction, decodeInstruction(catalogue.set, code, offsets[instruction])!);
-    return this.decoded.get(instruction)!;
+    return cached(this.decoded, instruction, () => decodeInstruction(catalogue.set, code, offsets[instruction])!);
   }
 
   private registerAt(instruction: number, position: number): number | undefined {

@@ -1,5 +1,6 @@
 /* Adds to decoded instructions the registers that they read and write. */
 
+import { cached } from '../core/cached';
 import { specialNames } from '../../generated/registers';
 import type { NamedRegister } from '../core/operand-types';
 import { type NumberedFile, tuple, tupleFault } from '../core/register';
@@ -33,7 +34,7 @@ export function completerFor(set: InstructionSet, code: Uint8Array): (instructio
   const whole = new InstructionList(catalogue, code);
   const known = new Map<number, NamedRegister>();
   const registerOf = (registers: number): NamedRegister =>
-    known.get(registers) ?? known.set(registers, registerNamed(catalogue.names.nameOf(registers))).get(registers)!;
+    cached(known, registers, () => registerNamed(catalogue.names.nameOf(registers)));
 
   return (instruction): DecodedInstruction => {
     const { offset, size } = instruction;

@@ -1,5 +1,6 @@
 /* Tells tables and padding from instructions that are written as data, such as those that an older assembler lacked. */
 
+import { cached } from '../core/cached';
 import { NOP_WORD } from '../core/branch';
 import { catalogueOf, InstructionList } from './instruction-list';
 import { lastAtOrBefore } from '../core/search';
@@ -34,9 +35,11 @@ export function unreachedData(
   const ending = new Map<number, boolean>();
   const endsFlow = (start: number, end: number): boolean => {
     const word = view.getInt32(start, true);
-    if (!ending.has(word))
-      ending.set(word, !new InstructionList(catalogueOf(set), bytes.subarray(start, end)).flow.fallsThrough(0));
-    return ending.get(word)!;
+    return cached(
+      ending,
+      word,
+      () => !new InstructionList(catalogueOf(set), bytes.subarray(start, end)).flow.fallsThrough(0),
+    );
   };
   return runs.flatMap(({ start, end, previous }): [number, number][] => {
     if ((end - start) % WORD !== 0) return [[start, end]];

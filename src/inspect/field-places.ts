@@ -1,4 +1,5 @@
 /* Where the fields of a format lie, and the bits that none has. */
+import { cached } from '../core/cached';
 import type { BitRuns, Format } from '../core/form';
 import { overlap } from './bits';
 
@@ -41,12 +42,8 @@ const known = new WeakMap<Format, readonly FieldPlace[]>();
 
 /** From the lowest bit up. */
 export function placesIn(format: Format): readonly FieldPlace[] {
-  if (!known.has(format)) {
+  return cached(known, format, () => {
     const places = [...Object.entries(format.fields).map(([name, runs]) => placeOf(name, runs)), ...unusedIn(format)];
-    known.set(
-      format,
-      places.sort((one, other): number => lowest(one) - lowest(other)),
-    );
-  }
-  return known.get(format)!;
+    return places.sort((one, other): number => lowest(one) - lowest(other));
+  });
 }

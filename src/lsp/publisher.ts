@@ -1,6 +1,7 @@
 /* Sends the editor the diagnostics that have changed. */
 
 import { type Connection, type Diagnostic, DiagnosticSeverity, Range } from 'vscode-languageserver';
+import { cached } from '../core/cached';
 import { SERVER_NAME, toDiagnostic } from './convert';
 import type { Opened, Workspace } from './workspace';
 
@@ -29,8 +30,7 @@ export class Publisher {
   /** By file. Two sources can find the same fault in a file that both include. */
   private gather(roots: readonly Opened[]): Map<string, Map<string, Diagnostic>> {
     const byFile = new Map<string, Map<string, Diagnostic>>();
-    const listOf = (file: string): Map<string, Diagnostic> =>
-      byFile.get(file) ?? byFile.set(file, new Map()).get(file)!;
+    const listOf = (file: string): Map<string, Diagnostic> => cached(byFile, file, () => new Map());
     const add = (file: string, diagnostic: Diagnostic): unknown =>
       listOf(file).set(JSON.stringify([diagnostic.range, diagnostic.message]), diagnostic);
     for (const root of roots) {

@@ -1,5 +1,6 @@
 /* What a loadable object needs, so that a runtime can find each kernel and the hardware can start it. */
 
+import { cached } from '../core/cached';
 import type { Location } from './address-map';
 import { DESCRIPTOR_ENTRY_OFFSET, DESCRIPTOR_SIZE, KERNEL_ALIGNMENT } from './descriptor';
 import { type Descriptor, entryDistance, findDescriptors, relocatedEntry } from './kernel-symbols';
@@ -27,9 +28,11 @@ export function unlinkedKernels({ symbols }: ObjectFile): UnlinkedKernel[] {
   const relocations = new Map<Section, Map<number, Relocation>>();
   return findDescriptors(symbols).map((descriptor): UnlinkedKernel => {
     const { section, offset, symbol, bytes } = descriptor;
-    if (!relocations.has(section))
-      relocations.set(section, new Map(section.relocations.map((each) => [each.offset, each])));
-    const relocation = relocations.get(section)!.get(offset + DESCRIPTOR_ENTRY_OFFSET);
+    const relocation = cached(
+      relocations,
+      section,
+      () => new Map(section.relocations.map((each) => [each.offset, each])),
+    ).get(offset + DESCRIPTOR_ENTRY_OFFSET);
     const entry = entryOf(descriptor, relocation);
     // The section's own bytes may be in the engine, which can grow before these are checked.
     return { section, offset, symbol, bytes: bytes.slice(), entry, assumesLayout: !relocation && !entry };

@@ -1,5 +1,6 @@
 /* What other processors have, for messages about what this one lacks. */
 
+import { cached } from '../core/cached';
 import { equivalents, mnemonics, modifiers, type Owned, renames } from '../../generated/catalogue';
 import { processors } from '../../generated/processors';
 import { onDemand } from '../core/on-demand';
@@ -42,7 +43,7 @@ const described = new WeakMap<readonly string[], string>();
 
 /** `gfx8, gfx9 and gfx1030`: a whole major version by its name, and else each processor. */
 export function describeOwners(owners: readonly string[]): string {
-  if (!described.has(owners)) {
+  return cached(described, owners, () => {
     const majors = [...new Set(processors.map(({ version }): number => version[0]))];
     const items = majors.flatMap((major): string[] => {
       const all = processors
@@ -51,7 +52,6 @@ export function describeOwners(owners: readonly string[]): string {
       const having = all.filter((name): boolean => owners.includes(name));
       return having.length === all.length ? [`gfx${major}`] : having;
     });
-    described.set(owners, items.length < 2 ? items.join() : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`);
-  }
-  return described.get(owners)!;
+    return items.length < 2 ? items.join() : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+  });
 }

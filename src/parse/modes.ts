@@ -1,5 +1,6 @@
 /* The same processor under other flags, for advice on a line that those would make right. */
 
+import { cached } from '../core/cached';
 import type { Form } from '../core/form';
 import { createIsa, type Isa } from '../core/isa';
 import { formsOf, type InstructionSet } from '../target/instruction-set';
@@ -28,8 +29,7 @@ function modesOf({ generation, isa: { processor, features, waveSize } }: Instruc
 
 /** Those that change least come first. */
 export function otherModes(set: InstructionSet): readonly Mode[] {
-  if (!modesBySet.has(set)) modesBySet.set(set, modesOf(set));
-  return modesBySet.get(set)!;
+  return cached(modesBySet, set, () => modesOf(set));
 }
 
 export const flagFor = ({ attributes }: Mode): string => `-mattr=${attributes.join()}`;

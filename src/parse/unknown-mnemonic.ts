@@ -1,5 +1,6 @@
 /* Says why a name is no instruction of this target, and what to write instead. */
 
+import { cached } from '../core/cached';
 import { successors } from '../../generated/catalogue';
 import type { Form } from '../core/form';
 import { availableForms, type Isa } from '../core/isa';
@@ -27,14 +28,13 @@ const halvesByIsa = new WeakMap<Isa, readonly ReadonlySet<string>[]>();
 
 /** The mnemonics that can be the first half of a dual-issue pair, and those that can be the second. */
 function halvesOf(isa: Isa): readonly ReadonlySet<string>[] {
-  if (!halvesByIsa.has(isa)) {
+  return cached(halvesByIsa, isa, () => {
     const pairs = isa.generation.tables
       .flatMap((table) => Object.entries(table))
       .filter(([name, forms]): boolean => name.includes(PAIR_SEPARATOR) && availableForms(isa, forms).length > 0)
       .map(([name]): string[] => name.split(PAIR_SEPARATOR));
-    halvesByIsa.set(isa, [new Set(pairs.map(([first]) => first)), new Set(pairs.map(([, second]) => second))]);
-  }
-  return halvesByIsa.get(isa)!;
+    return [new Set(pairs.map(([first]) => first)), new Set(pairs.map(([, second]) => second))];
+  });
 }
 
 const isHalf = (isa: Isa, name: string): boolean => halvesOf(isa).some((half): boolean => half.has(name));
@@ -79,11 +79,10 @@ function elsewhere({ isa }: InstructionSet, name: string, owners: readonly strin
 const suggesters = new Map<string, Suggester>();
 
 function suggesterFor(processor: string): Suggester {
-  if (!suggesters.has(processor)) {
+  return cached(suggesters, processor, () => {
     const here = [...mnemonicOwners()].filter(([, owners]): boolean => owners.includes(processor));
-    suggesters.set(processor, new Suggester(here.map(([name]): string => name)));
-  }
-  return suggesters.get(processor)!;
+    return new Suggester(here.map(([name]): string => name));
+  });
 }
 
 /** @param operands The rest of the line. */

@@ -1,5 +1,6 @@
 /* A source with the files that it includes. Each is read once, so that all answers are about the same text. */
 
+import { cached } from '../core/cached';
 import type { AssembleOptions, IncludeResolver, Source } from '../assembler/options';
 import { withName } from '../assembler/source/includes';
 import { groupBy } from '../core/group';
@@ -86,8 +87,7 @@ export class Project {
   }
 
   statementsOf(source: SourceText): readonly Statement[] {
-    if (!this.statements.has(source)) this.statements.set(source, readStatements(source));
-    return this.statements.get(source)!;
+    return cached(this.statements, source, () => readStatements(source));
   }
 
   /** Nothing for a file that is no part of the project. */

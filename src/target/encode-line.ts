@@ -1,5 +1,6 @@
 /* Encodes the instructions that the definitions give as text: remedies, and the code of a program's helpers. */
 
+import { cached } from '../core/cached';
 import { withEngine } from '../engine/pool';
 import type { InstructionSet } from './instruction-set';
 
@@ -25,7 +26,7 @@ const bytesOf = (set: InstructionSet, line: string): Uint8Array =>
   });
 
 export function encodeLine(set: InstructionSet, line: string): EncodedLine {
-  const known = encoded.get(set) ?? encoded.set(set, new Map()).get(set)!;
+  const known = cached(encoded, set, () => new Map());
   let result = known.get(line);
   if (!result) known.set(line, (result = { bytes: bytesOf(set, line) }));
   return result;

@@ -1,3 +1,4 @@
+import { cached } from '../core/cached';
 import type { Form, Generation } from '../core/form';
 import type { Isa } from '../core/isa';
 import { prefixOf } from '../core/names';
@@ -53,8 +54,7 @@ const sets = new Map<string, InstructionSet>();
 export function instructionSetFor(target: TargetChoice): InstructionSet {
   const { processor, features, xnack, sramecc } = target;
   const key = [processor.name, xnack, sramecc, ...features].join();
-  if (!sets.has(key)) sets.set(key, new InstructionSet(target, generations.get(processor.generation)!));
-  return sets.get(key)!;
+  return cached(sets, key, () => new InstructionSet(target, generations.get(processor.generation)!));
 }
 
 const halved = new WeakMap<InstructionSet, InstructionSet>();
@@ -63,9 +63,9 @@ const halved = new WeakMap<InstructionSet, InstructionSet>();
 export function withHalves(set: InstructionSet): InstructionSet {
   const { target } = set;
   if (!target.features.has('true16')) return set;
-  if (!halved.has(set))
-    halved.set(set, instructionSetFor({ ...target, features: new Set(target.features).add('real-true16') }));
-  return halved.get(set)!;
+  return cached(halved, set, () =>
+    instructionSetFor({ ...target, features: new Set(target.features).add('real-true16') }),
+  );
 }
 
 /** The mnemonic that a name stands for in this generation. */

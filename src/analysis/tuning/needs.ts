@@ -1,5 +1,6 @@
 /* How much of each wait and nop is needed. All start from nothing, and only grow, up to what the author has written. */
 
+import { cached } from '../../core/cached';
 import { decodeInstruction } from '../../decode/decoder';
 import { type FieldBits, setField } from '../../flow/effect';
 import type { InstructionList } from '../../flow/instruction-list';
@@ -98,7 +99,6 @@ export class Needs {
     const bytes = code.slice(offsets[instruction], offsets[instruction + 1]);
     change(bytes);
     const word = bytes[0] | (bytes[1] << 8) | (bytes[2] << 16) | (bytes[3] << 24);
-    if (!this.texts.has(word)) this.texts.set(word, decodeInstruction(catalogue.set, bytes, 0)!.text);
-    return this.texts.get(word)!;
+    return cached(this.texts, word, () => decodeInstruction(catalogue.set, bytes, 0)!.text);
   }
 }

@@ -1,5 +1,6 @@
 /* What a source says for debuggers, gathered until its sections have their sizes. */
 
+import { cached } from '../../core/cached';
 import type { Address } from '../../engine/exports';
 import { DwarfBuffer } from '../../object/dwarf/buffer';
 import { type Frame, writeFrames } from '../../object/dwarf/write-frames';
@@ -66,8 +67,7 @@ class DebugInformation implements DebugRecorder {
 
   addRow(section: Section, row: Row, at: Address): void {
     this.budget.spend(1, at);
-    if (!this.rows.has(section)) this.rows.set(section, []);
-    this.rows.get(section)!.push(row);
+    cached(this.rows, section, () => []).push(row);
     this.last = { section, row };
   }
 
@@ -106,8 +106,7 @@ class DebugInformation implements DebugRecorder {
       reporter.error(this.openFrame.position, 'Unfinished frame: this .cfi_startproc has no .cfi_endproc');
     const buffers = new Map<string, DwarfBuffer>();
     const bufferOf = (name: string): DwarfBuffer => {
-      if (!buffers.has(name)) buffers.set(name, new DwarfBuffer(sections.named(name)));
-      const { section } = buffers.get(name)!;
+      const { section } = cached(buffers, name, () => new DwarfBuffer(sections.named(name)));
       section.flags |= FLAGS[name] ?? 0;
       if (section.flags & SectionFlag.strings) section.entrySize = 1;
       return buffers.get(name)!;

@@ -1,5 +1,6 @@
 /* What a pass over a source knows of each section's code, for the checker and the fixer. */
 
+import { cached } from '../../core/cached';
 import { SymbolSort } from '../../engine/protocol';
 import type { Code, SectionOffset } from '../../hazards/fix/code';
 import { layoutsIn, type SymbolLayout } from '../../hazards/fix/object-layout';
@@ -103,9 +104,7 @@ export class SectionCode {
   }
 
   private branchesOf(section: Section): SectionBranches {
-    if (!this.branches.has(section))
-      this.branches.set(section, { targets: new Map(), symbols: new Map(), out: new Map(), into: [] });
-    return this.branches.get(section)!;
+    return cached(this.branches, section, () => ({ targets: new Map(), symbols: new Map(), out: new Map(), into: [] }));
   }
 
   private silencersIn(fragments: SectionFragments): Pick<Code, 'silenced' | 'afterSilencer'> {

@@ -1,3 +1,4 @@
+import { cached } from '../../core/cached';
 import { PlainListFields } from '../../../generated/engine/layout';
 import { SymbolSort } from '../../engine/protocol';
 import { Binding, createSymbol, type ObjectSymbol, SectionFlag, SymbolType, Visibility } from '../../object/model';
@@ -61,8 +62,7 @@ export class ObjectSymbols {
 
   /** The one that a relocation names. It must be asked for before `listed`. */
   of(symbol: SourceSymbol): ObjectSymbol {
-    if (!this.made.has(symbol)) this.made.set(symbol, this.convert(symbol.mark('described')));
-    return this.made.get(symbol)!;
+    return cached(this.made, symbol, () => this.convert(symbol.mark('described')));
   }
 
   private isListed(symbol: SourceSymbol): boolean {

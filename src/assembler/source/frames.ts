@@ -1,5 +1,6 @@
 /* From a place in what the engine reads, which may be an expansion, to the place that a user knows. */
 
+import { cached } from '../../core/cached';
 import { FrameRecordFields } from '../../../generated/engine/layout';
 import type { Engine } from '../../engine/engine';
 import type { Address } from '../../engine/exports';
@@ -110,8 +111,7 @@ export class Frames {
     const calls = new Map<Address, boolean>();
     const matches = ({ frame, at }: Position): boolean => {
       if (pattern.test(this.engine.text(at, lineEnd(this.engine.bytes, at)))) return true;
-      if (!calls.has(frame)) calls.set(frame, !this.isOutermost(frame) && matches(this.callOf(frame)));
-      return calls.get(frame)!;
+      return cached(calls, frame, () => !this.isOutermost(frame) && matches(this.callOf(frame)));
     };
     return matches;
   }

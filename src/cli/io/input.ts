@@ -1,6 +1,7 @@
 /** The command's reading. */
 import { closeSync, fstatSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
+import { cached } from '../../core/cached';
 import { LIMITS } from '../../assembler/limits';
 import type { IncludeResolver } from '../../assembler/options';
 import type { StoredSource } from '../../assembler/source/source-file';
@@ -95,8 +96,7 @@ export function includeResolver(directories: readonly string[]): IncludeResolver
     included.add(path);
     // A file has any number of names, and is read once.
     const real = realpathSync.native(path);
-    if (!contents.has(real)) contents.set(real, readInput(path));
-    return { name: path, content: contents.get(real)! };
+    return { name: path, content: cached(contents, real, () => readInput(path)) };
   };
 }
 

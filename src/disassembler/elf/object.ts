@@ -1,3 +1,4 @@
+import { cached } from '../../core/cached';
 import { OS_ABI, targetId } from '../../object/header';
 import { isLoaded, RELRO_PADDING } from '../../object/link/layout';
 import {
@@ -126,7 +127,7 @@ export function sourceOfObject(
 
   const contents = new Map<ObjectSymbol['place'], Contents>();
   const contentsOf = (place: ObjectSymbol['place']): Contents =>
-    contents.get(place) ?? contents.set(place, { symbols: [], descriptors: [], entries: [] }).get(place)!;
+    cached(contents, place, () => ({ symbols: [], descriptors: [], entries: [] }));
   for (const symbol of symbols) contentsOf(symbol.place).symbols.push(symbol);
   for (const kernel of kernels) {
     contentsOf(kernel.section).descriptors.push(kernel);

@@ -1,5 +1,6 @@
 /** Cuts an object down to one kernel, and to the functions and data that it refers to. */
 import { decode, encode } from '@msgpack/msgpack';
+import { cached } from '../../core/cached';
 import { fallsOffEnd } from '../../flow/reachability';
 import { type Location } from '../../object/address-map';
 import { lastAtOrBefore } from '../../core/search';
@@ -144,7 +145,7 @@ class Reach {
     const padding = this.paddings.get(section);
     if (padding !== undefined) this.kept.add(this.unitAt({ section, offset: padding })!);
     if (!isCode(section) || this.data.has(unit) || offset % 4 !== 0) return;
-    (this.newStarts.get(unit) ?? this.newStarts.set(unit, []).get(unit)!).push(offset);
+    cached(this.newStarts, unit, () => []).push(offset);
   }
 }
 

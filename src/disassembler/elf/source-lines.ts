@@ -1,4 +1,5 @@
 /** Comments that say which line of which file the code came from. */
+import { cached } from '../../core/cached';
 import { readLines, type SourceFileEntry } from '../../object/dwarf/read-lines';
 import type { Section } from '../../object/model';
 import { ObjectError } from '../../object/object-error';
@@ -29,8 +30,7 @@ export function sourceLines(object: ReadObject, { source }: SourceOptions): Sour
     let last = '';
     for (const { section, offset, file, line } of readLines(object)) {
       if (!file || line <= 0 || offset >= section.size) continue;
-      if (!lines.comments.has(section)) lines.comments.set(section, []);
-      const comments = lines.comments.get(section)!;
+      const comments = cached(lines.comments, section, () => []);
       const place = `${file.path}:${line}`;
       if (place === last && offset > (comments.at(-1)?.offset ?? Infinity)) continue;
       last = place;

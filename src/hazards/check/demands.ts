@@ -1,5 +1,6 @@
 /* Reads what the engine has noted of each instruction that comes too soon after another. */
 
+import { cached } from '../../core/cached';
 import {
   BehaviourFields,
   DemandFields,
@@ -106,7 +107,7 @@ export function readDemands(
   waits: readonly WaitInstruction[],
 ): Demand[] {
   const { catalogue } = instructions;
-  const known = knownScoreboards.get(catalogue) ?? knownScoreboards.set(catalogue, []).get(catalogue)!;
+  const known = cached(knownScoreboards, catalogue, () => []);
   const counters = countersByCure(engine, waits);
   const demands: Demand[] = [];
   for (

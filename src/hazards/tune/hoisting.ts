@@ -1,5 +1,6 @@
 /* A wait for what was loaded before a loop goes before the loop, where it runs once and holds up none of the loop's own loads. */
 
+import { cached } from '../../core/cached';
 import { overlap } from '../../flow/accesses';
 import { type Block, ControlFlow } from '../../flow/control-flow';
 import { Dominators } from '../../flow/dominators';
@@ -62,7 +63,7 @@ class LoopHoister {
           (consumer < first || (each >= first && each < consumer)) && this.actionsOf(each, demand) & Action.ages,
       );
     const count = scoreboard.isOrdered ? Math.max(0, age - inLoop.length) : 0;
-    const counts = this.counts.get(outermost) ?? this.counts.set(outermost, new Map()).get(outermost)!;
+    const counts = cached(this.counts, outermost, () => new Map());
     counts.set(counter, Math.min(count, counts.get(counter) ?? count));
   }
 

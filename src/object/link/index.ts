@@ -1,3 +1,4 @@
+import { cached } from '../../core/cached';
 import { addInt64, type Integer } from '../../syntax/integer';
 import {
   addStrings,
@@ -167,8 +168,7 @@ class Linker {
 
   private outputFor({ name: inputName, type, entrySize }: Section): OutputSection {
     const name = outputName(inputName);
-    if (!this.outputs.has(name)) this.outputs.set(name, new OutputSection(name, type, 0, 1, entrySize));
-    return this.outputs.get(name)!;
+    return cached(this.outputs, name, () => new OutputSection(name, type, 0, 1, entrySize));
   }
 
   private gather(input: Section): Position {
