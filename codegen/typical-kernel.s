@@ -1,13 +1,11 @@
-// The build assembles this to warm the code cache. It has what hand-written kernels commonly have, and is never run.
+// The build assembles this to warm the code cache. It has what hand-written and compiled kernels commonly have, and is never run.
 .amdgcn_target "amdgcn-amd-amdhsa--gfx942"
 .amdhsa_code_object_version 5
 
 .ifndef UNROLL
 .error "UNROLL is needed"
 .endif
-.set s_arguments, 0
-.set v_sum, 2
-.equ LANES, 64
+.include "typical-names.s"
 lds_size = LANES * 4
 
 .macro accumulate result, source=v0
@@ -24,6 +22,9 @@ lds_size = LANES * 4
 .p2align 8
 .type typical,@function
 typical:
+  .cfi_startproc
+  .file 1 "kernels" "typical.py"
+  .loc 1 12 0 prologue_end
   s_load_dwordx2 s[4:5], s[s_arguments:s_arguments+1], 0x0
   s_getreg_b32 s6, hwreg(HW_REG_HW_ID, 0, 4)
   s_mov_b32 s7, later
@@ -41,11 +42,13 @@ typical:
   .irp register, 4, 5
     v_mov_b32_dpp v\register, v3 quad_perm:[1,0,3,2] row_mask:0xf
   .endr
+  .loc 1 40 8 is_stmt 0
   s_cbranch_scc0 1b
   s_sendmsg sendmsg(MSG_INTERRUPT)
   .long 0xbf800000
   s_endpgm
 .Lend:
+.cfi_endproc
 .size typical, .Lend-typical
 .set later, 3
 .p2alignl 6, 0xbf800000

@@ -1,28 +1,44 @@
-import { CodeBuffer } from '../../core/code-buffer';
 import { utf8Encoder } from '../../core/utf8';
 import type { Location } from '../address-map';
 import { leb128 } from './leb128';
-import { createSymbol, type Relocation, relocationWidth, RelocationType, type Section, SymbolType } from '../model';
+import {
+  alignUp,
+  createSymbol,
+  type Relocation,
+  relocationWidth,
+  RelocationType,
+  type Section,
+  SymbolType,
+} from '../model';
 
 export const ADDRESS_SIZE = 8;
 /** Addresses in line tables and call frames advance in units of this. */
 export const INSTRUCTION_UNIT = 4;
 
-/** Adds to the end of a debug section, after whatever the source has put there. */
+/** Adds to the end of a debug section, after whatever the source has put there. A `CodeBuffer` would load the typed API. */
 export class DwarfBuffer {
-  private readonly code = new CodeBuffer();
+  private memory: Uint8Array;
+  private size: number;
   private readonly relocations: Relocation[] = [];
 
   constructor(readonly section: Section) {
-    this.code.raw(section.bytes);
+    this.memory = section.bytes.slice();
+    this.size = this.memory.length;
   }
 
   get here(): Location {
-    return { section: this.section, offset: this.code.offset };
+    return { section: this.section, offset: this.size };
   }
 
-  bytes(bytes: Iterable<number>): this {
-    for (const byte of bytes) this.code.byte(byte & 0xff);
+  bytes(bytes: ArrayLike<number>): this {
+    const start = this.size;
+    this.size += bytes.length;
+    if (this.size > this.memory.length) {
+      const old = this.memory;
+      this.memory = new Uint8Array(2 * this.size);
+      this.memory.set(old);
+    }
+    this.memory.set(bytes, start);
     return this;
   }
 
@@ -39,14 +55,13 @@ export class DwarfBuffer {
   }
 
   string(text: string): this {
-    this.code.raw(utf8Encoder().encode(`${text}\0`));
-    return this;
+    return this.bytes(utf8Encoder().encode(`${text}\0`));
   }
 
   /** What the linker fills in: an address unless `type` says otherwise. */
   pointer({ section, offset }: Location, type: number = RelocationType.abs64): this {
     const symbol = { ...createSymbol('', section, 0), type: SymbolType.section };
-    this.relocations.push({ offset: this.code.offset, type, symbol, addend: offset });
+    this.relocations.push({ offset: this.size, type, symbol, addend: offset });
     return this.integer(0, relocationWidth(type));
   }
 
@@ -57,20 +72,20 @@ export class DwarfBuffer {
 
   align(alignment: number): void {
     this.section.alignment = Math.max(this.section.alignment, alignment);
-    this.code.fill((alignment - (this.code.offset % alignment)) % alignment, 0);
+    this.bytes(new Uint8Array(alignUp(this.size, alignment) - this.size));
   }
 
   /** Writes 32 bits with the size of what `write` adds after them. */
   sized(write: () => void): this {
-    const start = this.integer(0, 4).code.offset;
+    const start = this.integer(0, 4).size;
     write();
-    this.code.data.setUint32(start - 4, this.code.offset - start, true);
+    new DataView(this.memory.buffer).setUint32(start - 4, this.size - start, true);
     return this;
   }
 
   close(): void {
     const { section } = this;
-    section.bytes = this.code.view();
+    section.bytes = this.memory.subarray(0, this.size);
     section.size = section.bytes.length;
     section.relocations = section.relocations.concat(this.relocations);
   }
