@@ -1,5 +1,6 @@
 /* Applies the rules of `effects.json` to the forms of one generation. */
 
+import { cached } from '../../src/core/cached';
 import {
   type Effect,
   type EffectTree,
@@ -14,12 +15,13 @@ import {
 import { below, type InstructionDefinition, listOf, type Placed } from '../definitions';
 import type { ResolvedSignature } from '../resolve/classes';
 import { conditionNames } from '../resolve/expression';
-import { bitsOf } from '../resolve/formats';
+import { type Bits, bitsOf } from '../resolve/formats';
 import type { ResolvedInstruction } from '../resolve/instructions';
 import { type Context, Scope, whereHolds } from '../resolve/scope';
 import { bitsOfField, type SymbolDefinitions } from '../symbols';
 import { effectClassesOf } from './classes';
 import { type EffectDefinitions, type EffectRule, type FieldValues, PLAIN_KEYS, wordsOf } from './definitions';
+import { Numbering } from './numbering';
 
 const MODES = { reads: READS, writes: WRITES, updates: READS | WRITES, ignores: 0 } as const;
 const HALVES = { low: LOW_HALF, high: HIGH_HALF } as const;
@@ -114,11 +116,9 @@ export class FormEffects {
           patterns.format.test(signature.layout.name) &&
           (has === undefined || signature.operands.some(({ name }): boolean => name === has)),
       );
-      if (!this.known.has(signature)) this.known.set(signature, new Map());
-      const trees = this.known.get(signature)!;
+      const trees = cached(this.known, signature, () => new Map());
       const key = applied.map(([{ index }, suffix]): string => index + suffix).join();
-      if (!trees.has(key)) trees.set(key, this.treeOf(signature, applied, new Map()));
-      return trees.get(key)!;
+      return cached(trees, key, () => this.treeOf(signature, applied));
     });
   }
 
@@ -144,22 +144,27 @@ export class FormEffects {
     return this.selections.get(key)!;
   }
 
-  /** Splits at the first test of a field that is still open. */
-  private treeOf(signature: ResolvedSignature, applied: readonly Applied[], answers: Map<string, boolean>): EffectTree {
-    const holding: Applied[] = [];
-    for (const each of applied) {
-      const [{ when = {}, scope }] = each;
-      const ways = listOf(when).flatMap((values): Test[][] => testsOf(scope, signature, values));
-      const open = ways.flat().find((test): boolean => !answers.has(JSON.stringify(test)));
-      if (open !== undefined) {
-        const [within, outside] = [true, false].map((answer): EffectTree =>
-          this.treeOf(signature, applied, new Map(answers).set(JSON.stringify(open), answer)),
-        );
-        return JSON.stringify(within) === JSON.stringify(outside) ? within : { ...open, within, outside };
+  /** Splits at each test of a field in turn, unless the effect is the same on both sides. */
+  private treeOf(signature: ResolvedSignature, applied: readonly Applied[]): EffectTree {
+    const tests = new Numbering<Test>('tests');
+    /** By rule: the ways in which it holds, each as the numbers of the tests that must pass. */
+    const conditions = applied.map(([{ when = {}, scope }]): number[][] =>
+      listOf(when).flatMap((values) => testsOf(scope, signature, values).map((way) => way.map((test) => tests.of(test)))),
+    );
+    // Equal trees are one object, so that they are quick to compare.
+    const distinct = new Numbering<EffectTree>('trees');
+    const interned = (tree: EffectTree): EffectTree => distinct.items[distinct.of(tree)];
+    const leaves = new Map<string, EffectTree>();
+    const split = (answers: readonly boolean[]): EffectTree => {
+      if (answers.length === tests.items.length) {
+        const holds = conditions.map((ways): boolean => ways.some((way) => way.every((test) => answers[test])));
+        const holding = (): Applied[] => applied.filter((_, index): boolean => holds[index]);
+        return cached(leaves, holds.join(), () => interned(this.effectOf(signature, holding())));
       }
-      if (ways.some((tests): boolean => tests.every((test) => answers.get(JSON.stringify(test))))) holding.push(each);
-    }
-    return this.effectOf(signature, holding);
+      const [within, outside] = [split([...answers, true]), split([...answers, false])];
+      return within === outside ? within : interned({ ...tests.items[answers.length], within, outside });
+    };
+    return split([]);
   }
 
   private effectOf(signature: ResolvedSignature, applied: readonly Applied[]): Effect {
@@ -204,11 +209,11 @@ export class FormEffects {
 /** None where the form lacks one of the fields. */
 function testsOf(scope: Scope, { layout, operands }: ResolvedSignature, values: FieldValues): Test[][] {
   const tests: Test[] = [];
-  const literal = Array.from({ length: 32 }, (_, bit): number => 8 * layout.size + bit);
+  const literal = (): Bits => Array.from({ length: 32 }, (_, bit): number => 8 * layout.size + bit);
   for (const [field, range] of Object.entries(values)) {
     const isLiteral = field.startsWith(`${LITERAL_OPERAND}[`);
     if (isLiteral && !operands.some(({ name }): boolean => name === LITERAL_OPERAND)) return [];
-    const bits = bitsOf(scope, isLiteral ? { ...layout, fields: { [LITERAL_OPERAND]: literal } } : layout, [field]);
+    const bits = bitsOf(scope, isLiteral ? { ...layout, fields: { [LITERAL_OPERAND]: literal() } } : layout, [field]);
     if (bits === undefined) return [];
     const [least, most = least] = listOf(range);
     tests.push({ bits, least, most });
