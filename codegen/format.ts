@@ -1,6 +1,6 @@
 /*
- * Lays generated files out with Prettier, which takes longer than anything else in a build. Generations have half their
- * declarations in common, and each is formatted once. Other threads start on them while the generator is still at work.
+ * Lays generated files out with Prettier, which is slow. Generations have half their declarations in common, and encoders most
+ * of their statements, so each is formatted once. Other threads start on them while the generator is still at work.
  */
 
 import { availableParallelism } from 'node:os';
@@ -26,6 +26,20 @@ type Batch = readonly [index: number, paragraphs: readonly string[]];
 /** A blank line before an unindented word or comment lies between two declarations. */
 const paragraphsOf = (text: string): string[] => text.trim().split(/\n{2,}(?=[\w/])/);
 
+/** A doc comment and an arrow function without inner blocks, as every chooser and encoder is. */
+const STRAIGHT_LINE_FUNCTION = /^(\/\*\*.*\*\/\n|\/\*\*\n(?: \*.*\n)+)(.* => \{)\n((?: .*[^{\n]\n)+)\}$/;
+const AFTER_STATEMENT = /(?<=;(?: \/\/.*)?\n)/;
+
+/** Puts a paragraph together from its pieces, each as `formatted` gives it. */
+function layOut(paragraph: string, formatted: (piece: string) => string): string {
+  if (paragraph.startsWith(LAID_OUT)) return paragraph.slice(LAID_OUT.length);
+  const [, doc, head, body] = STRAIGHT_LINE_FUNCTION.exec(paragraph) ?? [];
+  if (body === undefined) return formatted(paragraph);
+  // A block gives a statement the indent that it has in its function.
+  const statements = body.split(AFTER_STATEMENT).map((each) => formatted(`{\n${each}}`).slice('{\n'.length, -1));
+  return doc + formatted(`${head}BODY}`).replace('  BODY;\n', () => statements.join(''));
+}
+
 /** Every thread is offered every batch. The first to claim one formats it. */
 const claim = (claims: Int32Array, index: number): boolean => Atomics.exchange(claims, index, 1) === 0;
 
@@ -46,12 +60,7 @@ export class Formatter {
 
   /** Starts on the text of a file. */
   add(text: string): void {
-    for (const paragraph of paragraphsOf(text)) {
-      if (paragraph.startsWith(LAID_OUT) || this.results.has(paragraph)) continue;
-      this.results.set(paragraph, undefined);
-      this.open.push(paragraph);
-      if ((this.size += paragraph.length) >= BATCH_SIZE) this.closeBatch();
-    }
+    for (const paragraph of paragraphsOf(text)) layOut(paragraph, (piece) => this.addPiece(piece));
   }
 
   /** Joins in from the last batch, until all are done. */
@@ -75,8 +84,17 @@ export class Formatter {
 
   /** The formatted text of a file that was added before `finish`. */
   resultFor(text: string): string {
-    const paragraphs = paragraphsOf(text).map((each): string => this.results.get(each) ?? each.slice(LAID_OUT.length));
+    const paragraphs = paragraphsOf(text).map((each) => layOut(each, (piece) => this.results.get(piece)!));
     return `${paragraphs.join('\n\n')}\n`;
+  }
+
+  private addPiece(piece: string): string {
+    if (!this.results.has(piece)) {
+      this.results.set(piece, undefined);
+      this.open.push(piece);
+      if ((this.size += piece.length) >= BATCH_SIZE) this.closeBatch();
+    }
+    return piece;
   }
 
   private closeBatch(): void {

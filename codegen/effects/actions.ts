@@ -14,8 +14,9 @@ import type { Scoreboards } from './scoreboards';
 
 const BITS = 32;
 
-export const holds = (ways: Ways, { kinds }: Effect): boolean =>
-  ways.some((way): boolean => meets(new Set(kinds), way));
+const kindsOf = remembering(({ kinds }: Effect): ReadonlySet<string> => new Set(kinds));
+
+export const holds = (ways: Ways, effect: Effect): boolean => ways.some((way): boolean => meets(kindsOf(effect), way));
 
 export const addField = (image: Image, bits: FieldBits | undefined): Pointer =>
   bits ? addMoves(image, movesOf(0, bits)) : 0;

@@ -149,7 +149,9 @@ export class FormEffects {
     const tests = new Numbering<Test>('tests');
     /** By rule: the ways in which it holds, each as the numbers of the tests that must pass. */
     const conditions = applied.map(([{ when = {}, scope }]): number[][] =>
-      listOf(when).flatMap((values) => testsOf(scope, signature, values).map((way) => way.map((test) => tests.of(test)))),
+      listOf(when).flatMap((values) =>
+        testsOf(scope, signature, values).map((way) => way.map((test) => tests.of(test))),
+      ),
     );
     // Equal trees are one object, so that they are quick to compare.
     const distinct = new Numbering<EffectTree>('trees');

@@ -29,7 +29,8 @@ function layoutNamed(name: string): RecordLayout {
 function bytesOf(type: string, values: Values): Buffer {
   const { size, fields } = layoutNamed(type);
   if (Object.keys(values).length !== fields.length) throw new Error(`a ${type} has ${fields.length} fields`);
-  const bytes = Buffer.alloc(size);
+  // From Node's pool, which is far cheaper than memory of its own for each of many small records.
+  const bytes = Buffer.allocUnsafe(size).fill(0);
   for (const { name, type: fieldType, offset } of fields) {
     const value = values[name];
     if (value === undefined) throw new Error(`a ${type} needs ${name}`);
@@ -67,8 +68,9 @@ export class Image {
   }
 
   list(items: readonly number[]): Pointer {
-    const bytes = Buffer.alloc(4 + 4 * items.length);
-    [items.length, ...items].forEach((item, index) => bytes.writeInt32LE(item | 0, 4 * index));
+    const bytes = Buffer.allocUnsafe(4 + 4 * items.length);
+    bytes.writeInt32LE(items.length);
+    items.forEach((item, index) => bytes.writeInt32LE(item | 0, 4 + 4 * index));
     return this.intern(bytes);
   }
 

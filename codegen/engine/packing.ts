@@ -23,8 +23,9 @@ const digitsOf = (number: number): string =>
 /** @param start Where they will lie in the engine's memory. */
 export function packTables(bytes: Uint8Array, start: number): string {
   const words = new Uint32Array(Uint8Array.from(bytes).buffer);
+  const text = Buffer.from(words.buffer).toString('latin1');
   return Array.from(words, (_, index): string => {
-    const letters = String.fromCharCode(...bytes.subarray(4 * index, 4 * index + 4));
+    const letters = text.slice(4 * index, 4 * index + 4);
     return /^\w{4}$/.test(letters)
       ? String.fromCharCode(Packing.letters) + letters
       : digitsOf(numberFor(words, index, start));

@@ -1,6 +1,8 @@
 /* The statements that pack values into the words of an instruction, with the name of its field beside each term. */
 
+import { cached } from '../../src/core/cached';
 import { groupBy } from '../../src/core/group';
+import { remembering } from '../engine/image';
 import { type Bits, deposit, type Layout, runsOf } from '../resolve/formats';
 import { LINE_WIDTH, wrapped } from './layout-text';
 import { hex } from './source-text';
@@ -11,7 +13,12 @@ const span = (lowest: number, count: number): string => (count > 1 ? `${lowest +
 const bitsInWords = (lowest: number, count: number): string => `bit${count > 1 ? 's' : ''} ${span(lowest, count)}`;
 
 /** The fields that hold some bits, as AMD's guides write them: `src0`, `neg[1]`, `offset[7:0]`. */
-export function fieldsAt({ fields }: Layout, bits: Bits): string[] {
+export const fieldsAt = (layout: Layout, bits: Bits): readonly string[] =>
+  cached(knownFields(layout), bits.join(), () => fieldsHolding(layout, bits));
+
+const knownFields = remembering<Layout, Map<string, string[]>>(() => new Map());
+
+function fieldsHolding({ fields }: Layout, bits: Bits): string[] {
   return Object.entries(fields).flatMap(([name, all]): string[] => {
     const held = all.flatMap((bit, index): number[] => (bits.includes(bit) ? [index] : []));
     if (held.length === 0) return [];
@@ -88,7 +95,7 @@ export class Words {
     const lines = terms.map(
       ({ text, note }, at): string => `${text}${at === terms.length - 1 ? ';' : ' |'} // ${note}`,
     );
-    return terms.length > 1 ? `${target} =\n${lines.join('\n')}` : `${target} = ${lines[0] ?? '0;'}`;
+    return terms.length > 1 ? [`${target} =`, ...lines].join('\n    ') : `${target} = ${lines[0] ?? '0;'}`;
   }
 
   private move(value: string, mask: string | undefined, from: number, first: number, count: number): void {
