@@ -50,6 +50,21 @@ test.each([
   expect(messagesOf('gfx942', sound, { hazards: 'check' })).toEqual([]);
 });
 
+test.each([
+  [
+    'a wait that is written as data, and follows the labels',
+    `${LOAD}|a:|${WAIT}|${USE}|b:|${LOAD}|.long 0xbf8cc07f+((b-a-4)<<8)|${WAIT}|${USE}`,
+  ],
+  [
+    'padding that was the wait state',
+    `${LOAD}|${WAIT}|${USE}|s_nop 0|s_nop 0|s_nop 0|s_mov_b32 m0, s0|.p2align 5|+s_nop 0|s_sendmsg sendmsg(MSG_INTERRUPT)`,
+  ],
+])('what an insertion breaks is fixed in turn: %s', (_, lines) => {
+  const fixed = targets.gfx942.assemble(without('+', lines), { hazards: 'fix', output: 'bin' });
+  expect(fixed.bytes).toEqual(targets.gfx942.assemble(without('-', lines), { output: 'bin' }).bytes);
+  expect(fixed.diagnostics).toEqual([]);
+});
+
 test('a finding names its producer in the other section', () => {
   const source = without('+', `${LOAD}|s_branch f|${OTHER}|f:|${USE}`);
   const [{ line, notes }] = targets.gfx942.assemble(source, { hazards: 'check' }).diagnostics;

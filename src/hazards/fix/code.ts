@@ -147,7 +147,7 @@ export class Placement {
 export interface Placed {
   readonly code: Code;
   readonly placement: Placement;
-  /** Whether nothing has changed but for the edits: no alignment has got other padding. */
+  /** Whether nothing has changed but for the edits: no alignment has got other padding. Without it, the fixer compares. */
   readonly isRigid?: boolean;
   /** By section: where its original code has gone, if it has edits. */
   readonly moved?: ReadonlyMap<number, Placement>;

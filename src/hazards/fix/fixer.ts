@@ -13,6 +13,7 @@ import { Branches } from './branches';
 import { type Code, type Edits, type Placed, Refusal } from './code';
 import { Draft } from './draft';
 import { Islands } from './islands';
+import { hasOnlyMoved } from './rigid';
 import { Remedies } from './spans';
 import type * as Tuning from '../tune';
 
@@ -117,7 +118,11 @@ export class Fixer {
     if (draft.edits.size === 0) return Boolean(placed.moved?.size) && this.addresses.retargetRelocations(placed);
     // Neither changes a size.
     if ([branches.retarget(placed), this.addresses.retarget(placed)].includes(true)) return true;
-    return !(placed.isRigid && this.hasOnlyRemedies) && this.fix(placed);
+    return !(this.hasOnlyRemedies && this.isRigid(placed)) && this.fix(placed);
+  }
+
+  private isRigid(placed: Placed): boolean {
+    return placed.isRigid ?? (!placed.jointFixes && hasOnlyMoved(this.draft.code, this.edits.all(), placed));
   }
 
   private get addresses(): Addresses {
