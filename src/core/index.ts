@@ -8,6 +8,7 @@ export { floatBits, integerBits, type ValueType } from './constant-bits';
 export type * from './form';
 export type { Isa, Processor } from './isa';
 export { eitherLiteral } from './literals';
+export { notInlined } from './not-inlined';
 export { onDemand } from './on-demand';
 export { enumerable, isEmpty, type Options } from './options';
 export { Register, specialRegister } from './register';
