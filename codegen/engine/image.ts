@@ -1,6 +1,7 @@
 /* Lays records, lists and text out as the engine reads them. Equal things are stored once. */
 
 import path from 'node:path';
+import { cached } from '../../src/core/cached';
 import { TABLES_END, TABLES_START } from '../../src/engine/protocol';
 import { hashOfName, placeApart } from './hashing';
 import { type RecordLayout, recordsIn } from './records';
@@ -12,7 +13,7 @@ export type Values = Readonly<Record<string, number | bigint | boolean>>;
 /** A function that makes each of its results once. */
 export function remembering<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
   const made = new Map<Key, Value>();
-  return (key): Value => made.get(key) ?? made.set(key, make(key)).get(key)!;
+  return (key): Value => cached(made, key, () => make(key));
 }
 
 let layouts: ReadonlyMap<string, RecordLayout> | undefined;
@@ -102,7 +103,7 @@ export class Image {
 
   private intern(bytes: Buffer): Pointer {
     const key = bytes.toString('latin1');
-    return this.known.get(key) ?? this.known.set(key, this.append(bytes)).get(key)!;
+    return cached(this.known, key, () => this.append(bytes));
   }
 
   private append(bytes: Buffer): Pointer {

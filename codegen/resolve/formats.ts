@@ -1,5 +1,6 @@
 /* Works out a format's bit fields in one generation, and checks that they do not overlap. */
 
+import { cached } from '../../src/core/cached';
 import { below, DefinitionError, type Definitions, type Place } from '../definitions';
 import { checkGenerationNames } from './generations';
 import type { Context, Scope } from './scope';
@@ -60,8 +61,8 @@ const layouts = new WeakMap<Context, Map<string, Layout>>();
 
 /** Each is worked out once for a generation. */
 export function resolveLayout(scope: Scope, name: string): Layout {
-  const known = layouts.get(scope.context) ?? layouts.set(scope.context, new Map()).get(scope.context)!;
-  return known.get(name) ?? known.set(name, layoutOf(scope, name)).get(name)!;
+  const known = cached(layouts, scope.context, () => new Map());
+  return cached(known, name, () => layoutOf(scope, name));
 }
 
 function layoutOf(scope: Scope, name: string): Layout {

@@ -3,7 +3,7 @@
 import { DefinitionError, type Definitions, type Place } from '../definitions';
 import { resolveHardware } from '../resolve/hardware';
 import type { Resolved } from './catalogue';
-import { literal } from './source-text';
+import { literal, word } from './source-text';
 
 const WORD = 4;
 /** A buffer, the engine and the linker all fill a branch in as the lower half of its word. */
@@ -54,7 +54,7 @@ export function branchesView(definitions: Definitions, generations: readonly Res
   );
   return {
     nop,
-    nopWord: `0x${nopWord.toString(16)}`,
+    nopWord: word(nopWord),
     bits: BRANCH_BITS,
     reach: WORD * 2 ** (BRANCH_BITS - 1),
     faultyDistance: WORD * faultyWords,

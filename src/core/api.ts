@@ -120,9 +120,8 @@ export function bindFunctions(
   const isa = createIsa(generation, processor, all);
   const endNames = ends.map(functionName);
   const bound = new Map<Opcode, Emit>();
-  const bind = (opcode: Opcode, name: string): Emit => {
-    return cached(bound, opcode, () => Object.defineProperty(opcode.bind(isa), 'name', { value: name }));
-  };
+  const bind = (opcode: Opcode, name: string): Emit =>
+    cached(bound, opcode, () => Object.defineProperty(opcode.bind(isa), 'name', { value: name }));
   const lists = modules.flatMap(({ load, names }) => {
     const functions = onDemand(load);
     const present = names(isa.features).filter(([isPresent]): boolean => isPresent);

@@ -1,5 +1,6 @@
 /* The generator's lines for a routine, from a second run of its callback that is made only when they are wanted. */
 
+import { equalBytes } from '../object/elf-image';
 import { TracingBuffer } from './generator-lines';
 import type { Writer } from './writer';
 
@@ -14,10 +15,7 @@ function replay(writer: Writer, draft: Draft): TracingBuffer | undefined {
   const traced = new TracingBuffer(code.longBranches);
   try {
     context.replaying(() => draft(traced));
-    const [first, second] = [code.unlinked(), traced.unlinked()];
-    return first.length === second.length && first.every((byte, at): boolean => byte === second[at])
-      ? traced
-      : undefined;
+    return equalBytes(code.unlinked(), traced.unlinked()) ? traced : undefined;
   } catch {
     // A generator that cannot run twice has no lines, like one that gives other code.
     return undefined;

@@ -66,21 +66,22 @@ export const bytesIn = (parts: readonly { readonly bytes: Uint8Array }[]): Uint8
 /**
  * The runs of each statement are in their order.
  *
- * @param run One with the line map, and with these options.
+ * @param run Gives one with the line map, and with these options. It is asked only where a statement needs that map.
  */
 export function trace(
   assembly: Assembly,
   names: Names,
   statements: readonly Statement[],
-  run: Run = assembly.mapped(),
+  run: () => Run = assembly.mapped,
   options: AssembleOptions = {},
 ): Instance[] {
   const { main } = assembly.project;
   // Most statements are plain instructions of the source itself. The line map has those, far sooner than probes.
   const isMapped = (statement: Statement): boolean =>
     statement.source === main && !statement.block && names.roleOf(statement) === 'mnemonic';
-  const lines = groupBy(run.lines, ({ line }) => line - 1);
-  const instances = statements.filter(isMapped).flatMap((statement): Instance[] => {
+  const mapped = statements.filter(isMapped);
+  const lines = groupBy(mapped.length > 0 ? run().lines : [], ({ line }) => line - 1);
+  const instances = mapped.flatMap((statement): Instance[] => {
     const own = lines.get(main.positionAt(statement.word!.start).line);
     return own
       ? [{ statement, section: own[0].section, offset: own[0].offset, bytes: bytesIn(own), parent: undefined }]

@@ -160,7 +160,6 @@ export function checkFlags(line: CommandLine): void {
   checkAction(used, fileType, files);
   const mode = modeOf(used, fileType, files.length > 0);
   // A report is on one code object, and perhaps on one kernel of it or of a source.
-
   const applies = (name: FlagName): boolean => used.has(name) && !(isReport && CHOICE_FLAGS.includes(name));
   for (const [flags, modes, reason] of RULES) {
     const name = modes.includes(mode) ? undefined : flags.find(applies);

@@ -3,6 +3,7 @@
 import { decodeFields, encodeFields, type FieldValues } from '../../core/symbolic/fields';
 import { fieldValue as counterValue, setField } from '../../flow/effect';
 import { InstructionList } from '../../flow/instruction-list';
+import { equalBytes } from '../../object/elf-image';
 import type { Added } from './code';
 import { type Draft, immediateAt, withImmediate } from './draft';
 
@@ -81,8 +82,7 @@ export class Remedies {
       this.place(instruction, this.wanted.get(instruction)!);
     for (const head of this.heads) {
       const bytes = draft.roleOf(head) === 'clause' ? this.fitClause(head) : this.fitDelay(head);
-      const isSame = bytes.every((byte, at): boolean => byte === draft.bytesOf(head)[at]);
-      if (!isSame) draft.change(head).replacement = { bytes };
+      if (!equalBytes(bytes, draft.bytesOf(head))) draft.change(head).replacement = { bytes };
       else if (draft.edits.at(draft.instructions.offsets[head])) draft.edits.of(head).replacement = undefined;
     }
     for (const [instruction, added] of this.placed) draft.edits.of(instruction).before = added;
@@ -146,8 +146,7 @@ export class Remedies {
   }
 
   private isNop({ bytes }: Added): boolean {
-    const nop = this.draft.plain('nop').bytes;
-    return bytes.length === nop.length && bytes.every((byte, at): boolean => byte === nop[at]);
+    return equalBytes(bytes, this.draft.plain('nop').bytes);
   }
 
   private isInClause(instruction: number): boolean {

@@ -61,7 +61,7 @@ export class WaitFixes {
       ? project.sources.flatMap((source) => project.statementsOf(source)).filter((each) => mayWrite(names, each))
       : [];
     const plain = trace(assembly, names, statements);
-    const fixed = trace(assembly, names, statements, this.fixed, { hazards: 'fix' });
+    const fixed = trace(assembly, names, statements, () => this.fixed, { hazards: 'fix' });
     // A loop that fills up to some address has another number of rounds, so runs are paired for each statement.
     const fixedRuns = groupBy(fixed.toReversed(), ({ statement }) => statement);
     this.changes = plain
